@@ -1,0 +1,1 @@
+"""Everything that touches a process or a socket: protocol, service, engine, matches, command line."""

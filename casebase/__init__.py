@@ -1,0 +1,1 @@
+"""Everything that reasons: recordings, features, evaluation, indexes, clusters, policies, opponents."""

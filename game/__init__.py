@@ -1,0 +1,1 @@
+"""The bundled game: its unit table, its Lua rules and the generator of its archive."""

@@ -1,0 +1,1 @@
+"""Map and grid descriptions, and their generators."""

@@ -1,0 +1,133 @@
+"""From what the user typed to the engine's exact names and the folders that hold them."""
+
+import difflib
+import json
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from bridge.content.bundled import GAMES, bundled_folder, bundled_maps
+from bridge.engine.cache import cached_folder, fingerprint
+from bridge.engine.sandbox import sandbox
+from bridge.engine.system import ENGINE, UNITSYNC, require
+from casebase.errors import UserError
+
+_SUFFIXES = (".sdd", ".sdz", ".sd7")
+_VERSION = re.compile(r"[ _-]+v?\d[\w.\-]*$")
+
+
+@dataclass(frozen=True)
+class Content:
+    game: str
+    map: str
+    folders: tuple[Path, ...]
+
+
+def user_folders() -> list[Path]:
+    """Where the engine itself looks, the one that it writes to first."""
+    config = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
+    named = [path for key in ("SPRING_WRITEDIR", "SPRING_DATADIR") for path in os.environ.get(key, "").split(":")]
+    return [*map(Path, filter(None, named)), config / "spring", Path.home() / ".spring"]
+
+
+@cache
+def ask_unitsync(folders: tuple[Path, ...], *names: str) -> dict[str, Any]:
+    require([ENGINE])
+    with sandbox(folders) as box:
+        script = Path(__file__).with_name("unitsync.py")
+        command = [sys.executable, "-I", str(script), str(UNITSYNC), "answer.json", *names]
+        remedy = "Move the damaged archive out of the data folders."
+        try:
+            run = subprocess.run(command, cwd=box.folder, env=box.environment, capture_output=True, timeout=300)
+        except subprocess.TimeoutExpired as error:
+            raise UserError(f"Spring did not finish reading its data folders in 5 minutes. {remedy}") from error
+        if run.returncode != 0:
+            raise UserError(f"Spring cannot read its data: {run.stderr.decode(errors='replace')[-400:]}\n{remedy}")
+        return dict(json.loads((box.folder / "answer.json").read_text()))
+
+
+def searched_folders(data_folders: Sequence[Path]) -> tuple[Path, ...]:
+    for folder in data_folders:
+        if not folder.is_dir():
+            raise UserError(f"--data-dir {folder} is not a folder. Name one that holds games/ or maps/.")
+    return tuple(dict.fromkeys(f.resolve() for f in [*data_folders, *user_folders()] if f.is_dir()))
+
+
+@cache
+def find_content(game: str, map_name: str, data_folders: tuple[Path, ...]) -> Content:
+    searched = searched_folders(data_folders)
+    own_game, own_map = _matches(game, GAMES), _matches(map_name, dict.fromkeys(bundled_maps(), ()))
+    if own_game and own_map and not data_folders:
+        return Content(own_game[0], own_map[0], (bundled_folder(),))
+    given: list[Path] = []
+    names = []
+    for kind, wanted in (("games", game), ("maps", map_name)):
+        if wanted.rstrip("/").lower().endswith(_SUFFIXES) or Path(wanted, f"{_INFO[kind]}.lua").is_file():
+            given.append(_folder_for(Path(wanted).expanduser(), kind))
+            names.append(_only_name(given[-1], kind, wanted))
+        else:
+            installed = ask_unitsync((bundled_folder(), *searched))[kind]
+            names.append(_choose(wanted, installed if kind == "games" else dict.fromkeys(installed, ()), kind))
+    return Content(names[0], names[1], (*given, bundled_folder(), *searched))
+
+
+_INFO = {"games": "modinfo", "maps": "mapinfo"}
+
+
+def _folder_for(archive: Path, kind: str) -> Path:
+    """A data folder that links to this one archive."""
+    if not archive.exists():
+        raise UserError(f"{archive} does not exist. Give the path of an .sdd, .sdz or .sd7, or a name.")
+    target = archive.resolve()
+
+    def link(folder: Path) -> None:
+        (folder / kind).mkdir()
+        # Of two archives with one name, the engine takes the one whose file sorts first.
+        (folder / kind / f"!{kind}{'.sdd' if target.is_dir() else archive.suffix.lower()}").symlink_to(target)
+
+    return cached_folder("links/" + fingerprint(str(target), kind), link)
+
+
+def _only_name(folder: Path, kind: str, shown: str) -> str:
+    if names := list(ask_unitsync((folder,))[kind]):
+        return str(names[0])
+    raise UserError(
+        f"Spring finds no {kind[:-1]} in {shown}. Check that the archive is whole and has a valid "
+        f"{_INFO[kind]}.lua at its top, and that --game and --map are not swapped."
+    )
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\s_-]+", "", name.casefold())
+
+
+def _matches(wanted: str, installed: Mapping[str, Sequence[str]]) -> list[str]:
+    """The exact name if it is there; else every version of it, the newest first."""
+    for spellings in (
+        lambda name: [name, re.sub(r"(?i)\bv(?=\d)", "", name)],
+        lambda name: [_VERSION.sub("", name.casefold()), *installed[name]],
+    ):
+        if found := [name for name in installed if _plain(wanted) in map(_plain, filter(None, spellings(name)))]:
+            return sorted(found, key=lambda name: [int(part) for part in re.findall(r"\d+", name)], reverse=True)
+    return []
+
+
+def _choose(wanted: str, installed: Mapping[str, Sequence[str]], kind: str) -> str:
+    if found := _matches(wanted, installed):
+        return found[0]
+    ranked = sorted(installed, key=lambda name: -difflib.SequenceMatcher(None, _plain(wanted), _plain(name)).ratio())
+    raise UserError(
+        f"no {kind[:-1]} is named {wanted!r}. The closest: {', '.join(map(repr, ranked[:5]))}. "
+        f"Use one of those, give an archive's path, or add the --data-dir that holds it in {kind}/."
+    )
+
+
+def installed_bots(data_folders: tuple[Path, ...]) -> dict[str, str]:
+    """Each Skirmish AI's version, by its short name."""
+    return dict(ask_unitsync(searched_folders(data_folders))["bots"])

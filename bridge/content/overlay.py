@@ -1,0 +1,25 @@
+"""The small archive that adds the referee to any game, which itself stays untouched."""
+
+from bridge.content.bundled import zipped
+from bridge.engine.plugin import SOURCES
+from game.lua import lua_file
+
+OVERLAY_NAME = "spring-cbr overlay 1"
+
+
+def overlay_archive(game: str, short_name: str, *, headless: bool) -> bytes:
+    # The game's short name is kept because bots choose their configuration by it.
+    info = {"name": "spring-cbr overlay", "version": "1", "shortname": short_name, "modtype": 1, "depend": [game]}
+    files = {
+        "modinfo.lua": lua_file(info),
+        "luarules/gadgets/spring_cbr_referee.lua": (SOURCES / "lua" / "referee.lua").read_bytes(),
+        # Drawing code for older engines often fails on this one, and takes the game's rules down with it.
+        "luarules/draw.lua": b"-- nothing to draw\n",
+    }
+    if headless:
+        files |= {
+            "luaui.lua": b"",
+            "luaui/main.lua": b"",
+            "gamedata/resources.lua": lua_file({"graphics": {}}),
+        }
+    return zipped(files)

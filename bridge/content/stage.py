@@ -1,0 +1,63 @@
+"""A game and a map, laid out and ready for any number of matches."""
+
+import itertools
+import json
+import math
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from bridge.content.lookup import Content, ask_unitsync
+from bridge.content.overlay import overlay_archive
+from bridge.engine.cache import cached_folder, fingerprint
+from bridge.engine.plugin import SOURCES
+
+Position = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Stage:
+    key: str  # changes whenever an archive does
+    game: str
+    map: str
+    folders: tuple[Path, ...]
+    starts: tuple[Position, Position]
+    options: dict[str, str]  # the game's own defaults, which a lobby would send
+
+
+@cache
+def stage_for(content: Content, *, headless: bool) -> Stage:
+    code = [SOURCES / "lua" / "referee.lua", *sorted(Path(__file__).parent.glob("*.py"))]
+    key = fingerprint(repr((content, headless)), *code, *_archive_stamps(content.folders))
+
+    def fill(folder: Path) -> None:
+        short_name = ask_unitsync(content.folders)["games"][content.game][1]
+        (folder / "games").mkdir()
+        overlay = overlay_archive(content.game, short_name, headless=headless)
+        (folder / "games" / "spring-cbr-overlay.sdz").write_bytes(overlay)
+        (folder / "details.json").write_text(json.dumps(ask_unitsync(content.folders, content.game, content.map)))
+
+    folder = cached_folder(f"stages/{key}", fill)
+    details = json.loads((folder / "details.json").read_text())
+    starts = opposite_starts(details["starts"], *details["size"])
+    return Stage(key, content.game, content.map, (folder, *content.folders), starts, details["options"])
+
+
+def opposite_starts(starts: Sequence[Position], width: float, height: float) -> tuple[Position, Position]:
+    """The two that lie furthest apart; opposite corners if the map has no two."""
+    usable = list(dict.fromkeys((x, z) for x, z in starts if 0 < x < width and 0 < z < height))
+    if len(usable) < 2:
+        return (0.8 * width, 0.2 * height), (0.2 * width, 0.8 * height)
+    return max(itertools.combinations(usable, 2), key=lambda pair: math.dist(*pair))
+
+
+def _archive_stamps(folders: Sequence[Path]) -> Iterator[str]:
+    for top in (folder / kind for folder in folders for kind in ("games", "maps", "packages", "base")):
+        for parent, subfolders, names in os.walk(top, followlinks=True):
+            subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+            for path in (Path(parent, name) for name in sorted(names)):
+                if path.exists():
+                    status = path.stat()
+                    yield f"{path} {status.st_size} {status.st_mtime_ns}"

@@ -1,0 +1,1 @@
+"""The Spring engine: finding it, building the plugin, and running one process."""

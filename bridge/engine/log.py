@@ -1,0 +1,69 @@
+"""What the engine's output says about the match."""
+
+import re
+from collections import deque
+from dataclasses import dataclass, field
+
+_KEPT_LINES = 3000  # at each end of the log
+_STAMP = re.compile(r"^(\[t=[^\]]*\])?(\[f=[^\]]*\])? ?")
+# Anchored, so that a player's chat or a unit's name cannot pass for one of ours.
+_RESULT = re.compile(r"\[spring-cbr\] result: frame (\d+) (timeout|draw|winner (\d+))$")
+_FAILURE = re.compile(r"Skirmish AI <AdaptiveAAI[^>]*>: \[spring-cbr\] failure: (.*)")
+_CRASH = re.compile(r"(Error: )?(\[\w+\] )?(Segmentation fault|Aborted|Floating point exception|Illegal instr|Bus error)")
+_FATAL = re.compile(r"Fatal: |Error: \[(ExitSpringProcess|SpringApp|Game::Load)|.*(content_error|caught exception)")
+_LUA_ERROR = re.compile(r"Error: .*(LuaRules|Failed to load|\.lua)|.*Error.*\.lua")
+
+
+@dataclass
+class Result:
+    frame: int
+    timed_out: bool
+    winner: int | None
+
+
+@dataclass
+class EngineLog:
+    result: Result | None = None
+    referee_ready: bool = False
+    failure: str = ""  # the shim cannot play
+    crash: str = ""
+    not_reproducible: str = ""
+    _fatal: str = ""
+    _lua_error: str = ""
+    _head: list[str] = field(default_factory=list)
+    _tail: deque[str] = field(default_factory=lambda: deque(maxlen=_KEPT_LINES))
+    _unfinished: bytes = b""
+
+    def feed(self, output: bytes) -> None:
+        *lines, rest = (self._unfinished + output).split(b"\n")
+        self._unfinished = rest[-65536:]
+        for line in lines:
+            self._read(line.decode(errors="replace"))
+
+    def _read(self, line: str) -> None:
+        (self._head if len(self._head) < _KEPT_LINES else self._tail).append(line)
+        message = _STAMP.sub("", line)
+        if found := _RESULT.match(message):
+            self.result = Result(int(found[1]), found[2] == "timeout", int(found[3]) if found[3] else None)
+        elif message == "[spring-cbr] referee ready":
+            self.referee_ready = True
+        elif message.startswith("[spring-cbr] not reproducible: "):
+            self.not_reproducible = message.partition(": ")[2]
+        elif message.startswith("ERROR: ld.so:"):
+            self.not_reproducible = "the system forbids preloading a library into the engine"
+        elif found := _FAILURE.match(message):
+            self.failure = self.failure or found[1]
+        elif _CRASH.match(message):
+            self.crash = self.crash or message
+        elif _FATAL.match(message):
+            self._fatal = self._fatal or message
+        elif _LUA_ERROR.match(message):
+            self._lua_error = self._lua_error or message
+
+    @property
+    def relevant_error(self) -> str:
+        return (self._fatal or self.crash or self._lua_error)[:600]
+
+    @property
+    def text(self) -> str:
+        return "\n".join([*self._head, *self._tail, self._unfinished.decode(errors="replace")])

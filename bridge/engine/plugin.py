@@ -1,0 +1,101 @@
+"""Builds the plugin into the cache: once, and again when its sources change."""
+
+import os
+import shutil
+import subprocess
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import spring_ai_plugin
+from bridge import protocol_constants as protocol
+from bridge.engine.cache import cache_root, cached_folder, fingerprint, source_files
+from bridge.engine.source import spring_source
+from bridge.engine.system import BUILD_TOOLS, Notify, require
+from casebase.clock import OBSERVATION_INTERVAL
+from casebase.errors import UserError
+from casebase.parameters import PAPER_PARAMETERS, PARAMETERS
+
+SOURCES = Path(spring_ai_plugin.__file__).parent
+BOT_NAME = "AdaptiveAAI"
+BOT_FOLDER = Path("AI/Skirmish", BOT_NAME, "1")
+
+
+@dataclass(frozen=True)
+class Plugin:
+    """A Spring data folder that holds the bot, with the engine's launcher beside it."""
+
+    folder: Path
+
+    @property
+    def launcher(self) -> Path:
+        return self.folder / "launch"
+
+    @property
+    def preload(self) -> Path:
+        return self.folder / "libEnginePreload.so"
+
+
+def generated_headers() -> dict[str, str]:
+    parameters = "".join(
+        f"{'PAPER' if p in PAPER_PARAMETERS else 'STEERING'}"
+        f"({p.name}, {str(p.kind is int).lower()}, {p.low}, {p.high}, {p.default})\n"
+        for p in PARAMETERS.values()
+    )
+    constants = (
+        f"constexpr int kProtocolVersion = {protocol.PROTOCOL_VERSION};\n"
+        f"constexpr int kObservationInterval = {OBSERVATION_INTERVAL};\n"
+        f"constexpr int kMaxReplyBytes = {protocol.MAX_REPLY_BYTES};\n"
+        f'constexpr char kDefaultService[] = "{protocol.DEFAULT_SERVICE}";\n'
+    )
+    return {"parameters.inc": parameters, "protocol.inc": constants}
+
+
+@cache
+def _name() -> str:
+    return "plugin/" + fingerprint(*source_files(SOURCES), *generated_headers().values())
+
+
+def built_plugin() -> Plugin | None:
+    folder = cache_root() / _name()
+    return Plugin(folder) if folder.exists() else None
+
+
+def ensure_plugin(notify: Notify) -> Plugin:
+    return Plugin(cached_folder(_name(), lambda folder: _build(folder, notify)))
+
+
+def cmake_build(project: Path, build: Path, spring: Path) -> Path:
+    """Builds a CMake project that includes the shim, and returns the folder of its products."""
+    generated = build / "generated"
+    generated.mkdir(parents=True, exist_ok=True)
+    for name, text in generated_headers().items():
+        header = generated / name
+        if not header.exists() or header.read_text() != text:
+            header.write_text(text)
+    options = [f"-DSPRING_SOURCE={spring}", f"-DGENERATED={generated}", "-DCMAKE_BUILD_TYPE=Release"]
+    log = build / "build.log"
+    with log.open("w") as output:
+        for command in (
+            ["cmake", "-S", str(project), "-B", str(build), *options],
+            ["cmake", "--build", str(build), "--parallel", str(len(os.sched_getaffinity(0)))],
+        ):
+            if subprocess.run(command, stdout=output, stderr=output, check=False).returncode != 0:
+                raise UserError(f"the plugin did not build; see {log}. `spring-cbr doctor` checks its needs.")
+    return build / "out"
+
+
+def _build(folder: Path, notify: Notify) -> None:
+    require(BUILD_TOOLS)
+    spring = spring_source(notify)
+    notify("Building the plugin (about a minute, once)")
+    # The build tree is kept, so that an edit to the plugin recompiles only what it touches.
+    products = cmake_build(SOURCES, cache_root() / "build" / fingerprint(str(SOURCES), str(spring)), spring)
+    bot = folder / BOT_FOLDER
+    bot.mkdir(parents=True)
+    for name in ("libSkirmishAI.so", "libHostedAAI.so"):
+        shutil.copy(products / name, bot)
+    for name in ("AIInfo.lua", "AIOptions.lua"):
+        shutil.copy(SOURCES / "lua" / name, bot)
+    for name in ("launch", "libEnginePreload.so"):
+        shutil.copy(products / name, folder)

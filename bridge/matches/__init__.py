@@ -1,0 +1,1 @@
+"""Playing matches: one, or a batch."""

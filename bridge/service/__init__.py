@@ -1,0 +1,1 @@
+"""The service that shims talk to."""

@@ -1,0 +1,54 @@
+"""CURVE keys: they encrypt the traffic, and only the holder of the client's key is let in."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+import zmq
+from zmq.utils import z85
+
+from casebase.errors import UserError
+
+_KEY_LENGTH = 40
+
+
+class Keys(NamedTuple):
+    server_public: bytes
+    server_secret: bytes
+    client_public: bytes
+
+
+def load_or_create_keys(folder: Path) -> Keys:
+    server_file = folder / "server.key"
+    try:
+        if not server_file.exists():
+            folder.mkdir(parents=True, exist_ok=True)
+            (server_public, server_secret), (client_public, client_secret) = zmq.curve_keypair(), zmq.curve_keypair()
+            _write_secret(folder / "client.key", server_public, client_public, client_secret)
+            _write_secret(server_file, server_public, server_secret, client_public)
+        keys = server_file.read_bytes().split()
+    except OSError as error:
+        raise UserError(f"cannot use {error.filename} for keys: {error.strerror}. Name another folder.") from error
+    if [len(key) for key in keys] != [_KEY_LENGTH] * 3 or not set(b"".join(keys)) <= set(z85.Z85CHARS):
+        raise UserError(f"{server_file} does not hold three keys. Name an empty folder to get new ones.")
+    return Keys(*keys)
+
+
+def _write_secret(path: Path, *keys: bytes) -> None:
+    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+        file.write(b"\n".join(keys) + b"\n")
+
+
+class Gatekeeper:
+    """Answers ZeroMQ's authentication requests (ZAP) for one server socket."""
+
+    def __init__(self, server: "zmq.Socket[bytes]", keys: Keys) -> None:
+        self._allowed = z85.decode(keys.client_public)
+        self.socket = server.context.socket(zmq.REP)
+        self.socket.bind("inproc://zeromq.zap.01")
+        server.curve_secretkey, server.curve_publickey = keys.server_secret, keys.server_public
+        server.curve_server = True
+
+    def judge(self) -> None:
+        version, request, *_, key = self.socket.recv_multipart()
+        self.socket.send_multipart([version, request, b"200" if key == self._allowed else b"400", b"", b"", b""])

@@ -1,0 +1,87 @@
+"""The service's socket."""
+
+import ipaddress
+import secrets
+from pathlib import Path
+from types import TracebackType
+from typing import Self
+
+import zmq
+
+from bridge.protocol_constants import MAX_MESSAGE_BYTES
+from bridge.service.dispatcher import Dispatcher
+from bridge.service.keys import Gatekeeper, load_or_create_keys
+from casebase.errors import UserError
+
+_LONGEST_SOCKET_PATH = 107
+
+
+def private_address() -> str:
+    """An abstract socket: it has no file, so no folder's length or spelling matters."""
+    return f"ipc://@spring-cbr-{secrets.token_hex(12)}"
+
+
+def is_local(address: str) -> bool:
+    scheme, _, rest = address.partition("://")
+    host = rest.rpartition(":")[0].strip("[]")
+    try:
+        return scheme == "ipc" or host == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
+def check_address(address: str, has_keys: bool) -> None:
+    if not address.startswith(("tcp://", "ipc://")):
+        raise UserError(f"{address!r} is not an address. Write tcp://127.0.0.1:PORT or ipc://PATH.")
+    if address.startswith("ipc://") and len(address.removeprefix("ipc://").encode()) > _LONGEST_SOCKET_PATH:
+        raise UserError(f"a local socket's path has at most {_LONGEST_SOCKET_PATH} bytes. Use ipc://@NAME.")
+    if not (has_keys or is_local(address)):
+        raise UserError(f"{address} can be reached from other machines, so it needs keys. Add --keys DIR.")
+
+
+class Listener:
+    def __init__(self, address: str, dispatcher: Dispatcher, key_folder: Path | None = None) -> None:
+        check_address(address, key_folder is not None)
+        keys = load_or_create_keys(key_folder) if key_folder else None
+        self._dispatcher = dispatcher
+        self._context: zmq.Context[zmq.Socket[bytes]] = zmq.Context()
+        self._poller = zmq.Poller()
+        self._socket = self._context.socket(zmq.ROUTER)
+        # ZeroMQ hangs up on a longer message before it is in memory; a slightly long one gets a reason.
+        self._socket.maxmsgsize = 2 * MAX_MESSAGE_BYTES
+        self._socket.rcvhwm = self._socket.sndhwm = 256
+        self._socket.router_handover = 1
+        self._socket.ipv6 = "[" in address
+        self._gatekeeper = Gatekeeper(self._socket, keys) if keys else None
+        self._poller.register(self._socket, zmq.POLLIN)
+        if self._gatekeeper:
+            self._poller.register(self._gatekeeper.socket, zmq.POLLIN)
+        try:
+            self._socket.bind(address.replace("tcp://localhost:", "tcp://127.0.0.1:"))
+        except zmq.ZMQError as error:
+            self._context.destroy(linger=0)
+            raise UserError(
+                f"cannot listen on {address}: {zmq.strerror(error.errno or 0)}. "
+                "Stop the service that is using it, or choose another --address."
+            ) from error
+        self.address = self._socket.getsockopt_string(zmq.LAST_ENDPOINT)
+
+    def wake_on(self, descriptor: int) -> None:
+        """Also end a wait when this file can be read."""
+        self._poller.register(descriptor, zmq.POLLIN)
+
+    def serve_once(self, timeout: float) -> None:
+        """Answer one message, if one comes in time."""
+        ready = dict(self._poller.poll(int(1000 * timeout)))
+        if self._gatekeeper and self._gatekeeper.socket in ready:
+            self._gatekeeper.judge()
+        if self._socket in ready:
+            client, *parts = self._socket.recv_multipart()
+            if reply := self._dispatcher.handle(client, parts[0] if len(parts) == 1 else b""):
+                self._socket.send_multipart([client, reply])
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
+        self._context.destroy(linger=0)

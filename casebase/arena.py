@@ -1,0 +1,127 @@
+"""What stays fixed during a match: the game, its unit types and the map."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+MAX_UNIT_TYPES = 10_000
+MAX_MAP_SIDE = 1 << 17
+
+COMBAT_ROLES = ("raider", "assault", "long_range", "artillery", "anti_air", "fighter", "bomber", "gunship")
+TOWER_ROLES = ("defence", "air_defence")
+_ENERGY_PER_METAL = 60  # AAI's own rate of exchange
+
+
+@dataclass(frozen=True)
+class UnitType:
+    id: int
+    name: str
+    title: str
+    role: str
+    motion: str
+    level: int
+    metal: float
+    energy: float
+    health: float
+    speed: float
+    range: float
+    builds: tuple[int, ...] = ()
+
+    @property
+    def cost(self) -> float:
+        return self.metal + self.energy / _ENERGY_PER_METAL
+
+
+@dataclass(frozen=True)
+class Arena:
+    """Arrays over unit types have one entry for each type, so type `id` is at `id - 1`."""
+
+    game: str
+    map: str
+    width: int
+    height: int
+    unit_types: tuple[UnitType, ...]
+    commanders: tuple[int, ...]
+
+    @classmethod
+    def from_fields(cls, fields: Mapping[str, Any]) -> "Arena":
+        """Raises ValueError, KeyError or TypeError for fields that describe no arena."""
+        if not 0 < len(fields["unit_types"]) <= MAX_UNIT_TYPES:
+            raise ValueError(f"a game has 1 to {MAX_UNIT_TYPES} unit types")
+        types = tuple(map(_unit_type, fields["unit_types"]))
+        commanders = tuple(map(int, fields["commanders"]))
+        arena = cls(
+            str(fields["game"]), str(fields["map"]), int(fields["width"]), int(fields["height"]), types, commanders
+        )
+        known = range(1, len(types) + 1)
+        if [kind.id for kind in types] != list(known):
+            raise ValueError("unit type ids must run from 1, in order")
+        if not all(id in known for id in commanders):
+            raise ValueError("a commander is of an unknown unit type")
+        if not (0 < arena.width <= MAX_MAP_SIDE and 0 < arena.height <= MAX_MAP_SIDE):
+            raise ValueError(f"a map's sides are 1 to {MAX_MAP_SIDE} elmos")
+        return arena
+
+    def to_fields(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @cached_property
+    def rules(self) -> str:
+        """Equal for two arenas exactly when they have the same units."""
+        facts = [(kind.name, round(kind.metal), round(kind.energy), round(kind.health)) for kind in self.unit_types]
+        return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
+
+    @cached_property
+    def costs(self) -> NDArray[np.float64]:
+        return np.array([kind.cost for kind in self.unit_types])
+
+    @cached_property
+    def levels(self) -> NDArray[np.int64]:
+        return np.array([kind.level for kind in self.unit_types])
+
+    @cached_property
+    def is_commander(self) -> NDArray[np.bool_]:
+        return np.array([kind.id in self.commanders for kind in self.unit_types])
+
+    @cached_property
+    def is_combat(self) -> NDArray[np.bool_]:
+        return self.has_role(*COMBAT_ROLES)
+
+    @cached_property
+    def is_factory(self) -> NDArray[np.bool_]:
+        return self.has_role("factory")
+
+    @cached_property
+    def investment(self) -> NDArray[np.float64]:
+        """Costs, leaving out the commander, which nobody paid for."""
+        return np.where(self.is_commander, 0, self.costs)
+
+    @cached_property
+    def factory_cost(self) -> float:
+        """A first factory's cost: the yardstick that makes amounts comparable between games."""
+        first = self.costs[self.is_factory & (self.levels == 1)]
+        return max(float(np.median(first if len(first) else self.costs)), 1.0)
+
+    def has_role(self, *roles: str) -> NDArray[np.bool_]:
+        return np.array([kind.role in roles for kind in self.unit_types])
+
+
+def _unit_type(fields: Mapping[str, Any]) -> UnitType:
+    numbers = {key: float(fields[key]) for key in ("metal", "energy", "health", "speed", "range")}
+    if not all(abs(number) < 1e12 for number in numbers.values()):
+        raise ValueError("a unit type has a number that is not finite")
+    return UnitType(
+        id=int(fields["id"]),
+        name=str(fields["name"]),
+        title=str(fields["title"]),
+        role=str(fields["role"]),
+        motion=str(fields["motion"]),
+        level=min(max(int(fields["level"]), 0), 100),
+        builds=tuple(map(int, fields["builds"])),
+        **numbers,
+    )

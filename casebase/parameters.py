@@ -1,0 +1,91 @@
+"""The strategy parameters, declared once. The plugin's table and the manual's are generated from this."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TypeAlias
+
+# Parameter name to value. A name that is left out keeps its default.
+Strategy: TypeAlias = Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    kind: type[int] | type[float]
+    low: float
+    high: float
+    default: float
+    meaning: str
+
+    def clamp(self, value: float) -> float:
+        inside = min(max(value, self.low), self.high)
+        return round(inside) if self.kind is int else round(float(inside), 3)
+
+
+# Fields of AAI's own configuration. The defaults are what AAI uses for Balanced Annihilation.
+PAPER_PARAMETERS = (
+    Parameter("AIRCRAFT_RATIO", float, 0, 1, 0.2, "Share of aircraft in new combat units"),
+    Parameter("FAST_UNITS_RATIO", float, 0, 1, 0.2, "How often speed counts in choosing a unit"),
+    Parameter("HIGH_RANGE_UNITS_RATIO", float, 0, 1, 0.3, "How often range counts in choosing a unit"),
+    Parameter("HEALTH_PER_BOMBER", float, 200, 3000, 750, "Target health for each bomber sent"),
+    Parameter("MAX_AIR_GROUP_SIZE", int, 1, 12, 6, "Aircraft in a new group"),
+    Parameter("MAX_ANTI_AIR_GROUP_SIZE", int, 1, 10, 4, "Anti-air units in a new group"),
+    Parameter("MAX_ARTY_GROUP_SIZE", int, 1, 10, 4, "High-trajectory artillery in a new group"),
+    Parameter("MAX_ASSISTANTS", int, 0, 10, 4, "Builders that help one factory or site"),
+    Parameter("MAX_BASE_SIZE", int, 2, 20, 12, "Map sectors in the base"),
+    Parameter("MAX_BUILDERS_PER_TYPE", int, 1, 10, 4, "Builders of each type"),
+    Parameter("MAX_BUILDQUE_SIZE", int, 2, 24, 12, "Length of a factory's queue"),
+    Parameter("MAX_DEFENCES", int, 0, 16, 9, "Defences in a sector"),
+    Parameter("MAX_ECONOMY_TARGETS", int, 1, 60, 30, "Economy buildings remembered as bombing targets"),
+    Parameter("MAX_FACTORIES_PER_TYPE", int, 1, 6, 3, "Factories of each type"),
+    Parameter("MAX_GROUP_SIZE", int, 2, 24, 10, "Ground units in a new group"),
+    Parameter("MAX_MEX_DEFENCE_DISTANCE", int, 0, 12, 7, "Sectors from base within which mines get a tower"),
+    Parameter("MAX_MEX_DISTANCE", int, 1, 12, 8, "Sectors from base within which metal is mined"),
+    Parameter("MAX_MILITARY_TARGETS", int, 1, 30, 15, "Military buildings remembered as bombing targets"),
+    Parameter("MAX_NANO_TURRETS_PER_SECTOR", int, 0, 10, 5, "Assisting turrets in a sector"),
+    Parameter("MAX_SCOUTS", int, 1, 10, 4, "Scouts at one time"),
+    Parameter("MAX_STAT_ARTY", int, 0, 6, 3, "Long-range guns"),
+    Parameter("MAX_STORAGE", int, 0, 10, 6, "Storage buildings"),
+    Parameter("MIN_AIR_SUPPORT_EFFICIENCY", float, 0.5, 8, 2.5, "Enemy strength that calls in aircraft"),
+    Parameter("MIN_ASSISTANCE_BUILDTIME", int, 1, 60, 15, "Seconds of building that call for a helper"),
+    Parameter("MIN_FACTORIES_FOR_DEFENCES", int, 0, 4, 1, "Factories before the first defence"),
+    Parameter("MIN_FACTORIES_FOR_STORAGE", int, 0, 4, 1, "Factories before the first storage"),
+    Parameter("MIN_FALLBACK_TURNRATE", float, 0, 1500, 250, "Turn rate a unit needs to keep its distance"),
+)
+
+# These steer AAI's decisions from outside. At their defaults they do nothing at all.
+STEERING_PARAMETERS = (
+    Parameter("PREFER_BOTS", float, -1, 1, 0, "Liking for walkers and their factories"),
+    Parameter("PREFER_VEHICLES", float, -1, 1, 0, "Liking for vehicles and their factories"),
+    Parameter("PREFER_AIRCRAFT", float, -1, 1, 0, "Liking for aircraft and their factories"),
+    Parameter("PREFER_RAIDERS", float, -1, 1, 0, "Liking for fast ground units"),
+    Parameter("PREFER_ASSAULT", float, -1, 1, 0, "Liking for front-line ground units"),
+    Parameter("PREFER_LONG_RANGE", float, -1, 1, 0, "Liking for ground units that outrange the front line"),
+    Parameter("PREFER_ARTILLERY", float, -1, 1, 0, "Liking for the longest-ranged ground units"),
+    Parameter("PREFER_ANTI_AIR", float, -1, 1, 0, "Liking for anti-air units and fighters"),
+    Parameter("PREFER_TECHNOLOGY", float, -1, 1, 0, "Liking for higher technology levels"),
+    Parameter("PREFER_DEFENCES", float, -1, 1, 0, "Fewer or more towers than AAI would build"),
+    Parameter("PRODUCTION_PACE", float, 0, 1, 0, "How promptly an empty factory queue is refilled"),
+    Parameter("EXPANSION_PACE", float, 0, 1, 0, "How promptly builders and mines are added"),
+    Parameter("INCOME_PER_FACTORY", float, 0, 40, 0, "Metal income for each factory before one more"),
+    Parameter("ARMY_LIMIT", int, 5, 100, 100, "Combat units at one time; 100 is no limit"),
+    Parameter("ATTACK_BOLDNESS", float, 0.5, 50, 2.5, "Enemy strength that an attack will still face"),
+    Parameter("ATTACK_MINUTE", float, 0, 120, 0, "Game minute before which no ground attack starts"),
+    Parameter("ATTACK_ARMY", int, 0, 40, 0, "Combat units needed before a ground attack starts"),
+    Parameter("ATTACK_COMMITMENT", float, 0, 1, 0, "Chance that a group away from its rally point joins"),
+    Parameter("COMMANDER_LEASH", float, 0.05, 1, 1, "Commander's range from its start, in map diagonals"),
+    Parameter("COMMANDER_PRIORITY", float, 0, 1, 0, "Priority on the enemy commander, once it is seen"),
+)
+
+PARAMETERS = {parameter.name: parameter for parameter in PAPER_PARAMETERS + STEERING_PARAMETERS}
+DEFAULT_STRATEGY: Strategy = {name: parameter.default for name, parameter in PARAMETERS.items()}
+
+
+def clamped(strategy: Strategy) -> dict[str, float]:
+    """The strategy as the shim will apply it."""
+    return {name: PARAMETERS[name].clamp(value) for name, value in strategy.items()}
+
+
+def changes(before: Strategy, after: Strategy) -> dict[str, float]:
+    """The entries of `after` that differ from `before`."""
+    return {name: value for name, value in after.items() if before.get(name) != value}

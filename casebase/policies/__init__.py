@@ -1,0 +1,1 @@
+"""Online: which strategy to play now."""

@@ -1,0 +1,71 @@
+"""What a policy is given, and what it gives back."""
+
+import random
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from casebase.arena import Arena
+from casebase.calibration.settings import SpringSettings
+from casebase.features.summary import Summary
+from casebase.observations import Observations
+from casebase.outcomes import Goal
+from casebase.parameters import Strategy
+
+if TYPE_CHECKING:
+    from casebase.store import CaseBase
+
+
+@dataclass(frozen=True)
+class Context:
+    """Fixed for a match. It holds neither the seed nor the opponent's parameters."""
+
+    arena: Arena
+    goal: Goal
+    target: float  # the fitness to hold, for the goal `tie`
+    defaults: Strategy  # AAI's settings for this game
+    casebase: "CaseBase | None"
+    settings: SpringSettings
+    random: random.Random  # draw from this one, and the match stays reproducible
+
+
+@dataclass(frozen=True)
+class Situation:
+    """The first one comes before the first observation, and has no `observation`, `summary` or `features`."""
+
+    frame: int
+    phase: int
+    new_phase: bool  # at the start, and at each transition
+    parameters: Strategy  # as last set
+    fitness: float = 0.0  # 0 without a case base
+    features: NDArray[np.float64] | None = None  # material, safety, footprint, economy, unit count
+    observation: Observations | None = None
+    summary: Summary | None = None
+
+
+@dataclass(frozen=True)
+class Choice:
+    parameters: Strategy  # those that are left out stay as they are
+    reason: str = ""
+    cases: list[dict[str, Any]] = field(default_factory=list)
+
+
+class Policy:
+    """One instance plays one match."""
+
+    needs_casebase: ClassVar[bool] = False
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+
+    def decide(self, situation: Situation) -> Choice | Strategy | None:
+        """Called at the start and after every observation. None keeps the strategy."""
+        raise NotImplementedError
+
+    @property
+    def casebase(self) -> "CaseBase":
+        if self.context.casebase is None:
+            raise RuntimeError("this match has no case base; set `needs_casebase = True` on the policy")
+        return self.context.casebase

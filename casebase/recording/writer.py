@@ -1,0 +1,53 @@
+"""Writes a recording as the match goes on."""
+
+from dataclasses import asdict
+from typing import Any, BinaryIO
+
+from casebase.arena import Arena
+from casebase.observations import Observations
+from casebase.parameters import Strategy
+from casebase.recording.blocks import PREAMBLE, pack_block
+from casebase.recording.columns import to_columns
+from casebase.recording.model import Decision, Ending, Setup
+
+OBSERVATIONS_PER_BLOCK = 64
+
+
+class RecordingWriter:
+    """The caller owns the stream. Each block is flushed, so a kill loses at most the last one."""
+
+    def __init__(self, stream: BinaryIO, arena: Arena, setup: Setup) -> None:
+        self._stream = stream
+        self._observations: list[Observations] = []
+        self._strategies: list[tuple[int, Strategy]] = []
+        self._decisions: list[Decision] = []
+        stream.write(PREAMBLE)
+        self._write({"kind": "header", "arena": arena.to_fields(), "setup": asdict(setup)})
+
+    def add_observation(self, observation: Observations) -> None:
+        self._observations.append(observation)
+        if len(self._observations) >= OBSERVATIONS_PER_BLOCK:
+            self.flush()
+
+    def add_strategy(self, frame: int, strategy: Strategy) -> None:
+        self._strategies.append((frame, dict(strategy)))
+
+    def add_decision(self, decision: Decision) -> None:
+        self._decisions.append(decision)
+
+    def flush(self) -> None:
+        if not (self._observations or self._strategies or self._decisions):
+            return
+        columns = to_columns(Observations.joined(self._observations))
+        decisions = [asdict(decision) for decision in self._decisions]
+        block = {"kind": "play", **columns, "strategies": self._strategies, "decisions": decisions}
+        self._observations, self._strategies, self._decisions = [], [], []
+        self._write(block)
+
+    def finish(self, ending: Ending) -> None:
+        self.flush()
+        self._write({"kind": "end", "ending": asdict(ending)})
+
+    def _write(self, fields: dict[str, Any]) -> None:
+        self._stream.write(pack_block(fields))
+        self._stream.flush()

@@ -1,0 +1,1 @@
+"""Where strategies come from: files, named styles, and random draws."""

@@ -1,0 +1,37 @@
+"""The files of the bundled game's archive."""
+
+from pathlib import Path
+
+from game import models
+from game.definitions import armour_classes, footprint, unit_definitions
+from game.lua import lua_file
+from game.tables import read_table
+
+NAME = "Slagfront"
+VERSION = "1"  # goes up whenever a match could play differently
+FULL_NAME = f"{NAME} {VERSION}"
+
+
+def game_files() -> dict[str, bytes]:
+    rules = Path(__file__).parent / "rules"
+    files = {path.relative_to(rules).as_posix(): path.read_bytes() for path in sorted(rules.rglob("*.lua"))}
+    files["modinfo.lua"] = lua_file(
+        {
+            "name": NAME,
+            "shortname": "SLAG",
+            "version": VERSION,
+            "description": "A small game in the style of Total Annihilation, made for spring-cbr",
+            "modtype": 1,
+            "depend": ["Spring Cursors"],
+        }
+    )
+    files["units/all.lua"] = lua_file(unit_definitions())
+    files["gamedata/armordefs.lua"] = lua_file(armour_classes())
+    files |= {f"unittextures/{name}": image for name, image in models.textures().items()}
+    for unit in read_table("units.txt"):
+        # Dearer mobile units look larger.
+        growth = 1 if unit["motion"] == "static" else min(1.5, (int(unit["metal"]) / 200) ** 0.2)
+        scale = round(8 * footprint(unit) * growth, 1)
+        files[f"objects3d/{unit['name']}.s3o"] = models.model(unit["motion"], unit["shape"], scale)
+        files[f"unitpics/{unit['name']}.png"] = models.build_picture(unit["motion"], unit["shape"])
+    return files

@@ -1,0 +1,1 @@
+return { { name = "Slag", startunit = "commander" } }

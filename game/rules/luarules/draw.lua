@@ -1,0 +1,1 @@
+-- The engine wants this file; the game draws nothing of its own.

@@ -1,0 +1,57 @@
+cmake_minimum_required(VERSION 3.18)
+project(AdaptiveAAI C CXX)
+
+set(SPRING_SOURCE "" CACHE PATH "Spring 106's source tree")
+set(GENERATED "" CACHE PATH "The folder with parameters.inc and protocol.inc, which `spring-cbr setup` writes")
+include(shim/shim.cmake)
+
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/out)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/out)
+
+add_shim(SkirmishAI)
+
+add_executable(launch launcher/launch.cpp)
+add_library(EnginePreload MODULE launcher/fixed_date.cpp launcher/lazy_zero.cpp)
+target_link_libraries(EnginePreload PRIVATE ${CMAKE_DL_LIBS})
+target_compile_options(launch PRIVATE ${OUR_WARNINGS})
+target_compile_options(EnginePreload PRIVATE ${OUR_WARNINGS} -fno-builtin)
+
+# AAI itself, unpatched.
+file(GLOB AAI_SOURCES ${SPRING_SOURCE}/AI/Skirmish/AAI/*.cpp)
+list(FILTER AAI_SOURCES EXCLUDE REGEX "AIExport\\.cpp$")
+foreach(name AIAI AIAICallback AIAICheats AIGlobalAICallback DamageArray MoveData UnitDef)
+  list(APPEND AAI_SOURCES ${SPRING_SOURCE}/AI/Wrappers/LegacyCpp/${name}.cpp)
+endforeach()
+foreach(path AI/Wrappers/CUtils/SimpleProfiler.cpp AI/Wrappers/CUtils/TimeUtil.cpp AI/Wrappers/CUtils/Util.c
+             rts/ExternalAI/AISCommands.cpp rts/Sim/Units/CommandAI/Command.cpp rts/System/float3.cpp
+             rts/System/SafeCStrings.c)
+  list(APPEND AAI_SOURCES ${SPRING_SOURCE}/${path})
+endforeach()
+add_library(aai OBJECT ${AAI_SOURCES})
+target_link_libraries(aai PUBLIC spring_headers)
+target_include_directories(aai SYSTEM PUBLIC ${SPRING_SOURCE}/AI/Wrappers ${SPRING_SOURCE}/AI/Skirmish/AAI)
+# AAI reads some variables before it sets them; they must read the same in every run.
+target_compile_options(aai PRIVATE -w -ftrivial-auto-var-init=zero
+  "$<$<COMPILE_LANGUAGE:CXX>:-fno-lifetime-dse;-include;${CMAKE_CURRENT_SOURCE_DIR}/host/stable_order.hpp>")
+# Each team loads its own copy of the library, so nothing in it may be process-wide.
+target_compile_options(aai PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-fno-gnu-unique>)
+# Without inlining, guards.cpp can replace CalculateThreat.
+set_source_files_properties(${SPRING_SOURCE}/AI/Skirmish/AAI/AAIThreatMap.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+file(GLOB HOST_SOURCES CONFIGURE_DEPENDS host/*.cpp)
+add_library(HostedAAI MODULE ${HOST_SOURCES})
+target_link_libraries(HostedAAI PRIVATE aai)
+target_include_directories(HostedAAI PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${GENERATED})
+target_compile_options(HostedAAI PRIVATE ${OUR_WARNINGS} -fno-access-control)
+target_link_options(HostedAAI PRIVATE -Wl,-Bsymbolic -Wl,--no-undefined)
+
+# Every WRAP(symbol, ...) in host/ redirects that symbol's callers; see host/wrap.hpp.
+foreach(source ${HOST_SOURCES})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+  file(READ ${source} text)
+  string(REGEX MATCHALL "WRAP\\([ \n]*[A-Za-z0-9_]+" uses "${text}")
+  foreach(use ${uses})
+    string(REGEX REPLACE "WRAP\\([ \n]*" "" symbol "${use}")
+    target_link_options(HostedAAI PRIVATE -Wl,--wrap=${symbol})
+  endforeach()
+endforeach()

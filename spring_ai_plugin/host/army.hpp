@@ -1,0 +1,29 @@
+// Views of the team's combat units.
+#pragma once
+
+#include "host/team.hpp"
+
+namespace cbr {
+
+inline int armySize(bool withOrdered) {
+  int size = 0;
+  for (const auto& category : AAI::s_buildTree.GetCombatUnitCatgegories())
+    size += withOrdered ? team.ai->UnitTable()->GetTotalNumberOfUnitsOfCategory(category)
+                        : team.ai->UnitTable()->GetNumberOfActiveUnitsOfCategory(category);
+  return size;
+}
+
+inline const UnitTypeDynamic& stockOf(UnitDefId type) { return team.ai->BuildTable()->units_dynamic[type.id]; }
+
+inline const std::list<UnitDefId>& typesIn(const AAIUnitCategory& category) {
+  return AAI::s_buildTree.GetUnitsInCategory(category, team.ai->GetSide());
+}
+
+// The strategy's liking for a way of moving, from -1 to 1.
+inline double motionLiking(const UnitType& type) {
+  if (type.motion == "bot") return team.strategy[PREFER_BOTS];
+  if (type.motion == "vehicle") return team.strategy[PREFER_VEHICLES];
+  return type.motion == "air" ? team.strategy[PREFER_AIRCRAFT] : 0;
+}
+
+}  // namespace cbr

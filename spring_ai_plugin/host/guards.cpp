@@ -1,0 +1,64 @@
+// Guards against AAI's crashes. They hold for both sides, and change nothing where AAI's own code is valid.
+#include "System/FastMath.h"
+#include "host/team.hpp"
+#include "host/wrap.hpp"
+
+namespace {
+
+// Sums `threatIn` along AAI's line between two sectors, which can start or end beyond the map's edge.
+template <typename ThreatIn>
+float threatAlong(const SectorIndex& from, const SectorIndex& to, ThreatIn threatIn) {
+  const float east = to.x - from.x, south = to.y - from.y;
+  const float perStep = fastmath::isqrt2_nosse(east * east + south * south);
+  float sum = 0;
+  for (float step = 1;; ++step) {
+    const SectorIndex here(from.x + static_cast<int>(step * east * perStep),
+                           from.y + static_cast<int>(step * south * perStep));
+    const bool onMap = here.x >= 0 && here.y >= 0 && here.x < AAIMap::xSectors && here.y < AAIMap::ySectors;
+    if (onMap && !(here == from)) sum += threatIn(here.x, here.y);
+    if (here == to || step > east + south) return sum;
+  }
+}
+
+}  // namespace
+
+template <>
+float AAIThreatMap::CalculateThreat<EThreatType::COMBAT_POWER>(const AAITargetType& type, const SectorIndex& from,
+                                                               const SectorIndex& to, const SectorMap&) const {
+  return threatAlong(from, to, [&](int x, int y) {
+    return m_estimatedEnemyCombatPowerForSector[x][y].GetValueOfTargetType(type);
+  });
+}
+
+template <>
+float AAIThreatMap::CalculateThreat<EThreatType::ALL>(const AAITargetType& type, const SectorIndex& from,
+                                                      const SectorIndex& to, const SectorMap& sectors) const {
+  return threatAlong(from, to, [&](int x, int y) {
+    return m_estimatedEnemyCombatPowerForSector[x][y].GetValueOfTargetType(type) + sectors[x][y].GetLostUnits(type);
+  });
+}
+
+namespace cbr {
+
+// AAI looks at the first group of an attack even when every group has died.
+WRAP(_ZN9AAIAttack20HasTargetBeenClearedEv, bool, HasTargetBeenCleared, AAIAttack* attack) {
+  return attack->m_combatUnitGroups.empty() || realHasTargetBeenCleared(attack);
+}
+
+// A rally point off the map has no sector.
+WRAP(_ZN8AAIGroup23CheckUpdateOfRallyPointEv, void, CheckUpdateOfRallyPoint, AAIGroup* group) {
+  if (team.ai->Map()->GetSectorOfPos(group->m_rallyPoint)) realCheckUpdateOfRallyPoint(group);
+}
+
+// AAI asks a builder's empty queue for its length when that builder is a building.
+WRAP(_ZNK14AAIConstructor30IsAssitanceByNanoTurretDesiredEv, bool, WantsTurret, AAIConstructor* constructor) {
+  return constructor->m_buildqueue.IsValid() && realWantsTurret(constructor);
+}
+
+// AAI can report on a site or a unit whose builder it has already deleted.
+WRAP(_ZN14AAIConstructor19ConstructionStartedE6UnitIdP12AAIBuildTask, void, ConstructionStarted,
+     AAIConstructor* constructor, UnitId unit, AAIBuildTask* task) {
+  if (constructor) realConstructionStarted(constructor, unit, task);
+}
+
+}  // namespace cbr

@@ -1,0 +1,36 @@
+// The one team that this copy of the library plays.
+#pragma once
+
+#include <random>
+#include <utility>
+
+#include "host/aai.hpp"
+#include "shim/hosted_ai.hpp"
+
+namespace cbr {
+
+struct Team {
+  Engine engine{};
+  const Catalogue* catalogue = nullptr;
+  AAI* ai = nullptr;
+  Strategy strategy;
+  // Steering has its own generator, so that AAI's draws stay as they would be without it.
+  std::mt19937 aaiRandom, steeringRandom;
+  float3 start;
+
+  double draw() { return steeringRandom() / 4294967296.0; }
+  bool chance(double probability) { return probability > 0 && draw() < probability; }
+  int frame() const { return engine->Game_getCurrentFrame(engine.id); }
+  const UnitType& type(UnitDefId id) const { return (*catalogue)[id.id]; }
+};
+
+extern Team team;
+
+inline float mapDiagonal() { return std::sqrt(AAIMap::s_maxSquaredMapDist); }
+
+// What steering does on its own clock, after AAI's turn.
+void steerProduction(int frame);
+void steerEconomy(int frame);
+void steerAttack(int frame);
+
+}  // namespace cbr

@@ -1,0 +1,27 @@
+// The game's unit types, with a role and a technology level worked out from their definitions alone.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "shim/engine.hpp"
+
+namespace cbr {
+
+struct UnitType {
+  int id = 0;
+  std::string name, title;
+  std::string role;    // see docs/protocol.md
+  std::string motion;  // static, bot, vehicle, hover, ship or air
+  int level = 0;       // 0 for start units and for what they cannot lead to
+  float metal = 0, energy = 0, health = 0, speed = 0, range = 0;
+  bool isStartUnit = false;
+  std::vector<int> builds;
+};
+
+// Indexed by unit type id; entry 0 is unused.
+using Catalogue = std::vector<UnitType>;
+
+Catalogue readCatalogue(const Engine& engine, int startType);
+
+}  // namespace cbr

@@ -1,0 +1,26 @@
+// The three functions that the engine looks for in a Skirmish AI.
+#include <map>
+
+#include "shim/bot.hpp"
+
+#define CBR_EXPORT extern "C" __attribute__((visibility("default")))
+
+namespace {
+
+// Never destroyed at exit: after a crash, the engine that a bot would call is gone.
+auto& bots = *new std::map<int, cbr::Bot>;
+
+}  // namespace
+
+CBR_EXPORT int init(int id, const SSkirmishAICallback* callback) {
+  return bots.try_emplace(id, cbr::Engine{id, callback}).second ? 0 : -1;
+}
+
+CBR_EXPORT int release(int id) { return bots.erase(id) == 1 ? 0 : -1; }
+
+CBR_EXPORT int handleEvent(int id, int topic, const void* data) {
+  const auto bot = bots.find(id);
+  if (bot == bots.end()) return -1;
+  bot->second.handleEvent(topic, data);
+  return 0;
+}

@@ -1,0 +1,101 @@
+#include "shim/reporter.hpp"
+
+namespace cbr {
+namespace {
+
+constexpr int kOpeningFrames = 15;
+
+// The match's result as the referee or the bundled game publishes it, from this team's side.
+std::string publishedResult(const Engine& engine) {
+  const float state = engine->Game_getRulesParamFloat(engine.id, "spring_cbr_ended", 0);
+  if (state == 0) return "";
+  if (state == 2) return "timeout";
+  const int winner = engine->Game_getRulesParamFloat(engine.id, "spring_cbr_winner", -1);
+  return winner < 0 ? "draw" : winner == engine->Game_getMyAllyTeam(engine.id) ? "win" : "loss";
+}
+
+}  // namespace
+
+Reporter::Reporter(const Engine& engine, const Catalogue& catalogue, HostedAI& ai, const Strategy& defaults)
+    : engine_(engine),
+      catalogue_(catalogue),
+      ai_(ai),
+      defaults_(defaults),
+      patience_(std::max(0, std::atoi(engine.option("wait_ms").c_str()))),
+      link_(engine.option("service").empty() ? kDefaultService : engine.option("service"), engine.option("keys")) {}
+
+void Reporter::update(int frame) {
+  if (ended_) return;
+  frame_ = frame;
+  if (const std::string result = publishedResult(engine_); !result.empty()) return end(result);
+  if (firstFrame_ < 0) {
+    firstFrame_ = frame;
+    sides_ = readSides(engine_, catalogue_);
+    sendHello();
+    collectReplies();
+  } else if (frame % kObservationInterval == 0 || expectsOpening()) {
+    collectReplies();
+  }
+  if (frame % kObservationInterval != 0) return;
+
+  const Strategy inForce = ai_.strategy();
+  const bool changed = inForce.values != reported_.values;
+  if (link_.send(encodeObservation(frame, readSnapshot(engine_, sides_), changed ? &inForce : nullptr, missed_)))
+    reported_ = inForce;
+  asked_ = frame;
+}
+
+void Reporter::end(const std::string& result) {
+  if (firstFrame_ >= 0 && !ended_) link_.send(encodeEnd(frame_, result));
+  ended_ = true;
+}
+
+bool Reporter::expectsOpening() const {
+  return patience_.count() == 0 && !welcomed_ && !ended_ && frame_ < firstFrame_ + kOpeningFrames;
+}
+
+void Reporter::sendHello() {
+  reported_ = ai_.strategy();
+  helloFrame_ = frame_;
+  link_.send(encodeHello({engine_, catalogue_, sides_, defaults_, reported_, frame_}));
+}
+
+void Reporter::collectReplies() {
+  using Clock = std::chrono::steady_clock;
+  using std::chrono::milliseconds;
+  // A service that has missed one deadline is not waited for again until it speaks.
+  const auto deadline = Clock::now() + (serviceIsSilent_ ? milliseconds(0) : patience_);
+  for (int taken = 0; taken < 1000; ++taken) {
+    const auto left = std::max(std::chrono::ceil<milliseconds>(deadline - Clock::now()), milliseconds(0));
+    const milliseconds wait = isAnswered() ? milliseconds(0) : left;
+    const auto bytes = link_.receive(wait);
+    if (!bytes && wait.count() == 0) break;
+    if (const auto reply = bytes ? decodeReply(*bytes) : std::nullopt) take(*reply);
+  }
+  if (isAnswered() || expectsOpening()) return;
+  if (!serviceIsSilent_) engine_.log("no answer from the service; playing on with the last parameters");
+  serviceIsSilent_ = true;
+  ++missed_;
+}
+
+void Reporter::take(const Reply& reply) {
+  if (reply.kind == Reply::kWelcome) {
+    welcomed_ = true;
+  } else if (reply.kind == Reply::kAnswer && (reply.frame <= answered_ || reply.frame > asked_)) {
+    return;
+  } else {
+    answered_ = std::clamp(reply.frame, answered_, asked_);
+  }
+  serviceIsSilent_ = reply.kind == Reply::kRefusal;
+  if (reply.kind == Reply::kUnknownMatch && reply.frame >= helloFrame_) sendHello();
+  if (reply.kind == Reply::kRefusal && reply.reason != lastRefusal_) {
+    lastRefusal_ = reply.reason;
+    engine_.log("the service refused a message: " + reply.reason);
+  }
+  if (reply.parameters.empty()) return;
+  Strategy strategy = ai_.strategy();
+  for (const auto& [name, value] : reply.parameters) strategy.set(name, value);
+  ai_.apply(strategy);
+}
+
+}  // namespace cbr

@@ -1,0 +1,41 @@
+// The conversation with the service: what is sent when, and on which frame an answer takes effect.
+#pragma once
+
+#include "shim/hosted_ai.hpp"
+#include "shim/link.hpp"
+#include "shim/messages.hpp"
+
+namespace cbr {
+
+class Reporter {
+ public:
+  Reporter(const Engine& engine, const Catalogue& catalogue, HostedAI& ai, const Strategy& defaults);
+
+  // Called before AAI's turn in every frame.
+  void update(int frame);
+  void end(const std::string& result);
+  // A shim that may not wait holds AAI back for a moment instead, since AAI picks its first factory at once.
+  bool expectsOpening() const;
+
+ private:
+  void sendHello();
+  void collectReplies();
+  void take(const Reply& reply);
+  bool isAnswered() const { return asked_ < 0 ? welcomed_ : answered_ >= asked_; }
+
+  const Engine& engine_;
+  const Catalogue& catalogue_;
+  HostedAI& ai_;
+  const Strategy defaults_;
+  Strategy reported_;
+  const std::chrono::milliseconds patience_;
+  Link link_;
+  Sides sides_;
+  std::string lastRefusal_;
+  int frame_ = -1, firstFrame_ = -1, helloFrame_ = -1;
+  int asked_ = -1, answered_ = -1;  // frames of the latest observation and of the latest one answered
+  int missed_ = 0;
+  bool welcomed_ = false, ended_ = false, serviceIsSilent_ = false;
+};
+
+}  // namespace cbr

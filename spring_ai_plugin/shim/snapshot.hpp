@@ -1,0 +1,32 @@
+// Reads the whole field, through the fog of war.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "shim/catalogue.hpp"
+
+namespace cbr {
+
+// As it travels: 15 bytes, little-endian.
+struct __attribute__((packed)) UnitRecord {
+  uint16_t id, type;
+  uint8_t team, health, built;
+  float x, z;
+};
+
+struct Sides {
+  std::vector<int> allies, enemies, commanders;  // teams, teams, unit types
+};
+
+struct Snapshot {
+  std::vector<UnitRecord> units;
+  std::array<float, 4> income{};  // own metal and energy, then the enemy's
+};
+
+// The teams that take part are those with a builder, which leaves out the neutral team and its wildlife.
+Sides readSides(const Engine& engine, const Catalogue& catalogue);
+Snapshot readSnapshot(const Engine& engine, const Sides& sides);
+
+}  // namespace cbr

@@ -1,0 +1,67 @@
+"""Checks the paper's orderings on grids that nobody chose."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import NamedTuple
+
+from casebase.calibration.comparisons import ORDERINGS, Claim, Comparison, comparisons_in
+from casebase.calibration.grid import Grid
+from casebase.calibration.results import Condition, Table
+from casebase.calibration.settings import GridSettings
+from casebase.calibration.study import WALKER_COUNTS, measure
+
+SURE = 0.95
+
+
+class Outcome(NamedTuple):
+    grid: int
+    difference: float
+    confidence: float | None
+
+
+@dataclass(frozen=True)
+class Finding:
+    """How one comparison came out on each grid."""
+
+    claim: str
+    subject: str
+    setting: str
+    outcomes: list[Outcome]
+
+    @property
+    def mean_difference(self) -> float:
+        return fmean(outcome.difference for outcome in self.outcomes)
+
+    @property
+    def failures(self) -> list[int]:
+        return [outcome.grid for outcome in self.outcomes if outcome.difference <= 0]
+
+    @property
+    def reversals(self) -> list[int]:
+        """The failures in which the opposite ordering has a confidence above `SURE`."""
+        return [grid for grid, _, sure in self.outcomes if sure is not None and 1 - sure > SURE]
+
+
+def survey_tables(
+    grids: Sequence[Grid], settings: GridSettings, seed: int, repetitions: int | None
+) -> Iterator[Table]:
+    """For each grid, its own three rows and a transfer to it from the next grid."""
+    for test in range(1, len(grids) + 1):
+        conditions = [Condition(test, test, walkers) for walkers in WALKER_COUNTS]
+        conditions.append(Condition(test % len(grids) + 1, test, WALKER_COUNTS[-1]))
+        yield {row: measure(grids, row, settings, f"survey {seed}", repetitions) for row in conditions}
+
+
+def findings(tables: Sequence[Table]) -> list[Finding]:
+    outcomes = defaultdict(list)
+    for table in tables:
+        for each in comparisons_in(table):
+            if each.claim in (*ORDERINGS, Claim.VOTE_IN_TRANSFER):
+                outcomes[each.claim, each.subject, each.setting].append(_outcome(each, table))
+    return [Finding(*key, found) for key, found in outcomes.items()]
+
+
+def _outcome(comparison: Comparison, table: Table) -> Outcome:
+    return Outcome(comparison.lower[0].test, comparison.difference(table), comparison.confidence(table))

@@ -56,7 +56,12 @@ class Arena:
         types = tuple(map(_unit_type, fields["unit_types"]))
         commanders = tuple(map(int, fields["commanders"]))
         arena = cls(
-            str(fields["game"]), str(fields["map"]), int(fields["width"]), int(fields["height"]), types, commanders
+            str(fields["game"]),
+            str(fields["map"]),
+            int(fields["width"]),
+            int(fields["height"]),
+            types,
+            commanders,
         )
         known = range(1, len(types) + 1)
         if [kind.id for kind in types] != list(known):
@@ -73,7 +78,9 @@ class Arena:
     @cached_property
     def rules(self) -> str:
         """Equal for two arenas exactly when they have the same units."""
-        facts = [(kind.name, round(kind.metal), round(kind.energy), round(kind.health)) for kind in self.unit_types]
+        facts = [
+            (kind.name, round(kind.metal), round(kind.energy), round(kind.health)) for kind in self.unit_types
+        ]
         return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
 
     @cached_property

@@ -13,7 +13,15 @@ MAX_UNITS = 32_000  # the engine's own limit
 
 # Side 0 is the observer's and side 1 the enemy's. Health is a percentage; x and z count map squares.
 UNIT = np.dtype(
-    [("id", "<u2"), ("type", "<u2"), ("side", "u1"), ("health", "u1"), ("built", "u1"), ("x", "<u2"), ("z", "<u2")]
+    [
+        ("id", "<u2"),
+        ("type", "<u2"),
+        ("side", "u1"),
+        ("health", "u1"),
+        ("built", "u1"),
+        ("x", "<u2"),
+        ("z", "<u2"),
+    ]
 )
 
 
@@ -44,7 +52,9 @@ class Observations:
 
     def __getitem__(self, index: int) -> "Observations":
         start = self._starts[index]
-        return self.single(int(self.frames[index]), self.units[start : start + self.sizes[index]], self.income[index])
+        return self.single(
+            int(self.frames[index]), self.units[start : start + self.sizes[index]], self.income[index]
+        )
 
     @cached_property
     def _starts(self) -> NDArray[np.int64]:
@@ -63,7 +73,9 @@ class Digest:
         self._hash = hashlib.sha256()
 
     def add(self, one: Observations) -> None:
-        self._hash.update(b"%d %d " % (one.frames[0], one.sizes[0]) + one.units.tobytes() + one.income.tobytes())
+        self._hash.update(
+            b"%d %d " % (one.frames[0], one.sizes[0]) + one.units.tobytes() + one.income.tobytes()
+        )
 
     def __str__(self) -> str:
         return self._hash.hexdigest()[:32]

@@ -9,7 +9,13 @@ _WORK_PER_METAL, _ENERGY_PER_METAL = 12, 6
 _FOOTPRINTS = {"factory": 6, "reactor": 5, "solar": 4, "mine": 3, "depot": 3}
 _MOTIONS: dict[str, Definition] = {
     "static": {"maxslope": 15, "maxwaterdepth": 0, "levelground": False, "activatewhenbuilt": True},
-    "bot": {"movementclass": "bot2", "turnrate": 1100, "acceleration": 0.2, "brakerate": 0.5, "upright": True},
+    "bot": {
+        "movementclass": "bot2",
+        "turnrate": 1100,
+        "acceleration": 0.2,
+        "brakerate": 0.5,
+        "upright": True,
+    },
     "vehicle": {"movementclass": "tank2", "turnrate": 650, "acceleration": 0.1, "brakerate": 0.3},
     "air": {"canfly": True, "cruisealt": 130, "turnrate": 700, "acceleration": 0.2, "collide": False},
 }

@@ -72,7 +72,11 @@ def _mesh(boxes: list[Box], scale: float) -> tuple[bytes, bytes, int]:
         width, height, depth = box.size
         corners = scale * np.array(
             [
-                (box.centre[0] + x * width * shrink, box.floor + y * height, box.centre[1] + z * depth * shrink)
+                (
+                    box.centre[0] + x * width * shrink,
+                    box.floor + y * height,
+                    box.centre[1] + z * depth * shrink,
+                )
                 for x in (-0.5, 0.5)
                 for y, shrink in ((0, 1.0), (1, box.taper))
                 for z in (-0.5, 0.5)
@@ -81,7 +85,9 @@ def _mesh(boxes: list[Box], scale: float) -> tuple[bytes, bytes, int]:
         for face in _FACES:
             quad = corners[list(face)]
             normal = np.cross(quad[1] - quad[0], quad[2] - quad[0])
-            vertices += [[*point, *normal / np.linalg.norm(normal), (box.paint + 0.5) / 4, 0.5] for point in quad]
+            vertices += [
+                [*point, *normal / np.linalg.norm(normal), (box.paint + 0.5) / 4, 0.5] for point in quad
+            ]
     triangles = np.arange(0, len(vertices), 4)[:, None] + np.array([0, 1, 2, 0, 2, 3])
     return np.array(vertices, "<f4").round(4).tobytes(), triangles.astype("<i4").tobytes(), len(vertices)
 
@@ -101,7 +107,9 @@ def model(motion: str, shape: str, scale: float) -> bytes:
         vertices, indexes, count = _mesh(boxes, scale)
         children = (0, 0) if child is None else (1, append(struct.pack("<i", child)))
         geometry = (count, append(vertices), 0, 0, len(indexes) // 4, append(indexes))
-        child = append(struct.pack("<10i3f", append(name.encode() + b"\0"), *children, *geometry, 0, 0, lift, 0))
+        child = append(
+            struct.pack("<10i3f", append(name.encode() + b"\0"), *children, *geometry, 0, 0, lift, 0)
+        )
     textures = append(b"paint.png\0"), append(b"shine.png\0")
     header = (b"Spring unit", 0, 1.1 * scale, height, 0, height / 2, 0, child, 0, *textures)
     blob[:52] = struct.pack("<12si5f4i", *header)

@@ -44,7 +44,9 @@ def _palette() -> NDArray[np.float64]:
     stops: Sequence[float] = [_LOWEST, 0, GROUND_LEVEL, GROUND_LEVEL + 90, _HIGHEST]
     colours = np.array([(40, 60, 80), (150, 140, 100), (92, 116, 66), (118, 104, 84), (205, 205, 200)])
     levels = np.linspace(_LOWEST, _HIGHEST, _SHADES)
-    return np.vstack([np.array([np.interp(levels, stops, channel) for channel in colours.T]).T, (190, 200, 215)])
+    return np.vstack(
+        [np.array([np.interp(levels, stops, channel) for channel in colours.T]).T, (190, 200, 215)]
+    )
 
 
 def _dxt1(colours: NDArray[np.float64]) -> NDArray[np.uint16]:

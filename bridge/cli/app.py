@@ -1,25 +1,76 @@
 """The `spring-cbr` command: its list of commands, and how errors reach the user."""
 
+import os
+import signal
 import sys
+from typing import Annotated
 
 import typer
 
+from bridge.cli.build import build
+from bridge.cli.calibrate import calibrate
+from bridge.cli.collect import collect
+from bridge.cli.grid import grid
 from bridge.cli.output import say
+from bridge.cli.play import play
+from bridge.cli.setup import doctor, setup
+from bridge.cli.strategy import strategy
 from casebase.errors import UserError
 
 app = typer.Typer(
-    no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"spring-cbr {version('spring-cbr')}")
+        raise typer.Exit
+
+
 @app.callback()
-def overview() -> None:
-    """Make the Spring RTS bot AAI adapt while it plays."""
+def overview(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Make the Spring RTS bot AAI adapt while it plays.
+
+    \b
+    Examples:
+      spring-cbr play --goal win
+      spring-cbr collect games --games 200
+      spring-cbr build games --out my-casebase
+      spring-cbr evaluate --casebase my-casebase --policy paper
+    """
+
+
+app.command()(play)
+app.command()(collect)
+app.command()(build)
+app.command()(strategy)
+app.command()(grid)
+app.command()(calibrate)
+app.command()(setup)
+app.command()(doctor)
 
 
 def main() -> None:
+    # The cores are for the engines. Idle BLAS threads spin, and nothing here gains much from them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         app(prog_name="spring-cbr")
     except UserError as error:
         say(f"error: {error}")
+        sys.exit(2)
+    except OSError as error:
+        place = f" ({error.filename})" if error.filename else ""
+        say(f"error: {error.strerror or error}{place}. Check the path, its permissions and the free space.")
         sys.exit(2)

@@ -32,7 +32,9 @@ def bundled_maps() -> list[str]:
 @cache
 def bundled_folder() -> Path:
     sources = [path for package in (game, maps) for path in source_files(Path(package.__path__[0]))]
-    return cached_folder("bundled/" + fingerprint(*(path for path in sources if "grid" not in path.parent.name)), _fill)
+    return cached_folder(
+        "bundled/" + fingerprint(*(path for path in sources if "grid" not in path.parent.name)), _fill
+    )
 
 
 def _fill(folder: Path) -> None:

@@ -32,7 +32,9 @@ class Content:
 def user_folders() -> list[Path]:
     """Where the engine itself looks, the one that it writes to first."""
     config = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
-    named = [path for key in ("SPRING_WRITEDIR", "SPRING_DATADIR") for path in os.environ.get(key, "").split(":")]
+    named = [
+        path for key in ("SPRING_WRITEDIR", "SPRING_DATADIR") for path in os.environ.get(key, "").split(":")
+    ]
     return [*map(Path, filter(None, named)), config / "spring", Path.home() / ".spring"]
 
 
@@ -44,11 +46,17 @@ def ask_unitsync(folders: tuple[Path, ...], *names: str) -> dict[str, Any]:
         command = [sys.executable, "-I", str(script), str(UNITSYNC), "answer.json", *names]
         remedy = "Move the damaged archive out of the data folders."
         try:
-            run = subprocess.run(command, cwd=box.folder, env=box.environment, capture_output=True, timeout=300)
+            run = subprocess.run(
+                command, cwd=box.folder, env=box.environment, capture_output=True, timeout=300
+            )
         except subprocess.TimeoutExpired as error:
-            raise UserError(f"Spring did not finish reading its data folders in 5 minutes. {remedy}") from error
+            raise UserError(
+                f"Spring did not finish reading its data folders in 5 minutes. {remedy}"
+            ) from error
         if run.returncode != 0:
-            raise UserError(f"Spring cannot read its data: {run.stderr.decode(errors='replace')[-400:]}\n{remedy}")
+            raise UserError(
+                f"Spring cannot read its data: {run.stderr.decode(errors='replace')[-400:]}\n{remedy}"
+            )
         return dict(json.loads((box.folder / "answer.json").read_text()))
 
 
@@ -73,7 +81,9 @@ def find_content(game: str, map_name: str, data_folders: tuple[Path, ...]) -> Co
             names.append(_only_name(given[-1], kind, wanted))
         else:
             installed = ask_unitsync((bundled_folder(), *searched))[kind]
-            names.append(_choose(wanted, installed if kind == "games" else dict.fromkeys(installed, ()), kind))
+            names.append(
+                _choose(wanted, installed if kind == "games" else dict.fromkeys(installed, ()), kind)
+            )
     return Content(names[0], names[1], (*given, bundled_folder(), *searched))
 
 
@@ -113,15 +123,21 @@ def _matches(wanted: str, installed: Mapping[str, Sequence[str]]) -> list[str]:
         lambda name: [name, re.sub(r"(?i)\bv(?=\d)", "", name)],
         lambda name: [_VERSION.sub("", name.casefold()), *installed[name]],
     ):
-        if found := [name for name in installed if _plain(wanted) in map(_plain, filter(None, spellings(name)))]:
-            return sorted(found, key=lambda name: [int(part) for part in re.findall(r"\d+", name)], reverse=True)
+        if found := [
+            name for name in installed if _plain(wanted) in map(_plain, filter(None, spellings(name)))
+        ]:
+            return sorted(
+                found, key=lambda name: [int(part) for part in re.findall(r"\d+", name)], reverse=True
+            )
     return []
 
 
 def _choose(wanted: str, installed: Mapping[str, Sequence[str]], kind: str) -> str:
     if found := _matches(wanted, installed):
         return found[0]
-    ranked = sorted(installed, key=lambda name: -difflib.SequenceMatcher(None, _plain(wanted), _plain(name)).ratio())
+    ranked = sorted(
+        installed, key=lambda name: -difflib.SequenceMatcher(None, _plain(wanted), _plain(name)).ratio()
+    )
     raise UserError(
         f"no {kind[:-1]} is named {wanted!r}. The closest: {', '.join(map(repr, ranked[:5]))}. "
         f"Use one of those, give an archive's path, or add the --data-dir that holds it in {kind}/."

@@ -9,7 +9,13 @@ OVERLAY_NAME = "spring-cbr overlay 1"
 
 def overlay_archive(game: str, short_name: str, *, headless: bool) -> bytes:
     # The game's short name is kept because bots choose their configuration by it.
-    info = {"name": "spring-cbr overlay", "version": "1", "shortname": short_name, "modtype": 1, "depend": [game]}
+    info = {
+        "name": "spring-cbr overlay",
+        "version": "1",
+        "shortname": short_name,
+        "modtype": 1,
+        "depend": [game],
+    }
     files = {
         "modinfo.lua": lua_file(info),
         "luarules/gadgets/spring_cbr_referee.lua": (SOURCES / "lua" / "referee.lua").read_bytes(),

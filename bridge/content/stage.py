@@ -37,7 +37,9 @@ def stage_for(content: Content, *, headless: bool) -> Stage:
         (folder / "games").mkdir()
         overlay = overlay_archive(content.game, short_name, headless=headless)
         (folder / "games" / "spring-cbr-overlay.sdz").write_bytes(overlay)
-        (folder / "details.json").write_text(json.dumps(ask_unitsync(content.folders, content.game, content.map)))
+        (folder / "details.json").write_text(
+            json.dumps(ask_unitsync(content.folders, content.game, content.map))
+        )
 
     folder = cached_folder(f"stages/{key}", fill)
     details = json.loads((folder / "details.json").read_text())

@@ -9,8 +9,12 @@ _STAMP = re.compile(r"^(\[t=[^\]]*\])?(\[f=[^\]]*\])? ?")
 # Anchored, so that a player's chat or a unit's name cannot pass for one of ours.
 _RESULT = re.compile(r"\[spring-cbr\] result: frame (\d+) (timeout|draw|winner (\d+))$")
 _FAILURE = re.compile(r"Skirmish AI <AdaptiveAAI[^>]*>: \[spring-cbr\] failure: (.*)")
-_CRASH = re.compile(r"(Error: )?(\[\w+\] )?(Segmentation fault|Aborted|Floating point exception|Illegal instr|Bus error)")
-_FATAL = re.compile(r"Fatal: |Error: \[(ExitSpringProcess|SpringApp|Game::Load)|.*(content_error|caught exception)")
+_CRASH = re.compile(
+    r"(Error: )?(\[\w+\] )?(Segmentation fault|Aborted|Floating point exception|Illegal instr|Bus error)"
+)
+_FATAL = re.compile(
+    r"Fatal: |Error: \[(ExitSpringProcess|SpringApp|Game::Load)|.*(content_error|caught exception)"
+)
 _LUA_ERROR = re.compile(r"Error: .*(LuaRules|Failed to load|\.lua)|.*Error.*\.lua")
 
 

@@ -33,6 +33,8 @@ _HEADLESS_SETTINGS = {
     "UseFontConfigLib": 0,
     "LuaCollectGarbageOnSimFrame": 0,
 }
+# Half of the start-up is page faults. A heap that grows in large steps can use huge pages.
+_HUGE_PAGES = "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216:glibc.malloc.mmap_threshold=33554432"
 
 
 class EngineProcess:
@@ -40,7 +42,9 @@ class EngineProcess:
 
     def __init__(self, box: Sandbox, plugin: Plugin, script: str, *, headless: bool) -> None:
         settings = _COMMON_SETTINGS | (_HEADLESS_SETTINGS if headless else _WINDOW_SETTINGS)
-        (box.folder / "settings.cfg").write_text("".join(f"{key} = {value}\n" for key, value in settings.items()))
+        (box.folder / "settings.cfg").write_text(
+            "".join(f"{key} = {value}\n" for key, value in settings.items())
+        )
         (box.folder / "script.txt").write_bytes(os.fsencode(script))
         # A game's loading screen can change settings that then abort the engine. This file wins over it.
         (box.folder / "LuaIntro").mkdir()
@@ -49,6 +53,7 @@ class EngineProcess:
         if headless:
             (box.folder / "preload.so").symlink_to(plugin.preload)
             environment["LD_PRELOAD"] = f"{HERE}/preload.so"
+            environment["GLIBC_TUNABLES"] = _HUGE_PAGES
         else:
             environment.setdefault("XAUTHORITY", str(Path.home() / ".Xauthority"))
             environment |= {key: os.environ[key] for key in ("XDG_RUNTIME_DIR",) if key in os.environ}

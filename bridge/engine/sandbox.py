@@ -29,7 +29,9 @@ def sandbox(data_folders: Sequence[Path]) -> Iterator[Sandbox]:
         (folder / ".spring").mkdir()
         for place in (folder, folder / ".spring"):
             (place / "cacert.pem").write_text("spring-cbr makes no downloads\n")
-        environment = {key: value for key, value in os.environ.items() if not key.startswith(("SPRING_", "XDG_"))}
+        environment = {
+            key: value for key, value in os.environ.items() if not key.startswith(("SPRING_", "XDG_"))
+        }
         environment |= {
             "HOME": HERE,
             "LC_ALL": "C",

@@ -54,7 +54,9 @@ def play_match(
     except CannotStart as failure:
         return failure.result
     if spec.opponent.human:
-        stage = stage_for(find_content(spec.field.game, spec.field.map, spec.field.data_folders), headless=False)
+        stage = stage_for(
+            find_content(spec.field.game, spec.field.map, spec.field.data_folders), headless=False
+        )
     return _run(spec, plugin, stage, warm, record, audience, deadlines)
 
 
@@ -76,7 +78,13 @@ def prepare(field: Field, notify: Notify, deadlines: Deadlines = Deadlines()) ->
             return
         idle = "AAI built nothing in its first minute; the game may ignore its orders, or the map may have no room"
         early = "the game ended by itself within a minute"
-        detail = result.detail if result.outcome.is_failure else idle if result.outcome == Outcome.TIMEOUT else early
+        detail = (
+            result.detail
+            if result.outcome.is_failure
+            else idle
+            if result.outcome == Outcome.TIMEOUT
+            else early
+        )
         raise CannotStart(MatchResult(Outcome.NOT_STARTED, detail=detail, log=result.log))
 
     key = fingerprint(stage.key, plugin.folder.name, field.aai_config or "")
@@ -137,7 +145,9 @@ def _run(
         return MatchResult(verdict.outcome, verdict.frames, detail=verdict.detail, log=log)
     session = sessions[0]
     doubt = _why_not_reproducible(spec, engine, session)
-    ending = session.finish(verdict.outcome, verdict.frames, reproducible=not doubt, detail=verdict.detail or doubt)
+    ending = session.finish(
+        verdict.outcome, verdict.frames, reproducible=not doubt, detail=verdict.detail or doubt
+    )
     return MatchResult.of(session, ending, log)
 
 

@@ -1,16 +1,20 @@
 """Everything that decides how a match goes. It can be sent to another process or machine."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from bridge.defaults import DEFAULT_GAME, DEFAULT_MAP, DEFAULT_MINUTES
 from casebase.calibration.settings import SpringSettings
 from casebase.clock import FRAMES_PER_MINUTE
+from casebase.errors import UserError
 from casebase.outcomes import Goal
 from casebase.parameters import Strategy
 from casebase.recording.model import Setup
+from casebase.strategies.aai_config import read_aai_config
 
-DEFAULT_GAME, DEFAULT_MAP, DEFAULT_MINUTES = "Slagfront", "Divide", 45.0
+LONGEST_MINUTES = 1440
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,19 @@ class Field:
     data_folders: tuple[Path, ...] = ()
     max_minutes: float = DEFAULT_MINUTES
     aai_config: str | None = None  # the checked file's text
+
+    @classmethod
+    def checked(
+        cls, game: str, map: str, data_folders: Iterable[Path], max_minutes: float, aai_config: Path | None
+    ) -> "Field":
+        if not 0 < max_minutes <= LONGEST_MINUTES:
+            raise UserError(
+                f"--max-minutes is {max_minutes:g}. Give game minutes above 0, up to {LONGEST_MINUTES}."
+            )
+        folders = tuple(folder.expanduser().absolute() for folder in data_folders)
+        return cls(
+            game, map, folders, float(max_minutes), read_aai_config(aai_config) if aai_config else None
+        )
 
     @property
     def last_frame(self) -> int:
@@ -70,4 +87,6 @@ class MatchSpec:
     def setup(self, defaults: Strategy) -> Setup:
         theirs = {**defaults, **self.opponent.parameters} if self.opponent.is_aai else None
         player = self.player
-        return Setup(self.seed, self.team, player.goal.value, player.target, player.policy, self.opponent.name, theirs)
+        return Setup(
+            self.seed, self.team, player.goal.value, player.target, player.policy, self.opponent.name, theirs
+        )

@@ -45,7 +45,13 @@ def match_script(spec: MatchSpec, stage: Stage, address: str, *, quit_at_end: bo
     }
     for team, (x, z) in enumerate(stage.starts):
         colour = _COLOURS[team != spec.team]
-        game[f"TEAM{team}"] = {"TeamLeader": 0, "AllyTeam": team, "StartPosX": x, "StartPosZ": z, "RgbColor": colour}
+        game[f"TEAM{team}"] = {
+            "TeamLeader": 0,
+            "AllyTeam": team,
+            "StartPosX": x,
+            "StartPosZ": z,
+            "RgbColor": colour,
+        }
         game[f"ALLYTEAM{team}"] = {"NumAllies": 0}
 
     bots = {spec.team: _our_bot(spec, "player", spec.player.parameters, address if spec.service else "none")}

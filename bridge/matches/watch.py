@@ -82,7 +82,9 @@ class Watch:
             return Verdict(Outcome.TIMEOUT, log.result.frame)
         if log.result.winner is None:
             return Verdict(Outcome.DRAW, log.result.frame)
-        return Verdict(Outcome.WIN if log.result.winner == self._spec.team else Outcome.LOSS, log.result.frame)
+        return Verdict(
+            Outcome.WIN if log.result.winner == self._spec.team else Outcome.LOSS, log.result.frame
+        )
 
     def _failed(self, cause: str) -> Verdict:
         session, log = self._session(), self._engine.log

@@ -31,7 +31,9 @@ class Dispatcher:
             fields = protocol.unpack(payload)
             frame = fields["frame"]
             if fields["type"] == "hello":
-                return protocol.answer("welcome", frame, self._admit(client, protocol.read_hello(fields)).open())
+                return protocol.answer(
+                    "welcome", frame, self._admit(client, protocol.read_hello(fields)).open()
+                )
             if client not in self._sessions:
                 raise Refusal("unknown_match", "this match has sent no hello")
             _, session = self._sessions.pop(client)
@@ -41,7 +43,9 @@ class Dispatcher:
                 session.frame = max(session.frame, frame)
                 self._drop(client)
                 return None
-            return protocol.answer("reply", frame, session.observe(protocol.read_report(fields, session.hello)))
+            return protocol.answer(
+                "reply", frame, session.observe(protocol.read_report(fields, session.hello))
+            )
         except UserError as error:
             return self._refuse(frame, Refusal("refused", str(error)))
         except Refusal as refusal:

@@ -23,12 +23,17 @@ def load_or_create_keys(folder: Path) -> Keys:
     try:
         if not server_file.exists():
             folder.mkdir(parents=True, exist_ok=True)
-            (server_public, server_secret), (client_public, client_secret) = zmq.curve_keypair(), zmq.curve_keypair()
+            (server_public, server_secret), (client_public, client_secret) = (
+                zmq.curve_keypair(),
+                zmq.curve_keypair(),
+            )
             _write_secret(folder / "client.key", server_public, client_public, client_secret)
             _write_secret(server_file, server_public, server_secret, client_public)
         keys = server_file.read_bytes().split()
     except OSError as error:
-        raise UserError(f"cannot use {error.filename} for keys: {error.strerror}. Name another folder.") from error
+        raise UserError(
+            f"cannot use {error.filename} for keys: {error.strerror}. Name another folder."
+        ) from error
     if [len(key) for key in keys] != [_KEY_LENGTH] * 3 or not set(b"".join(keys)) <= set(z85.Z85CHARS):
         raise UserError(f"{server_file} does not hold three keys. Name an empty folder to get new ones.")
     return Keys(*keys)
@@ -51,4 +56,6 @@ class Gatekeeper:
 
     def judge(self) -> None:
         version, request, *_, key = self.socket.recv_multipart()
-        self.socket.send_multipart([version, request, b"200" if key == self._allowed else b"400", b"", b"", b""])
+        self.socket.send_multipart(
+            [version, request, b"200" if key == self._allowed else b"400", b"", b"", b""]
+        )

@@ -14,7 +14,15 @@ from casebase.outcomes import Goal
 from casebase.parameters import DEFAULT_STRATEGY, PARAMETERS, Strategy
 
 WIRE_UNIT = np.dtype(
-    [("id", "<u2"), ("type", "<u2"), ("team", "u1"), ("health", "u1"), ("built", "u1"), ("x", "<f4"), ("z", "<f4")]
+    [
+        ("id", "<u2"),
+        ("type", "<u2"),
+        ("team", "u1"),
+        ("health", "u1"),
+        ("built", "u1"),
+        ("x", "<f4"),
+        ("z", "<f4"),
+    ]
 )
 MAX_FRAME = 30 * 60 * 60 * 48
 RESULTS = ("win", "loss", "draw", "timeout", "team_died", "released")
@@ -62,7 +70,9 @@ def unpack(payload: bytes) -> dict[str, Any]:
     if not isinstance(fields, dict):
         raise Refusal("malformed", "the message is not a map")
     if fields.get("version") != PROTOCOL_VERSION:
-        raise Refusal("version", f"this service speaks protocol {PROTOCOL_VERSION}; run `spring-cbr install` again")
+        raise Refusal(
+            "version", f"this service speaks protocol {PROTOCOL_VERSION}; run `spring-cbr install` again"
+        )
     if fields.get("type") not in ("hello", "observation", "end"):
         raise Refusal("malformed", "the type is not hello, observation or end")
     if type(fields.get("frame")) is not int or not 0 <= fields["frame"] <= MAX_FRAME:
@@ -106,7 +116,9 @@ def read_result(fields: dict[str, Any]) -> str:
 
 
 def answer(kind: str, frame: int, parameters: Strategy) -> bytes:
-    return bytes(msgpack.packb({"type": kind, "version": PROTOCOL_VERSION, "frame": frame, "parameters": parameters}))
+    return bytes(
+        msgpack.packb({"type": kind, "version": PROTOCOL_VERSION, "frame": frame, "parameters": parameters})
+    )
 
 
 def refuse(frame: int, refusal: Refusal) -> bytes:
@@ -121,7 +133,9 @@ def _finite(value: Any) -> float:
 
 
 def _strategy(values: dict[str, Any]) -> Strategy:
-    return {name: PARAMETERS[name].kind(_finite(value)) for name, value in values.items() if name in PARAMETERS}
+    return {
+        name: PARAMETERS[name].kind(_finite(value)) for name, value in values.items() if name in PARAMETERS
+    }
 
 
 def _units(packed: bytes, hello: Hello) -> np.ndarray[Any, np.dtype[np.void]]:

@@ -8,14 +8,16 @@ from casebase.arena import Arena
 PHASE_NAMES = ("opening", "first army", "expansion", "advanced", "endgame")
 
 # What the two sides together have standing, in first factories' costs, when phases 2, 3 and 4 begin.
-_INVESTMENT = (9, 15, 30)
+_INVESTMENT = (7, 11, 22)
 
 
 def phases(arena: Arena, counts: NDArray[np.uint16], earlier: int = 0) -> NDArray[np.uint8]:
     """`counts` is [observation, side, type]. A phase never falls back, nor below `earlier`."""
     both = counts.sum(axis=1)
     standing = both > 0
-    invested = np.searchsorted(_INVESTMENT, (both * arena.investment).sum(axis=1) / arena.factory_cost, "right")
+    invested = np.searchsorted(
+        _INVESTMENT, (both * arena.investment).sum(axis=1) / arena.factory_cost, "right"
+    )
     technology = (standing * (arena.levels * arena.is_factory)).max(axis=1)
     signs = [
         np.full(len(both), earlier),

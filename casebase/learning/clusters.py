@@ -27,7 +27,9 @@ def kmeans_1d(points: NDArray[np.floating], k: int) -> Floats:
         cuts = np.union1d(cuts, _best_splits(cuts, mass, moment, wanted))
     for _ in range(_LLOYD_ROUNDS):
         centres = np.diff(moment[cuts]) / np.diff(mass[cuts])
-        moved = np.concatenate([[0], np.searchsorted(values, (centres[1:] + centres[:-1]) / 2), [len(values)]])
+        moved = np.concatenate(
+            [[0], np.searchsorted(values, (centres[1:] + centres[:-1]) / 2), [len(values)]]
+        )
         # A border stays where moving it would empty a cluster.
         while (empty := np.flatnonzero(np.diff(moved) <= 0)).size:
             moved[empty], moved[empty + 1] = cuts[empty], cuts[empty + 1]

@@ -49,7 +49,9 @@ def fit_evaluation(games: Sequence[Game]) -> Evaluation:
     results = np.array([game.outcome.score for game in games])
     unit_weights = _unit_weights(games[0].arena, sample, results)
     scale, safety, phase_weights = _mix(unit_lead(sample) @ unit_weights, sample, results)
-    unscaled = Evaluation(FITNESS_PER_LOGIT * scale * unit_weights, FITNESS_PER_LOGIT * safety, phase_weights, np.ones(5))
+    unscaled = Evaluation(
+        FITNESS_PER_LOGIT * scale * unit_weights, FITNESS_PER_LOGIT * safety, phase_weights, np.ones(5)
+    )
     spread = np.sqrt((unscaled.assess(sample)[1] ** 2).mean(axis=0))
     return replace(unscaled, feature_scales=np.where(spread > 0, spread, 1))
 
@@ -100,6 +102,8 @@ def held_out_accuracy(games: Sequence[Game]) -> Accuracy:
         evaluation = fit_evaluation([game for game in games if game not in unseen])
         sample = _sample(held_out, fractions)
         signs = np.array([2 * game.outcome.score - 1 for game in held_out])[:, None]
-        for row, lead in enumerate((evaluation.assess(sample)[0], unit_lead(sample) @ games[0].arena.investment)):
+        for row, lead in enumerate(
+            (evaluation.assess(sample)[0], unit_lead(sample) @ games[0].arena.investment)
+        ):
             right[row] += (1 + np.sign(lead.reshape(len(held_out), -1).round(6)) * signs).sum(axis=0) / 2
     return Accuracy(len(decided), *(right / len(decided)).round(4).tolist())

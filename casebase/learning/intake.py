@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, fields
 from functools import lru_cache
@@ -65,14 +65,18 @@ def list_files(folders: Sequence[Path], leave_out: Path | None = None) -> list[P
     ]
 
 
-def take_in(files: Iterable[Path], cache: Path | None, on_file: Callable[[], None] = lambda: None) -> Intake:
+def take_in(
+    files: Sequence[Path], cache: Path | None, on_progress: Callable[[int, int], None] = lambda *_: None
+) -> Intake:
     """`cache` keeps each recording's summary, so that it is decoded only once."""
     games: dict[str, tuple[Path, Game]] = {}
     skipped, decoded = [], 0
-    for path in files:
+    for number, path in enumerate(files, 1):
         try:
             content = read_content(path)
-            entry = cache / f"{hashlib.sha256(content).hexdigest()[:32]}.{summaries.VERSION}" if cache else None
+            entry = (
+                cache / f"{hashlib.sha256(content).hexdigest()[:32]}.{summaries.VERSION}" if cache else None
+            )
             if not (game := _cached(entry, path.name)):
                 game = _decode(content, path.name)
                 decoded += 1
@@ -82,7 +86,7 @@ def take_in(files: Iterable[Path], cache: Path | None, on_file: Callable[[], Non
             games[game.digest] = path, game
         except UnreadableRecording as error:
             skipped.append(Skipped(str(path), str(error)))
-        on_file()
+        on_progress(number, len(files))
 
     rules = Counter(game.arena.rules for _, game in games.values())
     usable = [game for _, game in games.values() if game.arena.rules == rules.most_common(1)[0][0]]
@@ -110,7 +114,15 @@ def _decode(content: bytes, name: str) -> Game:
     if len(alive) < 2:
         raise UnreadableRecording("it has fewer than two observations with both commanders")
     ending, played = recording.ending, summary[: alive[-1] + 1]
-    return Game(name, recording.arena, recording.setup, ending.outcome, str(ending.digest), recording.strategies, played)
+    return Game(
+        name,
+        recording.arena,
+        recording.setup,
+        ending.outcome,
+        str(ending.digest),
+        recording.strategies,
+        played,
+    )
 
 
 def _store(entry: Path | None, game: Game) -> None:
@@ -141,7 +153,9 @@ def _cached(entry: Path | None, name: str) -> Game | None:
     if entry is not None:
         with suppress(OSError, zstandard.ZstdError, ValueError):
             record: dict[str, Any] = msgpack.unpackb(zstandard.decompress(entry.read_bytes()))
-            summary = Summary(*(np.frombuffer(data, kind).reshape(shape) for kind, shape, data in record["summary"]))  # type: ignore[arg-type]
+            summary = Summary(
+                *(np.frombuffer(data, kind).reshape(shape) for kind, shape, data in record["summary"])
+            )  # type: ignore[arg-type]
             outcome, digest = record["ending"]
             arena, setup = _arena(record["arena"]), Setup(**record["setup"])
             return Game(name, arena, setup, Outcome(outcome), digest, record["strategies"], summary)

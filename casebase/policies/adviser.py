@@ -10,7 +10,9 @@ from casebase.recording.model import Decision
 
 
 class Adviser:
-    def __init__(self, kind: type[Policy] | None, context: Context, parameters: Strategy, frame: int = 0) -> None:
+    def __init__(
+        self, kind: type[Policy] | None, context: Context, parameters: Strategy, frame: int = 0
+    ) -> None:
         self._kind, self._context = kind, context
         self._policy: Policy | None = None
         self._parameters = dict(parameters)
@@ -32,12 +34,20 @@ class Adviser:
         choice = answer if isinstance(answer, Choice) else Choice(answer)
         for name, value in choice.parameters.items():
             if name not in PARAMETERS or math.isnan(value):
-                raise ValueError(f"the policy set {name!r} to {value!r}; `spring-cbr strategy` lists what is valid")
+                raise ValueError(
+                    f"the policy set {name!r} to {value!r}; `spring-cbr strategy` lists what is valid"
+                )
         changed = changes(self._parameters, clamped(changes(self._parameters, choice.parameters)))
         self._parameters = self._parameters | changed
         fitness = round(situation.fitness, 2)
         return Decision(
-            situation.frame, situation.phase, fitness, self._parameters, changed, str(choice.reason), choice.cases
+            situation.frame,
+            situation.phase,
+            fitness,
+            self._parameters,
+            changed,
+            str(choice.reason),
+            choice.cases,
         )
 
     def drop_policy(self) -> None:
@@ -54,4 +64,6 @@ class Adviser:
             fitness, features = float(scores[0]), rows[0]
             self.fitness_history.append(fitness)
         frame, is_new = int(summary.frames[0]), self._phase > earlier
-        return Situation(frame, self._phase, is_new, dict(self._parameters), fitness, features, observation, summary)
+        return Situation(
+            frame, self._phase, is_new, dict(self._parameters), fitness, features, observation, summary
+        )

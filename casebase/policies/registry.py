@@ -8,7 +8,6 @@ from pathlib import Path
 from casebase.errors import UserError
 from casebase.policies.base import Policy
 
-DEFAULT_POLICY = "pooled"
 _BUILT_IN = {
     "pooled": "pooled:Pooled",
     "unmodelled": "pooled:Unmodelled",
@@ -23,7 +22,9 @@ def find_policy(name: str) -> type[Policy] | None:
     """None is the control `none`, which leaves AAI alone."""
     if name == "none":
         return None
-    module_name, _, class_name = (f"{__package__}.{_BUILT_IN[name]}" if name in _BUILT_IN else name).partition(":")
+    module_name, _, class_name = (
+        f"{__package__}.{_BUILT_IN[name]}" if name in _BUILT_IN else name
+    ).partition(":")
     if not class_name:
         raise UserError(f"no policy is named {name!r}. Use none, {', '.join(_BUILT_IN)}, or module:Class.")
     # A console script does not look in the current folder as `python -m` does.
@@ -33,9 +34,13 @@ def find_policy(name: str) -> type[Policy] | None:
         module = importlib.import_module(module_name.removesuffix(".py").replace("/", "."))
     except Exception as error:
         if isinstance(error, ModuleNotFoundError) and module_name.startswith(error.name or "?"):
-            raise UserError(f"no module is named {module_name!r}. Run from its folder, or install it.") from error
+            raise UserError(
+                f"no module is named {module_name!r}. Run from its folder, or install it."
+            ) from error
         raise UserError(f"{module_name} fails on import. Mend it:\n{traceback.format_exc(-3)}") from error
     kind = getattr(module, class_name, None)
     if not (isinstance(kind, type) and issubclass(kind, Policy)):
-        raise UserError(f"{module_name} has no policy {class_name!r}. Define it as a subclass of spring_cbr.Policy.")
+        raise UserError(
+            f"{module_name} has no policy {class_name!r}. Define it as a subclass of spring_cbr.Policy."
+        )
     return kind

@@ -35,7 +35,9 @@ def unpack_blocks(content: bytes) -> Iterator[dict[str, Any]]:
         raise UnreadableRecording("it is not a recording")
     (version,) = struct.unpack_from("<H", content, len(SIGNATURE))
     if version != VERSION:
-        raise UnreadableRecording(f"it has format {version}, newer than this release's {VERSION}; upgrade spring-cbr")
+        raise UnreadableRecording(
+            f"it has format {version}, newer than this release's {VERSION}; upgrade spring-cbr"
+        )
     position, total = len(PREAMBLE), 0
     while position + _FRAME.size <= len(content):
         packed_size, size, checksum = _FRAME.unpack_from(content, position)

@@ -25,7 +25,9 @@ def to_columns(observations: Observations) -> dict[str, Any]:
 
 def from_columns(fields: dict[str, Any]) -> Observations:
     frames = np.array(fields["frames"], np.int64)
-    planes = np.frombuffer(fields["units"], np.uint8).reshape(1 + len(_COLUMNS), 2, len(fields["units"]) // 16)
+    planes = np.frombuffer(fields["units"], np.uint8).reshape(
+        1 + len(_COLUMNS), 2, len(fields["units"]) // 16
+    )
     zigzag = planes[:, 0] | planes[:, 1].astype(np.uint16) << 8
     owners, *columns = np.cumsum((zigzag >> 1) ^ -(zigzag & 1), axis=1, dtype=np.uint16)
     order = np.argsort(owners, kind="stable")
@@ -35,4 +37,6 @@ def from_columns(fields: dict[str, Any]) -> Observations:
     sizes = np.bincount(owners, minlength=len(frames))
     if frames.ndim != 1 or len(sizes) != len(frames):
         raise ValueError("units belong to an observation that is not there")
-    return Observations(frames, sizes, units, np.frombuffer(fields["income"], "<f4").reshape(len(frames), 2, 2))
+    return Observations(
+        frames, sizes, units, np.frombuffer(fields["income"], "<f4").reshape(len(frames), 2, 2)
+    )

@@ -1,7 +1,8 @@
 """Reads a recording, up to its last whole block."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -15,6 +16,8 @@ from casebase.recording.columns import from_columns
 from casebase.recording.model import Decision, Ending, Recording, Setup
 
 SUFFIX = ".cbr"
+
+Parsed = TypeVar("Parsed")
 
 
 def read_content(path: Path) -> bytes:
@@ -35,12 +38,23 @@ def load_recording(path: Path) -> Recording:
     try:
         return parse_recording(read_content(path))
     except UnreadableRecording as error:
-        raise UserError(f"cannot read {path}: {error}. Name a {SUFFIX} file from `play` or `collect`.") from error
+        raise UserError(
+            f"cannot read {path}: {error}. Name a {SUFFIX} file from `play` or `collect`."
+        ) from error
+
+
+def read_ending(path: Path) -> Ending | None:
+    """Checks every block, but decodes no observation."""
+    return _parse(read_content(path), _ending)
 
 
 def parse_recording(content: bytes) -> Recording:
+    return _parse(content, _assemble)
+
+
+def _parse(content: bytes, interpret: Callable[[list[dict[str, Any]]], Parsed]) -> Parsed:
     try:
-        return _assemble(list(unpack_blocks(content)))
+        return interpret(list(unpack_blocks(content)))
     except (KeyError, ValueError, TypeError, AttributeError, OverflowError) as error:
         raise UnreadableRecording(f"it is corrupt: {error!r}") from error
 
@@ -59,15 +73,19 @@ def _assemble(blocks: list[dict[str, Any]]) -> Recording:
     play = [block for block in blocks if block["kind"] == "play"]
     observations = Observations.joined([from_columns(block) for block in play])
     _check(observations, arena)
-    ending = blocks[-1].get("ending")
     return Recording(
         arena,
         setup,
         observations,
         [(int(frame), _numbers(strategy)) for block in play for frame, strategy in block["strategies"]],
         [Decision(**decision) for block in play for decision in block["decisions"]],
-        Ending(**ending | {"outcome": Outcome(ending["outcome"])}) if ending else None,
+        _ending(blocks),
     )
+
+
+def _ending(blocks: list[dict[str, Any]]) -> Ending | None:
+    fields = blocks[-1].get("ending") if blocks else None
+    return Ending(**fields | {"outcome": Outcome(fields["outcome"])}) if fields else None
 
 
 def _check(observations: Observations, arena: Arena) -> None:

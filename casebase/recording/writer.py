@@ -1,6 +1,10 @@
 """Writes a recording as the match goes on."""
 
+import errno
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any, BinaryIO
 
 from casebase.arena import Arena
@@ -9,6 +13,7 @@ from casebase.parameters import Strategy
 from casebase.recording.blocks import PREAMBLE, pack_block
 from casebase.recording.columns import to_columns
 from casebase.recording.model import Decision, Ending, Setup
+from casebase.storage import cannot_write
 
 OBSERVATIONS_PER_BLOCK = 64
 
@@ -51,3 +56,27 @@ class RecordingWriter:
     def _write(self, fields: dict[str, Any]) -> None:
         self._stream.write(pack_block(fields))
         self._stream.flush()
+
+
+@contextmanager
+def recording_file(path: Path | None) -> Iterator[BinaryIO | None]:
+    """Writes beside `path` until the match is over, so that an earlier file survives a match that never starts."""
+    if path is None:
+        yield None
+        return
+    partial = path.with_name(f"{path.name}.part")
+    try:
+        if path.is_dir():
+            raise IsADirectoryError(errno.EISDIR, "it is a folder")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        stream = partial.open("wb")
+    except OSError as error:
+        raise cannot_write(path, error) from error
+    try:
+        with stream:
+            yield stream
+        if partial.stat().st_size:
+            partial.replace(path)
+    finally:
+        if partial.exists() and not partial.stat().st_size:
+            partial.unlink()

@@ -13,7 +13,9 @@ inline int armySize(bool withOrdered) {
   return size;
 }
 
-inline const UnitTypeDynamic& stockOf(UnitDefId type) { return team.ai->BuildTable()->units_dynamic[type.id]; }
+inline const UnitTypeDynamic& stockOf(UnitDefId type) {
+  return team.ai->BuildTable()->units_dynamic[type.id];
+}
 
 inline const std::list<UnitDefId>& typesIn(const AAIUnitCategory& category) {
   return AAI::s_buildTree.GetUnitsInCategory(category, team.ai->GetSide());

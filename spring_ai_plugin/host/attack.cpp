@@ -15,7 +15,8 @@ std::optional<float3> commanderLastSeen;
 bool isTimeToAttack() { return team.frame() >= team.strategy[ATTACK_MINUTE] * kFramesPerMinute; }
 
 bool mayLaunch() {
-  return isTimeToAttack() && (team.strategy.isNeutral(ATTACK_ARMY) || armySize(false) >= team.strategy[ATTACK_ARMY]);
+  return isTimeToAttack() &&
+         (team.strategy.isNeutral(ATTACK_ARMY) || armySize(false) >= team.strategy[ATTACK_ARMY]);
 }
 
 std::optional<int> visibleEnemyCommander() {
@@ -54,7 +55,8 @@ WRAP(_ZNK8AAIGroup20IsAvailableForAttackEv, bool, IsAvailableForAttack, const AA
 
 WRAP(_ZN9AAIAttack13CheckIfFailedEv, bool, CheckIfFailed, AAIAttack* attack) {
   if (!isTimeToAttack()) return true;
-  if (team.strategy.isNeutral(ATTACK_BOLDNESS) || attack->m_combatUnitGroups.empty()) return realCheckIfFailed(attack);
+  if (team.strategy.isNeutral(ATTACK_BOLDNESS) || attack->m_combatUnitGroups.empty())
+    return realCheckIfFailed(attack);
   const float boldness = team.strategy[ATTACK_BOLDNESS];
   const float3 position = (*attack->m_combatUnitGroups.begin())->GetGroupPosition();
   return !attack->SufficientCombatPowerToAttackSector(attack->m_attackDestination, boldness) ||
@@ -65,14 +67,15 @@ WRAP(_ZN9AAIAttack31DetermineSectorToContinueAttackEv, const AAISector*, NextSec
   if (team.strategy.isNeutral(ATTACK_BOLDNESS)) return realNextSector(attack);
   MobileTargetTypeValues attackers;
   attack->DetermineTargetTypeOfInvolvedUnits(attackers);
-  const AAISector* next = team.ai->Map()->DetermineSectorToContinueAttack(attack->m_attackDestination, attackers,
-                                                                          attack->GetMovementTypeOfAssignedUnits());
+  const AAISector* next = team.ai->Map()->DetermineSectorToContinueAttack(
+      attack->m_attackDestination, attackers, attack->GetMovementTypeOfAssignedUnits());
   return attack->SufficientCombatPowerToAttackSector(next, team.strategy[ATTACK_BOLDNESS]) ? next : nullptr;
 }
 
-WRAP(_ZNK12AAIThreatMap23DetermineSectorToAttackERK13AAITargetTypeRK6MapPosRKSt6vectorIS6_I9AAISectorSaIS7_EESaIS9_EE,
-     const AAISector*, FirstSector, const AAIThreatMap* threats, const AAITargetType& attackers, const MapPos& base,
-     const SectorMap& sectors) {
+WRAP(
+    _ZNK12AAIThreatMap23DetermineSectorToAttackERK13AAITargetTypeRK6MapPosRKSt6vectorIS6_I9AAISectorSaIS7_EESaIS9_EE,
+    const AAISector*, FirstSector, const AAIThreatMap* threats, const AAITargetType& attackers,
+    const MapPos& base, const SectorMap& sectors) {
   if (commanderLastSeen && team.chance(team.strategy[COMMANDER_PRIORITY])) {
     const AAISector* sector = team.ai->Map()->GetSectorOfPos(*commanderLastSeen);
     if (sector && sector->GetNumberOfEnemyBuildings() > 0) return sector;

@@ -33,7 +33,9 @@ void listUnits(std::ostream& file, std::string line, const Catalogue& catalogue,
 // The numbers are those that AAI ships for Balanced Annihilation.
 void derive(const fs::path& path, const Catalogue& catalogue) {
   const auto isStart = [](const UnitType& type) { return type.isStartUnit; };
-  const auto hasRole = [](const char* role) { return [=](const UnitType& type) { return type.role == role; }; };
+  const auto hasRole = [](const char* role) {
+    return [=](const UnitType& type) { return type.role == role; };
+  };
   const int sides = std::count_if(catalogue.begin(), catalogue.end(), isStart);
   std::ofstream file(path);
   file << "SIDES " << sides << "\nSIDE_NAMES";
@@ -63,9 +65,10 @@ void checkStartUnit(const Engine& engine, const fs::path& path, const UnitType& 
     }
   }
   if (!named || known != sides)
-    throw std::runtime_error("START_UNITS in AAI's configuration must name one unit of this game for each of its " +
-                             std::to_string(sides) + " SIDES, and among them '" + start.name +
-                             "'; pass a corrected file with --aai-config");
+    throw std::runtime_error(
+        "START_UNITS in AAI's configuration must name one unit of this game for each of its " +
+        std::to_string(sides) + " SIDES, and among them '" + start.name +
+        "'; pass a corrected file with --aai-config");
 }
 
 }  // namespace
@@ -76,15 +79,18 @@ fs::path freshFolder(const Engine& engine) {
   fs::remove_all(folder);
   fs::create_directories(folder / "cfg");
   const fs::path general = shippedFile(engine, "general.cfg");
-  if (general.empty()) throw std::runtime_error("AAI's general.cfg is missing; install Debian's spring-common");
+  if (general.empty())
+    throw std::runtime_error("AAI's general.cfg is missing; install Debian's spring-common");
   fs::copy_file(general, folder / "cfg/general.cfg");
   return folder;
 }
 
-fs::path gameConfiguration(const Engine& engine, const Catalogue& catalogue, int startType, const fs::path& folder) {
+fs::path gameConfiguration(const Engine& engine, const Catalogue& catalogue, int startType,
+                           const fs::path& folder) {
   fs::path path = engine.option("config");
   for (const auto nameOf : {engine->Mod_getHumanName, engine->Mod_getShortName})
-    if (path.empty()) path = shippedFile(engine, "mod/" + MakeFileSystemCompatible(text(nameOf(engine.id))) + ".cfg");
+    if (path.empty())
+      path = shippedFile(engine, "mod/" + MakeFileSystemCompatible(text(nameOf(engine.id))) + ".cfg");
   if (path.empty()) derive(path = folder / "cfg/derived.cfg", catalogue);
   checkStartUnit(engine, path, catalogue[startType]);
   return path;

@@ -5,7 +5,8 @@
 namespace cbr {
 namespace {
 
-constexpr int kExtraBuilders = 5;  // at full EXPANSION_PACE
+constexpr int kExtraBuilders = 5;   // at full EXPANSION_PACE
+constexpr float kLowEnergy = 0.3f;  // of the storage
 
 bool withinLeash(const float3& site) {
   return team.strategy.isNeutral(COMMANDER_LEASH) ||
@@ -49,8 +50,8 @@ WRAP(_ZN12AAIUnitTable20FindClosestAssistantERK6float3ib, AAIConstructor*, FindC
   return realFindClosestAssistant(units, site, importance, commanderMay && withinLeash(site));
 }
 
-WRAP(_ZNK8AAIBrain37DetermineConstructionUrgencyOfFactoryE9UnitDefIdRK16TargetTypeValues, float, FactoryUrgency,
-     const AAIBrain* brain, UnitDefId factory, const TargetTypeValues& power) {
+WRAP(_ZNK8AAIBrain37DetermineConstructionUrgencyOfFactoryE9UnitDefIdRK16TargetTypeValues, float,
+     FactoryUrgency, const AAIBrain* brain, UnitDefId factory, const TargetTypeValues& power) {
   const std::vector<int>& products = team.type(factory).builds;
   double liking = 0;
   for (int product : products) liking += motionLiking(team.type(product)) / products.size();
@@ -75,8 +76,10 @@ void steerEconomy(int frame) {
   if (frame % 240 == 31 && team.chance(team.strategy[PREFER_DEFENCES])) realCheckDefences(team.ai->Execute());
   if (frame % 90 == 41 && team.chance(team.strategy[EXPANSION_PACE])) {
     requestBuilder();
+    const bool energyIsShort = team.ai->Brain()->m_energyAvailable.GetAverageValue() <
+                               kLowEnergy * team.ai->GetAICallback()->GetEnergyStorage();
+    if (!energyIsShort) team.ai->Execute()->BuildExtractor();
     team.ai->Execute()->CheckConstruction();
-    team.ai->Execute()->BuildExtractor();
   }
 }
 

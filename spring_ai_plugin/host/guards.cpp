@@ -23,8 +23,9 @@ float threatAlong(const SectorIndex& from, const SectorIndex& to, ThreatIn threa
 }  // namespace
 
 template <>
-float AAIThreatMap::CalculateThreat<EThreatType::COMBAT_POWER>(const AAITargetType& type, const SectorIndex& from,
-                                                               const SectorIndex& to, const SectorMap&) const {
+float AAIThreatMap::CalculateThreat<EThreatType::COMBAT_POWER>(const AAITargetType& type,
+                                                               const SectorIndex& from, const SectorIndex& to,
+                                                               const SectorMap&) const {
   return threatAlong(from, to, [&](int x, int y) {
     return m_estimatedEnemyCombatPowerForSector[x][y].GetValueOfTargetType(type);
   });
@@ -34,7 +35,8 @@ template <>
 float AAIThreatMap::CalculateThreat<EThreatType::ALL>(const AAITargetType& type, const SectorIndex& from,
                                                       const SectorIndex& to, const SectorMap& sectors) const {
   return threatAlong(from, to, [&](int x, int y) {
-    return m_estimatedEnemyCombatPowerForSector[x][y].GetValueOfTargetType(type) + sectors[x][y].GetLostUnits(type);
+    return m_estimatedEnemyCombatPowerForSector[x][y].GetValueOfTargetType(type) +
+           sectors[x][y].GetLostUnits(type);
   });
 }
 

@@ -23,7 +23,8 @@ class HostedAAI : public HostedAI {
 
     const auto folder = freshFolder(engine);
     const auto config = gameConfiguration(engine, catalogue, startType, folder);
-    const SInitEvent init{engine.id, callbacksForAAI(engine, folder, config, engine.option("orders") == "lockstep")};
+    const SInitEvent init{engine.id,
+                          callbacksForAAI(engine, folder, config, engine.option("orders") == "lockstep")};
     team.ai = new AAI(engine.id, init.callback);
     // Never deleted: AAI's destructor only writes learning files, which no later match reads.
     events_ = new springLegacyAI::CAIAI(team.ai);

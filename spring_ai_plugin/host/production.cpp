@@ -5,9 +5,9 @@
 namespace cbr {
 namespace {
 
-constexpr double kSharpness = 8;          // of the softmax over likings
-constexpr double kOwnChoiceBonus = 0.3;   // for the unit that AAI itself would order
-constexpr double kNewFactoryChance = 0.3; // that a choice may fall on a unit whose factory is still to build
+constexpr double kSharpness = 8;           // of the softmax over likings
+constexpr double kOwnChoiceBonus = 0.3;    // for the unit that AAI itself would order
+constexpr double kNewFactoryChance = 0.3;  // that a choice may fall on a unit whose factory is still to build
 
 constexpr std::pair<const char*, Parameter> kRoleLikings[] = {
     {"raider", PREFER_RAIDERS},      {"assault", PREFER_ASSAULT},   {"long_range", PREFER_LONG_RANGE},
@@ -32,7 +32,8 @@ double liking(const UnitType& type) {
 // Unit types that a factory can build now or, with `newFactory`, that a builder could open up next.
 std::vector<UnitDefId> candidates(bool newFactory) {
   std::vector<UnitDefId> found;
-  for (auto category : {EUnitCategory::GROUND_COMBAT, EUnitCategory::HOVER_COMBAT, EUnitCategory::AIR_COMBAT}) {
+  for (auto category :
+       {EUnitCategory::GROUND_COMBAT, EUnitCategory::HOVER_COMBAT, EUnitCategory::AIR_COMBAT}) {
     for (UnitDefId unit : typesIn(category)) {
       const auto& factories = AAI::s_buildTree.GetConstructedByList(unit);
       const bool withinReach = std::any_of(factories.begin(), factories.end(), [](UnitDefId factory) {
@@ -45,21 +46,26 @@ std::vector<UnitDefId> candidates(bool newFactory) {
   return found;
 }
 
-bool armyIsFull() { return !team.strategy.isNeutral(ARMY_LIMIT) && armySize(true) >= team.strategy[ARMY_LIMIT]; }
+bool armyIsFull() {
+  return !team.strategy.isNeutral(ARMY_LIMIT) && armySize(true) >= team.strategy[ARMY_LIMIT];
+}
 
 }  // namespace
 
-WRAP(_ZNK13AAIBuildTable16SelectCombatUnitEiRK15AAIMovementTypeRK16TargetTypeValuesRK21UnitSelectionCriteriaRKSt6vectorIfSaIfEEib,
-     UnitDefId, SelectCombatUnit, const AAIBuildTable* table, int side, const AAIMovementType& motion,
-     const TargetTypeValues& power, const UnitSelectionCriteria& criteria, const std::vector<float>& utilisation,
-     int randomness, bool buildableOnly) {
-  const UnitDefId own = realSelectCombatUnit(table, side, motion, power, criteria, utilisation, randomness, buildableOnly);
+WRAP(
+    _ZNK13AAIBuildTable16SelectCombatUnitEiRK15AAIMovementTypeRK16TargetTypeValuesRK21UnitSelectionCriteriaRKSt6vectorIfSaIfEEib,
+    UnitDefId, SelectCombatUnit, const AAIBuildTable* table, int side, const AAIMovementType& motion,
+    const TargetTypeValues& power, const UnitSelectionCriteria& criteria,
+    const std::vector<float>& utilisation, int randomness, bool buildableOnly) {
+  const UnitDefId own =
+      realSelectCombatUnit(table, side, motion, power, criteria, utilisation, randomness, buildableOnly);
   if (armyIsFull()) return {};
   if (!team.chance(strongestLiking())) return own;
 
   UnitDefId choice = own;
   double total = 0;
-  for (UnitDefId unit : candidates(team.ai->UnitTable()->activeFactories == 0 || team.chance(kNewFactoryChance))) {
+  for (UnitDefId unit :
+       candidates(team.ai->UnitTable()->activeFactories == 0 || team.chance(kNewFactoryChance))) {
     const double weight = std::exp(kSharpness * (liking(team.type(unit)) + kOwnChoiceBonus * (unit == own)));
     total += weight;
     if (team.draw() * total < weight) choice = unit;

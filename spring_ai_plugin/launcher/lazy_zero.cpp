@@ -1,5 +1,5 @@
-// Preloaded into the headless engine, which clears over a gigabyte of pools at start-up and then uses little of
-// them. Handing the pages back to the kernel gives the same zeros without touching them.
+// Preloaded into the headless engine, which clears over a gigabyte of pools at start-up and then uses little
+// of them. Handing the pages back to the kernel gives the same zeros without touching them.
 #include <sys/mman.h>
 
 #include <cstddef>

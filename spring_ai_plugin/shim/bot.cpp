@@ -50,7 +50,8 @@ void Bot::start(int firstUnit) {
     throw std::runtime_error("this team's first unit cannot build, so AAI cannot play the game");
   catalogue_ = readCatalogue(engine_, startType);
   library_ = std::make_unique<PrivateLibrary>("libHostedAAI.so");
-  ai_.reset(reinterpret_cast<CreateHostedAI*>(library_->symbol("createHostedAI"))(engine_, catalogue_, startType));
+  ai_.reset(
+      reinterpret_cast<CreateHostedAI*>(library_->symbol("createHostedAI"))(engine_, catalogue_, startType));
 
   const Strategy defaults = ai_->strategy();
   Strategy strategy = defaults;

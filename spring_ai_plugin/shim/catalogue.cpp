@@ -101,9 +101,12 @@ void splitGroundRoles(Catalogue& types) {
   for (const auto& [key, peers] : peerGroups) {
     const float range = median(peers, &UnitType::range), speed = median(peers, &UnitType::speed);
     for (UnitType* type : peers) {
-      if (type->range >= kArtilleryRange * range) type->role = "artillery";
-      else if (type->range >= kLongRange * range) type->role = "long_range";
-      else if (type->speed >= kRaiderSpeed * speed) type->role = "raider";
+      if (type->range >= kArtilleryRange * range)
+        type->role = "artillery";
+      else if (type->range >= kLongRange * range)
+        type->role = "long_range";
+      else if (type->speed >= kRaiderSpeed * speed)
+        type->role = "raider";
     }
   }
 }
@@ -128,7 +131,9 @@ Catalogue readCatalogue(const Engine& engine, int startType) {
     type.range = arms.range;
     type.builds.resize(engine->UnitDef_getBuildOptions(ai, id, nullptr, 1 << 16));
     engine->UnitDef_getBuildOptions(ai, id, type.builds.data(), type.builds.size());
-    const auto unknown = [&](int product) { return product < 1 || product >= static_cast<int>(types.size()); };
+    const auto unknown = [&](int product) {
+      return product < 1 || product >= static_cast<int>(types.size());
+    };
     type.builds.erase(std::remove_if(type.builds.begin(), type.builds.end(), unknown), type.builds.end());
     type.role = type.motion == "static" ? buildingRole(engine, type, arms) : mobileRole(type, arms);
   }

@@ -17,7 +17,9 @@ struct Engine {
   int team() const { return api->SkirmishAI_getTeamId(id); }
   int metal() const { return api->getResourceByName(id, "Metal"); }
   int energy() const { return api->getResourceByName(id, "Energy"); }
-  std::string option(const char* key) const { return text(api->SkirmishAI_OptionValues_getValueByKey(id, key)); }
+  std::string option(const char* key) const {
+    return text(api->SkirmishAI_OptionValues_getValueByKey(id, key));
+  }
   void log(const std::string& line) const { api->Log_log(id, ("[spring-cbr] " + line).c_str()); }
 };
 

@@ -15,10 +15,12 @@ std::string endpoint(const std::string& address) {
 
 }  // namespace
 
-Link::Link(const std::string& address, const std::string& keyFile) : socket_(context_, zmq::socket_type::dealer) {
+Link::Link(const std::string& address, const std::string& keyFile)
+    : socket_(context_, zmq::socket_type::dealer) {
   // A lasting identity keeps the match together across a reconnection.
   std::random_device entropy;
-  socket_.set(zmq::sockopt::routing_id, "match-" + std::to_string(entropy()) + "-" + std::to_string(entropy()));
+  socket_.set(zmq::sockopt::routing_id,
+              "match-" + std::to_string(entropy()) + "-" + std::to_string(entropy()));
   socket_.set(zmq::sockopt::linger, 300);
   socket_.set(zmq::sockopt::sndhwm, 256);
   socket_.set(zmq::sockopt::maxmsgsize, int64_t{kMaxReplyBytes});

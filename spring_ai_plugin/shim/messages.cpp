@@ -61,12 +61,15 @@ std::string encodeObservation(int frame, const Snapshot& snapshot, const Strateg
                  changed ? byName(*changed) : std::map<std::string, double>(), "missed", missed);
 }
 
-std::string encodeEnd(int frame, const std::string& result) { return message("end", frame, "result", result); }
+std::string encodeEnd(int frame, const std::string& result) {
+  return message("end", frame, "result", result);
+}
 
 std::optional<Reply> decodeReply(std::string_view bytes) {
   try {
     const msgpack::unpack_limit limit(1024, 1024, kMaxReplyBytes, kMaxReplyBytes, 0, 8);
-    const msgpack::object_handle handle = msgpack::unpack(bytes.data(), bytes.size(), nullptr, nullptr, limit);
+    const msgpack::object_handle handle =
+        msgpack::unpack(bytes.data(), bytes.size(), nullptr, nullptr, limit);
     const auto fields = handle->as<std::map<std::string, msgpack::object>>();
     const auto type = fields.at("type").as<std::string>();
     Reply reply;

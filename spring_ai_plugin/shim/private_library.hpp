@@ -1,4 +1,5 @@
-// AAI keeps its settings, map and statistics in globals. Each team therefore loads its own copy of the library.
+// AAI keeps its settings, map and statistics in globals. Each team therefore loads its own copy of the
+// library.
 #pragma once
 
 #include <string>

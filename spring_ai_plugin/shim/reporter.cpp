@@ -22,7 +22,8 @@ Reporter::Reporter(const Engine& engine, const Catalogue& catalogue, HostedAI& a
       ai_(ai),
       defaults_(defaults),
       patience_(std::max(0, std::atoi(engine.option("wait_ms").c_str()))),
-      link_(engine.option("service").empty() ? kDefaultService : engine.option("service"), engine.option("keys")) {}
+      link_(engine.option("service").empty() ? kDefaultService : engine.option("service"),
+            engine.option("keys")) {}
 
 void Reporter::update(int frame) {
   if (ended_) return;
@@ -40,7 +41,8 @@ void Reporter::update(int frame) {
 
   const Strategy inForce = ai_.strategy();
   const bool changed = inForce.values != reported_.values;
-  if (link_.send(encodeObservation(frame, readSnapshot(engine_, sides_), changed ? &inForce : nullptr, missed_)))
+  if (link_.send(
+          encodeObservation(frame, readSnapshot(engine_, sides_), changed ? &inForce : nullptr, missed_)))
     reported_ = inForce;
   asked_ = frame;
 }

@@ -56,8 +56,10 @@ Snapshot readSnapshot(const Engine& engine, const Sides& sides) {
     if (type < 1 || !(contains(sides.allies, team) || contains(sides.enemies, team))) continue;
     float position[3];
     engine->Unit_getPos(ai, unit, position);
-    const float health = engine->Unit_getHealth(ai, unit) / std::max(engine->Unit_getMaxHealth(ai, unit), 1.0f);
-    snapshot.units.push_back({static_cast<uint16_t>(unit), static_cast<uint16_t>(type), static_cast<uint8_t>(team),
+    const float health =
+        engine->Unit_getHealth(ai, unit) / std::max(engine->Unit_getMaxHealth(ai, unit), 1.0f);
+    snapshot.units.push_back({static_cast<uint16_t>(unit), static_cast<uint16_t>(type),
+                              static_cast<uint8_t>(team),
                               static_cast<uint8_t>(std::ceil(100 * std::clamp(health, 0.0f, 1.0f))),
                               !engine->Unit_isBeingBuilt(ai, unit), position[0], position[2]});
   }

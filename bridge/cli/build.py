@@ -1,0 +1,74 @@
+"""`spring-cbr build`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from bridge.cli import options
+from bridge.cli.output import print_json, print_table, say
+from bridge.cli.progress import progress
+
+_SHOWN_PERCENT = (25, 50, 75, 100)
+
+
+def build(
+    folders: Annotated[list[Path], typer.Argument(metavar="DIR...", help="Folders of recordings.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the case base goes.")] = Path("my-casebase"),
+    games: Annotated[int | None, typer.Option(min=1, metavar="N", help="Use only the first N games.")] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Build a case base from recordings. It needs no engine.
+
+    \b
+    Example:
+      spring-cbr build games --out my-casebase
+    """
+    from casebase.learning.build import build_casebase
+    from casebase.learning.intake import list_files, take_in
+    from casebase.store import FILE_NAME, save_casebase
+
+    files = list_files(folders, out / FILE_NAME)
+    with progress("files") as show:
+        intake = take_in(files, out / ".summaries", show)
+    for skipped in intake.skipped:
+        say(f"Skipped {skipped.file}: {skipped.reason}")
+    casebase = build_casebase(intake.games[:games])
+    save_casebase(casebase, out)
+
+    result = {
+        "games": len(casebase.games),
+        "observations": len(casebase.history.phases),
+        "clusters": len(casebase.history.centres),
+        "decoded": intake.decoded,
+        "skipped": [asdict(skipped) for skipped in intake.skipped],
+        "accuracy": casebase.measures,
+    }
+    if as_json:
+        print_json(result)
+    else:
+        print(
+            "{out}: {games} games, {observations} observations, {clusters} clusters".format(out=out, **result)
+        )
+        _print_accuracy(**casebase.measures)
+
+
+def _print_accuracy(winner: dict[str, Any], opponent: list[dict[str, float]]) -> None:
+    print(f"\nWinner named, in {winner['games']} held-out games")
+    print_table(
+        ["At", *(f"{percent}%" for percent in _SHOWN_PERCENT)],
+        [
+            [title, *(f"{winner[key][winner['percent'].index(percent)]:.1%}" for percent in _SHOWN_PERCENT)]
+            for title, key in (("Evaluation function", "evaluation"), ("Dearer army wins", "dearer_army"))
+        ],
+    )
+    if opponent:
+        print(f"\nOpponent named, in {opponent[0]['games']} held-out games")
+        print_table(
+            ["At minute", *(str(row["minute"]) for row in opponent)],
+            [
+                [title, *(f"{row[key]:.0%}" for row in opponent)]
+                for title, key in (("Play style", "play_style"), ("Strategy", "strategy"))
+            ],
+        )

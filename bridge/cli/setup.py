@@ -1,0 +1,87 @@
+"""`spring-cbr setup` and `spring-cbr doctor`."""
+
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import typer
+
+from bridge.cli import options
+from bridge.cli.output import print_json, print_table, say
+from casebase.errors import UserError
+
+
+class Finding(NamedTuple):
+    part: str
+    status: str  # ok, missing or limited
+    detail: str  # where it is, or the remedy
+
+
+def setup(spring_source: options.SpringSource = None, as_json: options.Json = False) -> None:
+    """Install the Debian packages that are missing, and build the plugin.
+
+    \b
+    Example:
+      spring-cbr setup
+    """
+    from bridge.engine.plugin import ensure_plugin
+    from bridge.engine.source import choose_source
+    from bridge.engine.system import BUILD_TOOLS, ENGINE, install_missing
+
+    if spring_source:
+        choose_source(spring_source)
+    install_missing([ENGINE, *BUILD_TOOLS], say)
+    plugin = ensure_plugin(say)
+    if as_json:
+        print_json({"plugin": str(plugin.folder)})
+    else:
+        print(f"Ready. The plugin is in {plugin.folder}")
+
+
+def doctor(spring_source: options.SpringSource = None, as_json: options.Json = False) -> None:
+    """Name each missing part and its remedy. It changes nothing.
+
+    \b
+    Example:
+      spring-cbr doctor
+    """
+    findings = list(_examine(spring_source))
+    if as_json:
+        print_json({"parts": [finding._asdict() for finding in findings]})
+    else:
+        print_table(["Part", "Status", "Place or remedy"], findings)
+    if any(finding.status == "missing" for finding in findings):
+        raise typer.Exit(1)
+
+
+def _examine(spring_source: Path | None) -> Iterator[Finding]:
+    import os
+
+    from bridge.engine.plugin import built_plugin
+    from bridge.engine.source import check_source, present_source
+    from bridge.engine.system import BUILD_TOOLS, ENGINE, install_command
+    from casebase.store import BUNDLED, load_casebase
+
+    def found(part: str, place: Path | None, remedy: str) -> Finding:
+        return Finding(part, "ok", str(place)) if place else Finding(part, "missing", remedy)
+
+    for requirement in (ENGINE, *BUILD_TOOLS):
+        yield found(requirement.what, requirement.locate(), install_command([requirement]))
+    try:
+        source = check_source(spring_source) if spring_source else present_source()
+        yield found("Spring's source", source, "spring-cbr setup")
+    except UserError as error:
+        yield Finding("Spring's source", "missing", str(error))
+    plugin = built_plugin()
+    yield found("Plugin", plugin.folder if plugin else None, "spring-cbr setup")
+    try:
+        yield Finding("Bundled case base", "ok", f"{len(load_casebase(BUNDLED).games)} games")
+    except UserError:
+        yield Finding("Bundled case base", "missing", "install spring-cbr again")
+    if plugin:
+        trial = subprocess.run(
+            [str(plugin.launcher), str(os.getpid()), "/bin/true"], capture_output=True, check=False
+        )
+        remedy = "allow the personality system call (Docker: --security-opt seccomp=unconfined)"
+        yield Finding("Reproducible matches", *(("limited", remedy) if trial.stdout else ("ok", "")))

@@ -1,0 +1,6 @@
+"""What a match is played with when nothing else is said. Light to import, for the sake of `--help`."""
+
+DEFAULT_GAME = "Slagfront"
+DEFAULT_MAP = "Divide"
+DEFAULT_MINUTES = 45.0
+DEFAULT_POLICY = "pooled"

@@ -1,0 +1,54 @@
+"""What followed when a strategy was played in a situation: the cases that the policy `pooled` reasons from."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from casebase.clock import FRAMES_PER_MINUTE
+from casebase.features.conduct import ARMY_GROUPS, TRAIT_NAMES
+from casebase.features.evaluation import FITNESS_PER_LOGIT
+
+Floats = NDArray[np.float64]
+
+STEPS_PER_CASE = 14  # observations between two cases of one game: about a minute
+# What is predicted: the prospects of a win and of a loss; over the next three minutes, the change in fitness
+# (in tens) and whether the match ends.
+WIN, LOSS, DRIFT, END = range(4)
+NO_STRATEGY = -1
+
+_STANDING = slice(-len(ARMY_GROUPS), None)
+_FACTORIES = slice(TRAIT_NAMES.index("bot_factories"), TRAIT_NAMES.index("advanced"))
+OWN_COLUMNS = 3 + len(ARMY_GROUPS) + 3  # the columns after these come from the opponent model
+
+
+def describe(frames: NDArray[np.int64], fitness: Floats, traits: Floats, memberships: Floats) -> Floats:
+    """Situations as rows of comparable numbers. `traits` is [observation, side, trait], our side first."""
+    lead = np.tanh(fitness / FITNESS_PER_LOGIT / 2)
+    time = np.log1p(frames / FRAMES_PER_MINUTE)
+    # A factory is there or not; how long ago it was built does not matter.
+    factories = traits[..., _FACTORIES] > 0.05
+    ours = [time, lead, frames < FRAMES_PER_MINUTE / 2, traits[:, 0, _STANDING] / 2, factories[:, 0]]
+    return np.column_stack([*ours, traits[:, 1, _STANDING] / 2, factories[:, 1], memberships])
+
+
+@dataclass(frozen=True, eq=False)
+class Experience:
+    """Cases are sorted by frame."""
+
+    names: list[str]  # of the repertoire's strategies
+    repertoire: Floats  # [strategy, parameter]
+    plays: NDArray[np.int64]  # stretches of play behind each strategy
+    # The outcome model: a prediction is [1, situation] @ effects[strategy].
+    effects: Floats  # [strategy, 1 + column, prediction]
+    games: NDArray[np.int32]
+    sides: NDArray[np.uint8]
+    frames: NDArray[np.int32]
+    strategies: NDArray[np.int16]  # in the repertoire, or NO_STRATEGY
+    situations: NDArray[np.float16]
+    surprises: NDArray[np.float16]  # what followed, less what the outcome model expects
+
+    @cached_property
+    def points(self) -> NDArray[np.float32]:
+        return self.situations.astype(np.float32)

@@ -1,0 +1,73 @@
+"""How each side has been playing: what it has built and how hard it has pressed, with older events discounted."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from casebase.arena import Arena
+from casebase.features.summary import Summary
+
+Floats = NDArray[np.float64]
+
+DISCOUNT = 0.985  # for each observation; an event's weight halves in just over three minutes
+
+ARMY_GROUPS = {
+    "raiders": ("raider",),
+    "assault": ("assault",),
+    "long_range": ("long_range",),
+    "artillery": ("artillery",),
+    "anti_air": ("anti_air", "fighter", "air_defence"),
+    "aircraft": ("bomber", "gunship"),
+    "towers": ("defence",),
+}
+_OTHER_GROUPS = {
+    "mines": ("extractor",),
+    "builders": ("builder",),
+    "storage": ("support",),
+    "scouts": ("scout",),
+}
+_FACTORY_GROUPS = ("bot", "vehicle", "air")
+TRAIT_NAMES = (
+    *ARMY_GROUPS,
+    *_OTHER_GROUPS,
+    *(f"{motion}_factories" for motion in _FACTORY_GROUPS),
+    "advanced",
+    "pressure",
+    *(f"standing_{group}" for group in ARMY_GROUPS),
+)
+
+
+def _group_values(arena: Arena) -> Floats:
+    """[type, group]: what one unit adds to each group, in first factories' costs."""
+
+    def makes(motion: str) -> NDArray[np.bool_]:
+        fighters = {
+            kind.id for kind in arena.unit_types if kind.motion == motion and arena.is_combat[kind.id - 1]
+        }
+        return np.array(
+            [2 * len(fighters.intersection(kind.builds)) >= len(kind.builds) - 2 for kind in arena.unit_types]
+        )
+
+    members = [arena.has_role(*roles) for roles in (ARMY_GROUPS | _OTHER_GROUPS).values()]
+    members += [arena.is_factory & makes(motion) for motion in _FACTORY_GROUPS]
+    members.append((arena.levels > 1) & (arena.is_factory | arena.is_combat))
+    return np.stack(members, axis=1) * (arena.investment / arena.factory_cost)[:, None]
+
+
+class ConductTracker:
+    """Takes a match's summaries in order, one at a time or all at once."""
+
+    def __init__(self, arena: Arena) -> None:
+        self._values = _group_values(arena)
+        self._counts = np.zeros((1, 2, len(arena.unit_types)), np.int32)
+        self._memory = np.zeros((2, self._values.shape[1] + 1))
+
+    def traits(self, summary: Summary) -> Floats:
+        """[observation, side, trait]. Square roots, so that the first unit of a kind says more than the tenth."""
+        counts = np.concatenate([self._counts, summary.counts])
+        built = np.maximum(counts[1:] - counts[:-1], 0) @ self._values
+        events = np.concatenate([built, (1 - DISCOUNT) * summary.threat[..., -1:]], axis=2)
+        for event in events:
+            event += DISCOUNT * self._memory
+            self._memory = event
+        self._counts = counts[-1:]
+        return np.sqrt(np.concatenate([events, summary.counts @ self._values[:, : len(ARMY_GROUPS)]], axis=2))

@@ -1,0 +1,58 @@
+"""Every stored game and observation, as the paper's method uses them: indexes, features, clusters, strategies."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+FITNESS_STEP = 1 / 8
+FEATURE_STEP = 1 / 256
+PAPER_WEIGHTS = np.array([1, 1, 1, 1, 0.5])
+
+
+def positions(phases: NDArray[np.uint8], features: NDArray[np.floating]) -> Floats:
+    """An observation's place on the line that is clustered: the paper's weighted sum."""
+    return np.asarray((1 + phases) * (features * PAPER_WEIGHTS).sum(axis=-1))
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """Observations lie one game after the other, as side 0 saw them. Side 1's view has the opposite sign."""
+
+    lengths: NDArray[np.int64]  # observations in each game
+    phases: NDArray[np.uint8]
+    fitness_steps: NDArray[np.int16]  # the game indexes (A1), in units of FITNESS_STEP
+    feature_steps: NDArray[np.int16]  # [observation, feature], in units of FEATURE_STEP
+    centres: Floats  # of the clusters (A2), sorted
+    strategies: Floats  # [strategy, parameter]
+    own_strategy: NDArray[np.int32]  # in force at each observation
+    enemy_strategy: NDArray[np.int32]  # of each game; -1 if unknown
+
+    @cached_property
+    def starts(self) -> NDArray[np.int64]:
+        return np.cumsum(self.lengths) - self.lengths
+
+    @cached_property
+    def features(self) -> NDArray[np.float32]:
+        return self.feature_steps * np.float32(FEATURE_STEP)
+
+    @cached_property
+    def clusters(self) -> NDArray[np.intp]:
+        return self.cluster_of(positions(self.phases, self.features))
+
+    @cached_property
+    def _borders(self) -> Floats:
+        return (self.centres[1:] + self.centres[:-1]) / 2
+
+    def cluster_of(self, position: Floats) -> NDArray[np.intp]:
+        return np.searchsorted(self._borders, position)
+
+    def fitness_at(self, step: int) -> Floats:
+        """Of each game at this time step. A game that is over keeps its last value."""
+        return self.fitness_steps[self.starts + np.minimum(step, self.lengths - 1)] * FITNESS_STEP
+
+    def rows(self, game: int) -> slice:
+        return slice(self.starts[game], self.starts[game] + self.lengths[game])

@@ -3,9 +3,10 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
+import msgpack
 import numpy as np
 from numpy.typing import NDArray
 
@@ -76,6 +77,10 @@ class Arena:
         return asdict(self)
 
     @cached_property
+    def packed(self) -> bytes:
+        return bytes(msgpack.packb(self.to_fields()))
+
+    @cached_property
     def rules(self) -> str:
         """Equal for two arenas exactly when they have the same units."""
         facts = [
@@ -116,6 +121,12 @@ class Arena:
 
     def has_role(self, *roles: str) -> NDArray[np.bool_]:
         return np.array([kind.role in roles for kind in self.unit_types])
+
+
+@lru_cache(16)
+def unpack_arena(packed: bytes) -> Arena:
+    """Thousands of recordings share a few arenas, and with them the arrays that each works out once."""
+    return Arena.from_fields(msgpack.unpackb(packed))
 
 
 def _unit_type(fields: Mapping[str, Any]) -> UnitType:

@@ -50,7 +50,7 @@ class History:
     def cluster_of(self, position: Floats) -> NDArray[np.intp]:
         return np.searchsorted(self._borders, position)
 
-    def fitness_at(self, step: int) -> Floats:
+    def fitness_at(self, step: int | NDArray[np.int64]) -> Floats:
         """Of each game at this time step. A game that is over keeps its last value."""
         return self.fitness_steps[self.starts + np.minimum(step, self.lengths - 1)] * FITNESS_STEP
 

@@ -10,9 +10,14 @@ import typer
 from bridge.cli.build import build
 from bridge.cli.calibrate import calibrate
 from bridge.cli.collect import collect
+from bridge.cli.evaluate import evaluate
+from bridge.cli.export import export
 from bridge.cli.grid import grid
+from bridge.cli.install import install
 from bridge.cli.output import say
 from bridge.cli.play import play
+from bridge.cli.report import report
+from bridge.cli.serve import serve
 from bridge.cli.setup import doctor, setup
 from bridge.cli.strategy import strategy
 from casebase.errors import UserError
@@ -54,6 +59,11 @@ def overview(
 app.command()(play)
 app.command()(collect)
 app.command()(build)
+app.command()(report)
+app.command()(export)
+app.command()(evaluate)
+app.command()(serve)
+app.command()(install)
 app.command()(strategy)
 app.command()(grid)
 app.command()(calibrate)

@@ -15,6 +15,10 @@ if TYPE_CHECKING:
 
 
 def calibrate(
+    casebase: Annotated[
+        Path | None,
+        typer.Argument(metavar="[CASEBASE]", help="A case base's folder. Without one, the grids."),
+    ] = None,
     out: Annotated[
         Path,
         typer.Option(metavar="FILE", help="The settings file. If it exists, its other section is kept."),
@@ -29,22 +33,31 @@ def calibrate(
 ) -> None:
     """Search for better retrieval settings by cross-validation, and write them to a file.
 
-    On grids, it searches the situated weights, the window step and k. The gain over the
-    paper's settings is measured on trials that had no say in the choice.
+    On grids, it searches the situated weights, the window step and k. On a case base, it searches
+    the feature weights, N and M of the policy `paper`. The gain over the papers' settings is measured on
+    trials or games that had no say in the choice.
 
     \b
     Example:
       spring-cbr calibrate --out tuned.toml
       spring-cbr grid --settings tuned.toml
+      spring-cbr calibrate my-casebase --out tuned.toml
+      spring-cbr play --policy paper --casebase my-casebase --settings tuned.toml
     """
     from casebase.calibration.grid_search import calibrate_grids
     from casebase.calibration.settings import save_settings, settings_to_update
+    from casebase.calibration.spring_search import calibrate_casebase
+    from casebase.store import load_casebase
 
-    grids = load_grids(grid_files)
     earlier = settings_to_update(out)
-    found = calibrate_grids(grids, seed, repetitions, candidates, _show_progress)
-    _print_gains({"situated": found.situated, "knn": found.knn}, asdict(found.settings), out, as_json)
-    save_settings(replace(earlier, grid=found.settings), out)
+    if casebase is None:
+        found = calibrate_grids(load_grids(grid_files), seed, repetitions, candidates, _show_progress)
+        _print_gains({"situated": found.situated, "knn": found.knn}, asdict(found.settings), out, as_json)
+        save_settings(replace(earlier, grid=found.settings), out)
+    else:
+        search = calibrate_casebase(load_casebase(casebase), seed, candidates, _show_progress)
+        _print_gains({"spring": search}, asdict(search.best), out, as_json)
+        save_settings(replace(earlier, spring=search.best), out)
     say(f"Wrote {out}. Use it with --settings.")
 
 

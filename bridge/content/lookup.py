@@ -82,7 +82,7 @@ def find_content(game: str, map_name: str, data_folders: tuple[Path, ...]) -> Co
         else:
             installed = ask_unitsync((bundled_folder(), *searched))[kind]
             names.append(
-                _choose(wanted, installed if kind == "games" else dict.fromkeys(installed, ()), kind)
+                choose_name(wanted, installed if kind == "games" else dict.fromkeys(installed, ()), kind)
             )
     return Content(names[0], names[1], (*given, bundled_folder(), *searched))
 
@@ -132,7 +132,7 @@ def _matches(wanted: str, installed: Mapping[str, Sequence[str]]) -> list[str]:
     return []
 
 
-def _choose(wanted: str, installed: Mapping[str, Sequence[str]], kind: str) -> str:
+def choose_name(wanted: str, installed: Mapping[str, Sequence[str]], kind: str) -> str:
     if found := _matches(wanted, installed):
         return found[0]
     ranked = sorted(

@@ -25,7 +25,7 @@ def match_script(spec: MatchSpec, stage: Stage, address: str, *, quit_at_end: bo
     }
     options |= {"cbr_seed": spec.draw("game"), "cbr_last_frame": spec.field.last_frame}
     options.setdefault("maxunits", 500)
-    if not opponent.human:
+    if spec.speed or not opponent.human:  # otherwise the player sets the speed, with + and -
         options |= {"minspeed": speed, "maxspeed": speed}
     if quit_at_end:
         options["cbr_quit"] = 1
@@ -57,7 +57,9 @@ def match_script(spec: MatchSpec, stage: Stage, address: str, *, quit_at_end: bo
     bots = {spec.team: _our_bot(spec, "player", spec.player.parameters, address if spec.service else "none")}
     if opponent.is_aai:
         bots[other_team] = _our_bot(spec, "opponent", opponent.parameters, "none")
-    elif not opponent.human:
+    elif opponent.human:
+        bots[spec.team]["Name"] = BOT_NAME
+    else:
         bots[other_team] = {"ShortName": opponent.name, "Version": opponent.bot_version}
     for index, team in enumerate(sorted(bots)):
         game[f"AI{index}"] = {"Team": team, "Host": 0, **bots[team]}

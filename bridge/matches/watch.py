@@ -74,6 +74,10 @@ class Watch:
 
     def _verdict(self) -> Verdict:
         log, session = self._engine.log, self._session()
+        if log.result is None and self._human_left():
+            if session and session.observations:
+                return Verdict(Outcome.TIMEOUT, session.frame, "you left before the end, so it was cut short")
+            return self._failed("the window was closed before the match began")
         if log.result is None:
             return self._failed("the engine " + ("crashed" if log.crash else self._engine.exit_status()))
         if self._spec.service and not (session and session.observations and session.hello.has_enemy):
@@ -85,6 +89,9 @@ class Watch:
         return Verdict(
             Outcome.WIN if log.result.winner == self._spec.team else Outcome.LOSS, log.result.frame
         )
+
+    def _human_left(self) -> bool:
+        return self._spec.opponent.human and not self._engine.log.crash and self._engine.quit_normally()
 
     def _failed(self, cause: str) -> Verdict:
         session, log = self._session(), self._engine.log

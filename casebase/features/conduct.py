@@ -1,5 +1,7 @@
 """How each side has been playing: what it has built and how hard it has pressed, with older events discounted."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -36,6 +38,7 @@ TRAIT_NAMES = (
 )
 
 
+@lru_cache(16)
 def _group_values(arena: Arena) -> Floats:
     """[type, group]: what one unit adds to each group, in first factories' costs."""
 

@@ -39,20 +39,20 @@ class Summary:
 
 def summarise(arena: Arena, observations: Observations, earlier_phase: int = 0) -> Summary:
     slots, kinds = 2 * len(observations), len(arena.unit_types)
-    units = observations.units
-    built = units["built"] > 0
+    built = np.flatnonzero(observations.units["built"])
+    units = np.take(observations.units, built)
     # A slot is one side in one observation.
-    slot = (2 * observations.owners + units["side"])[built]
-    kind = units["type"][built].astype(np.intp) - 1
-    x, z = (units[axis][built].astype(np.int64) * ELMOS_PER_SQUARE for axis in "xz")
+    slot = 2 * observations.owners[built] + units["side"]
+    kind = units["type"].astype(np.intp) - 1
+    x, z = (units[axis].astype(np.int32) * ELMOS_PER_SQUARE for axis in "xz")
 
     counts = np.bincount(slot * kinds + kind, minlength=slots * kinds).astype(np.uint16).reshape(-1, 2, kinds)
 
-    leads = arena.is_commander[kind]
+    leads = np.flatnonzero(arena.is_commander[kind])
     commander = np.zeros((3, slots))
-    commander[:, slot[leads]] = x[leads], z[leads], units["health"][built][leads] / 100
+    commander[:, slot[leads]] = x[leads], z[leads], units["health"][leads] / 100
 
-    fights = arena.is_combat[kind]
+    fights = np.flatnonzero(arena.is_combat[kind])
     own = slot[fights]
     squared = (x[fights] - commander[0, own ^ 1]) ** 2 + (z[fights] - commander[1, own ^ 1]) ** 2
     rings = len(THREAT_RADII) + 1

@@ -1,12 +1,10 @@
 """Turns a folder of files into usable games, and says why it leaves each of the others out."""
 
 import hashlib
-import json
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, fields
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +12,7 @@ import msgpack
 import numpy as np
 import zstandard
 
-from casebase.arena import Arena
+from casebase.arena import Arena, unpack_arena
 from casebase.errors import UserError
 from casebase.features import summary as summaries
 from casebase.features.summary import Summary, summarise
@@ -130,7 +128,7 @@ def _store(entry: Path | None, game: Game) -> None:
         return
     arrays = [getattr(game.summary, field.name) for field in fields(Summary)]
     record = {
-        "arena": json.dumps(game.arena.to_fields()),
+        "arena": game.arena.packed,
         "setup": asdict(game.setup),
         "ending": [game.outcome, game.digest],
         "strategies": game.strategies,
@@ -144,19 +142,14 @@ def _store(entry: Path | None, game: Game) -> None:
         raise cannot_write(entry, error) from error
 
 
-@lru_cache(16)
-def _arena(text: str) -> Arena:
-    return Arena.from_fields(json.loads(text))
-
-
 def _cached(entry: Path | None, name: str) -> Game | None:
     if entry is not None:
-        with suppress(OSError, zstandard.ZstdError, ValueError):
+        with suppress(OSError, zstandard.ZstdError, ValueError, TypeError):
             record: dict[str, Any] = msgpack.unpackb(zstandard.decompress(entry.read_bytes()))
             summary = Summary(
                 *(np.frombuffer(data, kind).reshape(shape) for kind, shape, data in record["summary"])
             )  # type: ignore[arg-type]
             outcome, digest = record["ending"]
-            arena, setup = _arena(record["arena"]), Setup(**record["setup"])
+            arena, setup = unpack_arena(record["arena"]), Setup(**record["setup"])
             return Game(name, arena, setup, Outcome(outcome), digest, record["strategies"], summary)
     return None

@@ -40,9 +40,12 @@ class Selection:
         self.accumulated[1::2][history.enemy_strategy < 0] = np.inf
         history.clusters  # noqa: B018  Worked out now, so that no decision waits for it.
 
-    def follow(self, step: int, fitness: float) -> None:
-        self._now, self._then = fitness, np.outer(self._history.fitness_at(step), self._signs).ravel()
-        self.accumulated += np.abs(self._then - fitness)
+    def follow(self, first_step: int, fitness: Floats) -> None:
+        """Takes this match's fitness at consecutive time steps."""
+        stored = self._history.fitness_at(first_step + np.arange(len(fitness))[:, None])
+        self.accumulated[::2] += np.abs(stored - fitness[:, None]).sum(axis=0)
+        self.accumulated[1::2] += np.abs(stored + fitness[:, None]).sum(axis=0)
+        self._now, self._then = fitness[-1], np.outer(stored[-1], self._signs).ravel()
 
     def select(self, goal: Goal, target: float, phase: int, features: Floats) -> Selected:
         best = self._best_for(goal, target, self._most_similar_games())
@@ -95,7 +98,7 @@ class Paper(Policy):
 
     def decide(self, situation: Situation) -> Choice | None:
         if situation.features is not None:
-            self._selection.follow(situation.frame // OBSERVATION_INTERVAL, situation.fitness)
+            self._selection.follow(situation.frame // OBSERVATION_INTERVAL, np.array([situation.fitness]))
         if not situation.new_phase:
             return None
         features = np.zeros(len(FEATURE_NAMES)) if situation.features is None else situation.features

@@ -16,12 +16,27 @@ _BUILT_IN = {
     "random": "controls:RandomSwitches",
     "explore": "exploration:Explore",
 }
+# Classes handed over in Python. One defined in a function or a notebook cannot be imported by its name.
+_given: dict[str, type[Policy]] = {}
+
+
+def name_of(policy: str | type[Policy]) -> str:
+    if isinstance(policy, str):
+        return policy
+    if not (isinstance(policy, type) and issubclass(policy, Policy)):
+        raise UserError(
+            f"{policy!r} is not a policy. Pass a name, or a subclass of spring_cbr.Policy itself."
+        )
+    _given[name := f"{policy.__module__}:{policy.__qualname__}"] = policy
+    return name
 
 
 def find_policy(name: str) -> type[Policy] | None:
     """None is the control `none`, which leaves AAI alone."""
     if name == "none":
         return None
+    if name in _given:
+        return _given[name]
     module_name, _, class_name = (
         f"{__package__}.{_BUILT_IN[name]}" if name in _BUILT_IN else name
     ).partition(":")

@@ -29,11 +29,12 @@ def from_columns(fields: dict[str, Any]) -> Observations:
         1 + len(_COLUMNS), 2, len(fields["units"]) // 16
     )
     zigzag = planes[:, 0] | planes[:, 1].astype(np.uint16) << 8
-    owners, *columns = np.cumsum((zigzag >> 1) ^ -(zigzag & 1), axis=1, dtype=np.uint16)
+    table = np.cumsum((zigzag >> 1) ^ -(zigzag & 1), axis=1, dtype=np.uint16)
+    owners = table[0]
     order = np.argsort(owners, kind="stable")
     units = np.empty(len(order), UNIT)
-    for name, column in zip(_COLUMNS, columns, strict=True):
-        units[name] = column[order]
+    for name, column in zip(_COLUMNS, np.take(table[1:], order, axis=1), strict=True):
+        units[name] = column
     sizes = np.bincount(owners, minlength=len(frames))
     if frames.ndim != 1 or len(sizes) != len(frames):
         raise ValueError("units belong to an observation that is not there")

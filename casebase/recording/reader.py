@@ -4,9 +4,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
+import msgpack
 import numpy as np
 
-from casebase.arena import Arena
+from casebase.arena import Arena, unpack_arena
 from casebase.errors import UserError
 from casebase.observations import MAX_UNITS, Observations
 from casebase.outcomes import Outcome
@@ -68,7 +69,7 @@ def _numbers(strategy: dict[str, Any]) -> Strategy:
 def _assemble(blocks: list[dict[str, Any]]) -> Recording:
     if not blocks:
         raise UnreadableRecording("it is truncated before its first block")
-    arena, setup = Arena.from_fields(blocks[0]["arena"]), Setup(**blocks[0]["setup"])
+    arena, setup = unpack_arena(msgpack.packb(blocks[0]["arena"])), Setup(**blocks[0]["setup"])
     _numbers(dict(setup.opponent_parameters or {}))
     play = [block for block in blocks if block["kind"] == "play"]
     observations = Observations.joined([from_columns(block) for block in play])

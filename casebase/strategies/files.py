@@ -15,6 +15,7 @@ _COMMENT = re.compile(r"/\*.*?\*/|(?:#|//|--\s|;)[^\n]*", re.DOTALL)
 # One table around the parameters is allowed: [strategy], or {"parameters": { ... }}.
 _FRAMING = re.compile(r"""^\s*\[[^\]\n]*\]|["']?(?:parameters|strategy)["']?\s*[:=]\s*\{|[{}]""", re.I | re.M)
 _SETTING = re.compile(r"""\s*["']?([A-Za-z][\w -]*?)["']?\s*(?:[:=]|\s(?=[-+.\d"']))\s*["']?(.*?)["']?\s*""")
+_WORDS = re.compile(r"\s*(\w+)\s+(\S.*?)\s*")
 _NEXT_SETTING = re.compile(r""",(?=\s*["']?[A-Za-z]|\s*$)""")
 
 
@@ -23,7 +24,7 @@ def read_strategy(path: Path) -> dict[str, float]:
     strategy: dict[str, float] = {}
     for number, entry in _entries(read_text(path, "strategy file")):
         try:
-            if not (setting := _SETTING.fullmatch(entry)):
+            if not (setting := _SETTING.fullmatch(entry) or _WORDS.fullmatch(entry)):
                 raise ValueError(
                     f"cannot read {entry.strip()[:60]!r}. Write a parameter's name, then its value."
                 )
@@ -54,7 +55,8 @@ def _parameter(typed: str) -> Parameter:
     name = re.sub(r"[ -]+", "_", typed.strip().upper())
     if name in PARAMETERS:
         return PARAMETERS[name]
-    (nearest,) = difflib.get_close_matches(name, PARAMETERS, n=1, cutoff=0)
+    longer = [known for known in PARAMETERS if known.startswith(name)]
+    (nearest,) = difflib.get_close_matches(name, longer or PARAMETERS, n=1, cutoff=0)
     if name in UNUSED_KEYWORDS:
         raise ValueError(
             f"AAI reads {name} but never uses it. Remove it; the nearest valid name is {nearest}."

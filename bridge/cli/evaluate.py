@@ -1,0 +1,98 @@
+"""`spring-cbr evaluate`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bridge.cli import options
+from bridge.cli.output import print_json, print_table, resumable, say
+from bridge.cli.progress import progress
+from bridge.defaults import DEFAULT_GAME, DEFAULT_MAP, DEFAULT_MINUTES, DEFAULT_POLICY
+from casebase.outcomes import Outcome
+
+if TYPE_CHECKING:
+    from bridge.evaluation.run import EvaluationResult
+
+_POLICIES_HELP = f"{options.POLICY_HELP} Repeat it to compare; a single one gets the control none beside it."
+
+
+def evaluate(
+    goal: options.GoalOption = None,
+    target: options.Target = None,
+    policies: Annotated[
+        list[str] | None, typer.Option("--policy", metavar="NAME", help=_POLICIES_HELP)
+    ] = None,
+    opponent: options.OpponentOption = "aai",
+    games: Annotated[int, typer.Option(min=1, metavar="N", help="Matches for each policy.")] = 200,
+    jobs: options.Jobs = None,
+    seed: options.Seed = 0,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Keeps the matches and the table.")] = Path(
+        "evaluation"
+    ),
+    alone: Annotated[bool, typer.Option("--alone", help="Add no control to a single policy.")] = False,
+    stop_early: Annotated[
+        bool, typer.Option("--stop-early", help="Stop once the first two policies clearly differ.")
+    ] = False,
+    casebase: options.Casebase = None,
+    settings: options.SettingsFile = None,
+    game: options.Game = DEFAULT_GAME,
+    map: options.Map = DEFAULT_MAP,
+    data_dirs: options.DataDirs = None,
+    max_minutes: options.MaxMinutes = DEFAULT_MINUTES,
+    aai_config: options.AaiConfig = None,
+    scheduler: options.Scheduler = None,
+    as_json: options.Json = False,
+) -> None:
+    """Measure policies on fresh seeds, in side-swapped pairs. Run it again to resume.
+
+    \b
+    Examples:
+      spring-cbr evaluate --goal win --games 100
+      spring-cbr evaluate --opponent pool --policy pooled --policy fixed --stop-early
+    """
+    from bridge.evaluation import run
+    from bridge.matches.batch import Resources
+    from bridge.matches.spec import Field
+
+    names = [name.strip() for given in policies or [DEFAULT_POLICY] for name in given.split(",")]
+    if len(names) == 1 and not alone:
+        names.append("none")
+    field = Field.checked(game, map, data_dirs or (), max_minutes, aai_config)
+    trial = run.Trial(names, goal, target, opponent, field, games, seed, casebase, settings, stop_early)
+    with resumable(), progress("matches") as show:
+        result = run.evaluate(trial, out, Resources(jobs, scheduler), say, show)
+    if as_json:
+        print_json(asdict(result))
+    else:
+        _print(result)
+    say(f"To see it as a page: spring-cbr report {out}")
+
+
+def _print(result: "EvaluationResult") -> None:
+    is_tie = result.goal == "tie"
+    early = "; stopped early" if result.stopped_early else ""
+    print(f"Goal {result.goal}, against {result.opponent}, {result.game} on {result.map}{early}\n")
+    gaps = {gap.against: gap for gap in result.differences}
+    rows = []
+    for score in result.policies:
+        row = [
+            score.policy,
+            f"{score.achieved}/{score.games}",
+            "{:.1%} ({:.0%} to {:.0%})".format(score.rate, *score.interval),
+        ]
+        if score.tie_interval:
+            row.append("{:.1f} ({:.1f} to {:.1f})".format(score.tie_minutes, *score.tie_interval))
+        scale, gap = 1 if is_tie else 100, gaps.get(score.policy)
+        row.append(
+            "{:+.1f} ({:+.1f} to {:+.1f})".format(*(scale * x for x in (gap.difference, *gap.interval)))
+            if gap
+            else ""
+        )
+        ends = [f"{score.outcomes[outcome]} {outcome}" for outcome in Outcome if outcome in score.outcomes]
+        rows.append(
+            [*row, ", ".join(ends + [f"{score.policy_errors} policy errors"] * bool(score.policy_errors))]
+        )
+    lead = f"{result.policies[0].policy} leads by ({'minutes' if is_tie else 'points'})"
+    print_table(["Policy", "Achieved", "Rate (95%)", *["Tie minutes"] * is_tie, lead, "Outcomes"], rows)

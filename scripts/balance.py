@@ -1,0 +1,88 @@
+"""Measures the bundled game: the figures in docs/game.md."""
+
+import argparse
+import itertools
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+
+from bridge.cli.output import print_table, say
+from bridge.evaluation.statistics import wilson_interval
+from bridge.matches.batch import Resources, play_batch
+from bridge.matches.seeds import training_seeds
+from bridge.matches.spec import Field, MatchSpec, Opponent, Player
+from casebase.features.summary import summarise
+from casebase.outcomes import Outcome
+from casebase.recording.reader import SUFFIX, load_recording
+from casebase.strategies.playbook import ARMIES, PLANS
+
+_ARMIES = ("raiders", "assault", "long_range", "artillery", "aircraft", "anti_air")
+_SEED = 9
+
+
+def _share(what: str, count: int, total: int) -> None:
+    print(
+        "{}: {}/{} = {:.1%} ({:.0%} to {:.0%})".format(
+            what, count, total, count / total, *wilson_interval(count, total)
+        )
+    )
+
+
+def describe(folder: Path) -> None:
+    """For a folder that `collect` filled."""
+    recordings = [load_recording(path) for path in sorted(folder.glob(f"*{SUFFIX}"))]
+    failures = len(list(folder.glob("failed/*.log")))
+    started = len(recordings) + failures
+    endings = [(recording.setup.team, recording.ending) for recording in recordings if recording.ending]
+    decided = [(team, end.outcome) for team, end in endings if end.outcome in (Outcome.WIN, Outcome.LOSS)]
+    _share("Ended by themselves", sum(end.outcome != Outcome.TIMEOUT for _, end in endings), started)
+    _share("Crashed or stalled", failures, started)
+    _share(
+        "Reached four phases",
+        sum(summarise(r.arena, r.observations).phases[-1] >= 3 for r in recordings),
+        started,
+    )
+    _share(
+        "Won from the first start",
+        sum((team == 0) == (end == Outcome.WIN) for team, end in decided),
+        len(decided),
+    )
+    print(f"Median length: {np.median([end.frames for _, end in endings]) / 1800:.1f} minutes")
+    size = sum(path.stat().st_size for path in folder.glob(f"*{SUFFIX}"))
+    print(f"Bytes for each observation: {size / sum(len(r.observations) for r in recordings):.0f}")
+
+
+def counters(games: int) -> None:
+    """Each army against each other, all with the same plan."""
+    strategies = {army: {**PLANS["strike"], **ARMIES[army]} for army in _ARMIES}
+    names = {str(strategy): army for army, strategy in strategies.items()}
+    specs = [
+        MatchSpec(
+            seed,
+            Field(max_minutes=25),
+            Player(parameters=strategies[a]),
+            Opponent(b, strategies[b]),
+            seed % 2,
+        )
+        for a, b in itertools.combinations(_ARMIES, 2)
+        for seed in training_seeds(_SEED, games)
+    ]
+    wins: Counter[tuple[str, str]] = Counter()
+    for spec, result, _ in play_batch(specs, Resources(), say):
+        ours, theirs = names[str(spec.player.parameters)], spec.opponent.name
+        wins[ours, theirs] += result.outcome == Outcome.WIN
+        wins[theirs, ours] += result.outcome == Outcome.LOSS
+    rows = [[a, *("" if a == b else wins[a, b] for b in _ARMIES)] for a in _ARMIES]
+    print_table([f"Wins in {games}", *_ARMIES], rows)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folders", nargs="*", type=Path, help="recordings to describe")
+    parser.add_argument("--counters", type=int, metavar="N", help="play N matches for each pair of armies")
+    arguments = parser.parse_args()
+    for each in arguments.folders:
+        describe(each)
+    if arguments.counters:
+        counters(arguments.counters)

@@ -1,0 +1,1 @@
+"""Speed benchmarks: python -m scripts.benchmark. Run them on a quiet machine."""

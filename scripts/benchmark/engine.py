@@ -1,0 +1,117 @@
+"""How fast matches are played, and what the bridge costs."""
+
+import statistics
+import subprocess
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from bridge.content.lookup import find_content
+from bridge.content.overlay import OVERLAY_NAME
+from bridge.content.stage import stage_for
+from bridge.engine.log import EngineLog
+from bridge.engine.sandbox import HERE, sandbox
+from bridge.engine.script import start_script
+from bridge.engine.system import SPRING_DATA, find_program
+from bridge.matches.batch import Resources
+from bridge.matches.collection import collect, plan_collection
+from bridge.matches.executors import core_count
+from bridge.matches.players import checked_player
+from bridge.matches.runner import play_match, prepare
+from bridge.matches.spec import Field, MatchSpec, Player
+from casebase.policies.base import Situation
+from casebase.policies.pooled import Pooled
+from casebase.policies.registry import name_of
+
+_SEED = 1
+_STOCK_MATCHES, _STOCK_SPEED = 6, 120
+_BRIDGE_SEEDS, _BRIDGE_REPEATS = 5, 7
+_STOCK_UNITS = (
+    "SIDES 1\nSIDE_NAMES Slag\nSTART_UNITS commander\nSCOUTS runner\nBOMBERS condor\nMELEE jackal panther\n"
+)
+
+
+def throughput(folder: Path, games: int) -> None:
+    prepare(Field(), print)
+    specs = plan_collection(games, _SEED, [Field()], "paper", None, Player())
+    began = time.perf_counter()
+    frames = collect(folder, specs, Resources(), print, lambda done, total: None).frames
+    seconds = time.perf_counter() - began
+    ours, stock = frames / seconds, _stock_frames_per_second()
+    print(
+        f"{games} games on {core_count()} cores: {seconds / 60:.1f} minutes, {3600 * games / seconds:.0f} an hour"
+    )
+    print(
+        f"Throughput: {ours:.0f} frames a second against the stock recipe's {stock:.0f}: {ours / stock:.1f}x"
+    )
+
+
+def _stock_frames_per_second() -> float:
+    """One engine at a time, default settings, Debian's AAI. The referee only ends the match and the engine."""
+    field = Field()
+    stage = stage_for(find_content(field.game, field.map, ()), headless=False)
+    options = {
+        "minspeed": _STOCK_SPEED,
+        "maxspeed": _STOCK_SPEED,
+        "cbr_last_frame": field.last_frame,
+        "cbr_quit": 1,
+    }
+    game: dict[str, object] = {"GameType": OVERLAY_NAME, "MapName": stage.map, "IsHost": 1, "OnlyLocal": 1}
+    game |= {
+        "StartPosType": 0,
+        "MyPlayerName": "Host",
+        "MODOPTIONS": options,
+        "PLAYER0": {"Name": "Host", "Spectator": 1},
+    }
+    for team in (0, 1):
+        game[f"AI{team}"] = {"ShortName": "AAI", "Version": "0.9", "Team": team, "Host": 0}
+        game[f"TEAM{team}"] = {"TeamLeader": 0, "AllyTeam": team}
+        game[f"ALLYTEAM{team}"] = {"NumAllies": 0}
+    configuration = Path("AI/Skirmish/AAI/0.9/cfg/mod")
+    lines = (SPRING_DATA / configuration / "BA.cfg").read_text().splitlines()
+    numbers = [line for line in lines if line.startswith(("MAX_", "MIN_", "SCOUT_SPEED", "STATIONARY_"))]
+
+    frames, seconds = 0, 0.0
+    with sandbox(stage.folders) as box:
+        (box.folder / configuration).mkdir(parents=True)
+        (box.folder / configuration / "SLAG.cfg").write_text(_STOCK_UNITS + "\n".join(numbers))
+        (box.folder / "script.txt").write_text(start_script({"GAME": game}))
+        command = [str(find_program("spring-headless")), "--write-dir", HERE, f"{HERE}/script.txt"]
+        for match in range(_STOCK_MATCHES + 1):
+            began, log = time.perf_counter(), EngineLog()
+            run = subprocess.run(
+                command, cwd=box.folder, env=box.environment, capture_output=True, timeout=600
+            )
+            log.feed(run.stdout + run.stderr)
+            # The first match fills the engine's caches, as our rehearsal does. One that crashes is left out.
+            if match > 0 and log.result:
+                frames, seconds = frames + log.result.frame, seconds + time.perf_counter() - began
+    return frames / seconds
+
+
+class Unheeded(Pooled):
+    """Does all the default policy's work but changes nothing, so the match is the one played with no service."""
+
+    def decide(self, situation: Situation) -> None:
+        super().decide(situation)
+
+
+def bridge_cost() -> None:
+    player = checked_player(name_of(Unheeded), None, None, None, None)
+    play_match(MatchSpec(0, Field(max_minutes=1), player))
+    totals = {True: 0.0, False: 0.0}
+    for seed in range(_BRIDGE_SEEDS):
+        spec = MatchSpec(seed, Field(max_minutes=15), player)
+        times: dict[bool, list[float]] = {True: [], False: []}
+        lengths = set()
+        for repeat in range(_BRIDGE_REPEATS):
+            for service in (True, False)[:: 1 if repeat % 2 else -1]:
+                began = time.perf_counter()
+                lengths.add(play_match(replace(spec, service=service)).frames)
+                times[service].append(time.perf_counter() - began)
+        assert len(lengths) == 1, "the two arms played different matches"
+        for service in totals:
+            totals[service] += statistics.median(times[service])
+    print(
+        f"Bridge: {totals[True]:.2f} s with the service, {totals[False]:.2f} s without: {totals[True] / totals[False] - 1:+.1%}"
+    )

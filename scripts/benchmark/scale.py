@@ -1,0 +1,104 @@
+"""`build` and decisions at the paper's size and at ten times it, on synthetic recordings."""
+
+import json
+import os
+import random
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+from sklearn.cluster import KMeans
+
+from casebase.calibration.settings import SpringSettings
+from casebase.history import positions
+from casebase.outcomes import Goal
+from casebase.parameters import DEFAULT_STRATEGY
+from casebase.policies.adviser import Adviser
+from casebase.policies.base import Context, Policy, Situation
+from casebase.policies.paper import Paper
+from casebase.policies.pooled import Pooled
+from casebase.store import BUNDLED, CaseBase, load_casebase
+from scripts.benchmark import synthetic
+
+_PAPER_GAMES, _PAPER_OBSERVATIONS = 200, 130_552
+_LIVE_MATCHES = 3
+
+
+def build_and_decide(folder: Path) -> None:
+    arena, recordings = load_casebase(BUNDLED).arena, folder / "synthetic"
+    recordings.mkdir()
+    short, longer = divmod(_PAPER_OBSERVATIONS, _PAPER_GAMES)
+    seconds = []
+    for games in (_PAPER_GAMES, 10 * _PAPER_GAMES):
+        for seed in range(len(list(recordings.iterdir())), games):
+            synthetic.write_recording(
+                recordings / f"{seed:05}.cbr", arena, seed, short + (seed % _PAPER_GAMES < longer)
+            )
+        out = folder / f"casebase{games}"
+        seconds.append(_timed_build(recordings, out))
+        casebase = load_casebase(out)
+        if games == _PAPER_GAMES:
+            _against_kmeans(casebase, seconds[0])
+        for policy in (Paper, Pooled):
+            print(
+                f"  A decision of `{policy.__name__.lower()}`, 99th percentile: {_decision_ms(casebase, policy):.2f} ms"
+            )
+    print(f"Ten times the size takes {seconds[1] / seconds[0]:.1f}x the time")
+    synthetic.write_recording(recordings / "added.cbr", arena, 10**6, short)
+    _timed_build(recordings, out)
+
+
+def _timed_build(recordings: Path, out: Path) -> float:
+    """The whole command, Python's start included."""
+    command = [sys.executable, "-c", "from bridge.cli.app import main; main()", "build", str(recordings)]
+    began = time.perf_counter()
+    with subprocess.Popen([*command, "--out", str(out), "--json"], stdout=subprocess.PIPE) as process:
+        assert process.stdout
+        built = json.load(process.stdout)
+        megabytes = os.wait4(process.pid, 0)[2].ru_maxrss / 1024
+    seconds = time.perf_counter() - began
+    size = "{observations} synthetic observations, k = {clusters}, {decoded} recordings decoded".format(
+        **built
+    )
+    print(f"build, {size}: {seconds:.1f} s, {megabytes:.0f} MB", flush=True)
+    return seconds
+
+
+def _against_kmeans(casebase: CaseBase, build_seconds: float) -> None:
+    history = casebase.history
+    points = positions(history.phases, history.features)
+    inertia = ((points - history.centres[history.clusters]) ** 2).sum()
+    began = time.perf_counter()
+    theirs = KMeans(len(history.centres), random_state=0).fit(points[:, None])
+    seconds = time.perf_counter() - began
+    print(
+        f"  scikit-learn's KMeans alone: {seconds:.1f} s, so build is {seconds / build_seconds:.1f}x faster"
+    )
+    print(f"  Inertia: {inertia / theirs.inertia_:.2f} of scikit-learn's")
+
+
+def _decision_ms(casebase: CaseBase, policy: type[Policy]) -> float:
+    """From an observation to the answer, with a full retrieval forced at every one."""
+
+    class Eager(Policy):
+        def __init__(self, context: Context) -> None:
+            self._policy = policy(context)
+
+        def decide(self, situation: Situation) -> object:  # type: ignore[override]
+            return self._policy.decide(Situation(**vars(situation) | {"new_phase": True}))
+
+    times = []
+    for seed in range(_LIVE_MATCHES):
+        context = Context(
+            casebase.arena, Goal.WIN, 0, DEFAULT_STRATEGY, casebase, SpringSettings(), random.Random(0)
+        )
+        adviser = Adviser(Eager, context, DEFAULT_STRATEGY)
+        adviser.advise(None)
+        match = synthetic.observations(casebase.arena, 653, seed % 2, np.random.default_rng(10**7 + seed))
+        for observation in (match[step] for step in range(len(match))):
+            began = time.perf_counter()
+            adviser.advise(observation)
+            times.append(time.perf_counter() - began)
+    return 1000 * float(np.percentile(times, 99))

@@ -1,0 +1,82 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.special import expit
+from sklearn.cluster import KMeans
+
+from casebase.features.evaluation import win_chance
+from casebase.learning.clusters import kmeans_1d
+from casebase.learning.fitting import fit_evaluation, held_out_accuracy
+from casebase.learning.intake import list_files, take_in
+from casebase.learning.temporal_difference import lambda_returns, td_lambda
+
+
+@pytest.mark.parametrize("decay", [0.0, 0.7, 1.0])
+def test_td_finds_the_values_of_suttons_random_walk(decay):
+    source, walks, results = np.random.default_rng(0), [], []
+    for _ in range(3000):
+        walk = [2]
+        while 0 <= (step := walk[-1] + source.choice((-1, 1))) < 5:
+            walk.append(step)
+        walks.append(walk)
+        results.append(step == 5)
+    states = np.eye(5)[np.concatenate(walks)]
+    weights = td_lambda(states, [len(walk) for walk in walks], np.array(results, float), decay, rounds=300)
+    assert expit(weights) == pytest.approx(np.arange(1, 6) / 6, abs=0.03)
+
+
+def test_lambda_returns_follow_their_recursion_and_stop_at_a_games_end():
+    returns = lambda_returns(np.array([0.1, 0.2, 0.4, 0.9, 0.6]), np.array([2, 4]), np.array([1.0, 0.0]), 0.5)
+    assert returns == pytest.approx([0.45, 0.7, 1.0, 0.3, 0.0])
+
+
+def inertia(points, centres):
+    return (np.abs(points[:, None] - centres).min(axis=1) ** 2).sum()
+
+
+def test_clusters_are_as_tight_as_scikit_learns():
+    points = np.random.default_rng(1).standard_t(3, 3000)
+    centres = kmeans_1d(points, 300)
+    assert len(centres) == 300
+    assert inertia(points, centres) <= 1.05 * KMeans(300, random_state=0).fit(points[:, None]).inertia_
+
+
+@given(st.lists(st.integers(-50, 50), min_size=1, max_size=80), st.integers(1, 30))
+def test_there_are_k_sorted_centres_or_one_for_each_distinct_point(points, k):
+    centres = kmeans_1d(np.array(points, float), k)
+    assert len(centres) == min(k, len(set(points)))
+    assert (np.diff(centres) > 0).all()
+
+
+def test_fitness_ten_is_a_two_to_one_favourite():
+    assert win_chance(np.array([10.0, 0.0])) == pytest.approx([2 / 3, 1 / 2])
+
+
+@pytest.fixture(scope="module")
+def games(mock_recordings):
+    return take_in(list_files([mock_recordings]), None).games
+
+
+def test_the_evaluation_names_held_out_winners(games):
+    accuracy = held_out_accuracy(games)
+    assert accuracy.evaluation[-1] == 1
+    assert accuracy.evaluation[9] >= 0.75
+
+
+def test_accuracy_is_measured_on_games_that_training_did_not_see(games, monkeypatch):
+    sizes = []
+
+    def counting(training):
+        sizes.append(len(training))
+        return fit_evaluation(training)
+
+    monkeypatch.setattr("casebase.learning.fitting.fit_evaluation", counting)
+    decided = held_out_accuracy(games).games
+    assert sum(len(games) - size for size in sizes) == decided > 0
+
+
+def test_phase_weights_are_shares(games):
+    weights = fit_evaluation(games).phase_weights
+    assert len(weights) == 5
+    assert ((weights >= 0) & (weights <= 1)).all()

@@ -1,0 +1,73 @@
+import io
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from bridge.matches.spec import Field, MatchSpec, Opponent, Player
+from bridge.mock.engine import play_mock_match
+from casebase.learning.build import build_casebase
+from casebase.learning.intake import list_files, take_in
+from casebase.outcomes import Goal, Outcome
+from casebase.store import load_casebase, save_casebase
+from casebase.strategies.styles import STYLES
+
+ANSWERS = {"rush": "armour", "armour": "skirmish", "skirmish": "rush"}
+
+
+def against(style, seed, player):
+    return MatchSpec(seed, Field(max_minutes=5), player, Opponent(style, STYLES[style].parameters))
+
+
+@pytest.fixture(scope="module")
+def counters(tmp_path_factory):
+    """A case base in which each style loses to its answer and beats the third, whatever happened on the field."""
+    folder = tmp_path_factory.mktemp("counters")
+    pairs = [(ours, theirs) for ours in ANSWERS for theirs in ANSWERS if ours != theirs] * 8
+    for seed, (ours, theirs) in enumerate(pairs):
+        play_mock_match(
+            against(theirs, seed, Player(parameters=STYLES[ours].parameters)), stream := io.BytesIO()
+        )
+        (folder / f"{seed:02}.cbr").write_bytes(stream.getvalue())
+    games = [
+        replace(game, outcome=Outcome.WIN if ANSWERS[theirs] == ours else Outcome.LOSS)
+        for game, (ours, theirs) in zip(take_in(list_files([folder]), None).games, pairs, strict=True)
+    ]
+    save_casebase(build_casebase(games), folder)
+    return folder
+
+
+def test_the_opponent_model_names_styles_once_it_has_seen_them(counters):
+    by_minute = {row["minute"]: row for row in load_casebase(counters).measures["opponent"]}
+    assert by_minute[1]["strategy"] < 0.6
+    assert by_minute[5]["strategy"] > 0.9
+
+
+def test_memberships_are_fuzzy_and_add_up_to_play_styles(counters):
+    model = load_casebase(counters).opponents
+    memberships = model.memberships(np.array([0]), np.zeros((1, model.weights.shape[1] - 1)))
+    assert ((memberships > 0) & (memberships < 1)).all()
+    assert model.by_play_style(memberships)["aggressive"] == pytest.approx([1])
+
+
+@pytest.mark.parametrize("style", ANSWERS)
+def test_it_finds_the_answer_to_each_opponent_and_cites_its_cases(counters, style):
+    liking = {"armour": "PREFER_ASSAULT", "skirmish": "PREFER_LONG_RANGE", "rush": "PREFER_RAIDERS"}
+    for goal, wanted in ((Goal.WIN, ANSWERS[style]), (Goal.LOSE, ANSWERS[ANSWERS[style]])):
+        result = play_mock_match(against(style, 99, Player("pooled", goal, casebase=counters)))
+        last = result.decisions[-1]
+        assert result.policy_error == ""
+        assert last.parameters[liking[wanted]] == 1
+        assert {case["game"] for case in last.cases} <= {game.name for game in load_casebase(counters).games}
+        assert last.cases
+
+
+@pytest.mark.parametrize("policy", ["fixed", "random", "unmodelled", "explore"])
+@pytest.mark.parametrize("goal", Goal)
+def test_the_other_policies_play_and_repeat_themselves(counters, policy, goal):
+    first, second = (
+        play_mock_match(against("rush", 5, Player(policy, goal, casebase=counters))) for _ in "12"
+    )
+    assert first.policy_error == ""
+    assert first.decisions == second.decisions
+    assert len(first.decisions) == 1 if policy == "fixed" else first.decisions

@@ -1,0 +1,85 @@
+import io
+import struct
+import zlib
+
+import numpy as np
+import pytest
+import zstandard
+from hypothesis import given
+from hypothesis import strategies as st
+
+from casebase.observations import UNIT, Digest, Observations
+from casebase.outcomes import Outcome
+from casebase.recording.blocks import PREAMBLE, UnreadableRecording
+from casebase.recording.model import Ending, Setup
+from casebase.recording.reader import parse_recording
+from casebase.recording.writer import OBSERVATIONS_PER_BLOCK, RecordingWriter, recording_file
+
+WORD = st.integers(0, 65535)
+FIELDS = st.tuples(st.integers(1, 30), st.integers(0, 1), st.integers(0, 100), st.integers(0, 1), WORD, WORD)
+
+
+@given(st.lists(st.dictionaries(WORD, FIELDS, max_size=4), max_size=4), st.sampled_from([1, 20]), st.text())
+def test_what_is_written_is_read(arena, fields, repeats, name):
+    written = [
+        Observations.single(
+            127 * step,
+            np.array([(id, *units[id]) for id in sorted(units)], UNIT),
+            np.arange(4, dtype=np.float32) + step,
+        )
+        for step, units in enumerate(fields * repeats)
+    ]
+    setup, ending = Setup(7, opponent=name), Ending(Outcome.DRAW, 5, "abc", True)
+    writer = RecordingWriter(stream := io.BytesIO(), arena, setup)
+    for observation in written:
+        writer.add_observation(observation)
+    writer.finish(ending)
+    read, expected = parse_recording(stream.getvalue()), Observations.joined(written)
+    assert (read.arena, read.setup, read.ending) == (arena, setup, ending)
+    for column in ("frames", "sizes", "units", "income"):
+        assert getattr(read.observations, column).tolist() == getattr(expected, column).tolist()
+
+
+@pytest.fixture(scope="module")
+def content(mock_recordings):
+    return max((path.read_bytes() for path in mock_recordings.iterdir()), key=len)
+
+
+def test_the_digest_can_be_worked_out_from_the_recording(content):
+    recording, digest = parse_recording(content), Digest()
+    for step in range(len(recording.observations)):
+        digest.add(recording.observations[step])
+    assert str(digest) == recording.ending.digest
+
+
+@given(st.floats(0.5, 0.999))
+def test_a_cut_recording_is_read_up_to_its_last_block(content, share):
+    whole, cut = parse_recording(content), parse_recording(content[: int(share * len(content))])
+    assert cut.ending is None
+    assert len(cut.observations) >= OBSERVATIONS_PER_BLOCK
+    assert whole.observations.units.tobytes().startswith(cut.observations.units.tobytes())
+
+
+@given(st.floats(0, 0.999), st.integers(1, 255))
+def test_a_damaged_byte_never_passes_for_a_whole_recording(content, place, flip):
+    damaged = bytearray(content)
+    damaged[int(place * len(content))] ^= flip
+    try:
+        ending = parse_recording(bytes(damaged)).ending
+    except UnreadableRecording:
+        ending = None
+    assert ending is None
+
+
+@pytest.mark.parametrize(("claimed", "reason"), [(100 << 20, "limit on decompressed size"), (10, "corrupt")])
+def test_a_block_that_unpacks_to_too_much_is_refused(claimed, reason):
+    packed = zstandard.compress(bytes(100 << 20), 1)
+    with pytest.raises(UnreadableRecording, match=reason):
+        parse_recording(PREAMBLE + struct.pack("<III", len(packed), claimed, zlib.crc32(packed)) + packed)
+
+
+def test_an_earlier_file_survives_a_match_that_never_starts(tmp_path):
+    (path := tmp_path / "match.cbr").write_text("earlier")
+    with recording_file(path):
+        pass
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["earlier"]

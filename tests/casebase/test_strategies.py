@@ -1,0 +1,105 @@
+import random
+from pathlib import Path
+
+import pytest
+
+from bridge.engine.system import SPRING_DATA
+from casebase.errors import UserError
+from casebase.parameters import DEFAULT_STRATEGY, PAPER_PARAMETERS, PARAMETERS, clamped
+from casebase.strategies.aai_config import read_aai_config
+from casebase.strategies.draws import random_paper_strategy
+from casebase.strategies.files import read_strategy, strategy_template
+from casebase.strategies.playbook import PLAYBOOK
+from casebase.strategies.styles import STYLES
+
+SHIPPED = SPRING_DATA / "AI/Skirmish/AAI/0.9/cfg/mod"
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text, encoding="utf-8"):
+        (path := tmp_path / "typed").write_bytes(text.encode(encoding))
+        return path
+
+    return save
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "MAX_SCOUTS = 3\nAIRCRAFT_RATIO = 0.25\n",
+        "\ufeff# mine\r\n[strategy]\r\nmax_scouts = 3 # few\r\n\r\naircraft_ratio = 0,25\r\n",
+        '{"MAX_SCOUTS": 3, "AIRCRAFT_RATIO": 0.25}',
+        '{"parameters": {\n "Max_Scouts":\n  3.0,\n /* air */ "AIRCRAFT_RATIO": "0,25", // a quarter\n}}',
+        "MAX_SCOUTS\t3\nAIRCRAFT_RATIO .25 ; a quarter",
+        "max scouts: 3\naircraft-ratio: 2.5e-1",
+    ],
+)
+def test_every_form_gives_the_same_strategy(saved, text):
+    assert read_strategy(saved(text)) == {"MAX_SCOUTS": 3, "AIRCRAFT_RATIO": 0.25}
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("MAX_SCOUT = 3", "nearest valid name is MAX_SCOUTS"),
+        ("AIRCRAFT_RATE 4", "nearest valid name is AIRCRAFT_RATIO"),
+        ("MAX_BUILDERS 30", "never uses it.*MAX_BUILDERS_PER_TYPE"),
+        ("X_SPACE 3", "--aai-config"),
+        ("START_UNITS armcom", "--aai-config"),
+        ("MAX_SCOUTS = 11", "from 1 to 10"),
+        ("MAX_SCOUTS = 2.5", "a whole number"),
+        ("AIRCRAFT_RATIO = nan", "from 0 to 1"),
+        ("HEALTH_PER_BOMBER = 1,500", r"1500 or 1\.500"),
+        ("MAX_STORAGE = 2", "set twice"),
+        ("???", "cannot read"),
+    ],
+)
+def test_a_bad_line_is_named_with_its_remedy(saved, line, message):
+    with pytest.raises(UserError, match=f"line 3: .*{message}"):
+        read_strategy(saved(f"# a comment\nMAX_STORAGE = 1\n{line}\n"))
+
+
+def test_the_template_is_the_default_strategy(saved):
+    assert read_strategy(saved(strategy_template())) == DEFAULT_STRATEGY
+
+
+def test_named_and_random_strategies_are_within_range():
+    drawn = [random_paper_strategy(random.Random(seed)) for seed in range(300)]
+    for strategy in [*drawn, *PLAYBOOK.values(), *(style.parameters for style in STYLES.values())]:
+        assert clamped(strategy) == strategy
+    assert len(PAPER_PARAMETERS) == 27
+    assert {strategy["MAX_SCOUTS"] for strategy in drawn} == set(range(1, 11))
+
+
+def test_the_manual_lists_every_parameter_as_declared():
+    manual = (Path(__file__).parents[2] / "docs/parameters.md").read_text()
+    for p in PARAMETERS.values():
+        assert f"| `{p.name}` | {p.low:g} to {p.high:g} | {p.default:g} | {p.meaning} |" in manual
+
+
+def test_a_configuration_is_cleaned_for_aai(saved):
+    text = "\ufeffsides = 1 # one\r\nStart_Units king\r\nscout_speed 95,5\r\n"
+    assert read_aai_config(saved(text)) == "SIDES 1\nSTART_UNITS king\nSCOUT_SPEED 95.5\nSIDE_NAMES Side1\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("SIDES 2\nSTART_UNITS king", "START_UNITS needs that many"),
+        ("SIDES 1\nSTART_UNIT king", "line 2.*nearest is START_UNITS"),
+        ("MAX_SCOUTS many", "line 1.*whole number"),
+        ("SCOUTS " + "x" * 3000, "Shorten"),
+    ],
+)
+def test_a_configuration_that_would_crash_aai_is_refused(saved, text, message):
+    with pytest.raises(UserError, match=message):
+        read_aai_config(saved(text))
+
+
+@pytest.mark.engine
+def test_the_defaults_are_those_that_aai_ships_for_balanced_annihilation():
+    lines = [line.split() for line in read_aai_config(SHIPPED / "BA.cfg").splitlines()]
+    shipped = {name: float(values[0]) for name, *values in lines if name in PARAMETERS}
+    assert len(shipped) == 10
+    assert shipped.items() <= DEFAULT_STRATEGY.items()

@@ -1,0 +1,152 @@
+"""The batch runner over a stand-in for the engine. Forked workers inherit the stand-in."""
+
+import errno
+import json
+import os
+from dataclasses import replace
+
+import pytest
+
+import spring_cbr
+from bridge.content.lookup import find_content
+from bridge.matches import batch
+from bridge.matches.batch import Resources
+from bridge.matches.collection import collect, plan_collection
+from bridge.matches.result import MatchResult
+from bridge.matches.spec import Field, Player
+from bridge.mock.engine import play_mock_match
+from casebase.errors import UserError
+from casebase.outcomes import Outcome
+from casebase.recording.reader import load_recording
+
+
+@pytest.fixture(autouse=True)
+def engine(monkeypatch, tmp_path):
+    def use(play):
+        monkeypatch.setattr(batch, "play_match", lambda spec, record, audience: play(spec, record))
+
+    monkeypatch.setenv("SPRING_CBR_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(batch, "prepare", lambda field, notify: None)
+    monkeypatch.setattr("bridge.content.lookup.bundled_folder", lambda: tmp_path)
+    use(play_mock_match)
+    yield use
+    find_content.cache_clear()
+
+
+def run(folder, games, jobs=2, maps=("Divide",)):
+    specs = plan_collection(
+        games, 0, [Field(map=name, max_minutes=1) for name in maps], "paper", None, Player()
+    )
+    return collect(folder, specs, Resources(jobs), print, lambda done, total: None)
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.glob("*.cbr")}
+
+
+def test_resuming_and_jobs_leave_no_mark_on_the_recordings(tmp_path):
+    run(tmp_path / "whole", 6, jobs=1)
+    run(tmp_path / "pieces", 4)
+    (cut := min((tmp_path / "pieces").glob("*.cbr"))).write_bytes(cut.read_bytes()[:-9])
+    resumed = run(tmp_path / "pieces", 6)
+    assert (resumed.games, resumed.played) == (6, 3)
+    assert contents(tmp_path / "pieces") == contents(tmp_path / "whole")
+    assert run(tmp_path / "pieces", 6).played == 0
+
+
+def test_each_map_is_played_from_both_starts():
+    specs = plan_collection(4, 0, [Field(map="Divide"), Field(map="Lakes")], "paper", None, Player())
+    assert len({(spec.field.map, spec.team) for spec in specs}) == 4
+
+
+def test_a_crash_is_kept_apart_and_the_batch_goes_on(engine, tmp_path):
+    def crash_once(spec, record):
+        result = play_mock_match(spec, record)
+        return replace(result, outcome=Outcome.CRASH, log="last words") if spec.seed == 1 else result
+
+    engine(crash_once)
+    done = run(tmp_path, 4)
+    assert (done.games, done.outcomes) == (3, {"timeout": 3, "crash": 1})
+    assert "last words" in next(tmp_path.glob("failed/*.log")).read_text()
+    assert len(load_recording(next(tmp_path.glob("failed/*.cbr"))).observations) > 0
+
+
+def test_a_batch_in_which_nothing_starts_stops_early(engine, tmp_path):
+    engine(lambda spec, record: MatchResult(Outcome.NOT_STARTED, detail="no such map"))
+    with pytest.raises(UserError, match=r"no such map.*log is"):
+        run(tmp_path, 500)
+    assert len(list(tmp_path.glob("failed/*"))) < 5
+
+
+def test_a_killed_worker_says_how_to_resume(engine, tmp_path):
+    engine(lambda spec, record: os.kill(os.getpid(), 9))
+    with pytest.raises(UserError, match="resume"):
+        run(tmp_path, 2)
+
+
+def test_a_full_disk_leaves_the_stored_games(tmp_path, monkeypatch):
+    run(tmp_path / "games", 2)
+    before = contents(tmp_path / "games")
+
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", full)
+    with pytest.raises(UserError, match="No space left"):
+        run(tmp_path / "games", 4)
+    assert contents(tmp_path / "games") == before
+
+
+class Greedy(spring_cbr.Policy):
+    def decide(self, situation):
+        return {"MAX_MEX_DISTANCE": 9} if situation.new_phase else None
+
+
+class Starved(spring_cbr.Policy):
+    def decide(self, situation):
+        return {"MAX_MEX_DISTANCE": 1} if situation.new_phase else None
+
+
+class Broken(spring_cbr.Policy):
+    def decide(self, situation):
+        return 1 / 0
+
+
+def test_evaluate_pairs_the_policies_and_resumes(engine, tmp_path):
+    result = spring_cbr.evaluate(policies=[Starved, "none"], games=4, max_minutes=1, out=tmp_path)
+    for policy in result.policies:
+        played = [(match.seed % 100, match.team) for match in result.matches if match.policy == policy.policy]
+        assert played == [(0, 0), (0, 1), (1, 0), (1, 1)]
+    assert json.loads((tmp_path / "evaluation.json").read_text())["games"] == 4
+    engine(lambda spec, record: 1 / 0)
+    assert spring_cbr.evaluate(policies=[Starved, "none"], games=4, max_minutes=1, out=tmp_path) == result
+
+
+def test_evaluate_stops_early_at_the_same_place_whatever_the_jobs(tmp_path):
+    results = [
+        spring_cbr.evaluate(
+            "lose",
+            policies=[Starved, Greedy],
+            max_minutes=9,
+            stop_early=True,
+            jobs=jobs,
+            out=tmp_path / str(jobs),
+        )
+        for jobs in (2, 3)
+    ]
+    assert results[0].stopped_early
+    assert results[0].differences[0].difference > 0.5
+    assert results[0] == results[1]
+
+
+def test_a_policys_error_is_shown_and_the_batch_goes_on(tmp_path, caplog):
+    result = spring_cbr.evaluate(policies=[Broken], games=4, max_minutes=1, out=tmp_path)
+    assert (result.games, result.policies[0].policy_errors) == (4, 4)
+    assert caplog.text.count("return 1 / 0") == 1
+
+
+def test_tie_time_is_measured_for_the_controls_too(tmp_path, mock_casebase):
+    result = spring_cbr.evaluate(
+        "tie", policies=["none"], games=2, max_minutes=0.1, casebase=mock_casebase, out=tmp_path
+    )
+    assert (result.achieved, result.policies[0].tie_minutes) == (2, 0.1)

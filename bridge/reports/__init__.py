@@ -1,0 +1,1 @@
+"""Reports and exports: self-contained pages, and Parquet or CSV files."""

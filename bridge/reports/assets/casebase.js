@@ -1,0 +1,157 @@
+// A case base's page.
+
+const OUTCOME_LINES = { win: "own", loss: "enemy dashed" };
+const OTHER_OUTCOME_LINE = "neutral dotted";
+
+/** `lines` are [name, rows, classes]. Each row has the field `along`, an accuracy and its interval. */
+function accuracyChart(holder, lines, { along, xTitle, format, floor }) {
+  const steps = lines[0][1].map((row) => row[along]);
+  const layout = { title: `Accuracy by ${xTitle}`, height: 230, xRange: [0, largest(steps)], yRange: [floor, 1], margins: { right: 20 } };
+  holder.append(legend(lines.map(([name, , style]) => [name, style])));
+  chart(holder, layout, (plot) => {
+    const { x, y, add } = plot;
+    const points = (rows, key) => rows.map((row) => [x(row[along]), y(row[key])]);
+    yAxis(plot, percent);
+    xAxis(plot, xTitle, format);
+    for (const [, rows, style] of lines) {
+      add(path([...points(rows, "low"), ...points(rows, "high").reverse()], `area ${style}`));
+      add(path(points(rows, "accuracy"), `line ${style}`));
+    }
+    steps.forEach((step, index) => {
+      const edges = [steps[index - 1], steps[index + 1]].map((other) => x((step + (other ?? step)) / 2));
+      const readings = lines.map(([name, { [index]: row }]) => `${name}: ${percent(row.accuracy)} (${percent(row.low)} to ${percent(row.high)})`);
+      add(withTooltip(box(edges[0], y.from, edges[1], y.to, "hover"), [`At ${format(step)}`, ...readings].join("\n")));
+    });
+  });
+}
+
+function showAccuracy() {
+  const { accuracy, recognition } = data;
+  const where = (rows, key, value) => rows.filter((row) => row[key] === value);
+  const heldOut = ([{ games }]) => `in ${counted(games, "held-out game")}, with 95% intervals.`;
+  byId("accuracy-note").textContent = `How often the side that leads goes on to win, ${heldOut(accuracy)}`;
+  accuracyChart(
+    byId("accuracy"),
+    [
+      ["Evaluation function", where(accuracy, "predictor", "evaluation"), "own"],
+      ["Control: the dearer army", where(accuracy, "predictor", "dearer_army"), "enemy dashed"],
+    ],
+    {
+      along: "percent",
+      xTitle: "share of the match played",
+      format: (value) => `${value}%`,
+      floor: Math.min(0.4, Math.floor(10 * smallest(accuracy.map((row) => row.low))) / 10),
+    },
+  );
+  if (!recognition.length) {
+    byId("recognition-note").textContent =
+      "Not measured: too few games were against named opponents. Collect some with --opponent pool.";
+    return;
+  }
+  byId("recognition-note").textContent = `How often the opponent model is right, ${heldOut(recognition)}`;
+  accuracyChart(
+    byId("recognition"),
+    [
+      ["Play style", where(recognition, "level", "play_style"), "own"],
+      ["Specific strategy", where(recognition, "level", "strategy"), "enemy dashed"],
+    ],
+    { along: "minute", xTitle: "game time", format: (minute) => clock(minute * FRAMES_PER_MINUTE), floor: 0 },
+  );
+}
+
+function showWeights() {
+  const rows = data.weights.toSorted((a, b) => b.weight - a.weight);
+  const range = [Math.min(rows.at(-1).weight, 0), Math.max(rows[0].weight, 0)];
+  const columns = [
+    { title: "Unit", key: "title", show: (title, row) => withTooltip(html("span", {}, title), row.type) },
+    { title: "Role", key: "role", show: (role) => role.replaceAll("_", " ") },
+    { title: "Cost", key: "cost", number: true, show: whole },
+    { title: "Weight", key: "weight", number: true, show: (weight) => signed(weight, 2) },
+    { title: "", key: "weight", show: (weight) => bar(weight, ...range) },
+  ];
+  byId("weights").append(sortableTable(columns, rows));
+  const phaseColumns = [
+    { title: "Phase", key: "phase" },
+    { title: "Observations", key: "observations", number: true, show: whole },
+    { title: "Material's share of fitness", key: "share", number: true, show: percent },
+    { title: "", key: "share", show: (share) => bar(share, 0, 1) },
+  ];
+  byId("phases").append(table(phaseColumns, data.phases));
+}
+
+function showCurves() {
+  const points = data.curves.flatMap((curve) => curve.points);
+  const reach = largest([1, ...points.map(([, fitness]) => Math.abs(fitness))]);
+  const layout = { title: "Fitness over game time", height: 266, xRange: [0, largest(points.map(([minute]) => minute))], yRange: [-reach, reach] };
+  byId("curves-note").textContent = `Fitness over time in ${data.curves.length} of the ${whole(data.games.length)} games.`;
+  byId("curves").append(legend([["Won", OUTCOME_LINES.win], ["Lost", OUTCOME_LINES.loss], ["Undecided", OTHER_OUTCOME_LINE]]));
+  chart(byId("curves"), layout, (plot) => {
+    yAxis(plot);
+    xAxis(plot, "game minute");
+    for (const curve of data.curves) {
+      const style = `line faint ${OUTCOME_LINES[curve.outcome] ?? OTHER_OUTCOME_LINE}`;
+      plot.add(path(curve.points.map(([minute, fitness]) => [plot.x(minute), plot.y(fitness)]), style));
+    }
+  });
+}
+
+function showClusters() {
+  const { bins } = data;
+  const xRange = [bins[0].start, bins.at(-1).end];
+  const describe = (bin) =>
+    `${counted(bin.clusters, "cluster")}, ${counted(bin.observations, "observation")}\n${whole(bin.won)} from wins, ${whole(bin.lost)} from losses`;
+  const binChart = (id, title, top, format, mark) =>
+    chart(byId(id), { title, height: 210, xRange, yRange: [0, top] }, (plot) => {
+      const { x, y, add } = plot;
+      yAxis(plot, format);
+      xAxis(plot, "cluster centre: the weighted sum of the features");
+      for (const bin of bins) {
+        add(mark(bin, x, y), withTooltip(box(x(bin.start), y.from, x(bin.end), y.to, "hover"), describe(bin)));
+      }
+    });
+  byId("clusters-note").textContent =
+    `Clusters along the line of centres. The grey bars include all beyond them.`;
+  binChart("clusters", "Clusters by centre", Math.max(1.05 * largest(bins.map((bin) => bin.clusters)), 5), whole, (bin, x, y) =>
+    box(x(bin.start) + 0.5, y(0), x(bin.end) - 0.5, y(bin.clusters), [bins[0], bins.at(-1)].includes(bin) ? "soft neutral" : "solid own"),
+  );
+  binChart("foretold", "Share won by cluster centre", 1, percent, ({ start, end, won, lost }, x, y) =>
+    won + lost ? svg("circle", { cx: x((start + end) / 2), cy: y(won / (won + lost)), r: 3.5, class: "solid own" }) : [],
+  );
+}
+
+function showGames() {
+  const tally = new Map();
+  for (const { outcome } of data.games) tally.set(outcome, (tally.get(outcome) ?? 0) + 1);
+  const outcomes = [...tally].sort((a, b) => b[1] - a[1]).map(([outcome, count]) => `${whole(count)} ${outcome}`);
+  byId("games-note").textContent = `As the recording side saw them: ${outcomes.join(", ")}.`;
+  const columns = [
+    { title: "Recording", key: "name", show: (name) => html("code", {}, name) },
+    { title: "Map", key: "map" },
+    { title: "Opponent", key: "opponent" },
+    { title: "Outcome", key: "outcome" },
+    { title: "Seed", key: "seed", number: true },
+    { title: "Minutes", key: "minutes", number: true, show: (minutes) => minutes.toFixed(1) },
+    { title: "Final fitness", key: "final_fitness", number: true, show: (fitness) => signed(fitness) },
+  ];
+  byId("games").append(sortableTable(columns, data.games, byId("filter")));
+}
+
+function showRepertoire() {
+  const columns = [
+    { title: "Strategy", key: "strategy" },
+    { title: "Plays", key: "plays", number: true, show: whole },
+    { title: "Parameters that differ from the defaults", key: "settings", show: (settings) => settings.map((text) => html("code", {}, text)) },
+  ];
+  byId("repertoire").append(sortableTable(columns, data.repertoire));
+}
+
+const facts = {
+  Game: data.game,
+  Maps: [...new Set(data.games.map((game) => game.map))].sort().join(", "),
+  Observations: whole(data.observations),
+  Clusters: whole(data.clusters),
+  Folder: data.title,
+};
+await showPage(`A case base of ${counted(data.games.length, "game")}`, facts, () => {
+  for (const show of [showAccuracy, showWeights, showCurves, showClusters, showGames, showRepertoire]) show();
+});

@@ -1,0 +1,120 @@
+// An evaluation's page. The first policy is the one under test.
+
+const CONTROLS = ["none", "random", "fixed"];
+const [setup] = data.setup;
+const [tested] = data.policies;
+const hasTies = data.policies.some((row) => row.tie_minutes !== null);
+
+/** A dot and an interval for each row: {name, note, value, low, high, isControl, isTested}. */
+function intervalChart(holder, rows, { title, xRange, reference, format, tick }) {
+  if (!rows.length) {
+    holder.closest("section").hidden = true;
+    return;
+  }
+  const layout = { title, height: 44 * rows.length + 30, xRange, yRange: [rows.length, 0], margins: { left: 150, right: 122, top: 4, bottom: 24 } };
+  chart(holder, layout, (plot) => {
+    const { x, y, add } = plot;
+    xAxis(plot, "", tick);
+    add(segment(x(reference), y.from, x(reference), y.to, "axis dashed"));
+    rows.forEach(({ name, note, value, low, high, isControl, isTested }, index) => {
+      const [middle, colour] = [y(index + 0.5), isControl ? "neutral" : "own"];
+      add(segment(x.from, middle, x.to, middle, "grid"));
+      add(withTooltip(label(0, middle - 7, shortened(name, 19), "start", isTested ? "label strong" : "label"), name));
+      add(label(0, middle + 8, note, "start"), label(x.to + 120, middle - 7, format(value), "end", "label strong"));
+      if (low !== null && high !== null) {
+        add(segment(x(low), middle, x(high), middle, `line ${colour} interval`));
+        add([low, high].map((end) => segment(x(end), middle - 4, x(end), middle + 4, `line ${colour}`)));
+        add(label(x.to + 120, middle + 8, `${format(low)} to ${format(high)}`, "end"));
+      }
+      add(svg("circle", { cx: x(value), cy: middle, r: 5, class: `${isControl ? "hollow" : "solid"} ${colour}` }));
+    });
+  });
+}
+
+function policyRow({ policy }, note, value, low, high) {
+  const isTested = policy === tested.policy;
+  const isControl = !isTested && CONTROLS.includes(policy);
+  return { name: policy, note: isControl ? `${note} · control` : note, value, low, high, isControl, isTested };
+}
+
+function differenceChart(holder, measure, factor, digits) {
+  const rows = data.differences
+    .filter((row) => row.measure === measure)
+    .map((row) => ({
+      name: `${row.policy === tested.policy ? "" : `${row.policy} `}against ${row.against}`,
+      note: counted(row.pairs, "pair"),
+      value: factor * row.difference,
+      low: factor * row.low,
+      high: factor * row.high,
+    }));
+  const reach = 1.1 * largest([1, ...rows.flatMap((row) => [row.value, row.low, row.high]).map(Math.abs)]);
+  const format = (value) => signed(value, digits);
+  intervalChart(holder, rows, { title: "Paired differences", xRange: [-reach, reach], reference: 0, format });
+}
+
+function showRates() {
+  const rows = data.policies.map((row) => policyRow(row, `${row.achieved} of ${row.games}`, row.rate, row.low, row.high));
+  intervalChart(byId("rates"), rows, { title: "Rates", xRange: [0, 1], reference: tested.rate, format: percent, tick: percent });
+  differenceChart(byId("rate-differences"), "rate", 100, 0);
+}
+
+function showTies() {
+  const rows = data.policies
+    .filter((row) => row.tie_minutes !== null)
+    .map((row) => policyRow(row, counted(row.games, "match", "matches"), row.tie_minutes, row.tie_low, row.tie_high));
+  const ends = [0, 1, ...rows.flatMap((row) => [row.value, row.low, row.high])];
+  const xRange = [smallest(ends), 1.05 * largest(ends)];
+  intervalChart(byId("ties"), rows, { title: "Tie time", xRange, reference: rows[0]?.value, format: (value) => value.toFixed(1) });
+  differenceChart(byId("tie-differences"), "tie_minutes", 1, 1);
+}
+
+function showTables() {
+  const oneDecimal = (value) => value.toFixed(1);
+  const yesOrNo = (value) => (value ? "yes" : "no");
+  const counts = {
+    games: "Started",
+    achieved: "Achieved",
+    win: "Wins",
+    loss: "Losses",
+    draw: "Draws",
+    timeout: "Timeouts",
+    crash: "Crashes",
+    not_started: "Failed to start",
+    policy_errors: "Policy errors",
+  };
+  const outcomeColumns = [
+    { title: "Policy", key: "policy" },
+    ...Object.entries(counts).map(([key, title]) => ({ title, key, number: true })),
+    { title: "Units a minute", key: "units_per_minute", number: true, show: oneDecimal },
+  ];
+  byId("outcomes").append(table(outcomeColumns, data.policies));
+  const matchColumns = [
+    { title: "Policy", key: "policy" },
+    { title: "Opponent", key: "opponent" },
+    { title: "Outcome", key: "outcome", show: (outcome, row) => outcome + (row.policy_error ? ", policy error" : "") },
+    { title: "Achieved", key: "achieved", show: yesOrNo },
+    { title: "Seed", key: "seed", number: true },
+    { title: "Team", key: "team", number: true },
+    { title: "Length", key: "frames", number: true, show: clock },
+    ...(hasTies ? [{ title: "Tie minutes", key: "tie_minutes", number: true, show: oneDecimal }] : []),
+    { title: "Units built", key: "units_built", number: true },
+  ];
+  byId("matches").append(sortableTable(matchColumns, data.matches, byId("filter")));
+}
+
+const facts = {
+  Goal: goalText(setup),
+  Opponent: setup.opponent,
+  Map: setup.map,
+  Game: setup.game,
+  Limit: `${setup.max_minutes} min`,
+  Evaluation: data.title,
+};
+const headline = `${tested.policy} met its goal in ${tested.achieved} of ${counted(tested.games, "match", "matches")}`;
+await showPage(headline, facts, () => {
+  if (data.policies.length < 2) addNotice("No control played these seeds, so there is nothing to compare with.");
+  if (setup.stopped_early) {
+    addNotice("The evaluation stopped as soon as the difference was clear, which tends to overstate its size.");
+  }
+  for (const show of [showRates, showTies, showTables]) show();
+});

@@ -1,0 +1,137 @@
+// A match's page: the clock that every view follows, and its controls.
+
+class Player {
+  frame = 0;
+  decision = -1; // the index of the one in force
+  views = [];
+  #decisionFrames = data.decisions.map((decision) => decision.frame);
+  #animation = null;
+
+  constructor(end) {
+    this.end = end;
+  }
+
+  /** Two decisions can share a frame, so one may be named. */
+  seek(frame, decision) {
+    this.frame = clamp(frame, 0, this.end);
+    this.decision = decision ?? lastAtMost(this.#decisionFrames, this.frame);
+    for (const view of this.views) view(this.frame);
+  }
+
+  choose(decision) {
+    if (!data.decisions[decision]) return;
+    this.pause();
+    this.seek(this.#decisionFrames[decision], decision);
+  }
+
+  step(observations) {
+    this.pause();
+    this.seek(series.frame[clamp(stepAt(this.frame) + observations, 0, series.frame.length - 1)] ?? 0);
+  }
+
+  toggle() {
+    if (this.#animation !== null) return this.pause();
+    if (this.frame >= this.end) this.seek(0);
+    byId("play").textContent = "Pause";
+    let before = null;
+    const advance = (now) => {
+      // A hidden tab gets no frames, and must not leap ahead when it is shown again.
+      const seconds = Math.min((now - (before ?? now)) / 1000, 0.25);
+      before = now;
+      this.seek(this.frame + seconds * FRAMES_PER_SECOND * Number(byId("speed").value));
+      if (this.frame >= this.end) this.pause();
+      else this.#animation = requestAnimationFrame(advance);
+    };
+    this.#animation = requestAnimationFrame(advance);
+  }
+
+  pause() {
+    cancelAnimationFrame(this.#animation);
+    this.#animation = null;
+    byId("play").textContent = "Play";
+  }
+}
+
+function controlsView(player) {
+  const scrubber = byId("scrubber");
+  scrubber.max = player.end;
+  scrubber.disabled = byId("play").disabled = player.end === 0;
+  scrubber.addEventListener("input", () => player.seek(Number(scrubber.value)));
+  byId("play").addEventListener("click", () => player.toggle());
+  const keys = {
+    " ": () => player.toggle(),
+    ArrowLeft: () => player.step(-1),
+    ArrowRight: () => player.step(1),
+    "[": () => player.choose(player.decision - 1),
+    "]": () => player.choose(player.decision + 1),
+  };
+  addEventListener("keydown", (event) => {
+    const isTaken = event.target.matches("select") || (event.key === " " && event.target.matches("button"));
+    if (isTaken || event.altKey || event.ctrlKey || event.metaKey || !keys[event.key]) return;
+    event.preventDefault();
+    keys[event.key]();
+  });
+  return (frame) => {
+    scrubber.value = frame;
+    scrubber.setAttribute("aria-valuetext", clock(frame));
+    byId("clock").textContent = `${clock(frame)} / ${clock(player.end)}`;
+  };
+}
+
+function standingView(holder) {
+  const columns = [
+    { title: "Units", key: "units", show: whole },
+    { title: "Combat", key: "combat_units", show: whole },
+    { title: "Value", key: "value", show: whole },
+    { title: "Metal/s", key: "metal_income", show: (income) => income.toFixed(1) },
+    { title: "Commander", key: "commander_health", show: (health) => `${health}%` },
+  ].map((column) => ({ ...column, number: true }));
+  const names = SIDE_NAMES.map((name, side) => [sideIcon(side), ` ${name}`]);
+  let shown = null;
+  return (frame) => {
+    const step = stepAt(frame);
+    if (step === shown) return;
+    shown = step;
+    const rows = ["own", "enemy"].map((prefix, side) => ({
+      side,
+      ...Object.fromEntries(columns.map(({ key }) => [key, series[`${prefix}_${key}`][step]])),
+    }));
+    holder.replaceChildren(table([{ title: "", key: "side", show: (side) => names[side] }, ...columns], rows));
+  };
+}
+
+/** An address that ends in #12:30 opens the match at that time. */
+function frameInAddress() {
+  const [, minutes = 0, seconds = 0] = location.hash.match(/^#(\d+):(\d\d)$/) ?? [];
+  return minutes * FRAMES_PER_MINUTE + seconds * FRAMES_PER_SECOND;
+}
+
+const { match } = data;
+const ENDINGS = { win: "Won", loss: "Lost", draw: "Drawn", timeout: "Timed out", crash: "Crashed", truncated: "Cut off" };
+const headline = ENDINGS[match.outcome] ? `${ENDINGS[match.outcome]} after ${clock(match.frames)}` : "Not started";
+const facts = {
+  Goal: goalText(match),
+  Policy: match.policy,
+  Opponent: match.opponent,
+  Map: match.map,
+  Game: match.game,
+  Seed: match.seed,
+  Recording: data.title,
+};
+
+await showPage(headline, facts, async () => {
+  const player = new Player(series.frame.length ? Math.max(series.frame.at(-1), match.frames) : 0);
+  byId("shapes").append(...shapeLegend(data.replay));
+  player.views.push(
+    controlsView(player),
+    decisionsView(byId("decisions"), byId("decision"), player),
+    await mapView(byId("map"), data.replay),
+  );
+  if (series.frame.length) {
+    player.views.push(standingView(byId("standing")), curveView(byId("curve"), player), opponentView(byId("opponent"), player));
+  } else {
+    for (const id of ["curve", "opponent"]) byId(id).closest("section").hidden = true;
+  }
+  addEventListener("hashchange", () => player.seek(frameInAddress()));
+  player.seek(frameInAddress());
+});

@@ -1,0 +1,122 @@
+// The charts of a match over game time. They share one time axis, and dragging on them seeks.
+
+const { series } = data;
+const TIMELINE_MARGINS = { left: 92, right: 42, top: 20, bottom: 22 };
+const stepAt = (frame) => Math.max(lastAtMost(series.frame, frame), 0);
+const overTime = (values, x, y) => values.map((value, step) => [x(series.frame[step] / FRAMES_PER_MINUTE), y(value)]);
+
+/** `draw` returns what to do at each frame. So does this. */
+function timeline(holder, player, layout, draw) {
+  let update, time;
+  const xRange = [0, Math.max(player.end, 1) / FRAMES_PER_MINUTE];
+  const margins = { ...TIMELINE_MARGINS, ...layout.margins };
+  const root = chart(holder, { ...layout, xRange, margins }, (plot) => {
+    const { x, y, add } = plot;
+    const follow = draw(plot);
+    const cursor = segment(0, y.from, 0, y.to, "cursor");
+    add(cursor);
+    time = x;
+    update = (frame) => {
+      cursor.setAttribute("transform", `translate(${x(frame / FRAMES_PER_MINUTE)})`);
+      follow(frame);
+    };
+    update(player.frame);
+  });
+  const seek = (event) =>
+    player.seek(time.invert(event.clientX - root.getBoundingClientRect().left) * FRAMES_PER_MINUTE);
+  root.addEventListener("pointerdown", (event) => {
+    if (event.button !== 0 || event.target.matches(".marker")) return;
+    root.setPointerCapture(event.pointerId);
+    seek(event);
+  });
+  root.addEventListener("pointermove", (event) => root.hasPointerCapture(event.pointerId) && seek(event));
+  return (frame) => update(frame);
+}
+
+function drawPhases({ x, y, add }) {
+  const starts = series.phase.flatMap((phase, step) => (phase === series.phase[step - 1] ? [] : [step]));
+  const place = (step) => (step === undefined ? x.to : x(series.frame[step] / FRAMES_PER_MINUTE));
+  starts.forEach((step, index) => {
+    const [from, to, name] = [place(step), place(starts[index + 1]), data.phases[series.phase[step]]];
+    const room = Math.floor((to - from) / 5.9);
+    add(box(from, y.from, to, y.to - 18, index % 2 ? "shade" : "hover"));
+    if (index) add(segment(from, y.from, from, y.to - 18, "grid"));
+    if (room > 2) add(label((from + to) / 2, y.to - 9, shortened(name, room), "middle", "phase"));
+    add(withTooltip(box(from, y.to, to, y.to - 18, "hover"), `${name}, from ${clock(series.frame[step])}`));
+  });
+}
+
+/** Fitness; or, where no case base knows the game, the lead in what the units cost. */
+function curveView(holder, player) {
+  const values = data.judged ? series.fitness : series.own_value.map((own, step) => own - series.enemy_value[step]);
+  const target = data.match.goal === "tie" ? data.match.target : 0;
+  const band = data.judged ? [target - data.tieBand, target + data.tieBand] : [-1, 1];
+  const [low, high] = [smallest([...values, ...band, 0]), largest([...values, ...band, 0])];
+  const yRange = [low - 0.08 * (high - low), high + 0.08 * (high - low)];
+  const title = data.judged ? "Fitness" : "Lead in unit value";
+  byId("curve-title").textContent = title;
+
+  return timeline(holder, player, { title: `${title} over game time`, height: 196, yRange }, (plot) => {
+    const { x, y, add } = plot;
+    const points = overTime(values, x, y);
+    drawPhases(plot);
+    yAxis(plot, (value) => signed(value));
+    xAxis(plot, "", (minute) => clock(Math.round(minute * FRAMES_PER_MINUTE)));
+    if (data.judged) {
+      add(band.map((edge) => segment(x.from, y(edge), x.to, y(edge), "axis dashed")));
+      add(label(x.to + 6, y(target), "tie", "start"));
+    }
+    add(label(0, y.to + 6, "ahead", "start"), label(0, y.from - 6, "behind", "start"));
+    for (const [bound, side] of [[Math.min, "own"], [Math.max, "enemy"]]) {
+      const edge = points.map(([across, down]) => [across, bound(down, y(0))]);
+      add(path([[points[0][0], y(0)], ...edge, [points.at(-1)[0], y(0)]], `area ${side}`));
+    }
+    add(path(points, "line own"));
+
+    const markers = data.decisions.map((decision, index) => {
+      const place = `translate(${x(decision.frame / FRAMES_PER_MINUTE)} ${y(values[stepAt(decision.frame)])})`;
+      const marker = svg("path", { d: "M0 -5.5L5.5 0L0 5.5L-5.5 0Z", transform: place, class: "marker" });
+      marker.addEventListener("click", () => player.choose(index));
+      return withTooltip(marker, `${clock(decision.frame)} ${decisionText(decision)}`);
+    });
+    add(markers);
+    let current;
+    return (frame) => {
+      current?.classList.remove("current");
+      current = markers[player.decision];
+      current?.classList.add("current");
+      const step = stepAt(frame);
+      const chance = data.judged ? ` · chance to win ${percent(series.win_chance[step])}` : "";
+      byId("reading").textContent = `${signed(values[step], data.judged ? 1 : 0)}${chance} · ${data.phases[series.phase[step]]}`;
+    };
+  });
+}
+
+/** A strip for each play style and strategy, filled to its membership. */
+function opponentView(holder, player) {
+  const rows = data.opponent;
+  if (!rows.length) {
+    const cause = data.judged ? "The case base was built without named opponents" : "The case base is of another game";
+    holder.append(html("p", {}, `${cause}, so there is no model to show.`));
+    return () => {};
+  }
+  const margins = { top: 2, bottom: 2 };
+  const layout = { title: "Memberships over game time", height: 15 * rows.length + 4, yRange: [rows.length, 0], margins };
+  return timeline(holder, player, layout, ({ x, y, add }) => {
+    const readings = rows.map(({ name, isStyle, values }, index) => {
+      const level = scale([0, 1], [y(index + 1) - 1, y(index) + 1]);
+      const [points, middle, weight] = [overTime(values, x, level), level(0.5), isStyle ? "strong" : ""];
+      const reading = label(x.to + 40, middle, "", "end", weight);
+      add(box(x.from, level.from, x.to, level.to, "shade"), reading);
+      add(path([[points[0][0], level.from], ...points, [points.at(-1)[0], level.from]], `enemy ${isStyle ? "solid" : "soft"}`));
+      add(withTooltip(label(isStyle ? 0 : 10, middle, shortened(name, 12), "start", weight), name));
+      return reading;
+    });
+    return (frame) => {
+      const step = stepAt(frame);
+      rows.forEach((row, index) => (readings[index].textContent = percent(row.values[step])));
+      const best = rows.filter((row) => !row.isStyle).reduce((a, b) => (b.values[step] > a.values[step] ? b : a));
+      byId("belief").textContent = best.values[step] > 0.5 ? `looks like ${best.name}` : "undecided";
+    };
+  });
+}

@@ -1,0 +1,89 @@
+"""The data of a case base's page."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bridge.evaluation.statistics import wilson_interval
+from bridge.reports.page import Page, records
+from casebase import tables
+from casebase.clock import OBSERVATION_INTERVAL, minutes
+from casebase.features.phases import PHASE_NAMES
+from casebase.history import FITNESS_STEP
+from casebase.parameters import DEFAULT_STRATEGY
+from casebase.store import CaseBase
+
+_DRAWN_GAMES = 80
+_POINTS_PER_GAME = 100
+_CLUSTER_BINS = 41  # odd, so that one bin is centred on a level game
+
+
+def casebase_page(name: str, casebase: CaseBase) -> Page:
+    history = casebase.history
+    phase_sizes = np.bincount(history.phases, minlength=len(PHASE_NAMES)).tolist()
+    shares = casebase.evaluation.phase_weights.tolist()
+    data = {
+        "game": casebase.arena.game,
+        "observations": len(history.phases),
+        "clusters": len(history.centres),
+        "games": records(tables.game_table(casebase).drop(columns="digest")),
+        "curves": _curves(casebase),
+        "accuracy": _with_intervals(tables.accuracy_table(casebase)),
+        "recognition": _with_intervals(tables.recognition_table(casebase)),
+        "weights": records(tables.unit_weight_table(casebase)),
+        "phases": [
+            {"phase": phase, "observations": size, "share": share}
+            for phase, size, share in zip(PHASE_NAMES, phase_sizes, shares, strict=True)
+        ],
+        "bins": records(_cluster_bins(tables.cluster_table(casebase))),
+        "repertoire": _repertoire(tables.repertoire_table(casebase)),
+    }
+    return Page(name, "casebase.html", ("casebase.js",), data)
+
+
+def _with_intervals(table: pd.DataFrame) -> list[dict[str, Any]]:
+    rows = records(table)
+    for row in rows:
+        row["low"], row["high"] = wilson_interval(round(row["accuracy"] * row["games"]), row["games"])
+    return rows
+
+
+def _curves(casebase: CaseBase) -> list[dict[str, Any]]:
+    """The indexes of games taken evenly from the whole case base."""
+    history, curves = casebase.history, []
+    for game in _evenly(len(casebase.games), _DRAWN_GAMES).tolist():
+        fitness = history.fitness_steps[history.rows(game)] * FITNESS_STEP
+        steps = _evenly(len(fitness), _POINTS_PER_GAME)
+        points = np.column_stack([steps * minutes(OBSERVATION_INTERVAL), fitness[steps]])
+        curves.append({"outcome": casebase.games[game].outcome, "points": points.round(2).tolist()})
+    return curves
+
+
+def _evenly(count: int, most: int) -> np.ndarray:
+    return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)
+
+
+def _cluster_bins(clusters: pd.DataFrame) -> pd.DataFrame:
+    """There are too many clusters to draw singly. The outer bins take the farthest 2% of observations."""
+    distances = np.repeat(clusters["centre"].abs().to_numpy(), clusters["observations"].to_numpy())
+    reach = float(np.quantile(distances, 0.98)) or 1.0
+    edges = np.linspace(-reach, reach, _CLUSTER_BINS + 1)
+    bins = np.searchsorted(edges[1:-1], clusters["centre"])
+    totals = clusters[["observations", "won", "lost"]].assign(clusters=1).groupby(bins).sum()
+    return totals.reindex(range(_CLUSTER_BINS), fill_value=0).assign(start=edges[:-1], end=edges[1:])
+
+
+def _repertoire(table: pd.DataFrame) -> list[dict[str, Any]]:
+    return [
+        {
+            "strategy": name,
+            "plays": int(rows["plays"].iloc[0]),
+            "settings": [
+                f"{parameter} {value:g}"
+                for parameter, value in zip(rows["parameter"], rows["value"], strict=True)
+                if value != DEFAULT_STRATEGY.get(parameter)
+            ],
+        }
+        for name, rows in table.groupby("strategy", sort=False)
+    ]

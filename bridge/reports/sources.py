@@ -1,0 +1,86 @@
+"""What the PATH of `report` or `export` is, and where their output may go."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from bridge.evaluation.run import FILE_NAME as EVALUATION_FILE
+from casebase.arena import Arena
+from casebase.errors import UserError
+from casebase.recording.reader import SUFFIX
+from casebase.store import FILE_NAME, CaseBase
+
+_INPUT_SUFFIXES = (SUFFIX, ".npz", ".json", ".jsonl")
+
+
+class Kind(StrEnum):
+    RECORDING = "recording"
+    RECORDINGS = "recordings"
+    CASEBASE = "casebase"
+    EVALUATION = "evaluation"
+
+
+@dataclass(frozen=True)
+class Source:
+    kind: Kind
+    path: Path  # the file that holds it; for RECORDINGS, the folder
+
+    @property
+    def name(self) -> str:
+        path = self.path.resolve() if self.kind is Kind.RECORDINGS else self.path.absolute()
+        return printable(path.parent.name if path.name in (FILE_NAME, EVALUATION_FILE) else path.name)
+
+    def default_output(self, suffix: str) -> Path:
+        """In the working folder."""
+        return Path(self.name.removesuffix(SUFFIX).removesuffix(".json") + suffix)
+
+
+def find_source(path: Path) -> Source:
+    remedy = f"Name a {SUFFIX} recording, or a folder from `collect`, `build` or `evaluate`."
+    if not path.exists():
+        raise UserError(f"{path} does not exist. {remedy}")
+    if not path.is_dir():
+        if path.name == FILE_NAME:
+            return Source(Kind.CASEBASE, path)
+        return Source(Kind.EVALUATION if path.suffix == ".json" else Kind.RECORDING, path)
+    for kind, name in ((Kind.EVALUATION, EVALUATION_FILE), (Kind.CASEBASE, FILE_NAME)):
+        if (path / name).is_file():
+            return Source(kind, path / name)
+    if not recordings_in(path):
+        raise UserError(f"{path} holds no recording, case base or evaluation. {remedy}")
+    return Source(Kind.RECORDINGS, path)
+
+
+def recordings_in(folder: Path) -> list[Path]:
+    return sorted(folder.rglob(f"*{SUFFIX}"))
+
+
+def printable(name: object) -> str:
+    """A file's name may hold bytes that are not text."""
+    return str(name).encode(errors="replace").decode()
+
+
+def check_outputs(outputs: Iterable[Path], source: Source) -> None:
+    """Refuses to replace the input, or anything else that took matches to make."""
+    for path in outputs:
+        if path.exists() and not path.is_file():
+            raise UserError(f"{path} is a folder or a device. Give --out the name of a file.")
+        if path.exists() and path.samefile(source.path):
+            raise UserError(f"{path} is the input, and would be overwritten. Give --out another name.")
+        if path.suffix.lower() in _INPUT_SUFFIXES:
+            raise UserError(
+                f"{path} is named like a recording, a case base or an evaluation. Give --out another name."
+            )
+
+
+def casebase_for(arena: Arena, casebase: CaseBase) -> tuple[CaseBase | None, list[str]]:
+    """The case base if it can judge a match in this arena; otherwise None. Also any notice about it."""
+    if arena.rules == casebase.arena.rules:
+        if any(game.map == arena.map for game in casebase.games):
+            return casebase, []
+        return casebase, [f"The case base has not seen {arena.map}, so its fitness is less sure there."]
+    return None, [
+        f"The case base was built from {casebase.arena.game}, whose units differ from those of {arena.game}, "
+        "so fitness, features and the opponent model are left out. Pass --casebase with one for this game."
+    ]

@@ -1,7 +1,9 @@
-"""Routes each message to its match's session. It has no socket, so tests and the mock engine can call it."""
+"""Routes each message to its match's session. It has no socket, so tests and the mock engine need none."""
 
 import time
+import traceback
 from collections.abc import Callable
+from typing import Any
 
 from bridge.service import protocol
 from bridge.service.protocol import Hello, Refusal
@@ -9,16 +11,22 @@ from bridge.service.session import Session
 from casebase.errors import UserError
 
 MAX_MATCHES = 256
+SECONDS_TO_LOSE_PLACE = 60  # in a full service, a match that is silent for this long makes way
 
 
 class Dispatcher:
+    """With `on_fault`, an unexpected exception refuses one message and passes on its traceback."""
+
     def __init__(
         self,
         open_session: Callable[[Hello], Session],
         close_session: Callable[[Session], None] = lambda session: None,
         on_refusal: Callable[[str], None] = lambda reason: None,
+        on_fault: Callable[[str], None] | None = None,
+        clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._open, self._close, self._on_refusal = open_session, close_session, on_refusal
+        self._open, self._close = open_session, close_session
+        self._on_refusal, self._on_fault, self._clock = on_refusal, on_fault, clock
         # In the order in which they were last heard, the longest silent first.
         self._sessions: dict[bytes, tuple[float, Session]] = {}
 
@@ -30,40 +38,48 @@ class Dispatcher:
         try:
             fields = protocol.unpack(payload)
             frame = fields["frame"]
-            if fields["type"] == "hello":
-                return protocol.answer(
-                    "welcome", frame, self._admit(client, protocol.read_hello(fields)).open()
-                )
-            if client not in self._sessions:
-                raise Refusal("unknown_match", "this match has sent no hello")
-            _, session = self._sessions.pop(client)
-            self._sessions[client] = time.monotonic(), session
-            if fields["type"] == "end":
-                session.result = protocol.read_result(fields)
-                session.frame = max(session.frame, frame)
-                self._drop(client)
-                return None
-            return protocol.answer(
-                "reply", frame, session.observe(protocol.read_report(fields, session.hello))
-            )
+            return self._route(client, fields)
         except UserError as error:
             return self._refuse(frame, Refusal("refused", str(error)))
         except Refusal as refusal:
             return self._refuse(frame, refusal)
+        except Exception:
+            if self._on_fault is None:
+                raise
+            self._on_fault(traceback.format_exc())
+            return protocol.refuse(frame, Refusal("internal", "the service failed; see its output"))
 
     def expire(self, silent_seconds: float) -> None:
         """Close the matches whose shims have vanished. One that was only paused says hello again."""
-        cutoff = time.monotonic() - silent_seconds
+        cutoff = self._clock() - silent_seconds
         for client in [client for client, (heard, _) in self._sessions.items() if heard <= cutoff]:
             self._drop(client)
+
+    def _route(self, client: bytes, fields: dict[str, Any]) -> bytes | None:
+        frame = fields["frame"]
+        if fields["type"] == "hello":
+            return protocol.answer("welcome", frame, self._admit(client, protocol.read_hello(fields)).open())
+        if client not in self._sessions:
+            raise Refusal("unknown_match", "this match has sent no hello")
+        _, session = self._sessions.pop(client)
+        self._sessions[client] = self._clock(), session
+        if fields["type"] == "observation":
+            changes = session.observe(protocol.read_report(fields, session.hello))
+            return protocol.answer("reply", frame, changes)
+        session.result = protocol.read_result(fields)
+        session.frame = max(session.frame, frame)
+        self._drop(client)
+        return None
 
     def _admit(self, client: bytes, hello: Hello) -> Session:
         if client in self._sessions:
             self._drop(client)
+        if len(self) >= MAX_MATCHES:
+            self.expire(SECONDS_TO_LOSE_PLACE)
+        if len(self) >= MAX_MATCHES:
+            raise Refusal("busy", f"this service already has its limit of {MAX_MATCHES} matches")
         session = self._open(hello)
-        if len(self._sessions) >= MAX_MATCHES:
-            self._drop(next(iter(self._sessions)))
-        self._sessions[client] = time.monotonic(), session
+        self._sessions[client] = self._clock(), session
         return session
 
     def _drop(self, client: bytes) -> None:

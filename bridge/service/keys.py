@@ -1,6 +1,7 @@
 """CURVE keys: they encrypt the traffic, and only the holder of the client's key is let in."""
 
 import os
+import struct
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from zmq.utils import z85
 
 from casebase.errors import UserError
 
-_KEY_LENGTH = 40
+_KEY_BYTES = 32
 
 
 class Keys(NamedTuple):
@@ -34,9 +35,19 @@ def load_or_create_keys(folder: Path) -> Keys:
         raise UserError(
             f"cannot use {error.filename} for keys: {error.strerror}. Name another folder."
         ) from error
-    if [len(key) for key in keys] != [_KEY_LENGTH] * 3 or not set(b"".join(keys)) <= set(z85.Z85CHARS):
-        raise UserError(f"{server_file} does not hold three keys. Name an empty folder to get new ones.")
+    if not _are_keys(keys):
+        raise UserError(
+            f"{server_file} does not hold a service's keys. Name an empty folder to get new ones."
+        )
     return Keys(*keys)
+
+
+def _are_keys(words: list[bytes]) -> bool:
+    try:
+        whole = [len(z85.decode(word)) for word in words] == [_KEY_BYTES] * 3
+    except (ValueError, KeyError, struct.error):
+        return False
+    return whole and zmq.curve_public(words[1]) == words[0]
 
 
 def _write_secret(path: Path, *keys: bytes) -> None:

@@ -1,7 +1,10 @@
 """The service's socket."""
 
+import errno
 import ipaddress
+import re
 import secrets
+import socket
 from pathlib import Path
 from types import TracebackType
 from typing import Self
@@ -14,11 +17,17 @@ from bridge.service.keys import Gatekeeper, load_or_create_keys
 from casebase.errors import UserError
 
 _LONGEST_SOCKET_PATH = 107
+_LAST_PORT = 65535
 
 
 def private_address() -> str:
     """An abstract socket: it has no file, so no folder's length or spelling matters."""
     return f"ipc://@spring-cbr-{secrets.token_hex(12)}"
+
+
+def full_address(address: str) -> str:
+    """As in the bot's AI option, HOST:PORT is enough."""
+    return address if "://" in address else f"tcp://{address}"
 
 
 def is_local(address: str) -> bool:
@@ -31,12 +40,24 @@ def is_local(address: str) -> bool:
 
 
 def check_address(address: str, has_keys: bool) -> None:
-    if not address.startswith(("tcp://", "ipc://")):
-        raise UserError(f"{address!r} is not an address. Write tcp://127.0.0.1:PORT or ipc://PATH.")
+    form = re.fullmatch(r"tcp://[^\0]+:(?:\*|([0-9]{1,5}))|ipc://[^\0]+", address)
+    if not form or int(form[1] or 0) > _LAST_PORT:
+        raise UserError(f"{address!r} is not an address. Write 127.0.0.1:PORT or ipc://PATH.")
     if address.startswith("ipc://") and len(address.removeprefix("ipc://").encode()) > _LONGEST_SOCKET_PATH:
         raise UserError(f"a local socket's path has at most {_LONGEST_SOCKET_PATH} bytes. Use ipc://@NAME.")
     if not (has_keys or is_local(address)):
         raise UserError(f"{address} can be reached from other machines, so it needs keys. Add --keys DIR.")
+    if address.startswith("ipc://") and _is_taken(Path(address.removeprefix("ipc://"))):
+        raise UserError(f"{address} is a file, or another service's socket. Choose another --address.")
+
+
+def _is_taken(path: Path) -> bool:
+    """ZeroMQ deletes whatever is at the path. That is right only for the socket of a service that died."""
+    if not path.is_socket():
+        return path.exists()
+    with socket.socket(socket.AF_UNIX) as probe:
+        probe.settimeout(1)
+        return probe.connect_ex(str(path)) != errno.ECONNREFUSED
 
 
 class Listener:
@@ -70,8 +91,8 @@ class Listener:
         """Also end a wait when this file can be read."""
         self._poller.register(descriptor, zmq.POLLIN)
 
-    def serve_once(self, timeout: float) -> None:
-        """Answer one message, if one comes in time."""
+    def serve_once(self, timeout: float) -> bool:
+        """Answer one message, if one comes in time. Returns whether one did."""
         ready = dict(self._poller.poll(int(1000 * timeout)))
         if self._gatekeeper and self._gatekeeper.socket in ready:
             self._gatekeeper.judge()
@@ -79,6 +100,7 @@ class Listener:
             client, *parts = self._socket.recv_multipart()
             if reply := self._dispatcher.handle(client, parts[0] if len(parts) == 1 else b""):
                 self._socket.send_multipart([client, reply])
+        return self._socket in ready
 
     def __enter__(self) -> Self:
         return self

@@ -1,6 +1,7 @@
 """The service's half of the protocol in docs/protocol.md. Every message is checked here, once."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,12 +27,16 @@ WIRE_UNIT = np.dtype(
 )
 MAX_FRAME = 30 * 60 * 60 * 48
 RESULTS = ("win", "loss", "draw", "timeout", "team_died", "released")
+MAX_TARGET = 100
 _NO_SIDE = 2
+_LONGEST_REASON = 500
+_TEAMS = range(256)
+_LEFT_TO_SERVICE = ("", "auto")
 
 
 class Refusal(Exception):
     def __init__(self, code: str, reason: str) -> None:
-        super().__init__(reason)
+        super().__init__(reason[:_LONGEST_REASON])  # it may quote the message
         self.code = code
 
 
@@ -65,7 +70,7 @@ def unpack(payload: bytes) -> dict[str, Any]:
     try:
         # Old games spell their units' names in other encodings.
         fields = msgpack.unpackb(payload, unicode_errors="replace", max_array_len=1 << 16, max_map_len=1024)
-    except (ValueError, TypeError) as error:
+    except (ValueError, TypeError, OverflowError) as error:
         raise Refusal("malformed", "the message is not msgpack, or is beyond its limits") from error
     if not isinstance(fields, dict):
         raise Refusal("malformed", "the message is not a map")
@@ -82,16 +87,16 @@ def unpack(payload: bytes) -> dict[str, Any]:
 
 def read_hello(fields: dict[str, Any]) -> Hello:
     try:
-        sides = np.full(256, _NO_SIDE, np.uint8)
+        sides = np.full(len(_TEAMS), _NO_SIDE, np.uint8)
         for side, key in enumerate(("allies", "enemies")):
-            sides[[int(team) for team in fields[key]]] = side
+            sides[[_TEAMS.index(team) for team in fields[key]]] = side
         return Hello(
             fields["frame"],
-            range(256).index(fields["team"]),
+            _TEAMS.index(fields["team"]),
             Arena.from_fields(fields),
             sides,
-            Goal(fields["goal"].lower()) if fields["goal"] else None,
-            _finite(fields["target"]) if fields["target"] else None,
+            _goal(fields["goal"].strip().lower()),
+            _target(fields["target"].strip().lower()),
             {**DEFAULT_STRATEGY, **_strategy(fields["defaults"])},
             {**DEFAULT_STRATEGY, **_strategy(fields["parameters"])},
         )
@@ -123,7 +128,25 @@ def answer(kind: str, frame: int, parameters: Strategy) -> bytes:
 
 def refuse(frame: int, refusal: Refusal) -> bytes:
     fields = {"type": "error", "version": PROTOCOL_VERSION, "frame": frame}
-    return bytes(msgpack.packb(fields | {"code": refusal.code, "reason": str(refusal)[:500]}))
+    return bytes(msgpack.packb(fields | {"code": refusal.code, "reason": str(refusal)}))
+
+
+def _goal(option: str) -> Goal | None:
+    if option in _LEFT_TO_SERVICE:
+        return None
+    if option not in tuple(Goal):
+        raise Refusal("option", f"the AI option goal is {option[:40]!r}. Use win, lose, tie or auto")
+    return Goal(option)
+
+
+def _target(option: str) -> float | None:
+    if option in _LEFT_TO_SERVICE:
+        return None
+    with suppress(ValueError):
+        if abs(target := float(option)) <= MAX_TARGET:
+            return target
+    remedy = f"Use a fitness from -{MAX_TARGET} to {MAX_TARGET}, or auto"
+    raise Refusal("option", f"the AI option target is {option[:40]!r}. {remedy}")
 
 
 def _finite(value: Any) -> float:
@@ -153,6 +176,8 @@ def _units(packed: bytes, hello: Hello) -> np.ndarray[Any, np.dtype[np.void]]:
         units[axis] = np.minimum(np.maximum(wire[axis], 0), extent - 1) / ELMOS_PER_SQUARE
     if (wire["type"] - np.uint16(1) >= len(arena.unit_types)).any():
         raise ValueError("a unit is of an unknown type")
+    if (wire["health"] > 100).any() or (wire["built"] > 1).any():
+        raise ValueError("a unit's health is above 100, or its `built` above 1")
     if (units["side"] == _NO_SIDE).any():
         raise ValueError("a unit belongs to a team that the hello did not name")
     if (wire["id"][1:] <= wire["id"][:-1]).any():

@@ -4,6 +4,9 @@ import traceback
 from collections.abc import Callable
 from typing import BinaryIO
 
+import msgpack
+
+from bridge.service.outcome import CommanderWatch, stated_outcome
 from bridge.service.protocol import Hello, Refusal, Report
 from casebase.observations import Digest, Observations
 from casebase.outcomes import Outcome
@@ -32,6 +35,7 @@ class Session:
         self.own_units: set[int] = set()  # every id seen, the commander's too
         self.result: str | None = None  # as the shim's last message gave it
         self.policy_error = ""
+        self.commanders = CommanderWatch(hello.arena)
         self._on_decision = on_decision
         self._digest = Digest()
         self._writer = RecordingWriter(stream, hello.arena, setup) if stream else None
@@ -52,12 +56,18 @@ class Session:
         self.observations += 1
         units = report.observation.units
         self.own_units.update(units["id"][units["side"] == 0].tolist())
+        self.commanders.see(report.observation)
         self._digest.add(report.observation)
         if self._writer:
             if report.parameters:
                 self._writer.add_strategy(frame, report.parameters)
             self._writer.add_observation(report.observation)
         return self._ask(report.observation)
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """As far as the shim's messages prove one."""
+        return stated_outcome(self.result) or self.commanders.outcome
 
     def finish(self, outcome: Outcome, frames: int, *, reproducible: bool, detail: str = "") -> Ending:
         ending = Ending(outcome, frames, str(self._digest), reproducible, detail)
@@ -73,7 +83,9 @@ class Session:
     def _ask(self, observation: Observations | None) -> Strategy:
         try:
             decision = self.adviser.advise(observation)
-        except Exception:
+            if decision and decision.cases:
+                msgpack.packb(decision.cases)  # what cannot be stored would later cost a whole block
+        except (Exception, SystemExit):
             # A user's policy may fail in any way. The match goes on with the last parameters.
             self.policy_error = traceback.format_exc()
             self.adviser.drop_policy()

@@ -1,0 +1,112 @@
+"""`spring-cbr serve`."""
+
+import json
+import signal
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bridge.cli import options
+from bridge.cli.output import say
+from bridge.cli.play import describe
+from bridge.defaults import DEFAULT_POLICY
+from bridge.protocol_constants import DEFAULT_SERVICE
+from casebase.clock import clock_time
+from casebase.errors import UserError
+
+if TYPE_CHECKING:
+    from bridge.service.lobby import ClosedMatch
+
+
+def serve(
+    address: Annotated[
+        str, typer.Option(metavar="HOST:PORT", help="Where to listen; ipc://PATH is a local socket.")
+    ] = DEFAULT_SERVICE,
+    keys: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="CURVE keys, made if missing. Needed to serve other machines."),
+    ] = None,
+    record: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Where recordings go. [default: in your data folder]"),
+    ] = None,
+    no_record: Annotated[bool, typer.Option("--no-record", help="Keep no recordings.")] = False,
+    goal: options.GoalOption = None,
+    target: options.Target = None,
+    policy: options.PolicyOption = DEFAULT_POLICY,
+    casebase: options.Casebase = None,
+    settings: options.SettingsFile = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON for each match.")] = False,
+) -> None:
+    """Steer and record the AdaptiveAAIs of matches that a lobby starts, until Ctrl-C.
+
+    A goal or target among a bot's AI options wins over the one given here.
+
+    \b
+    Examples:
+      spring-cbr serve
+      spring-cbr serve --target -5 --record my-games
+      spring-cbr serve --address 0.0.0.0:5927 --keys my-keys
+    """
+    from bridge.matches.players import checked_player
+    from bridge.service.listener import Listener, full_address
+    from bridge.service.lobby import Lobby
+    from bridge.service.recording_folder import check_folder, default_folder
+
+    if record and no_record:
+        raise UserError("--record and --no-record contradict each other. Leave one out.")
+    folder = None if no_record else (record or default_folder()).expanduser().absolute()
+    keys = keys.expanduser().absolute() if keys else None
+    lobby = Lobby(
+        checked_player(policy, goal, target, casebase, settings),
+        folder,
+        _say_if_possible,
+        lambda match, decision: _say_if_possible(f"Match {match}: {describe(decision)}"),
+        lambda match: _print_match(match, as_json),
+    )
+    with Listener(full_address(address), lobby.dispatcher, keys) as listener:
+        if folder:
+            check_folder(folder)
+            say(f"Recording into {folder}")
+        if keys:
+            say(f"Give each bot a copy of {keys / 'client.key'}, and name it in the AI option `keys`")
+        should_stop = _stop_request()
+        say(f"Listening on {listener.address} (Ctrl-C stops)")
+        lobby.serve(listener, should_stop)
+    _say_if_possible("Stopped. Matches that are still running keep their last parameters.")
+
+
+def _stop_request() -> Callable[[], bool]:
+    """The first signal stops the service between two messages. A second interrupts a policy that hangs."""
+    asked = False
+
+    def ask(number: int, frame: object) -> None:
+        nonlocal asked
+        if asked:
+            raise KeyboardInterrupt
+        asked = True
+
+    signal.signal(signal.SIGINT, ask)
+    signal.signal(signal.SIGTERM, ask)
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as `nohup` leaves it
+        signal.signal(signal.SIGHUP, ask)
+    return lambda: asked
+
+
+def _say_if_possible(message: str) -> None:
+    # The service's own output may lie on the disk that is full.
+    with suppress(OSError):
+        say(message)
+
+
+def _print_match(match: "ClosedMatch", as_json: bool) -> None:
+    line = (
+        f"Match {match.match}: {match.outcome or 'unfinished'} after {clock_time(match.frames)} "
+        f"({match.observations} observations, {match.decisions} decisions) {match.recording or ''}"
+    )
+    with suppress(OSError):
+        print(json.dumps(asdict(match)) if as_json else line.rstrip(), flush=True)

@@ -1,0 +1,165 @@
+"""The matches that other programs start: each gets a policy, a recording, and an outcome if it proves one."""
+
+import secrets
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from bridge.engine.system import Notify
+from bridge.matches.players import adviser_for
+from bridge.matches.spec import Player
+from bridge.service.dispatcher import Dispatcher
+from bridge.service.listener import Listener
+from bridge.service.protocol import Hello
+from bridge.service.recording_folder import ForgivingFile, new_recording
+from bridge.service.session import Session
+from casebase.clock import OBSERVATION_INTERVAL, clock_time
+from casebase.errors import UserError
+from casebase.outcomes import Goal, Outcome
+from casebase.policies.adviser import Adviser
+from casebase.recording.model import Decision, Setup
+
+SILENT_SECONDS = 600.0
+_POLL_SECONDS = 0.2
+_LAST_MESSAGES = 1000  # taken after a request to stop; a match's result may be among them
+_REMEMBERED_COMPLAINTS = 32
+
+
+@dataclass(frozen=True)
+class ClosedMatch:
+    match: int
+    team: int
+    outcome: Outcome | None  # None if its end is unknown
+    frames: int
+    observations: int
+    decisions: int
+    recording: str | None
+
+
+@dataclass
+class _OpenMatch:
+    number: int
+    file: ForgivingFile | None
+    policy_has_failed: bool = False
+
+
+class Lobby:
+    def __init__(
+        self,
+        player: Player,
+        record: Path | None,
+        notify: Notify,
+        on_decision: Callable[[int, Decision], None] = lambda match, decision: None,
+        on_close: Callable[[ClosedMatch], None] = lambda match: None,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self._player, self._record = player, record
+        self._notify, self._on_decision, self._on_close = notify, on_decision, on_close
+        self._matches: dict[Session, _OpenMatch] = {}
+        self._count = 0
+        self._complaints: deque[str] = deque(maxlen=_REMEMBERED_COMPLAINTS)
+        self.dispatcher = Dispatcher(
+            self._open,
+            self._close,
+            lambda reason: self._complain(f"Refused a message: {reason}"),
+            lambda trace: self._complain(f"Failed on a message, and went on:\n{trace}"),
+            clock,
+        )
+
+    def serve(
+        self, listener: Listener, should_stop: Callable[[], bool], silent_seconds: float = SILENT_SECONDS
+    ) -> None:
+        """However it ends, what the running matches have shown so far is written out."""
+        try:
+            while not should_stop():
+                listener.serve_once(_POLL_SECONDS)
+                self.tend(silent_seconds)
+            for _ in range(_LAST_MESSAGES):
+                if not listener.serve_once(0):
+                    break
+        finally:
+            self.dispatcher.expire(0)
+
+    def tend(self, silent_seconds: float = SILENT_SECONDS) -> None:
+        """The work between messages."""
+        for session in self._matches:
+            self._report_policy_error(session)
+        self.dispatcher.expire(silent_seconds)
+
+    def _open(self, hello: Hello) -> Session:
+        self._count += 1
+        number, arena = self._count, hello.arena
+
+        def tell(message: str) -> None:
+            self._notify(f"Match {number}: {message}")
+
+        def cannot_record(error: OSError) -> None:
+            tell(
+                f"cannot write to {self._record}: {error.strerror}. It plays on, but is not recorded further."
+            )
+
+        player = self._player_for(hello)
+        aim = f"tie at {player.target:+g}" if player.goal == Goal.TIE else player.goal
+        tell(f"{arena.game!r} on {arena.map!r}, team {hello.team}, goal {aim}{_joined(hello)}")
+        player, adviser = _advised(player, hello, tell)
+        file = new_recording(self._record, arena.map, hello.team, cannot_record) if self._record else None
+        setup = Setup(None, hello.team, player.goal.value, player.target, player.policy)
+        session = Session(hello, setup, adviser, file, lambda decision: self._on_decision(number, decision))
+        self._matches[session] = _OpenMatch(number, file)
+        return session
+
+    def _player_for(self, hello: Hello) -> Player:
+        """The AI options win over the service's own. As on the command line, a target alone means a tie."""
+        goal = hello.goal or (self._player.goal if hello.target is None else Goal.TIE)
+        target = self._player.target if hello.target is None else hello.target
+        return replace(self._player, goal=goal, target=target if goal == Goal.TIE else 0.0)
+
+    def _close(self, session: Session) -> None:
+        self._report_policy_error(session)
+        match, frames = self._matches.pop(session), max(session.frame, session.hello.frame)
+        outcome = session.outcome if session.observations else None
+        if outcome:
+            detail = f"a lobby's match{_joined(session.hello)}"
+            session.finish(outcome, frames, reproducible=False, detail=detail)
+        else:
+            session.abandon()
+        recording = None
+        if match.file and session.observations:
+            match.file.close()
+            recording = str(match.file.path)
+        elif match.file:
+            match.file.discard()
+        counts = session.observations, len(session.decisions)
+        self._on_close(ClosedMatch(match.number, session.hello.team, outcome, frames, *counts, recording))
+
+    def _report_policy_error(self, session: Session) -> None:
+        match = self._matches[session]
+        if session.policy_error and not match.policy_has_failed:
+            match.policy_has_failed = True
+            self._notify(
+                f"Match {match.number}: the policy failed, and the match goes on with its last parameters:\n"
+                + session.policy_error
+            )
+
+    def _complain(self, message: str) -> None:
+        """A shim that is refused tries again every few seconds, so a recent complaint is not repeated."""
+        if message not in self._complaints:
+            self._complaints.append(message)
+            self._notify(message)
+
+
+def _advised(player: Player, hello: Hello, tell: Notify) -> tuple[Player, Adviser]:
+    """A match that the case base does not fit is still worth recording: a fitting one is built from those."""
+    seed = secrets.randbits(64)
+    try:
+        return player, adviser_for(player, hello, seed, tell)
+    except UserError as error:
+        tell(f"playing without a policy, because {error}")
+        plain = replace(player, policy="none", casebase=None)
+        return plain, adviser_for(plain, hello, seed, tell)
+
+
+def _joined(hello: Hello) -> str:
+    return f", joined at {clock_time(hello.frame)}" if hello.frame >= OBSERVATION_INTERVAL else ""

@@ -13,31 +13,51 @@ std::string endpoint(const std::string& address) {
   return address.find("://") == std::string::npos ? "tcp://" + address : address;
 }
 
+// A lasting identity keeps the match together across a reconnection.
+std::string newIdentity() {
+  std::random_device entropy;
+  return "match-" + std::to_string(entropy()) + "-" + std::to_string(entropy());
+}
+
 }  // namespace
 
 Link::Link(const std::string& address, const std::string& keyFile)
-    : socket_(context_, zmq::socket_type::dealer) {
-  // A lasting identity keeps the match together across a reconnection.
-  std::random_device entropy;
-  socket_.set(zmq::sockopt::routing_id,
-              "match-" + std::to_string(entropy()) + "-" + std::to_string(entropy()));
+    : address_(endpoint(address)), identity_(newIdentity()) {
+  constexpr size_t kKeyLength = 40;
+  if (!keyFile.empty()) {
+    std::ifstream(keyFile) >> serverKey_ >> publicKey_ >> secretKey_;
+    if (serverKey_.size() != kKeyLength || publicKey_.size() != kKeyLength || secretKey_.size() != kKeyLength)
+      throw std::runtime_error(keyFile + " is not the client.key that `spring-cbr serve --keys` writes");
+  }
+  try {
+    connect();
+  } catch (const zmq::error_t& error) {
+    throw std::runtime_error("cannot connect to " + address_ + " (" + error.what() + "); write HOST:PORT");
+  }
+}
+
+void Link::connect() {
+  socket_ = zmq::socket_t(context_, zmq::socket_type::dealer);
+  socket_.set(zmq::sockopt::routing_id, identity_);
   socket_.set(zmq::sockopt::linger, 300);
   socket_.set(zmq::sockopt::sndhwm, 256);
   socket_.set(zmq::sockopt::maxmsgsize, int64_t{kMaxReplyBytes});
-  socket_.set(zmq::sockopt::ipv6, address.find('[') != std::string::npos);
-  if (!keyFile.empty()) {
-    std::string server, own, secret;
-    if (!(std::ifstream(keyFile) >> server >> own >> secret))
-      throw std::runtime_error(keyFile + " is not the client.key that `spring-cbr serve --keys` writes");
-    socket_.set(zmq::sockopt::curve_serverkey, server);
-    socket_.set(zmq::sockopt::curve_publickey, own);
-    socket_.set(zmq::sockopt::curve_secretkey, secret);
+  socket_.set(zmq::sockopt::ipv6, address_.find('[') != std::string::npos);
+  if (!serverKey_.empty()) {
+    socket_.set(zmq::sockopt::curve_serverkey, serverKey_);
+    socket_.set(zmq::sockopt::curve_publickey, publicKey_);
+    socket_.set(zmq::sockopt::curve_secretkey, secretKey_);
   }
-  socket_.connect(endpoint(address));
+  socket_.connect(address_);
 }
 
 bool Link::send(const std::string& message) {
-  return socket_.send(zmq::buffer(message), zmq::send_flags::dontwait).has_value();
+  if (socket_.send(zmq::buffer(message), zmq::send_flags::dontwait)) return true;
+  // The queue is full, or ZeroMQ has hung up for good on an oversized reply or a failed handshake.
+  socket_.set(zmq::sockopt::linger, 0);
+  connect();
+  socket_.send(zmq::buffer(message), zmq::send_flags::dontwait);
+  return false;
 }
 
 std::optional<std::string> Link::receive(std::chrono::milliseconds wait) {

@@ -13,11 +13,15 @@ class Link {
   // `keyFile` is empty, or the client.key that `spring-cbr serve --keys` writes.
   Link(const std::string& address, const std::string& keyFile);
 
-  // Drops the message if too many are already waiting.
+  // Returns false if earlier messages had to be given up.
   bool send(const std::string& message);
   std::optional<std::string> receive(std::chrono::milliseconds wait);
 
  private:
+  void connect();
+
+  const std::string address_, identity_;
+  std::string serverKey_, publicKey_, secretKey_;  // empty without CURVE
   zmq::context_t context_;
   zmq::socket_t socket_;
 };

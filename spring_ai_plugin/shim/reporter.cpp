@@ -40,10 +40,10 @@ void Reporter::update(int frame) {
   if (frame % kObservationInterval != 0) return;
 
   const Strategy inForce = ai_.strategy();
-  const bool changed = inForce.values != reported_.values;
-  if (link_.send(
-          encodeObservation(frame, readSnapshot(engine_, sides_), changed ? &inForce : nullptr, missed_)))
-    reported_ = inForce;
+  const Strategy* changed = reported_ && reported_->values == inForce.values ? nullptr : &inForce;
+  reported_ = inForce;
+  if (!link_.send(encodeObservation(frame, readSnapshot(engine_, sides_), changed, missed_)))
+    reported_.reset();
   asked_ = frame;
 }
 
@@ -59,7 +59,8 @@ bool Reporter::expectsOpening() const {
 void Reporter::sendHello() {
   reported_ = ai_.strategy();
   helloFrame_ = frame_;
-  link_.send(encodeHello({engine_, catalogue_, sides_, defaults_, reported_, frame_}));
+  welcomed_ = false;
+  link_.send(encodeHello({engine_, catalogue_, sides_, defaults_, *reported_, frame_}));
 }
 
 void Reporter::collectReplies() {
@@ -73,6 +74,8 @@ void Reporter::collectReplies() {
     const auto bytes = link_.receive(wait);
     if (!bytes && wait.count() == 0) break;
     if (const auto reply = bytes ? decodeReply(*bytes) : std::nullopt) take(*reply);
+    // Between observations only the opening may take effect.
+    if (welcomed_ && frame_ % kObservationInterval != 0) return;
   }
   if (isAnswered() || expectsOpening()) return;
   if (!serviceIsSilent_) engine_.log("no answer from the service; playing on with the last parameters");
@@ -82,6 +85,7 @@ void Reporter::collectReplies() {
 
 void Reporter::take(const Reply& reply) {
   if (reply.kind == Reply::kWelcome) {
+    if (welcomed_ || reply.frame != helloFrame_) return;
     welcomed_ = true;
   } else if (reply.kind == Reply::kAnswer && (reply.frame <= answered_ || reply.frame > asked_)) {
     return;

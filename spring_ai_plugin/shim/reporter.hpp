@@ -27,7 +27,7 @@ class Reporter {
   const Catalogue& catalogue_;
   HostedAI& ai_;
   const Strategy defaults_;
-  Strategy reported_;
+  std::optional<Strategy> reported_;  // empty if the service may have missed it
   const std::chrono::milliseconds patience_;
   Link link_;
   Sides sides_;

@@ -60,7 +60,7 @@ Snapshot readSnapshot(const Engine& engine, const Sides& sides) {
         engine->Unit_getHealth(ai, unit) / std::max(engine->Unit_getMaxHealth(ai, unit), 1.0f);
     snapshot.units.push_back({static_cast<uint16_t>(unit), static_cast<uint16_t>(type),
                               static_cast<uint8_t>(team),
-                              static_cast<uint8_t>(std::ceil(100 * std::clamp(health, 0.0f, 1.0f))),
+                              static_cast<uint8_t>(health > 0 ? std::ceil(100 * std::min(health, 1.0f)) : 0),
                               !engine->Unit_isBeingBuilt(ai, unit), position[0], position[2]});
   }
   for (int side : {0, 1}) {

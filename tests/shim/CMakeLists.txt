@@ -1,0 +1,25 @@
+# The real shim under ASan and UBSan, with a fake engine above it and a stand-in for AAI below it.
+cmake_minimum_required(VERSION 3.18)
+project(ShimUnderTest CXX)
+
+set(PLUGIN ${CMAKE_CURRENT_SOURCE_DIR}/../../spring_ai_plugin)
+include(${PLUGIN}/shim/shim.cmake)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/out)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/out)
+
+# Older ASan runtimes crash now and then under the address randomisation of newer kernels. This turns it off.
+add_executable(launch ${PLUGIN}/launcher/launch.cpp)
+
+set(CMAKE_CXX_FLAGS_RELEASE "-O0 -g1 -D_GLIBCXX_ASSERTIONS")
+set(SANITIZERS -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+add_compile_options(${SANITIZERS})
+add_link_options(${SANITIZERS})
+
+add_shim(SkirmishAI)
+add_library(HostedAAI MODULE hosted_stand_in.cpp)
+add_executable(fake_engine fake_engine.cpp fake_world.cpp)
+foreach(target HostedAAI fake_engine)
+  target_include_directories(${target} PRIVATE ${PLUGIN} ${CMAKE_CURRENT_SOURCE_DIR} ${GENERATED})
+  target_compile_options(${target} PRIVATE ${OUR_WARNINGS})
+  target_link_libraries(${target} PRIVATE spring_headers ${CMAKE_DL_LIBS})
+endforeach()

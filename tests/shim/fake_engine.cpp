@@ -1,0 +1,111 @@
+// fake_engine SHIM_LIBRARY
+// Loads the shim as Spring does, and obeys one command a line. It prints the bots' logs, and "done" after
+// each.
+//
+//   unit ID TYPE TEAM X Z HEALTH BUILT    add or change a unit
+//   option TEAM KEY VALUE                 set an AI option
+//   rule NAME VALUE                       set a game rules parameter
+//   join TEAM UNIT                        start a bot, with its first unit
+//   run FRAME                             play up to and including that frame
+//   release TEAM REASON                   end a bot
+#include <dlfcn.h>
+
+#include <iostream>
+#include <set>
+#include <sstream>
+
+#include "AISEvents.h"
+#include "fake_world.hpp"
+
+namespace {
+
+class FakeEngine {
+ public:
+  explicit FakeEngine(void* shim)
+      : init_(reinterpret_cast<decltype(init_)>(dlsym(shim, "init"))),
+        release_(reinterpret_cast<decltype(release_)>(dlsym(shim, "release"))),
+        handleEvent_(reinterpret_cast<decltype(handleEvent_)>(dlsym(shim, "handleEvent"))) {}
+
+  ~FakeEngine() {
+    while (!bots_.empty()) release(*bots_.begin(), 0);
+  }
+
+  void obey(std::istringstream words) {
+    const auto word = [&] {
+      std::string next;
+      words >> next;
+      return next;
+    };
+    const auto whole = [&] { return std::stoi(word()); };
+    const auto real = [&] { return std::stof(word()); };  // unlike a stream, this reads "nan"
+    const std::string command = word();
+    if (command == "unit") {
+      const int id = whole();
+      world.units[id] = Unit{whole(), whole(), real(), real(), real(), whole() == 1};
+    } else if (command == "option") {
+      auto& options = world.seats[whole()].options;
+      const std::string key = word();
+      std::getline(words >> std::ws, options[key]);
+    } else if (command == "rule") {
+      const std::string name = word();
+      world.rules[name] = real();
+    } else if (command == "join") {
+      const int team = whole();
+      join(team, whole());
+    } else if (command == "run") {
+      run(whole());
+    } else if (command == "release") {
+      const int team = whole();
+      release(team, whole());
+    } else {
+      throw std::invalid_argument("unknown command " + command);
+    }
+  }
+
+ private:
+  void join(int team, int unit) {
+    world.seats.try_emplace(team);
+    bots_.insert(team);
+    init_(team, &api_);
+    send(team, EVENT_INIT, SInitEvent{team, &api_});
+    send(team, EVENT_UNIT_CREATED, SUnitCreatedEvent{unit, -1});
+  }
+
+  void run(int lastFrame) {
+    for (; frame_ <= lastFrame; ++frame_)
+      for (int team : bots_) send(team, EVENT_UPDATE, SUpdateEvent{frame_});
+  }
+
+  void release(int team, int reason) {
+    send(team, EVENT_RELEASE, SReleaseEvent{reason});
+    release_(team);
+    bots_.erase(team);
+  }
+
+  template <typename Event>
+  void send(int team, int topic, const Event& event) {
+    handleEvent_(team, topic, &event);
+  }
+
+  int (*init_)(int, const SSkirmishAICallback*);
+  int (*release_)(int);
+  int (*handleEvent_)(int, int, const void*);
+  const SSkirmishAICallback api_ = worldCallbacks();
+  std::set<int> bots_;
+  int frame_ = 0;
+};
+
+}  // namespace
+
+int main(int count, char** arguments) {
+  void* shim = count == 2 ? dlopen(arguments[1], RTLD_NOW) : nullptr;
+  if (!shim) {
+    std::cerr << (count == 2 ? dlerror() : "usage: fake_engine SHIM_LIBRARY") << "\n";
+    return 2;
+  }
+  FakeEngine engine(shim);
+  for (std::string line; std::getline(std::cin, line);) {
+    engine.obey(std::istringstream(line));
+    std::cout << "done" << std::endl;
+  }
+}

@@ -1,0 +1,125 @@
+#include "fake_world.hpp"
+
+#include <algorithm>
+#include <iostream>
+#include <vector>
+
+World world;
+
+namespace {
+
+constexpr int kMetal = 0, kEnergy = 1;
+constexpr float kMaxHealth = 200;
+
+struct Definition {
+  const char* name;
+  float speed, range;
+  std::vector<int> builds;
+};
+
+// A unit type's id is its place here, from 1. An armed type has one weapon, which has the same id.
+const std::vector<Definition> kDefinitions = {
+    {"chief", 40, 300, {2, 3}}, {"mine", 0, 0, {}},      {"yard", 0, 0, {4, 5, 6, 7}},
+    {"tank", 60, 300, {}},      {"buggy", 100, 200, {}}, {"mortar", 50, 700, {}},
+    {"mason", 50, 0, {2, 8}},   {"works", 0, 0, {9}},    {"titan", 40, 400, {}},
+};
+
+const Definition& definition(int type) { return kDefinitions.at(type - 1); }
+
+template <typename Value>
+int copyOut(const std::vector<Value>& values, Value* out, int capacity) {
+  const int count = std::min<int>(values.size(), capacity);
+  if (out) std::copy_n(values.begin(), count, out);
+  return count;
+}
+
+bool canSee(int ai, int team) { return team == ai || world.seats.at(ai).seesAll; }
+
+int listUnits(int ai, bool own, int* out, int capacity) {
+  std::vector<int> ids;
+  for (const auto& [id, unit] : world.units)
+    if ((unit.team == ai) == own && canSee(ai, unit.team)) ids.push_back(id);
+  std::reverse(ids.begin(), ids.end());  // the engine promises no order
+  return copyOut(ids, out, capacity);
+}
+
+// As in the engine, a unit in the fog gives nothing away.
+Unit seen(int ai, int id) {
+  const Unit& unit = world.units.at(id);
+  return canSee(ai, unit.team) ? unit : Unit{-1, -1, 0, 0, -1, false};
+}
+
+void answerForMatch(SSkirmishAICallback& api) {
+  api.SkirmishAI_getTeamId = api.Game_getMyAllyTeam = [](int ai) { return ai; };
+  api.SkirmishAI_OptionValues_getValueByKey = [](int ai, const char* key) {
+    const auto& options = world.seats.at(ai).options;
+    return options.count(key) ? options.at(key).c_str() : nullptr;
+  };
+  api.Log_log = [](int ai, const char* line) { std::cout << ai << " " << line << "\n"; };
+  api.Cheats_setEnabled = [](int ai, bool enabled) {
+    world.seats.at(ai).seesAll = enabled;
+    return true;
+  };
+  api.getResourceByName = [](int, const char* name) { return name[0] == 'M' ? kMetal : kEnergy; };
+  api.Mod_getHumanName = [](int) { return "Fake Game 1"; };
+  api.Map_getName = [](int) { return "Fake Map 1"; };
+  api.Map_getWidth = [](int) { return 256; };
+  api.Map_getHeight = [](int) { return 128; };
+  api.Game_getRulesParamFloat = [](int, const char* name, float otherwise) {
+    return world.rules.count(name) ? world.rules.at(name) : otherwise;
+  };
+  api.Game_getTeamResourceIncome = [](int ai, int team, int resource) {
+    return canSee(ai, team) ? (team + 1) * (resource == kMetal ? 2.5f : 30.0f) : -1.0f;
+  };
+}
+
+void answerForUnits(SSkirmishAICallback& api) {
+  api.getFriendlyUnits = [](int ai, int* out, int capacity) { return listUnits(ai, true, out, capacity); };
+  api.getEnemyUnits = [](int ai, int* out, int capacity) { return listUnits(ai, false, out, capacity); };
+  api.Unit_getDef = [](int ai, int id) { return seen(ai, id).type; };
+  api.Unit_getTeam = api.Unit_getAllyTeam = [](int ai, int id) { return seen(ai, id).team; };
+  api.Unit_getHealth = [](int ai, int id) { return seen(ai, id).health * kMaxHealth; };
+  api.Unit_getMaxHealth = [](int, int) { return kMaxHealth; };
+  api.Unit_isBeingBuilt = [](int ai, int id) { return !seen(ai, id).built; };
+  api.Unit_getPos = [](int ai, int id, float* out) {
+    copyOut<float>({seen(ai, id).x, 60, seen(ai, id).z}, out, 3);
+  };
+}
+
+void answerForDefinitions(SSkirmishAICallback& api) {
+  api.getUnitDefs = [](int, int*, int) { return static_cast<int>(kDefinitions.size()); };
+  api.UnitDef_getName = api.UnitDef_getHumanName = [](int, int type) { return definition(type).name; };
+  api.UnitDef_getBuildOptions = [](int, int type, int* out, int capacity) {
+    return copyOut(definition(type).builds, out, capacity);
+  };
+  api.UnitDef_getCost = [](int, int type, int resource) {
+    return type * (resource == kMetal ? 50.f : 300.f);
+  };
+  api.UnitDef_getHealth = [](int, int) { return kMaxHealth; };
+  api.UnitDef_getSpeed = [](int, int type) { return definition(type).speed; };
+  api.UnitDef_getCategory = [](int, int) { return 1; };
+  api.UnitDef_isMoveDataAvailable = [](int, int type) { return definition(type).speed > 0; };
+  api.UnitDef_isAbleToFly = api.UnitDef_isAbleToAssist = [](int, int) { return false; };
+  api.UnitDef_MoveData_getSpeedModClass = api.UnitDef_getRadarRadius = [](int, int) { return 0; };
+  api.UnitDef_getResourceMake = api.UnitDef_getUpkeep = api.UnitDef_getWindResourceGenerator =
+      api.UnitDef_getTidalResourceGenerator = [](int, int, int) { return 0.0f; };
+  api.UnitDef_getExtractsResource = [](int, int type, int) { return type == 2 ? 1.0f : 0.0f; };
+  api.UnitDef_getWeaponMounts = [](int, int type) { return definition(type).range > 0 ? 1 : 0; };
+  api.UnitDef_WeaponMount_getWeaponDef = [](int, int type, int) { return type; };
+  api.UnitDef_WeaponMount_getOnlyTargetCategory = [](int, int, int) { return 1; };
+  api.WeaponDef_getRange = [](int, int weapon) { return definition(weapon).range; };
+  api.WeaponDef_getType = [](int, int) { return "Cannon"; };
+  api.WeaponDef_Damage_getTypes = [](int, int, float* out, int capacity) {
+    return copyOut<float>({50}, out, capacity);
+  };
+}
+
+}  // namespace
+
+SSkirmishAICallback worldCallbacks() {
+  SSkirmishAICallback api{};
+  answerForMatch(api);
+  answerForUnits(api);
+  answerForDefinitions(api);
+  return api;
+}

@@ -1,0 +1,60 @@
+// Takes AAI's place, and logs what AAI would notice: its first turn, new parameters, and enemies in sight.
+#include <sstream>
+
+#include "AISEvents.h"
+#include "shim/hosted_ai.hpp"
+
+namespace cbr {
+namespace {
+
+Strategy settings;  // a global, as in AAI, so two teams that shared this library would share it
+
+class StandIn : public HostedAI {
+ public:
+  explicit StandIn(const Engine& engine) : engine_(engine) { lookForEnemies(); }
+
+  int handleEvent(int topic, const void* data) override {
+    lookForEnemies();
+    if (topic == EVENT_UPDATE) takeTurn(static_cast<const SUpdateEvent*>(data)->frame);
+    return 0;
+  }
+
+  Strategy strategy() const override {
+    lookForEnemies();
+    return settings;
+  }
+
+  void apply(const Strategy& strategy) override {
+    lookForEnemies();
+    settings = strategy;
+  }
+
+ private:
+  void takeTurn(int frame) {
+    if (turns_++ == 0) engine_.log("first turn " + std::to_string(frame));
+    if (frame % 1000 == 0) engine_.log("turn " + std::to_string(frame));
+    for (int i = 0; i < kParameterCount; ++i) {
+      if (settings.values[i] == played_.values[i]) continue;
+      std::ostringstream line;
+      line << "plays " << frame << " " << kParameters[i].name << " " << settings.values[i];
+      engine_.log(line.str());
+    }
+    played_ = settings;
+  }
+
+  void lookForEnemies() const {
+    int unit;
+    if (engine_->getEnemyUnits(engine_.id, &unit, 1) > 0) engine_.log("sees through the fog");
+  }
+
+  const Engine engine_;
+  Strategy played_;
+  int turns_ = 0;
+};
+
+}  // namespace
+}  // namespace cbr
+
+cbr::HostedAI* createHostedAI(const cbr::Engine& engine, const cbr::Catalogue&, int) {
+  return new cbr::StandIn(engine);
+}

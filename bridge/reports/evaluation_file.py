@@ -20,7 +20,8 @@ _DIFFERENCE = {"policy": str, "against": str, "measure": str, "pairs": int, "dif
 _DIFFERENCE |= {"low": float, "high": float}
 _MATCH = {"policy": str, "seed": int, "team": int, "opponent": str, "outcome": str, "frames": int}
 _MATCH |= {"achieved": bool, "units_built": int, "policy_error": bool, "digest": str}
-_TIE: dict[str, type] = {"tie_minutes": float}  # null unless the goal is `tie`, as are the ends of its interval
+# These are null unless the goal is `tie`.
+_TIE: dict[str, type] = {"tie_minutes": float}
 _TIE_INTERVAL: dict[str, type] = {"tie_low": float, "tie_high": float}
 
 

@@ -1,0 +1,137 @@
+import io
+import json
+from dataclasses import asdict, replace
+
+import numpy as np
+import pytest
+
+from bridge.evaluation import scoring
+from bridge.evaluation.run import FILE_NAME, VERSION, EvaluationResult
+from bridge.matches.spec import Field, MatchSpec, Player
+from bridge.mock.engine import play_mock_match
+from casebase.features.conduct import TRAIT_NAMES
+from casebase.observations import UNIT, Observations
+from casebase.opponents import ANCHOR_MINUTES, OpponentModel
+from casebase.recording.reader import parse_recording
+from casebase.recording.writer import RecordingWriter
+from casebase.store import load_casebase, save_casebase
+
+
+@pytest.fixture(scope="session")
+def casebase_folder(mock_casebase, tmp_path_factory):
+    """The mock case base, with an opponent model that takes raiders for `rush` and mines for `turtle`."""
+    weights = np.zeros((len(ANCHOR_MINUTES), len(TRAIT_NAMES) + 1, 3))
+    weights[:, TRAIT_NAMES.index("raiders"), 0] = weights[:, TRAIT_NAMES.index("mines"), 2] = 3
+    model = OpponentModel(["rush", "air", "turtle"], ["aggressive", "aggressive", "defensive"], weights)
+    recognition = [{"minute": m, "games": 20, "strategy": 0.5, "play_style": 0.75} for m in ANCHOR_MINUTES]
+    plain, folder = load_casebase(mock_casebase), tmp_path_factory.mktemp("modelled")
+    save_casebase(
+        replace(plain, opponents=model, measures=plain.measures | {"opponent": recognition}), folder
+    )
+    return folder
+
+
+@pytest.fixture(scope="session")
+def casebase(casebase_folder):
+    return load_casebase(casebase_folder)
+
+
+@pytest.fixture(scope="session")
+def played(mock_casebase):
+    """The result and the recording of a mock match under the paper's policy."""
+    spec = MatchSpec(1000, Field(max_minutes=10), Player("paper", casebase=mock_casebase))
+    result = play_mock_match(spec, stream := io.BytesIO())
+    return result, parse_recording(stream.getvalue())
+
+
+@pytest.fixture(scope="session")
+def recording(played):
+    return played[1]
+
+
+@pytest.fixture(scope="session")
+def crowded(recording):
+    """Makes a 45-minute match in which `count` units move up to `stride` squares at random."""
+
+    def make(count, stride):
+        random, steps = np.random.default_rng(0), 638
+        units = np.zeros((steps, count), UNIT)
+        units["id"], units["side"], units["built"], units["health"] = (
+            range(count),
+            np.arange(count) % 2,
+            1,
+            80,
+        )
+        units["type"] = random.integers(1, len(recording.arena.unit_types) + 1, count)
+        for axis in "xz":
+            moves = random.integers(-stride, stride + 1, (steps, count))
+            units[axis] = (random.integers(512, size=count) + moves.cumsum(axis=0)) % 512
+        income = np.ones((steps, 2, 2), np.float32)
+        seen = Observations(127 * np.arange(steps), np.full(steps, count), units.ravel(), income)
+        return replace(recording, observations=seen, decisions=[])
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def renamed(recording):
+    """Makes the recording with `text` in every place that holds a name."""
+
+    def make(text):
+        kinds = tuple(replace(kind, title=text) for kind in recording.arena.unit_types)
+        case = {"game": text, "side": 0, "frame": 0, "weight": 1.0, "outcome": text}
+        return replace(
+            recording,
+            arena=replace(recording.arena, game=text, map=text, unit_types=kinds),
+            setup=replace(recording.setup, policy=text, opponent=text),
+            decisions=[replace(recording.decisions[0], reason=text, changed={text: -1.0}, cases=[case])],
+        )
+
+    return make
+
+
+@pytest.fixture
+def save(tmp_path):
+    """Writes a recording into the test's folder."""
+
+    def write(recording, name="match.cbr"):
+        path = tmp_path / name
+        path.parent.mkdir(exist_ok=True)
+        with path.open("wb") as stream:
+            writer = RecordingWriter(stream, recording.arena, recording.setup)
+            for frame, strategy in recording.strategies:
+                writer.add_strategy(frame, strategy)
+            for decision in recording.decisions:
+                writer.add_decision(decision)
+            for step in range(len(recording.observations)):
+                writer.add_observation(recording.observations[step])
+            writer.finish(recording.ending) if recording.ending else writer.flush()
+        return path
+
+    return write
+
+
+@pytest.fixture
+def evaluation(tmp_path):
+    """Makes an evaluation's folder, from the number of matches in 20 that each policy won."""
+
+    def make(wins, ties=False, stopped_early=False):
+        def match(policy, number):
+            won = number < wins[policy]
+            held = (30.0 if won else 10.0) if ties else None
+            facts = (policy, number // 2, number % 2, "aai", "win" if won else "loss", 9000, won, held)
+            return scoring.ScoredMatch(*facts, 40, False, f"{number:032}")
+
+        ours, *others = columns = [[match(policy, number) for number in range(20)] for policy in wins]
+        scores = [scoring.policy_score(column, 45) for column in columns]
+        result = EvaluationResult(
+            *(VERSION, "tie" if ties else "win", 0.0, "aai", "Game", "Map", 45.0),
+            *(20, scores[0].achieved, scores[0].interval, stopped_early, scores),
+            [scoring.difference(ours, theirs, 45) for theirs in others],
+            [match for column in columns for match in column],
+        )
+        (folder := tmp_path / "trial").mkdir(exist_ok=True)
+        (folder / FILE_NAME).write_text(json.dumps(asdict(result)))
+        return folder
+
+    return make

@@ -1,0 +1,102 @@
+import csv
+import io
+import json
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+
+from bridge.reports.exports import RECORDING_TABLES, export_tables
+from bridge.reports.formats import as_csv
+from bridge.reports.sources import find_source
+from casebase.errors import UserError
+
+
+@pytest.fixture
+def export(casebase_folder, tmp_path):
+    return lambda path, out, table=None: export_tables(
+        find_source(path), tmp_path / out, table, casebase_folder
+    )
+
+
+def test_the_command_writes_the_main_table_and_the_rest_beside_it(
+    cli, save, recording, casebase_folder, tmp_path
+):
+    result = json.loads(cli("export", save(recording), "--casebase", casebase_folder, "--json").stdout)
+    assert [each["table"] for each in result["files"]] == list(RECORDING_TABLES)
+    assert all(len(pd.read_parquet(tmp_path / each["file"])) == each["rows"] > 0 for each in result["files"])
+    assert pd.read_parquet(tmp_path / "match.parquet")["frame"].tolist() == list(
+        recording.observations.frames
+    )
+    assert pd.read_parquet(tmp_path / "match.outcomes.parquet")["digest"][0] == recording.ending.digest
+
+
+def test_csv_holds_what_parquet_holds(export, save, recording, tmp_path):
+    path = save(recording)
+    for plain, typed in zip(export(path, "a.csv").files, export(path, "a.parquet").files, strict=True):
+        expected = pd.read_parquet(typed.file)
+        read = pd.read_csv(plain.file, dtype=expected.dtypes.to_dict(), keep_default_na=False)
+        pd.testing.assert_frame_equal(read, expected)
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "\r=1", "  =1", "\uff1d1"])
+@pytest.mark.parametrize("dtype", ["string", "category", object])
+def test_text_cannot_become_a_formula(text, dtype):
+    table = pd.DataFrame({"name": pd.Series([text, 'a,"b"\n=c', None], dtype=dtype), "number": [-1.5, 2, 3]})
+    rows = list(csv.reader(io.StringIO(as_csv(table).decode(), newline="")))
+    assert rows[1:] == [[f"'{text}", "-1.5"], ['a,"b"\n=c', "2"], ["", "3"]]
+
+
+def test_names_are_guarded_in_every_csv_and_kept_in_parquet(export, save, renamed):
+    path = save(renamed("=1+1"), "=1+1.cbr")
+    for written in export(path, "a.csv").files:
+        cells = set(pd.read_csv(written.file, dtype=str).to_numpy().ravel())
+        assert "'=1+1.cbr" in cells
+        assert "=1+1" not in cells
+    assert pd.read_parquet(export(path, "a.parquet", "decisions").files[0].file)["reason"][0] == "=1+1"
+
+
+def test_a_folder_is_stacked_and_its_bad_files_are_named(export, save, recording, tmp_path):
+    save(recording, "games/a.cbr")
+    save(replace(recording, ending=None, decisions=[]), "games/b.cbr")
+    (tmp_path / "games/c.cbr").write_text("not a match")
+    done = export(tmp_path / "games", "all.parquet")
+    outcomes = pd.read_parquet(tmp_path / "all.outcomes.parquet").set_index("recording")["outcome"]
+    assert outcomes.to_dict() == {"a.cbr": recording.ending.outcome, "b.cbr": "truncated"}
+    assert set(pd.read_parquet(tmp_path / "all.decisions.parquet")["recording"]) == {"a.cbr"}
+    assert [skipped.reason for skipped in done.skipped] == ["it is not a recording"]
+    assert not (tmp_path / "all.units.parquet").exists()
+    (units,) = export(tmp_path / "games", "units.parquet", "units").files
+    assert units.rows == 2 * len(recording.observations.units)
+
+
+def test_a_case_base_is_exported(export, casebase, casebase_folder):
+    rows = {each.table: len(pd.read_csv(each.file)) for each in export(casebase_folder, "base.csv").files}
+    assert rows["observations"] == len(casebase.history.phases)
+    assert (rows["games"], rows["weights"]) == (len(casebase.games), len(casebase.arena.unit_types))
+
+
+def test_an_evaluation_is_exported(export, evaluation, tmp_path):
+    export(evaluation({"pooled": 15, "none": 8}), "trial.csv")
+    achieved = pd.read_csv(tmp_path / "trial.csv").groupby("policy")["achieved"].sum()
+    assert achieved.to_dict() == {"pooled": 15, "none": 8}
+    policies = pd.read_csv(tmp_path / "trial.policies.csv")
+    assert policies[["rate", "loss", "crash"]].to_numpy().tolist() == [[0.75, 5, 0], [0.4, 12, 0]]
+
+
+@pytest.mark.parametrize(
+    ("out", "table", "message"),
+    [("a.xlsx", None, "ends in .parquet or .csv"), ("a.csv", "games", "one of: observations, units")],
+)
+def test_bad_options_write_nothing(export, save, recording, tmp_path, out, table, message):
+    path = save(recording)
+    with pytest.raises(UserError, match=message):
+        export(path, out, table)
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_no_table_lands_on_the_input(export, save, recording, tmp_path):
+    path = save(recording, "a.units.csv")
+    with pytest.raises(UserError, match="is the input"):
+        export(path, "a.csv")
+    assert list(tmp_path.iterdir()) == [path]

@@ -1,0 +1,208 @@
+"""The pages as a reader meets them, in headless Chromium. Any error in its console fails a test."""
+
+import os
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from selenium import webdriver
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.support.wait import WebDriverWait
+
+from bridge.reports.reports import write_report
+from bridge.reports.sources import find_source
+from casebase import tables
+from casebase.clock import clock_time
+from casebase.observations import UNIT, Observations
+from casebase.outcomes import Outcome
+from casebase.store import save_casebase
+
+pytestmark = pytest.mark.browser
+
+MARKUP = "</script><!--<img src=x onerror=alert(1)>$script"
+OWN_COLOUR, ENEMY_COLOUR = [0, 103, 165], [245, 166, 35]
+QUIET = "gpu quic background-networking component-update sync dev-shm-usage"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    options = webdriver.ChromeOptions()
+    options.binary_location = shutil.which("chromium")
+    flags = ["headless", "no-first-run", "window-size=1366,900", *(f"disable-{x}" for x in QUIET.split())]
+    for flag in flags + ["no-sandbox"] * (os.geteuid() == 0):
+        options.add_argument(f"--{flag}")
+    options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
+    # Given no driver, Selenium would download one.
+    driver = shutil.which("chromedriver") or pytest.fail("install chromium-driver")
+    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as chromium:
+        yield chromium
+
+
+class Page:
+    def __init__(self, browser):
+        self.browser, self.run = browser, browser.execute_script
+
+    def find(self, selector):
+        return self.browser.find_element("css selector", selector)
+
+    def texts(self, selector):
+        shown = "[...document.querySelectorAll(arguments[0])].filter(node => node.checkVisibility())"
+        return self.run(f"return {shown}.map(node => node.textContent)", selector)
+
+    def wait(self, condition):
+        WebDriverWait(self.browser, 60, 0.02).until(lambda _: condition())
+
+    def scrub(self, frame):
+        script = "arguments[0].value = arguments[1]; arguments[0].dispatchEvent(new Event('input'))"
+        self.run(script, self.find("#scrubber"), int(frame))
+
+    def frame(self):
+        return int(self.find("#scrubber").get_property("value"))
+
+    def colour_at(self, across, down):
+        script = """const [map, x, y] = arguments;
+            return [...map.getContext('2d').getImageData(x * map.width, y * map.height, 1, 1).data]"""
+        return self.run(script, self.find("#map"), across, down)[:3]
+
+
+@pytest.fixture
+def show(browser, casebase_folder, tmp_path):
+    def open_page(path, fragment=""):
+        write_report(find_source(path), out := tmp_path / "page.html", casebase_folder)
+        browser.get(out.as_uri() + fragment)
+        page = Page(browser)
+        page.wait(lambda: page.run("return !document.body.ariaBusy"))
+        assert page.run("return performance.getEntriesByType('resource').length") == 0
+        assert page.run("return document.body.scrollWidth <= innerWidth")
+        return page
+
+    yield open_page
+    assert browser.get_log("browser") == []
+
+
+def test_scrubbing_moves_every_view(show, save, recording, casebase):
+    page, row = show(save(recording)), tables.observation_table(recording, casebase).iloc[60]
+    page.scrub(row["frame"])
+    assert page.find("#clock").text.startswith(clock_time(int(row["frame"])))
+    assert page.find("#reading").text.replace("\u2212", "-").startswith(f"{row['fitness']:+.1f}")
+    assert page.texts("#standing td:nth-child(2)") == [f"{row[f'{side}_units']:.0f}" for side in tables.SIDES]
+    model = tables.opponent_table(recording, casebase).query(f"frame == {row['frame']}")
+    style = model.query("play_style == 'aggressive'")["membership"].sum()
+    assert page.texts("#opponent .strong")[:2] == [f"{style:.0%}", "aggressive"]
+    assert len(page.texts("#curve .marker")) == len(recording.decisions)
+    assert page.texts("#curve .phase")
+
+
+def test_units_are_drawn_where_they_are_and_move_between_observations(show, save, recording):
+    arena, commander = (
+        replace(recording.arena, map="Divide 1", width=4096, height=4096),
+        recording.arena.commanders[0],
+    )
+    rows = [(7, 0, 400, 100), (40_000, 1, 100, 400), (7, 0, 200, 100)]
+    units = np.array([(id, commander, side, 100, 1, x, z) for id, side, x, z in rows], UNIT)
+    seen = Observations(np.array([0, 120]), np.array([2, 1]), units, np.zeros((2, 2, 2), np.float32))
+    page = show(save(replace(recording, arena=arena, observations=seen, decisions=[])))
+    ours, halfway, theirs = (400 / 512, 100 / 512), (300 / 512, 100 / 512), (100 / 512, 400 / 512)
+    assert (page.colour_at(*ours), page.colour_at(*theirs)) == (OWN_COLOUR, ENEMY_COLOUR)
+    assert page.colour_at(0.2, 0.2) != page.colour_at(0.5, 0.05), "the ridge stands out from the plain"
+    page.scrub(60)
+    assert page.colour_at(*halfway) == OWN_COLOUR != page.colour_at(*ours)
+    page.scrub(120)
+    assert page.colour_at(*theirs) != ENEMY_COLOUR
+
+
+def test_play_pause_keys_and_dragging(show, save, recording):
+    page = show(save(recording), "#1:00")
+    assert page.frame() == 1800
+    ActionChains(page.browser).send_keys(Keys.ARROW_RIGHT).perform()
+    assert page.frame() == 15 * 127
+    page.find("#play").click()
+    page.wait(lambda: page.frame() > 2000)
+    page.find("#play").click()
+    paused = page.frame()
+    page.browser.execute_async_script("requestAnimationFrame(() => requestAnimationFrame(arguments[0]))")
+    assert (page.frame(), page.find("#play").text) == (paused, "Play")
+    drag = ActionChains(page.browser, duration=0).click_and_hold(page.find("#opponent svg"))
+    drag.move_by_offset(-450, 0).release().perform()
+    assert page.frame() == 0
+
+
+def test_each_decision_shows_its_changes_and_cases(show, save, recording):
+    page = show(save(recording))
+    for number, decision in enumerate(recording.decisions, 1):
+        assert decision.reason in page.texts("#decisions [aria-current]")[0]
+        assert page.texts("#changes td:first-child") == list(decision.changed)
+        assert page.texts("#cases td:first-child") == [case["game"][:-4] for case in decision.cases]
+        assert page.frame() == decision.frame
+        assert f"{number} of" in page.find("#decision-count").text
+        ActionChains(page.browser).send_keys("]").perform()
+    page.find("#decisions button").click()
+    assert page.frame() == 0
+
+
+def test_names_stay_text(show, save, renamed):
+    page = show(save(renamed(MARKUP), "<b>.cbr"))
+    assert page.texts("#facts dd").count(MARKUP) == 4
+    assert page.texts("#changes code") == page.texts("#cases code") == [MARKUP]
+    assert page.browser.title.startswith("<b>.cbr")
+    assert page.run("return document.querySelectorAll('img, b').length") == 0
+
+
+def test_another_game_is_shown_without_fitness(show, save, recording):
+    kinds = tuple(replace(kind, name=f"other_{kind.name}") for kind in recording.arena.unit_types)
+    page = show(save(replace(recording, arena=replace(recording.arena, unit_types=kinds))))
+    assert "units differ" in page.find("#notices").text
+    assert page.find("#curve-title").text == "Lead in unit value"
+
+
+@pytest.mark.parametrize("count", [0, 1])
+def test_a_crash_at_the_start_is_shown(show, save, recording, count):
+    seen = Observations.joined([recording.observations[0]] * count)
+    ending = replace(recording.ending, outcome=Outcome.CRASH, frames=0, detail="out of memory")
+    page = show(save(replace(recording, observations=seen, ending=ending)))
+    assert page.find("h1").text == "Crashed after 0:00"
+    assert "out of memory" in page.find("#notices").text
+
+
+@pytest.mark.parametrize(("units", "stride", "is_thinned"), [(600, 20, False), (2400, 255, True)])
+def test_45_minutes_stay_under_5_mb(show, save, crowded, tmp_path, units, stride, is_thinned):
+    page = show(save(crowded(units, stride)), "#44:00")
+    assert (tmp_path / "page.html").stat().st_size < 5_000_000
+    assert ("one observation in 2" in page.find("#notices").text) == is_thinned
+    assert page.texts("#standing td:nth-child(2)") == [f"{units // 2:,}"] * 2
+
+
+def test_a_case_base(show, casebase, tmp_path):
+    games = [replace(casebase.games[0], name=MARKUP), *casebase.games[1:]]
+    save_casebase(replace(casebase, games=games), tmp_path / "base")
+    page = show(tmp_path / "base")
+    assert page.texts("#games td:first-child") == [game.name for game in games]
+    heaviest = tables.unit_weight_table(casebase).nlargest(1, "weight")["title"].item()
+    assert page.texts("#weights td:first-child")[0] == heaviest
+    assert [len(page.texts(f"#{chart} path.line")) for chart in ("accuracy", "recognition")] == [2, 2]
+    assert page.texts("#clusters rect.solid")
+    page.find("#filter").send_keys("loss")
+    page.find("#games th:nth-child(6) button").click()
+    lost = tables.game_table(casebase).query("outcome == 'loss'")["minutes"]
+    assert page.texts("#games td:nth-child(6)") == [f"{minutes:.1f}" for minutes in sorted(lost)]
+
+
+def test_a_case_base_without_an_opponent_model(show, mock_casebase):
+    assert "Not measured" in show(mock_casebase).find("#recognition-note").text
+
+
+def test_an_evaluation_shows_rates_against_the_controls(show, evaluation):
+    page = show(evaluation({"pooled": 15, "none": 8, MARKUP: 4}))
+    assert {"75%", "53% to 89%", "8 of 20 · control"} <= set(page.texts("#rates text"))
+    assert len(page.texts("#rates .interval")) == 3
+    assert {"against none", "+35"} <= set(page.texts("#rate-differences text"))
+    assert page.texts("#outcomes td:first-child") == ["pooled", "none", MARKUP]
+    assert "Tie time" not in page.texts("h2")
+
+
+def test_an_evaluation_of_ties(show, evaluation):
+    page = show(evaluation({"pooled": 15, "none": 5}, ties=True, stopped_early=True))
+    assert {"25.0", "15.0"} <= set(page.texts("#ties .strong"))
+    assert "+10.0" in page.texts("#tie-differences .strong")
+    assert "stopped" in page.find("#notices").text

@@ -1,0 +1,99 @@
+import json
+from dataclasses import replace
+
+import pytest
+
+from bridge.reports.match_page import match_page
+from bridge.reports.replay import replay_data
+from bridge.reports.reports import write_report
+from bridge.reports.sources import find_source
+from casebase.errors import UserError
+from casebase.outcomes import Outcome
+
+
+@pytest.fixture
+def report(casebase_folder, tmp_path):
+    return lambda path, out="page.html": write_report(find_source(path), tmp_path / out, casebase_folder)
+
+
+def test_the_command_reports_a_truncated_recording(cli, save, recording, casebase_folder, tmp_path):
+    path = save(recording)
+    path.write_bytes(path.read_bytes()[:-10])
+    done = cli("report", path, "--casebase", casebase_folder, "--json")
+    result = json.loads(done.stdout)
+    assert (result["kind"], result["bytes"]) == ("recording", (tmp_path / "match.html").stat().st_size)
+    assert "truncated" in done.stderr
+
+
+def test_a_sound_match_has_no_notice(report, save, recording):
+    assert report(save(recording)).notices == []
+
+
+def test_a_crash_is_explained(report, save, recording):
+    ending = replace(recording.ending, outcome=Outcome.CRASH, detail="the engine died")
+    (notice,) = report(save(replace(recording, ending=ending))).notices
+    assert "the engine died" in notice
+
+
+def test_a_case_base_other_than_the_policys_is_noticed(recording, casebase):
+    evaluation = replace(casebase.evaluation, unit_weights=casebase.evaluation.unit_weights + 5)
+    page = match_page("m", recording, replace(casebase, evaluation=evaluation))
+    assert ["another case base" in notice for notice in page.notices] == [True]
+
+
+def test_a_replay_is_thinned_to_fit_and_keeps_both_ends(crowded):
+    match = crowded(30, 20)
+    replay = replay_data(match.arena, match.observations, 20_000)
+    assert len(replay["units"]) <= 20_000
+    assert replay["stride"] > 1
+    assert (replay["frames"][0], replay["frames"][-1]) == (0, match.observations.frames[-1])
+
+
+def test_only_a_bundled_map_has_ground(recording):
+    def ground(name, side):
+        arena = replace(recording.arena, map=name, width=side, height=side)
+        return replay_data(arena, recording.observations, 10**6)["ground"]
+
+    assert ground("Lakes 1", 5120)["metal"]
+    assert ground("Lakes 1", 4096) is None
+    assert ground("Elsewhere", 5120) is None
+
+
+def test_bad_paths_are_explained(report, tmp_path, mock_recordings):
+    (tmp_path / "empty").mkdir()
+    (tmp_path / "notes.txt").write_text("hello")
+    for path, message in {
+        tmp_path / "absent.cbr": "does not exist",
+        tmp_path / "empty": "holds no recording",
+        tmp_path / "notes.txt": "not a recording",
+        mock_recordings: r"Name one, such as .*00\.cbr",
+    }.items():
+        with pytest.raises(UserError, match=message):
+            report(path)
+    assert not (tmp_path / "page.html").exists()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"version": 1', '"version": 2', "Upgrade"),
+        ('"matches"', '"other"', "has no 'matches'"),
+        ('"rate": 0.75', '"rate": "high"', "'rate' is missing or of the wrong type"),
+        ("}]}", "", "not a readable evaluation"),
+    ],
+)
+def test_a_damaged_evaluation_is_explained(report, evaluation, old, new, message):
+    path = evaluation({"pooled": 15}) / "evaluation.json"
+    path.write_text(path.read_text().replace(old, new))
+    with pytest.raises(UserError, match=message):
+        report(path)
+
+
+@pytest.mark.parametrize("out", ["match.cbr", "link.html", "other.cbr", "casebase.npz", "."])
+def test_no_input_is_overwritten(report, save, recording, tmp_path, out):
+    path = save(recording)
+    content = path.read_bytes()
+    (tmp_path / "link.html").symlink_to(path)
+    with pytest.raises(UserError, match="Give --out"):
+        report(path, out)
+    assert path.read_bytes() == content

@@ -1,0 +1,95 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from bridge.reports.exports import RECORDING_TABLES
+from casebase import tables
+from casebase.errors import UserError
+from casebase.observations import Observations
+from casebase.recording.reader import load_recording
+
+
+def test_fitness_is_what_the_live_match_saw(played, casebase):
+    result, recording = played
+    table = tables.observation_table(recording, casebase)
+    assert table["fitness"].abs().max() > 1
+    np.testing.assert_allclose(table["fitness"], result.fitness, atol=0.01)
+
+
+def test_units_add_up_to_the_observations(recording):
+    units, observations = tables.unit_table(recording), tables.observation_table(recording)
+    for side in tables.SIDES:
+        counted = units[units["finished"] & (units["side"] == side)].groupby("frame").size()
+        assert counted.tolist() == observations[f"{side}_units"].tolist()
+    assert observations["fitness"].isna().all()
+    ours = units.iloc[0]
+    assert (ours["side"], ours["type"], ours["health"]) == ("own", "commander", 100)
+    assert ours["x"] == pytest.approx(0.78 * recording.arena.width, abs=8)
+
+
+def test_changes_lead_from_each_strategy_to_the_next(recording):
+    changes, strategy = tables.change_table(recording), dict(recording.strategies[0][1])
+    assert changes["decision"].nunique() > 1
+    for row in changes.itertuples():
+        assert strategy[row.parameter] == row.before != row.after
+        strategy[row.parameter] = row.after
+    assert strategy == recording.decisions[-1].parameters
+    assert tables.decision_table(recording)["changes"].sum() == len(changes)
+
+
+def test_strategies_have_one_value_for_each_moment(recording):
+    table = tables.strategy_table(recording)
+    assert not table.duplicated(["side", "frame", "parameter"]).any()
+    opening = table.query("side == 'own' and frame == 0")
+    assert dict(zip(opening["parameter"], opening["value"], strict=True)) == recording.decisions[0].parameters
+    assert set(table["side"]) == {"own", "enemy"}
+
+
+def test_the_opponent_model_reads_the_enemy(recording, casebase):
+    seen = recording.observations
+    units = seen.units.copy()
+    raider = next(kind.id for kind in recording.arena.unit_types if kind.role == "raider")
+    units["type"][(units["side"] == 1) & (units["id"] > 1)] = raider
+    table = tables.opponent_table(replace(recording, observations=replace(seen, units=units)), casebase)
+    np.testing.assert_allclose(table.groupby("frame")["membership"].sum(), 1)
+    assert table.tail(3).set_index("strategy")["membership"].idxmax() == "rush"
+
+
+def test_a_policy_may_cite_anything(recording):
+    cases = [{"game": 7, "weight": "heavy", "frame": float("nan"), "side": 2**70, "more": []}, "hunch"]
+    odd = replace(recording, decisions=[replace(recording.decisions[0], cases=cases)])
+    (row,) = tables.cited_case_table(odd).to_dict("records")
+    assert {key: value for key, value in row.items() if not pd.isna(value)} == {"decision": 1, "game": "7"}
+
+
+@pytest.mark.parametrize("name", RECORDING_TABLES)
+def test_an_empty_recording_has_the_same_columns(name, recording, casebase):
+    empty = replace(recording, observations=Observations.joined([]), strategies=[], decisions=[], ending=None)
+    full, bare = (RECORDING_TABLES[name](each, casebase).dtypes for each in (recording, empty))
+    assert full.astype(str).to_dict() == bare.astype(str).to_dict()
+
+
+@pytest.mark.parametrize("view", [tables.observation_table, tables.opponent_table])
+def test_a_case_base_of_another_game_is_refused(view, recording, casebase):
+    kinds = tuple(replace(kind, metal=1.0) for kind in recording.arena.unit_types)
+    with pytest.raises(UserError, match="units differ"):
+        view(replace(recording, arena=replace(recording.arena, unit_types=kinds)), casebase)
+
+
+def test_stored_observations_are_those_of_the_recording(casebase, mock_recordings):
+    game = tables.game_table(casebase).iloc[3]
+    stored = tables.stored_observation_table(casebase).query("game == 3")
+    recording = load_recording(mock_recordings / game["name"])
+    fresh = tables.observation_table(recording, casebase).head(game["observations"])
+    columns = ["frame", "phase", "fitness", "material", "economy"]
+    np.testing.assert_allclose(stored[columns], fresh[columns], atol=0.07)
+    assert (game["outcome"], game["final_fitness"]) == (recording.ending.outcome, stored["fitness"].iloc[-1])
+
+
+def test_clusters_count_their_observations(casebase):
+    clusters, stored = tables.cluster_table(casebase), tables.stored_observation_table(casebase)
+    won = stored.merge(tables.game_table(casebase), on="game").query("outcome == 'win'")
+    assert clusters["observations"].sum() == len(stored)
+    assert clusters["won"][clusters["won"] > 0].to_dict() == won["cluster"].value_counts().to_dict()

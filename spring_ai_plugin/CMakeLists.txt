@@ -35,7 +35,7 @@ target_compile_options(aai PRIVATE -w -ftrivial-auto-var-init=zero
   "$<$<COMPILE_LANGUAGE:CXX>:-fno-lifetime-dse;-include;${CMAKE_CURRENT_SOURCE_DIR}/host/stable_order.hpp>")
 # Each team loads its own copy of the library, so nothing in it may be process-wide.
 target_compile_options(aai PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-fno-gnu-unique>)
-# Without inlining, guards.cpp can replace CalculateThreat.
+# Without inlining, crash_guards.cpp can replace CalculateThreat.
 set_source_files_properties(${SPRING_SOURCE}/AI/Skirmish/AAI/AAIThreatMap.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 file(GLOB HOST_SOURCES CONFIGURE_DEPENDS host/*.cpp)

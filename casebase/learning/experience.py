@@ -25,10 +25,11 @@ _HORIZON = 3  # cases ahead, for drift and for the end
 _FEWEST_PLAYS = 8
 _REPERTOIRE_SIZE = 32
 _SINGLE_STRATEGIES = 4  # for each of win and loss, when strategies do not repeat
-_MOST_COMPONENTS = 16
+_MOST_COMPONENTS = 12
 _MOST_CASES_PER_SIDE = 20
 _MOST_ROWS = 40_000
-_RIDGE = 40.0
+_RIDGE = 100.0
+_FITNESS_LIMIT = 40  # beyond it the match is as good as over, and further swings are noise
 _LOW, _HIGH = (np.array([getattr(p, end) for p in PARAMETERS.values()]) for end in ("low", "high"))
 
 
@@ -57,7 +58,8 @@ def draw_cases(
         frames = game.summary.frames[steps]
         ahead = np.minimum(steps + _HORIZON * STEPS_PER_CASE, len(game.summary) - 1)
         fitness, later = (
-            np.clip(evaluation.assess(game.summary[rows])[0], -60, 60) for rows in (steps, ahead)
+            np.clip(evaluation.assess(game.summary[rows])[0], -_FITNESS_LIMIT, _FITNESS_LIMIT)
+            for rows in (steps, ahead)
         )
         ends = (ahead == len(game.summary) - 1) & (game.outcome != Outcome.TIMEOUT)
         theirs = game.setup.opponent_parameters

@@ -5,11 +5,11 @@ from casebase.outcomes import Goal
 from casebase.policies.base import Choice, Context, Policy, Situation
 from casebase.strategies.playbook import PLAYBOOK
 
-# How often each plan is tried for a goal, against the others.
+# How often each of a plan's strategies is tried for a goal, against the others.
 _PLAN_WEIGHTS = {
     Goal.WIN: {"strike": 1, "mass": 1, "hold": 0.3, "guard": 0.1, "ease": 0.1, "overreach": 0.1},
-    Goal.TIE: {"strike": 0.1, "mass": 0.1, "hold": 2, "guard": 2, "ease": 2, "overreach": 0.2},
-    Goal.LOSE: {"strike": 0.1, "mass": 0.1, "hold": 0.1, "guard": 0.2, "ease": 1, "overreach": 2},
+    Goal.TIE: {"strike": 0.03, "stand": 1, "steady": 1.3, "rest": 1},
+    Goal.LOSE: {"ease": 0.7, "overreach": 1},
 }
 _FIRST_SWITCH_MINUTES, _STRETCH_MINUTES = (1.5, 5.0), (4.0, 10.0)
 _GUIDED_SHARE = 0.7
@@ -37,6 +37,6 @@ class Explore(Policy):
         self._next_switch = situation.frame + source.uniform(*stretch) * FRAMES_PER_MINUTE
         if self._guide and source.random() < _GUIDED_SHARE:
             return self._guide.gamble(situation)
-        weights = [_PLAN_WEIGHTS[self.context.goal][name.split()[0]] for name in PLAYBOOK]
+        weights = [_PLAN_WEIGHTS[self.context.goal].get(name.split()[0], 0) for name in PLAYBOOK]
         (name,) = source.choices(list(PLAYBOOK), weights)
         return Choice(PLAYBOOK[name], f"trying {name}")

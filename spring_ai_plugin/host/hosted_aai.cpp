@@ -50,6 +50,7 @@ class HostedAAI : public HostedAI {
     steerProduction(frame);
     steerEconomy(frame);
     steerAttack(frame);
+    steerGuard(frame);
     return status;
   }
 

@@ -32,5 +32,6 @@ inline float mapDiagonal() { return std::sqrt(AAIMap::s_maxSquaredMapDist); }
 void steerProduction(int frame);
 void steerEconomy(int frame);
 void steerAttack(int frame);
+void steerGuard(int frame);
 
 }  // namespace cbr

@@ -15,7 +15,7 @@ MAX_MAP_SIDE = 1 << 17
 
 COMBAT_ROLES = ("raider", "assault", "long_range", "artillery", "anti_air", "fighter", "bomber", "gunship")
 TOWER_ROLES = ("defence", "air_defence")
-_ENERGY_PER_METAL = 60  # AAI's own rate of exchange
+ENERGY_PER_METAL = 60  # AAI's own rate of exchange
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class UnitType:
 
     @property
     def cost(self) -> float:
-        return self.metal + self.energy / _ENERGY_PER_METAL
+        return self.metal + self.energy / ENERGY_PER_METAL
 
 
 @dataclass(frozen=True)

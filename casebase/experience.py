@@ -50,5 +50,10 @@ class Experience:
     surprises: NDArray[np.float16]  # what followed, less what the outcome model expects
 
     @cached_property
+    def doubt(self) -> Floats:
+        """What to hold against each strategy's predictions, since one that was seldom played may have been lucky."""
+        return 0.5 / np.sqrt(self.plays)
+
+    @cached_property
     def points(self) -> NDArray[np.float32]:
         return self.situations.astype(np.float32)

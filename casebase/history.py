@@ -52,7 +52,7 @@ class History:
 
     def fitness_at(self, step: int | NDArray[np.int64]) -> Floats:
         """Of each game at this time step. A game that is over keeps its last value."""
-        return self.fitness_steps[self.starts + np.minimum(step, self.lengths - 1)] * FITNESS_STEP
+        return np.asarray(self.fitness_steps[self.starts + np.minimum(step, self.lengths - 1)] * FITNESS_STEP)
 
     def rows(self, game: int) -> slice:
         return slice(self.starts[game], self.starts[game] + self.lengths[game])

@@ -28,7 +28,11 @@ def pytest_addoption(parser):
 
 def pytest_runtest_setup(item):
     can_build = all(requirement.locate() for requirement in (ENGINE, *BUILD_TOOLS))
-    needs = {"engine": can_build, "shim": can_build, "browser": find_program("chromium")}
+    needs = {
+        "engine": can_build,
+        "shim": can_build,
+        "browser": all(map(find_program, ("chromium", "chromedriver"))),
+    }
     for marker, present in needs.items():
         if item.get_closest_marker(marker) and not present:
             stop = pytest.fail if item.config.getoption("--require-all") else pytest.skip

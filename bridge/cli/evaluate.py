@@ -82,7 +82,7 @@ def _print(result: "EvaluationResult") -> None:
             f"{score.achieved}/{score.games}",
             "{:.1%} ({:.0%} to {:.0%})".format(score.rate, *score.interval),
         ]
-        if score.tie_interval:
+        if score.tie_minutes is not None and score.tie_interval:
             row.append("{:.1f} ({:.1f} to {:.1f})".format(score.tie_minutes, *score.tie_interval))
         scale, gap = 1 if is_tie else 100, gaps.get(score.policy)
         row.append(

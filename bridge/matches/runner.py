@@ -37,6 +37,9 @@ class Audience:
     on_decision: Callable[[Decision], None] = lambda decision: None
 
 
+_NOBODY, _USUAL_DEADLINES = Audience(), Deadlines()
+
+
 class CannotStart(Exception):
     def __init__(self, result: MatchResult) -> None:
         super().__init__(result.detail)
@@ -46,8 +49,8 @@ class CannotStart(Exception):
 def play_match(
     spec: MatchSpec,
     record: BinaryIO | None = None,
-    audience: Audience = Audience(),  # noqa: B008
-    deadlines: Deadlines = Deadlines(),  # noqa: B008
+    audience: Audience = _NOBODY,
+    deadlines: Deadlines = _USUAL_DEADLINES,
 ) -> MatchResult:
     try:
         plugin, stage, warm = prepare(spec.field, audience.notify, deadlines)
@@ -60,7 +63,9 @@ def play_match(
     return _run(spec, plugin, stage, warm, record, audience, deadlines)
 
 
-def prepare(field: Field, notify: Notify, deadlines: Deadlines = Deadlines()) -> tuple[Plugin, Stage, Path]:  # noqa: B008
+def prepare(
+    field: Field, notify: Notify, deadlines: Deadlines = _USUAL_DEADLINES
+) -> tuple[Plugin, Stage, Path]:
     """Builds what is missing, and rehearses once for each game and map.
 
     The rehearsal shows within seconds whether AAI can play there. It also leaves the engine's caches and AAI's

@@ -51,7 +51,7 @@ def foresight(history: History, settings: SpringSettings, game: int, goal: Goal,
     selection = Selection(history, settings)
     selection.accumulated[2 * game : 2 * game + 2] = np.inf
     rows, errors, followed = history.rows(game), [], 0
-    fitness = history.fitness_steps[rows] * FITNESS_STEP
+    fitness = np.asarray(history.fitness_steps[rows] * FITNESS_STEP)
     for step in steps:
         selection.follow(followed, fitness[followed : step + 1])
         followed = step + 1

@@ -73,4 +73,5 @@ class ConductTracker:
             event += DISCOUNT * self._memory
             self._memory = event
         self._counts = counts[-1:]
-        return np.sqrt(np.concatenate([events, summary.counts @ self._values[:, : len(ARMY_GROUPS)]], axis=2))
+        standing = summary.counts @ self._values[:, : len(ARMY_GROUPS)]
+        return np.asarray(np.sqrt(np.concatenate([events, standing], axis=2)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 from numpy.typing import NDArray
 
-from casebase.arena import Arena
+from casebase.arena import ENERGY_PER_METAL, Arena
 from casebase.features.phases import phases
 from casebase.observations import ELMOS_PER_SQUARE, Observations
 
@@ -69,5 +69,5 @@ def summarise(arena: Arena, observations: Observations, earlier_phase: int = 0) 
         (force[..., :-1].cumsum(axis=2) / arena.factory_cost).astype(np.float32),
         commander[2].reshape(-1, 2).astype(np.float32),
         footprint.reshape(-1, 2).astype(np.float32),
-        observations.income[..., 0] + observations.income[..., 1] / 60,
+        (observations.income[..., 0] + observations.income[..., 1] / ENERGY_PER_METAL).astype(np.float32),
     )

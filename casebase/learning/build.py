@@ -45,7 +45,7 @@ def build_casebase(games: Sequence[Game]) -> CaseBase:
 
 
 def _steps(values: np.ndarray, step: float) -> np.ndarray:
-    return np.clip(np.round(values / step), -32_000, 32_000).astype(np.int16)
+    return np.asarray(np.clip(np.round(values / step), -32_000, 32_000), np.int16)
 
 
 def index_games(games: Sequence[Game], evaluation: Evaluation) -> History:

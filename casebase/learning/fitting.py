@@ -65,7 +65,8 @@ def _unit_weights(arena: Arena, sample: Summary, results: Floats) -> Floats:
     basis = np.hstack([shared, own]) * (arena.investment / arena.factory_cost)[:, None]
     penalty = np.concatenate([[1.0], np.full(len(roles), _SHRINKAGE / 6), np.full(own.shape[1], _SHRINKAGE)])
     states = lead @ basis.astype(np.float32)
-    return basis @ td_lambda(states, [_STEPS_PER_GAME] * len(results), results, LAMBDA, penalty=penalty)
+    weights = td_lambda(states, [_STEPS_PER_GAME] * len(results), results, LAMBDA, penalty=penalty)
+    return np.asarray(basis @ weights)
 
 
 def _mix(material: Floats, sample: Summary, results: Floats) -> tuple[float, Floats, Floats]:

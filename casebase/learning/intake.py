@@ -148,7 +148,7 @@ def _cached(entry: Path | None, name: str) -> Game | None:
             record: dict[str, Any] = msgpack.unpackb(zstandard.decompress(entry.read_bytes()))
             summary = Summary(
                 *(np.frombuffer(data, kind).reshape(shape) for kind, shape, data in record["summary"])
-            )  # type: ignore[arg-type]
+            )
             outcome, digest = record["ending"]
             arena, setup = unpack_arena(record["arena"]), Setup(**record["setup"])
             return Game(name, arena, setup, Outcome(outcome), digest, record["strategies"], summary)

@@ -1,5 +1,6 @@
 """Follows one match for a policy: turns observations into situations, and choices into decisions."""
 
+import json
 import math
 
 from casebase.features.summary import summarise
@@ -37,6 +38,7 @@ class Adviser:
                 raise ValueError(
                     f"the policy set {name!r} to {value!r}; `spring-cbr strategy` lists what is valid"
                 )
+        cases = json.loads(json.dumps(choice.cases))  # raises now if they could not be recorded
         changed = changes(self._parameters, clamped(changes(self._parameters, choice.parameters)))
         self._parameters = self._parameters | changed
         fitness = round(situation.fitness, 2)
@@ -47,7 +49,7 @@ class Adviser:
             self._parameters,
             changed,
             str(choice.reason),
-            choice.cases,
+            cases,
         )
 
     def drop_policy(self) -> None:

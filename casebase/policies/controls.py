@@ -40,7 +40,7 @@ class Fixed(Policy):
             - np.abs(expected[:, DRIFT])
             - expected[:, END],
         }[self.context.goal]
-        best = int(worth.argmax())
+        best = int((worth - experience.doubt).argmax())
         return Choice(
             self.casebase.strategy(experience.repertoire[best]), f"{experience.names[best]}, throughout"
         )

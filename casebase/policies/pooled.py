@@ -17,6 +17,7 @@ NEIGHBOURS = 300
 _SEARCHED = 2500  # cases from about the same game time
 _MODEL_WEIGHT = 30.0  # the outcome model counts for this many cases
 _REVIEW_FRAMES = FRAMES_PER_MINUTE // 2
+_OPENING_FRAMES = 3 * FRAMES_PER_MINUTE // 2  # no training match switches earlier, so no case speaks for it
 _SHARP_CHANGE = 8.0  # of fitness since the last review
 _SWITCH_MARGIN = 0.02  # a switch wastes queued units and half-built factories
 _END_PENALTY = 1.0  # in tens of fitness, when an even game is to be held
@@ -51,12 +52,14 @@ class Pooled(Policy):
 
     def decide(self, situation: Situation) -> Choice | None:
         self.follow(situation)
+        if self._playing is not None and situation.frame < _OPENING_FRAMES:
+            return None
         is_sharp = abs(situation.fitness - self._reviewed_fitness) >= _SHARP_CHANGE
         if not (situation.new_phase or is_sharp or situation.frame >= self._reviewed_at + _REVIEW_FRAMES):
             return None
         self._reviewed_at, self._reviewed_fitness = situation.frame, situation.fitness
         evidence = self._evidence(situation)
-        worth = self._worth(evidence, situation)
+        worth = self._worth(evidence, situation) - self._experience.doubt
         if self._playing is not None:
             worth[self._playing] += _SWITCH_MARGIN
         best = int(worth.argmax())
@@ -112,8 +115,8 @@ class Pooled(Policy):
         ]
         expected = evidence.expected[strategy]
         hope = {
-            Goal.WIN: f"prospect of a win {np.clip(expected[WIN], 0, 1):.0%}",
-            Goal.LOSE: f"prospect of a loss {np.clip(expected[LOSS], 0, 1):.0%}",
+            Goal.WIN: f"prospect of a win {np.clip(expected[WIN], 0.01, 0.99):.0%}",
+            Goal.LOSE: f"prospect of a loss {np.clip(expected[LOSS], 0.01, 0.99):.0%}",
             Goal.TIE: f"fitness expected at {situation.fitness + 10 * expected[DRIFT]:+.0f}",
         }[self.context.goal]
         reason = f"{experience.names[strategy]}: {hope}; played in {len(own)} of {len(evidence.cases)} similar cases"

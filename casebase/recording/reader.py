@@ -66,6 +66,12 @@ def _numbers(strategy: dict[str, Any]) -> Strategy:
     return strategy
 
 
+def _decision(fields: dict[str, Any]) -> Decision:
+    moment = int(fields["frame"]), int(fields["phase"]), float(fields["fitness"])
+    strategies = _numbers(fields["parameters"]), _numbers(fields["changed"])
+    return Decision(*moment, *strategies, str(fields["reason"]), [dict(case) for case in fields["cases"]])
+
+
 def _assemble(blocks: list[dict[str, Any]]) -> Recording:
     if not blocks:
         raise UnreadableRecording("it is truncated before its first block")
@@ -79,7 +85,7 @@ def _assemble(blocks: list[dict[str, Any]]) -> Recording:
         setup,
         observations,
         [(int(frame), _numbers(strategy)) for block in play for frame, strategy in block["strategies"]],
-        [Decision(**decision) for block in play for decision in block["decisions"]],
+        [_decision(decision) for block in play for decision in block["decisions"]],
         _ending(blocks),
     )
 

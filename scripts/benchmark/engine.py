@@ -112,6 +112,5 @@ def bridge_cost() -> None:
         assert len(lengths) == 1, "the two arms played different matches"
         for service in totals:
             totals[service] += statistics.median(times[service])
-    print(
-        f"Bridge: {totals[True]:.2f} s with the service, {totals[False]:.2f} s without: {totals[True] / totals[False] - 1:+.1%}"
-    )
+    cost = totals[True] / totals[False] - 1
+    print(f"Bridge: {totals[True]:.2f} s with the service, {totals[False]:.2f} s without: {cost:+.1%}")

@@ -6,6 +6,7 @@ import random
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,9 +15,9 @@ from sklearn.cluster import KMeans
 from casebase.calibration.settings import SpringSettings
 from casebase.history import positions
 from casebase.outcomes import Goal
-from casebase.parameters import DEFAULT_STRATEGY
+from casebase.parameters import DEFAULT_STRATEGY, Strategy
 from casebase.policies.adviser import Adviser
-from casebase.policies.base import Context, Policy, Situation
+from casebase.policies.base import Choice, Context, Policy, Situation
 from casebase.policies.paper import Paper
 from casebase.policies.pooled import Pooled
 from casebase.store import BUNDLED, CaseBase, load_casebase
@@ -86,8 +87,8 @@ def _decision_ms(casebase: CaseBase, policy: type[Policy]) -> float:
         def __init__(self, context: Context) -> None:
             self._policy = policy(context)
 
-        def decide(self, situation: Situation) -> object:  # type: ignore[override]
-            return self._policy.decide(Situation(**vars(situation) | {"new_phase": True}))
+        def decide(self, situation: Situation) -> Choice | Strategy | None:
+            return self._policy.decide(replace(situation, new_phase=True))
 
     times = []
     for seed in range(_LIVE_MATCHES):

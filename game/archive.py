@@ -14,7 +14,8 @@ FULL_NAME = f"{NAME} {VERSION}"
 
 def game_files() -> dict[str, bytes]:
     rules = Path(__file__).parent / "rules"
-    files = {path.relative_to(rules).as_posix(): path.read_bytes() for path in sorted(rules.rglob("*.lua"))}
+    paths = sorted([*rules.rglob("*.lua"), rules / "menu.txt"])
+    files = {path.relative_to(rules).as_posix(): path.read_bytes() for path in paths}
     files["modinfo.lua"] = lua_file(
         {
             "name": NAME,
@@ -33,5 +34,6 @@ def game_files() -> dict[str, bytes]:
         growth = 1 if unit["motion"] == "static" else min(1.5, (int(unit["metal"]) / 200) ** 0.2)
         scale = round(8 * footprint(unit) * growth, 1)
         files[f"objects3d/{unit['name']}.s3o"] = models.model(unit["motion"], unit["shape"], scale)
-        files[f"unitpics/{unit['name']}.png"] = models.build_picture(unit["motion"], unit["shape"])
+        title = unit["title"].replace("_", " ")
+        files[f"unitpics/{unit['name']}.png"] = models.build_picture(unit["motion"], unit["shape"], title)
     return files

@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from game.captions import lettering
+
 # The texture is a row of swatches; the engine paints the team's colour where alpha is set.
 TEAM, STEEL, DARK, GLOW = range(4)
 _SWATCHES = np.array([(90, 90, 90, 255), (175, 180, 188, 0), (52, 55, 62, 0), (60, 110, 200, 0)], np.uint8)
@@ -130,13 +132,18 @@ def textures() -> dict[str, bytes]:
     return {"paint.png": _png(paint), "shine.png": _png(np.full((4, 4, 4), (0, 20, 0, 255), np.uint8))}
 
 
-def build_picture(motion: str, shape: str) -> bytes:
-    """The unit from above."""
-    pixels = np.full((64, 64, 4), (88, 104, 72, 255), np.uint8)
+def build_picture(motion: str, shape: str, title: str) -> bytes:
+    """The unit from above, over its name."""
+    side, zoom, line_height = 112, 30, 19
+    pixels = np.full((side, side, 4), (40, 54, 36, 255), np.uint8)
     for box in sorted(_CHASSIS[motion] + _TOPS[shape], key=lambda box: box.floor + box.size[1]):
         (left, right), (top, bottom) = (
-            [max(0, round(32 + 20 * (middle + side * extent / 2))) for side in (-1, 1)]
-            for middle, extent in zip(box.centre, box.size[::2], strict=True)
+            [max(0, round(origin + zoom * (middle + edge * extent / 2))) for edge in (-1, 1)]
+            for origin, middle, extent in zip((side / 2, side / 3), box.centre, box.size[::2], strict=True)
         )
         pixels[top:bottom, left:right, :3] = (230, 140, 40) if box.paint == TEAM else _SWATCHES[box.paint, :3]
+    for line, word in enumerate(reversed(title.split()), 1):
+        ink = lettering(word, 3)[:, :side]
+        top, left = side - line * line_height, (side - ink.shape[1]) // 2
+        pixels[top : top + len(ink), left : left + ink.shape[1]][ink] = 255
     return _png(pixels)

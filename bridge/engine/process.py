@@ -14,7 +14,14 @@ from bridge.engine.sandbox import HERE, Sandbox
 from bridge.engine.system import find_program
 
 _COMMON_SETTINGS = {"HangTimeout": -1, "LuaSocketEnabled": 0, "Water": 0, "Shadows": -1, "LogFlushLevel": 0}
-_WINDOW_SETTINGS = {"Fullscreen": 0, "XResolutionWindowed": 1280, "YResolutionWindowed": 800}
+_WINDOW_SETTINGS = {
+    "Fullscreen": 0,
+    "XResolutionWindowed": 1280,
+    "YResolutionWindowed": 800,
+    "WindowedEdgeMove": 0,  # or the view runs off whenever the pointer goes to the terminal
+    "ShowPlayerInfo": 0,
+}
+_SECONDS_TO_QUIT = 10
 _HEADLESS_SETTINGS = {
     "WorkerThreadCount": 1,
     "PathingThreadCount": 1,
@@ -79,6 +86,12 @@ class EngineProcess:
             output = os.read(self.output, 1 << 16)
             self.has_exited = not output
             self.log.feed(output)
+
+    def quit_normally(self) -> bool:
+        """As it does when its window is closed."""
+        with suppress(subprocess.TimeoutExpired):
+            return self._process.wait(_SECONDS_TO_QUIT) == 0
+        return False
 
     def exit_status(self) -> str:
         with suppress(subprocess.TimeoutExpired):

@@ -1,0 +1,90 @@
+"""An ordinary start script, without the overlay or the launcher, as a lobby or an autohost would write it."""
+
+import re
+import socket
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from bridge.content.bundled import GAMES
+from bridge.content.installation import install_files, lobby_files
+from bridge.engine.sandbox import HERE, sandbox
+from bridge.engine.script import start_script
+from bridge.engine.system import find_program
+from casebase.recording.reader import load_recording
+from maps.archive import VERSION
+from tests.lobby.policies import SCOUTS
+from tests.lobby.running import DEADLINE, serving, started
+
+pytestmark = pytest.mark.engine
+
+HOST = {"IsHost": 1, "MyPlayerName": "Host", "HostIP": "127.0.0.1", "HostPort": 0}
+SETTINGS = "HangTimeout = -1\nWorkerThreadCount = 1\nWater = 0\nShadows = -1\nROAM = 0\nLogFlushLevel = 0\n"
+GOALS = ("win", "lose")
+
+
+def two_bots(address, autohost_port):
+    game = {
+        **HOST,
+        "OnlyLocal": 1,
+        "AutohostIP": "127.0.0.1",
+        "AutohostPort": autohost_port,
+        "GameType": next(iter(GAMES)),
+        "MapName": f"Steppe {VERSION}",
+        "StartPosType": 0,
+        "GameStartDelay": 0,
+        "MODOPTIONS": {"minspeed": 10, "maxspeed": 10},
+        "PLAYER0": {"Name": "Host", "Spectator": 1},
+    }
+    for team, goal in enumerate(GOALS):
+        options = {"goal": goal, "target": "auto", "service": address.removeprefix("tcp://"), "keys": ""}
+        game[f"AI{team}"] = {"ShortName": "AdaptiveAAI", "Team": team, "Host": 0, "OPTIONS": options}
+        game[f"TEAM{team}"] = {"TeamLeader": 0, "AllyTeam": team}
+        game[f"ALLYTEAM{team}"] = {"NumAllies": 0}
+    return game
+
+
+@contextmanager
+def engine_in(box, game, log):
+    (box.folder / "settings.cfg").write_text(SETTINGS)
+    (box.folder / "script.txt").write_text(start_script({"GAME": game}))
+    line = [find_program("spring-headless"), "--config", f"{HERE}/settings.cfg", f"{HERE}/script.txt"]
+    with started(line, log, cwd=box.folder, env=box.environment) as process:
+        yield process
+
+
+def test_two_bots_adapt_are_recorded_and_leave_a_demo_that_replays(command, plugin, tmp_path):
+    played, replayed = tmp_path / "match.txt", tmp_path / "replay.txt"
+    with (
+        sandbox([]) as box,
+        socket.socket(type=socket.SOCK_DGRAM) as autohost,
+        serving(command, tmp_path, "--policy", "tests.lobby.policies:ByGoal", "--goal", "tie") as service,
+    ):
+        install_files(box.folder / ".spring", lobby_files(plugin))
+        autohost.bind(("127.0.0.1", 0))
+        autohost.settimeout(DEADLINE)
+        with engine_in(box, two_bots(service.address, autohost.getsockname()[1]), played) as engine:
+            # Both must have built something, and reported their new parameter, before the match is decided.
+            for goal in GOALS:
+                found = service.wait_for(rf"(?s)(?:{goal} owns (?:[3-9]|\d\d+), led by \[(\d+)\].*?){{4}}")
+            _, server = autohost.recvfrom(4096)
+            for order in ("/cheat 1", f"/destroy {found[1]}"):
+                autohost.sendto(order.encode(), server)
+            assert engine.wait(DEADLINE) == 0
+        matches = sorted(service.stop(), key=lambda match: match["team"])
+
+        (demo,) = box.folder.glob("demos/*.sdfz")
+        with engine_in(box, HOST | {"DemoFile": f"{HERE}/demos/{demo.name}"}, replayed) as engine:
+            assert engine.wait(DEADLINE) == 0
+
+    assert [match["outcome"] for match in matches] == ["win", "loss"]
+    for match, goal in zip(matches, GOALS, strict=True):
+        recording = load_recording(Path(match["recording"]))
+        assert (recording.setup.goal, recording.ending.outcome) == (goal, match["outcome"])
+        assert [strategy["MAX_SCOUTS"] for _, strategy in recording.strategies][1:] == [SCOUTS[goal]]
+
+    match_log, replay_log = played.read_text(errors="replace"), replayed.read_text(errors="replace")
+    assert re.search(r"The game ended in frame \d+\n", match_log)[0] in replay_log
+    assert "DESYNC" not in replay_log
+    assert "Downloading" not in match_log + replay_log

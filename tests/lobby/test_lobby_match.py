@@ -15,7 +15,7 @@ from bridge.engine.system import find_program
 from casebase.recording.reader import load_recording
 from maps.archive import VERSION
 from tests.lobby.policies import SCOUTS
-from tests.lobby.running import DEADLINE, serving, started
+from tests.lobby.running import DEADLINE, serving, started, wait_for
 
 pytestmark = pytest.mark.engine
 
@@ -24,12 +24,9 @@ SETTINGS = "HangTimeout = -1\nWorkerThreadCount = 1\nWater = 0\nShadows = -1\nRO
 GOALS = ("win", "lose")
 
 
-def two_bots(address, autohost_port):
+def two_bots(address):
     game = {
-        **HOST,
         "OnlyLocal": 1,
-        "AutohostIP": "127.0.0.1",
-        "AutohostPort": autohost_port,
         "GameType": next(iter(GAMES)),
         "MapName": f"Steppe {VERSION}",
         "StartPosType": 0,
@@ -46,37 +43,39 @@ def two_bots(address, autohost_port):
 
 
 @contextmanager
-def engine_in(box, game, log):
-    (box.folder / "settings.cfg").write_text(SETTINGS)
-    (box.folder / "script.txt").write_text(start_script({"GAME": game}))
-    line = [find_program("spring-headless"), "--config", f"{HERE}/settings.cfg", f"{HERE}/script.txt"]
-    with started(line, log, cwd=box.folder, env=box.environment) as process:
-        yield process
+def hosted(box, game, log):
+    """Yields a function that gives the server an autohost's command. The engine must then quit by itself."""
+    with socket.socket(type=socket.SOCK_DGRAM) as autohost:
+        autohost.bind(("127.0.0.1", 0))
+        autohost.settimeout(DEADLINE)
+        link = {"AutohostIP": "127.0.0.1", "AutohostPort": autohost.getsockname()[1]}
+        (box.folder / "settings.cfg").write_text(SETTINGS)
+        (box.folder / "script.txt").write_text(start_script({"GAME": HOST | link | game}))
+        line = [find_program("spring-headless"), "--config", f"{HERE}/settings.cfg", f"{HERE}/script.txt"]
+        with started(line, log, cwd=box.folder, env=box.environment) as engine:
+            _, server = autohost.recvfrom(4096)
+            wait_for("finished loading", log, engine)
+            yield lambda order: autohost.sendto(order.encode(), server)
+            assert engine.wait(DEADLINE) == 0
 
 
 def test_two_bots_adapt_are_recorded_and_leave_a_demo_that_replays(command, plugin, tmp_path):
     played, replayed = tmp_path / "match.txt", tmp_path / "replay.txt"
-    with (
-        sandbox([]) as box,
-        socket.socket(type=socket.SOCK_DGRAM) as autohost,
-        serving(command, tmp_path, "--policy", "tests.lobby.policies:ByGoal", "--goal", "tie") as service,
-    ):
+    flags = ("--policy", "tests.lobby.policies:ByGoal", "--goal", "tie")
+    with sandbox([]) as box, serving(command, tmp_path, *flags) as service:
         install_files(box.folder / ".spring", lobby_files(plugin))
-        autohost.bind(("127.0.0.1", 0))
-        autohost.settimeout(DEADLINE)
-        with engine_in(box, two_bots(service.address, autohost.getsockname()[1]), played) as engine:
+        with hosted(box, two_bots(service.address), played) as order:
             # Both must have built something, and reported their new parameter, before the match is decided.
             for goal in GOALS:
                 found = service.wait_for(rf"(?s)(?:{goal} owns (?:[3-9]|\d\d+), led by \[(\d+)\].*?){{4}}")
-            _, server = autohost.recvfrom(4096)
-            for order in ("/cheat 1", f"/destroy {found[1]}"):
-                autohost.sendto(order.encode(), server)
-            assert engine.wait(DEADLINE) == 0
+            order("/cheat 1")
+            order(f"/destroy {found[1]}")
         matches = sorted(service.stop(), key=lambda match: match["team"])
 
         (demo,) = box.folder.glob("demos/*.sdfz")
-        with engine_in(box, HOST | {"DemoFile": f"{HERE}/demos/{demo.name}"}, replayed) as engine:
-            assert engine.wait(DEADLINE) == 0
+        with hosted(box, {"DemoFile": f"{HERE}/demos/{demo.name}"}, replayed) as order:
+            order("/setmaxspeed 20")
+            order("/setminspeed 20")
 
     assert [match["outcome"] for match in matches] == ["win", "loss"]
     for match, goal in zip(matches, GOALS, strict=True):

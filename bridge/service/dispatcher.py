@@ -15,7 +15,7 @@ SECONDS_TO_LOSE_PLACE = 60  # in a full service, a match that is silent for this
 
 
 class Dispatcher:
-    """With `on_fault`, an unexpected exception refuses one message and passes on its traceback."""
+    """With `on_fault`, an unexpected exception is passed on as a traceback and reaches no other match."""
 
     def __init__(
         self,
@@ -43,10 +43,8 @@ class Dispatcher:
             return self._refuse(frame, Refusal("refused", str(error)))
         except Refusal as refusal:
             return self._refuse(frame, refusal)
-        except Exception:
-            if self._on_fault is None:
-                raise
-            self._on_fault(traceback.format_exc())
+        except Exception as error:
+            self._contain(error)
             return protocol.refuse(frame, Refusal("internal", "the service failed; see its output"))
 
     def expire(self, silent_seconds: float) -> None:
@@ -83,7 +81,15 @@ class Dispatcher:
         return session
 
     def _drop(self, client: bytes) -> None:
-        self._close(self._sessions.pop(client)[1])
+        try:
+            self._close(self._sessions.pop(client)[1])
+        except Exception as error:
+            self._contain(error)
+
+    def _contain(self, error: Exception) -> None:
+        if self._on_fault is None:
+            raise error
+        self._on_fault("".join(traceback.format_exception(error)))
 
     def _refuse(self, frame: int, refusal: Refusal) -> bytes:
         if refusal.code != "unknown_match":

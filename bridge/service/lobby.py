@@ -64,7 +64,7 @@ class Lobby:
             self._open,
             self._close,
             lambda reason: self._complain(f"Refused a message: {reason}"),
-            lambda trace: self._complain(f"Failed on a message, and went on:\n{trace}"),
+            lambda trace: self._complain(f"A fault, after which the service goes on:\n{trace}"),
             clock,
         )
 

@@ -9,6 +9,7 @@ from bridge.mock import shim
 from bridge.protocol_constants import MAX_MESSAGE_BYTES, PROTOCOL_VERSION
 from bridge.service.dispatcher import MAX_MATCHES, SECONDS_TO_LOSE_PLACE, Dispatcher
 from bridge.service.protocol import MAX_FRAME
+from bridge.service.session import Session
 from casebase.arena import MAX_MAP_SIDE, MAX_UNIT_TYPES
 from casebase.observations import MAX_UNITS
 from tests.service.mock_shims import OURS, TANK, THEIRS, TINY, Caller, observation
@@ -114,3 +115,19 @@ def test_an_unexpected_fault_costs_one_message_only_if_someone_is_told():
     assert "ZeroDivisionError" in faults[0]
     with pytest.raises(ZeroDivisionError):
         Caller(Dispatcher(broken)).hello()
+
+
+def test_a_fault_in_closing_one_match_leaves_none_of_the_others_open(stand, monkeypatch):
+    for name in ("first", "second"):
+        stand.caller(name).hello()
+        stand.caller(name).observe(0)
+    faults = [None, ZeroDivisionError]
+
+    def abandon(session):
+        if fault := faults.pop():
+            raise fault
+
+    monkeypatch.setattr(Session, "abandon", abandon)
+    stand.lobby.dispatcher.expire(0)
+    assert "ZeroDivisionError" in stand.said[-1]
+    assert [match.match for match in stand.closed] == [2]

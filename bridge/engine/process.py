@@ -19,6 +19,7 @@ _WINDOW_SETTINGS = {
     "XResolutionWindowed": 1280,
     "YResolutionWindowed": 800,
     "WindowedEdgeMove": 0,  # or the view runs off whenever the pointer goes to the terminal
+    "ScrollWheelSpeed": -25,  # forward zooms in, as in other games
     "ShowPlayerInfo": 0,
 }
 _SECONDS_TO_QUIT = 10

@@ -25,7 +25,7 @@ def match_script(spec: MatchSpec, stage: Stage, address: str, *, quit_at_end: bo
     }
     options |= {"cbr_seed": spec.draw("game"), "cbr_last_frame": spec.field.last_frame}
     options.setdefault("maxunits", 500)
-    if spec.speed or not opponent.human:  # otherwise the player sets the speed, with + and -
+    if spec.speed or not opponent.human:  # otherwise the player may change the speed
         options |= {"minspeed": speed, "maxspeed": speed}
     if quit_at_end:
         options["cbr_quit"] = 1

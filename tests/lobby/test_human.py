@@ -15,6 +15,7 @@ from game.archive import game_files
 from game.captions import lettering
 
 HUMAN = Opponent("human", human=True)
+CRASH = "[CrashHandler] Error: Segmentation fault (SIGSEGV) in Spring 106.0"
 PLAYING = SimpleNamespace(frame=254, observations=2, result=None, hello=SimpleNamespace(has_enemy=True))
 
 
@@ -24,7 +25,7 @@ PLAYING = SimpleNamespace(frame=254, observations=2, result=None, hello=SimpleNa
         (HUMAN, PLAYING, "exit 0", "timeout", "you left before the end"),
         (HUMAN, PLAYING, "echo '[spring-cbr] result: frame 300 winner 1'", "loss", ""),
         (HUMAN, PLAYING, "exit 1", "crash", "exited with status 1"),
-        (HUMAN, PLAYING, "echo 'Error: Segmentation fault'", "crash", "crashed"),
+        (HUMAN, PLAYING, f"echo '{CRASH}'", "crash", "crashed"),
         (HUMAN, None, "exit 0", "not_started", "the window was closed"),
         (Opponent(), PLAYING, "exit 0", "crash", "exited with status 0"),
     ],

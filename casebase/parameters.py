@@ -75,7 +75,7 @@ STEERING_PARAMETERS = (
     Parameter("ATTACK_COMMITMENT", float, 0, 1, 0, "Chance that a group away from its rally point joins"),
     Parameter("COMMANDER_LEASH", float, 0.05, 1, 1, "Commander's range from its start, in map diagonals"),
     Parameter("COMMANDER_GUARD", float, 0, 1, 0, "From how far units rush to a threatened commander"),
-    Parameter("COMMANDER_PRIORITY", float, 0, 1, 0, "Priority on the enemy commander, once it is seen"),
+    Parameter("COMMANDER_PRIORITY", float, -1, 1, 0, "Hunting the enemy commander; below 0, sparing it"),
 )
 
 PARAMETERS = {parameter.name: parameter for parameter in PAPER_PARAMETERS + STEERING_PARAMETERS}

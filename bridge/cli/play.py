@@ -71,7 +71,7 @@ def play(
             say, lambda frame: show(frame, field.last_frame), lambda made: say(describe(made))
         )
         result = play_match(spec, stream, audience)
-    _conclude(result, as_json)
+    _conclude(result, as_json, human)
 
 
 def describe(decision: "Decision") -> str:
@@ -81,7 +81,7 @@ def describe(decision: "Decision") -> str:
     return f"{moment}  {decision.reason or f'{len(decision.changed)} parameters changed'}"
 
 
-def _conclude(result: "MatchResult", as_json: bool) -> None:
+def _conclude(result: "MatchResult", as_json: bool, human: bool) -> None:
     from bridge.matches.batch import keep_log
 
     summary = {key: value for key, value in asdict(result).items() if key not in ("log", "fitness")}
@@ -90,6 +90,8 @@ def _conclude(result: "MatchResult", as_json: bool) -> None:
     if result.outcome.is_failure:
         summary["log"] = str(keep_log(result))
         say(f"error: {result.detail}\nThe engine's log is {summary['log']}")
+    elif human:
+        say(f"The outcome is the bot's. The match is not reproducible: {result.detail}")
     elif not result.reproducible:
         say(f"This match is not reproducible: {result.detail}")
     if as_json:

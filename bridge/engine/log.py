@@ -9,12 +9,8 @@ _STAMP = re.compile(r"^(\[t=[^\]]*\])?(\[f=[^\]]*\])? ?")
 # Anchored, so that a player's chat or a unit's name cannot pass for one of ours.
 _RESULT = re.compile(r"\[spring-cbr\] result: frame (\d+) (timeout|draw|winner (\d+))$")
 _FAILURE = re.compile(r"Skirmish AI <AdaptiveAAI[^>]*>: \[spring-cbr\] failure: (.*)")
-_CRASH = re.compile(
-    r"(Error: )?(\[\w+\] )?(Segmentation fault|Aborted|Floating point exception|Illegal instr|Bus error)"
-)
-_FATAL = re.compile(
-    r"Fatal: |Error: \[(ExitSpringProcess|SpringApp|Game::Load)|.*(content_error|caught exception)"
-)
+_CRASH = re.compile(r"\[CrashHandler\] Error: .* in Spring ")
+_FATAL = re.compile(r"Fatal: |Error: \[(ExitSpringProcess|SpringApp)|Warning: \[Game::Load\].*exception")
 _LUA_ERROR = re.compile(r"Error: .*(LuaRules|Failed to load|\.lua)|.*Error.*\.lua")
 
 
@@ -66,7 +62,7 @@ class EngineLog:
 
     @property
     def relevant_error(self) -> str:
-        return (self._fatal or self.crash or self._lua_error)[:600]
+        return (self.crash or self._fatal or self._lua_error)[:600]
 
     @property
     def text(self) -> str:

@@ -18,6 +18,7 @@ class Deadlines:
 
     loading: float = 180
     stalled_clock: float = 60
+    leaving: float = 20  # for an engine that is to write its caches as it exits
     last_words: float = 3  # for the shim's last message, or the engine's stack trace
 
 
@@ -48,7 +49,8 @@ class Watch:
             if engine.log.result or engine.log.crash:
                 over_at = over_at or now
                 said_all = not spec.service or (session and session.result and not engine.log.crash)
-                waited = now - over_at > (deadlines.loading if await_exit else deadlines.last_words)
+                is_leaving = await_exit and not engine.log.crash
+                waited = now - over_at > (deadlines.leaving if is_leaving else deadlines.last_words)
                 if not spec.opponent.human and (waited or (said_all and not await_exit)):
                     break
             elif fault := self._fault(session, now - moved_at, deadlines):

@@ -8,8 +8,8 @@ from casebase.strategies.playbook import PLAYBOOK
 # How often each of a plan's strategies is tried for a goal, against the others.
 _PLAN_WEIGHTS = {
     Goal.WIN: {"strike": 1, "mass": 1, "hold": 0.3, "guard": 0.1, "ease": 0.1, "overreach": 0.1},
-    Goal.TIE: {"strike": 0.03, "stand": 1, "steady": 1.3, "rest": 1},
-    Goal.LOSE: {"ease": 0.7, "overreach": 1},
+    Goal.TIE: {"contain": 1.3, "stand": 1, "rest": 0.7},
+    Goal.LOSE: {"falter": 6, "ease": 1},
 }
 _FIRST_SWITCH_MINUTES, _STRETCH_MINUTES = (1.5, 5.0), (4.0, 10.0)
 _GUIDED_SHARE = 0.7

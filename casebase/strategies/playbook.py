@@ -31,7 +31,8 @@ _BRISK = _NEUTRAL | {
     "COMMANDER_PRIORITY": 0.7,
 }
 _HOME = _BRISK | {"ATTACK_MINUTE": 120, "COMMANDER_PRIORITY": 0}
-_WATCHFUL = _HOME | {"COMMANDER_GUARD": 1}
+_MERCIFUL = {"COMMANDER_GUARD": 1, "COMMANDER_PRIORITY": -0.7}
+_FRUGAL = {"PRODUCTION_PACE": 0, "EXPANSION_PACE": 0, "MAX_MEX_DISTANCE": 1, "PREFER_DEFENCES": -1}
 
 PLANS: dict[str, Strategy] = {
     "strike": _BRISK | {"ATTACK_ARMY": 4},
@@ -39,17 +40,10 @@ PLANS: dict[str, Strategy] = {
     "hold": _HOME | {"PREFER_DEFENCES": 0.2},
     "guard": _HOME | {"PREFER_DEFENCES": -0.5, "ARMY_LIMIT": 14},
     "ease": _HOME | {"ARMY_LIMIT": 6, "EXPANSION_PACE": 0, "MAX_MEX_DISTANCE": 2},
-    "stand": _WATCHFUL | {"PREFER_DEFENCES": 0, "ARMY_LIMIT": 45},
-    "steady": _WATCHFUL
-    | {"PREFER_DEFENCES": -0.3, "ARMY_LIMIT": 16, "EXPANSION_PACE": 0, "INCOME_PER_FACTORY": 20},
-    "rest": _WATCHFUL
-    | {
-        "PREFER_DEFENCES": -0.8,
-        "ARMY_LIMIT": 7,
-        "EXPANSION_PACE": 0,
-        "INCOME_PER_FACTORY": 40,
-        "MAX_MEX_DISTANCE": 1,
-    },
+    "contain": _BRISK | _MERCIFUL | {"ATTACK_ARMY": 5, "PREFER_DEFENCES": -0.5},
+    "stand": _HOME | _MERCIFUL | {"PREFER_DEFENCES": -0.3, "ARMY_LIMIT": 30},
+    "rest": _HOME | _MERCIFUL | _FRUGAL | {"ARMY_LIMIT": 9, "INCOME_PER_FACTORY": 40},
+    "falter": _HOME | _FRUGAL | {"ARMY_LIMIT": 5, "COMMANDER_PRIORITY": -1, "COMMANDER_LEASH": 1},
     "overreach": _BRISK
     | {
         "ARMY_LIMIT": 5,
@@ -71,9 +65,10 @@ _PAIRINGS = {
     "guard": ("bots",),
     "ease": ("bots",),
     "overreach": ("artillery", "anti_air"),
-    "stand": ("bots",),
-    "steady": ("bots",),
-    "rest": ("bots",),
+    "contain": ("assault",),
+    "stand": ("assault",),
+    "rest": ("assault",),
+    "falter": ("artillery",),
 }
 PLAYBOOK: dict[str, Strategy] = {
     f"{plan} with {army.replace('_', '-')}": {**PLANS[plan], **ARMIES[army]}

@@ -1,5 +1,6 @@
 // Steers when AAI attacks, with what, and where. It knows only what the team itself has seen.
 #include <optional>
+#include <set>
 
 #include "host/army.hpp"
 #include "host/wrap.hpp"
@@ -10,7 +11,10 @@ namespace {
 constexpr float kFramesPerMinute = 1800;
 constexpr float kHuntRadius = 0.2f;  // in map diagonals, at full COMMANDER_PRIORITY
 
+constexpr float kSparingMargin = 150;  // elmos beyond a unit's range
+
 std::optional<float3> commanderLastSeen;
+std::set<int> holdingFire;
 
 bool isTimeToAttack() { return team.frame() >= team.strategy[ATTACK_MINUTE] * kFramesPerMinute; }
 
@@ -30,18 +34,51 @@ std::optional<int> visibleEnemyCommander() {
   return std::nullopt;
 }
 
-void sendNearbyGroupsAt(int commander) {
-  const float radius = team.strategy[COMMANDER_PRIORITY] * kHuntRadius * mapDiagonal();
+// Groups near the enemy commander go for it or, at a negative priority, fall back from it.
+void reactTo(int commander) {
+  const float priority = team.strategy[COMMANDER_PRIORITY],
+              radius = std::abs(priority) * kHuntRadius * mapDiagonal();
   for (const auto& category : AAI::s_buildTree.GetCombatUnitCatgegories()) {
     for (AAIGroup* group : team.ai->GetUnitGroupsList(category)) {
       if (group->GetCurrentSize() == 0 || !group->GetUnitTypeOfGroup().IsAssaultUnit() ||
           group->GetGroupPosition().distance2D(*commanderLastSeen) > radius)
         continue;
-      Command order(CMD_ATTACK);
-      order.PushParam(commander);
-      group->GiveOrderToGroup(&order, AAIConstants::defendBaseUrgency, UNIT_ATTACKING, "commander");
+      if (priority > 0) {
+        Command order(CMD_ATTACK);
+        order.PushParam(commander);
+        group->GiveOrderToGroup(&order, AAIConstants::defendBaseUrgency, UNIT_ATTACKING, "commander");
+      } else if (group->m_attack) {
+        team.ai->m_attackManager->AbortAttack(group->m_attack);
+      } else {
+        group->RetreatToRallyPoint();
+      }
     }
   }
+}
+
+// Units fire at will even as they fall back, so sparing the commander takes an order of its own.
+void holdFireNear(std::optional<int> commander) {
+  IAICallback* view = team.ai->GetAICallback();
+  std::set<int> near;
+  std::vector<int>& units = team.ai->Map()->UnitsInLOS();
+  for (int i = 0, count = commander ? view->GetFriendlyUnits(units.data()) : 0; i < count; ++i) {
+    const UnitType& type = team.type(team.ai->GetUnitDefId(units[i]));
+    const float distance = view->GetUnitPos(units[i]).distance2D(view->GetUnitPos(*commander));
+    if (type.range > 0 && !type.isStartUnit && distance < type.range + kSparingMargin &&
+        view->GetUnitTeam(units[i]) == team.engine.team())
+      near.insert(units[i]);
+  }
+  std::vector<int> changed;
+  std::set_symmetric_difference(near.begin(), near.end(), holdingFire.begin(), holdingFire.end(),
+                                std::back_inserter(changed));
+  for (int unit : changed) {
+    Command order(CMD_FIRE_STATE);
+    order.PushParam(near.count(unit) ? FIRESTATE_HOLDFIRE : FIRESTATE_FIREATWILL);
+    view->GiveOrder(unit, &order);
+    Command dropTarget(CMD_STOP);
+    if (near.count(unit)) view->GiveOrder(unit, &dropTarget);
+  }
+  holdingFire = near;
 }
 
 }  // namespace
@@ -84,11 +121,13 @@ WRAP(
 }
 
 void steerAttack(int frame) {
-  if (frame % 60 != 23 || team.strategy.isNeutral(COMMANDER_PRIORITY)) return;
-  if (const auto commander = visibleEnemyCommander()) {
-    commanderLastSeen = team.ai->GetAICallback()->GetUnitPos(*commander);
-    if (isTimeToAttack()) sendNearbyGroupsAt(*commander);
-  }
+  const double priority = team.strategy[COMMANDER_PRIORITY];
+  if (frame % 15 != 8 || (priority == 0 && holdingFire.empty())) return;
+  const auto commander = visibleEnemyCommander();
+  holdFireNear(priority < 0 ? commander : std::nullopt);
+  if (!commander || frame % 60 != 23 || priority == 0) return;
+  commanderLastSeen = team.ai->GetAICallback()->GetUnitPos(*commander);
+  if (isTimeToAttack() || priority < 0) reactTo(*commander);
 }
 
 }  // namespace cbr

@@ -35,6 +35,11 @@ bool locatePath(int, char* path, int capacity, const char* const name, bool writ
   return std::snprintf(path, capacity, "%s", found.c_str()) < capacity;
 }
 
+// When a game has no building of some kind, AAI may still ask where to put it, and the engine crashes.
+bool canBuildAt(int ai, int type, float* site, int facing) {
+  return type > 0 && team.engine->Map_isPossibleToBuildAt(ai, type, site, facing);
+}
+
 }  // namespace
 
 const SSkirmishAICallback* callbacksForAAI(const Engine& engine, const std::filesystem::path& folder,
@@ -43,6 +48,7 @@ const SSkirmishAICallback* callbacksForAAI(const Engine& engine, const std::file
   ownFolder = folder;
   gameConfig = config;
   table.DataDirs_locatePath = locatePath;
+  table.Map_isPossibleToBuildAt = canBuildAt;
   if (lockstep) table.Engine_executeCommand = orderThroughReferee;
   return &table;
 }

@@ -42,6 +42,13 @@ float AAIThreatMap::CalculateThreat<EThreatType::ALL>(const AAITargetType& type,
 
 namespace cbr {
 
+// AAI sizes this map by the width squared. It then shrinks the vector, which keeps the memory that it
+// overruns.
+void makeRoomForTallMaps(const Engine& engine) {
+  const size_t side = std::max(engine->Map_getWidth(engine.id), engine->Map_getHeight(engine.id)) / 4 + 1;
+  AAIMap::plateau_map.assign(side * side, 0);
+}
+
 // AAI looks at the first group of an attack even when every group has died.
 WRAP(_ZN9AAIAttack20HasTargetBeenClearedEv, bool, HasTargetBeenCleared, AAIAttack* attack) {
   return attack->m_combatUnitGroups.empty() || realHasTargetBeenCleared(attack);

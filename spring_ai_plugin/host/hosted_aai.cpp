@@ -25,6 +25,7 @@ class HostedAAI : public HostedAI {
     const auto config = gameConfiguration(engine, catalogue, startType, folder);
     const SInitEvent init{engine.id,
                           callbacksForAAI(engine, folder, config, engine.option("orders") == "lockstep")};
+    makeRoomForTallMaps(engine);
     team.ai = new AAI(engine.id, init.callback);
     // Never deleted: AAI's destructor only writes learning files, which no later match reads.
     events_ = new springLegacyAI::CAIAI(team.ai);

@@ -28,6 +28,8 @@ extern Team team;
 
 inline float mapDiagonal() { return std::sqrt(AAIMap::s_maxSquaredMapDist); }
 
+void makeRoomForTallMaps(const Engine& engine);
+
 // What steering does on its own clock, after AAI's turn.
 void steerProduction(int frame);
 void steerEconomy(int frame);

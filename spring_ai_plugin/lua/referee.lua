@@ -23,6 +23,9 @@ local function report(state, winner)
   Spring.SetGameRulesParam("spring_cbr_ended", state)
   local result = state == CUT_SHORT and "timeout" or winner and ("winner " .. winner) or "draw"
   Spring.Echo("[spring-cbr] result: frame " .. Spring.GetGameFrame() .. " " .. result)
+  if state == CUT_SHORT then
+    Spring.Echo("The time limit is reached, and the match ends undecided.")
+  end
   if options.cbr_quit then
     Spring.SendCommands("quitforce")
   end

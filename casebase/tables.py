@@ -196,7 +196,7 @@ def stored_observation_table(casebase: CaseBase) -> pd.DataFrame:
 
 
 def unit_weight_table(casebase: CaseBase) -> pd.DataFrame:
-    """A row for each unit type. `weight` is what a lead of one such unit adds to the material."""
+    """A row for each unit type. `weight` is what a lead of one such unit adds to the material in a usual war."""
     kinds, weights = casebase.arena.unit_types, casebase.evaluation.unit_weights.tolist()
     rows = (
         vars(kind) | {"type": kind.name, "cost": kind.cost, "weight": weight}

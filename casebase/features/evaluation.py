@@ -13,11 +13,21 @@ Floats = NDArray[np.float64]
 FEATURE_NAMES = ("material", "safety", "footprint", "economy", "unit_count")  # the sixth is the phase
 FITNESS_PER_LOGIT = 10 / math.log(2)  # fitness 10 is a two-to-one favourite
 TIE_BAND = 10.0
+# What both sides have standing, in first factories' costs. In a usual war a lead counts as it is.
+_SMALLEST_WAR, _USUAL_WAR = 3, 9
 
 
 def unit_lead(summary: Summary) -> NDArray[np.float32]:
     """Own units minus the enemy's, for each type."""
     return np.subtract(summary.counts[:, 0], summary.counts[:, 1], dtype=np.float32)
+
+
+def relative_lead(summary: Summary, unit_costs: Floats) -> Floats:
+    """One more tank decides a small war and hardly matters in a large one."""
+    standing = (summary.counts.sum(axis=1) * unit_costs).sum(axis=1)
+    return np.asarray(
+        unit_lead(summary) * ((_USUAL_WAR + _SMALLEST_WAR) / (standing + _SMALLEST_WAR))[:, None]
+    )
 
 
 def danger_lead(summary: Summary) -> Floats:
@@ -34,18 +44,19 @@ def win_chance(fitness: Floats) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    unit_weights: Floats  # fitness for each unit of lead
+    unit_costs: Floats  # in first factories' costs
+    unit_weights: Floats  # material for each unit of lead
     safety_weights: Floats  # for each column of `danger_lead`
     phase_weights: Floats  # w_p
     feature_scales: Floats  # each feature's spread in the case base
 
     def assess(self, summary: Summary) -> tuple[Floats, Floats]:
         """For each observation: its fitness, and its five scaled features. Both change sign with the side."""
-        lead = unit_lead(summary)
         # Not a BLAS product, whose rounding could differ between a live match and its recording.
-        material = (lead * self.unit_weights).sum(axis=1)
+        material = (relative_lead(summary, self.unit_costs) * self.unit_weights).sum(axis=1)
         safety = (danger_lead(summary) * self.safety_weights).sum(axis=1)
         share = self.phase_weights[summary.phases]
         leads = [side[:, 0] - side[:, 1] for side in (summary.footprint, summary.economy)]
-        features = np.stack([material, safety, *leads, lead.sum(axis=1)], axis=1) / self.feature_scales
+        count = unit_lead(summary).sum(axis=1)
+        features = np.stack([material, safety, *leads, count], axis=1) / self.feature_scales
         return share * material + (1 - share) * safety, features

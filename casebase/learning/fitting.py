@@ -8,7 +8,14 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from casebase.arena import Arena
-from casebase.features.evaluation import FITNESS_PER_LOGIT, Evaluation, Floats, danger_lead, unit_lead
+from casebase.features.evaluation import (
+    FITNESS_PER_LOGIT,
+    Evaluation,
+    Floats,
+    danger_lead,
+    relative_lead,
+    unit_lead,
+)
 from casebase.features.phases import PHASE_NAMES
 from casebase.features.summary import Summary
 from casebase.learning.intake import Game
@@ -47,24 +54,26 @@ def _sample(games: Sequence[Game], fractions: Floats) -> Summary:
 def fit_evaluation(games: Sequence[Game]) -> Evaluation:
     sample = _sample(games, np.linspace(0, 1, _STEPS_PER_GAME + 1)[1:])
     results = np.array([game.outcome.score for game in games])
-    unit_weights = _unit_weights(games[0].arena, sample, results)
-    scale, safety, phase_weights = _mix(unit_lead(sample) @ unit_weights, sample, results)
+    arena = games[0].arena
+    costs = arena.investment / arena.factory_cost
+    lead = relative_lead(sample, costs)
+    unit_weights = _unit_weights(arena, lead, results)
+    scale, safety, phase_weights = _mix(lead @ unit_weights, sample, results)
     unscaled = Evaluation(
-        FITNESS_PER_LOGIT * scale * unit_weights, FITNESS_PER_LOGIT * safety, phase_weights, np.ones(5)
+        costs, FITNESS_PER_LOGIT * scale * unit_weights, FITNESS_PER_LOGIT * safety, phase_weights, np.ones(5)
     )
     spread = np.sqrt((unscaled.assess(sample)[1] ** 2).mean(axis=0))
     return replace(unscaled, feature_scales=np.where(spread > 0, spread, 1))
 
 
-def _unit_weights(arena: Arena, sample: Summary, results: Floats) -> Floats:
+def _unit_weights(arena: Arena, lead: Floats, results: Floats) -> Floats:
     """A type's weight is its cost times (a shared rate + its role's + its own), so rare types borrow from common."""
-    lead = unit_lead(sample)
     roles = sorted({kind.role for kind in arena.unit_types})
     own = np.eye(len(arena.costs))[:, lead.any(axis=0)]
     shared = np.stack([np.ones(len(arena.costs)), *map(arena.has_role, roles)], axis=1)
     basis = np.hstack([shared, own]) * (arena.investment / arena.factory_cost)[:, None]
     penalty = np.concatenate([[1.0], np.full(len(roles), _SHRINKAGE / 6), np.full(own.shape[1], _SHRINKAGE)])
-    states = lead @ basis.astype(np.float32)
+    states = (lead @ basis).astype(np.float32)
     weights = td_lambda(states, [_STEPS_PER_GAME] * len(results), results, LAMBDA, penalty=penalty)
     return np.asarray(basis @ weights)
 

@@ -19,8 +19,9 @@ _MODEL_WEIGHT = 30.0  # the outcome model counts for this many cases
 _REVIEW_FRAMES = FRAMES_PER_MINUTE // 2
 _OPENING_FRAMES = 3 * FRAMES_PER_MINUTE // 2  # no training match switches earlier, so no case speaks for it
 _SHARP_CHANGE = 8.0  # of fitness since the last review
-_SWITCH_MARGIN = 0.02  # a switch wastes queued units and half-built factories
-_END_PENALTY = 1.0  # in tens of fitness, when an even game is to be held
+# A switch wastes queued units and factories. In prospects, or for a tie in tens of fitness.
+_SWITCH_MARGINS = {Goal.WIN: 0.04, Goal.LOSE: 0.04, Goal.TIE: 0.2}
+_END_PENALTY = 3.0  # in tens of fitness, when an even game is to be held
 _CITED = 5
 
 
@@ -61,7 +62,7 @@ class Pooled(Policy):
         evidence = self._evidence(situation)
         worth = self._worth(evidence, situation) - self._experience.doubt
         if self._playing is not None:
-            worth[self._playing] += _SWITCH_MARGIN
+            worth[self._playing] += _SWITCH_MARGINS[self.context.goal]
         best = int(worth.argmax())
         return None if best == self._playing else self._choose(best, evidence, situation)
 

@@ -23,9 +23,9 @@ from casebase.policies.base import Situation
 from casebase.policies.pooled import Pooled
 from casebase.policies.registry import name_of
 
-_SEED = 1
+_SEED = 5
 _STOCK_MATCHES, _STOCK_SPEED = 6, 120
-_BRIDGE_SEEDS, _BRIDGE_REPEATS = 5, 7
+_BRIDGE_SEEDS, _BRIDGE_REPEATS = 3, 7
 _STOCK_UNITS = (
     "SIDES 1\nSIDE_NAMES Slag\nSTART_UNITS commander\nSCOUTS runner\nBOMBERS condor\nMELEE jackal panther\n"
 )
@@ -101,7 +101,7 @@ def bridge_cost() -> None:
     play_match(MatchSpec(0, Field(max_minutes=1), player))
     totals = {True: 0.0, False: 0.0}
     for seed in range(_BRIDGE_SEEDS):
-        spec = MatchSpec(seed, Field(max_minutes=15), player)
+        spec = MatchSpec(seed, Field(max_minutes=10), player)
         times: dict[bool, list[float]] = {True: [], False: []}
         lengths = set()
         for repeat in range(_BRIDGE_REPEATS):

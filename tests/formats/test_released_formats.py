@@ -1,0 +1,29 @@
+"""Files as each version of the formats wrote them. They are never made again: later releases must open them."""
+
+from pathlib import Path
+
+import pytest
+
+import spring_cbr
+
+V1 = Path(__file__).parent / "v1"
+
+
+def test_a_version_1_recording_opens_whole():
+    recording = spring_cbr.load_recording(V1 / "match.cbr")
+    assert (recording.outcome, recording.digest) == ("timeout", "26b4f1f30f61fd2c2c1027bb22b02e56")
+    assert (len(recording.observations()), len(recording.decisions())) == (43, 2)
+    assert (len(recording.units()), recording.units()["x"].sum()) == (525, 1_072_512)
+
+
+def test_a_version_1_case_base_opens_whole_and_judges_as_it_did():
+    casebase = spring_cbr.load_casebase(V1)
+    assert (len(casebase.games()), len(casebase.observations()), len(casebase.clusters())) == (12, 672, 67)
+    assert casebase.observations()["fitness"].sum() == -2190.5
+    fitness = spring_cbr.load_recording(V1 / "match.cbr").observations(casebase)["fitness"]
+    assert fitness.iloc[-1] == pytest.approx(-24.8213, abs=1e-3)
+
+
+@pytest.mark.parametrize("policy", ["paper", "pooled", "fixed"])
+def test_the_policies_play_from_a_version_1_case_base(policy):
+    assert spring_cbr.play_mock(policy=policy, casebase=V1, max_minutes=3).decisions

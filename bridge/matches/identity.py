@@ -20,7 +20,7 @@ def identity(spec: MatchSpec) -> str:
     fields["field"] |= {"game": content.game, "map": content.map, "data_folders": None}
     fields["opponent"]["folders"] = None
     fields["player"]["casebase"] = _stamp(player.casebase / FILE_NAME) if player.casebase else None
-    if ":" in player.policy and (policy := find_policy(player.policy)):
+    if policy := find_policy(player.policy):
         # A policy without a file, as in a notebook, may have changed under its name, so it is never resumed.
         source = getattr(inspect.getmodule(policy), "__file__", None)
         fields["policy_source"] = _stamp(Path(source)) if source and Path(source).is_file() else id(policy)

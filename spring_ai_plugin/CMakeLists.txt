@@ -11,7 +11,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/out)
 add_shim(SkirmishAI)
 
 add_executable(launch launcher/launch.cpp)
-add_library(EnginePreload MODULE launcher/fixed_date.cpp launcher/lazy_zero.cpp)
+add_library(EnginePreload MODULE launcher/fixed_date.cpp launcher/lazy_zero.cpp launcher/zeroed_heap.cpp)
 target_link_libraries(EnginePreload PRIVATE ${CMAKE_DL_LIBS})
 target_compile_options(launch PRIVATE ${OUR_WARNINGS})
 target_compile_options(EnginePreload PRIVATE ${OUR_WARNINGS} -fno-builtin)

@@ -20,7 +20,7 @@ from casebase.strategies.styles import STYLES
 
 Vector = tuple[float, ...]
 
-_FORESIGHT = 0.85  # lambda for each minute: near fitness counts for something, the result for most
+_FORESIGHT = 0.95  # lambda for each minute: near fitness counts for something, the result for most
 _HORIZON = 3  # cases ahead, for drift and for the end
 _FEWEST_PLAYS = 8
 _REPERTOIRE_SIZE = 32
@@ -62,7 +62,8 @@ def draw_cases(
             for rows in (steps, ahead)
         )
         ends = (ahead == len(game.summary) - 1) & (game.outcome != Outcome.TIMEOUT)
-        theirs = game.setup.opponent_parameters
+        # An explorer is like no real opponent, so what worked against one would mislead.
+        theirs = game.setup.opponent_parameters if game.setup.policy != "explore" else None
         for side, history in enumerate((game.strategies, [(0, theirs)] if theirs else [])):
             if not history:
                 continue

@@ -12,15 +12,17 @@ from casebase.features.conduct import TRAIT_NAMES, ConductTracker
 from casebase.outcomes import Goal
 from casebase.policies.base import Choice, Context, Policy, Situation
 from casebase.retrieval import nearest, similarities, weighted_distances, weighted_mean
+from casebase.strategies.styles import STYLES
 
 NEIGHBOURS = 300
 _SEARCHED = 2500  # cases from about the same game time
 _MODEL_WEIGHT = 30.0  # the outcome model counts for this many cases
+_OPENING_MODEL_WEIGHT = 5.0  # the model cannot tell opponents apart yet
 _REVIEW_FRAMES = FRAMES_PER_MINUTE // 2
 _OPENING_FRAMES = 3 * FRAMES_PER_MINUTE // 2  # no training match switches earlier, so no case speaks for it
 _SHARP_CHANGE = 8.0  # of fitness since the last review
 # A switch wastes queued units and factories. In prospects, or for a tie in tens of fitness.
-_SWITCH_MARGINS = {Goal.WIN: 0.04, Goal.LOSE: 0.04, Goal.TIE: 0.2}
+_SWITCH_MARGINS = {Goal.WIN: 0.08, Goal.LOSE: 0.04, Goal.TIE: 0.2}
 _END_PENALTY = 3.0  # in tens of fitness, when an even game is to be held
 _CITED = 5
 
@@ -81,20 +83,33 @@ class Pooled(Policy):
         frame, fitness = np.array([situation.frame]), np.array([situation.fitness])
         here = describe(frame, fitness, self._traits, self._memberships(situation))[0]
 
-        middle = int(np.searchsorted(experience.frames, situation.frame))
-        first = max(0, min(middle - _SEARCHED // 2, len(experience.frames) - _SEARCHED))
-        distances = weighted_distances(here, experience.points[first : first + _SEARCHED], self._weights)
-        found = nearest(distances, NEIGHBOURS)
-        cases, weights = first + found, similarities(distances[found], distances[found[-1]] + 1e-6)
+        is_opening = situation.observation is None
+        cases, weights = self._opening_cases() if is_opening else self._similar_cases(here, situation.frame)
 
         # Where the policy is blind, it assumes what similar cases had; and it never extrapolates in time.
         typical = weighted_mean(experience.points[cases], weights)
         here = np.where(self._weights > 0, here, typical)
         here[0] = min(here[0], typical[0])
         played = experience.strategies[cases] == np.arange(len(experience.names))[:, None]
-        support = played @ weights
-        surprise = (played * weights) @ experience.surprises[cases] / (support + _MODEL_WEIGHT)[:, None]
+        support, model_weight = played @ weights, _OPENING_MODEL_WEIGHT if is_opening else _MODEL_WEIGHT
+        surprise = (played * weights) @ experience.surprises[cases] / (support + model_weight)[:, None]
         return Evidence(np.append(1, here) @ experience.effects + surprise, support, cases, weights)
+
+    def _similar_cases(self, here: Floats, frame: int) -> tuple[NDArray[np.intp], Floats]:
+        experience = self._experience
+        middle = int(np.searchsorted(experience.frames, frame))
+        first = max(0, min(middle - _SEARCHED // 2, len(experience.frames) - _SEARCHED))
+        distances = weighted_distances(here, experience.points[first : first + _SEARCHED], self._weights)
+        found = nearest(distances, NEIGHBOURS)
+        return first + found, similarities(distances[found], distances[found[-1]] + 1e-6)
+
+    def _opening_cases(self) -> tuple[NDArray[np.intp], Floats]:
+        """Before anything is seen, the opponent is taken to be plain AAI, the one most often met."""
+        experience, games = self._experience, self.casebase.games
+        cases = np.flatnonzero(experience.frames == experience.frames[0])
+        is_plain = np.array([games[game].opponent not in STYLES for game in experience.games[cases].tolist()])
+        cases = cases[is_plain] if is_plain.any() else cases
+        return cases, np.ones(len(cases))
 
     def _worth(self, evidence: Evidence, situation: Situation) -> Floats:
         expected = evidence.expected

@@ -17,7 +17,8 @@ def weighted_distances(
     Symbolic features have no order: two of them differ by 1 or not at all.
     """
     # Subtracting as floats keeps unsigned counts from wrapping round.
-    differences = cases != query if symbolic else np.abs(np.subtract(cases, query, dtype=np.float64))
+    differences = cases != query if symbolic else np.subtract(cases, query, dtype=np.float64)
+    np.abs(differences, out=differences)
     # Unlike a BLAS product, einsum sums every row in the same order, so equal cases tie exactly.
     distances: Floats = np.einsum("...f,f->...", differences.astype(np.float64, copy=False), weights)
     return distances

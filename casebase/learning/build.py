@@ -51,23 +51,24 @@ def _steps(values: np.ndarray, step: float) -> np.ndarray:
 def index_games(games: Sequence[Game], evaluation: Evaluation) -> History:
     """A1 and A2."""
     known: dict[Vector, int] = {}
-    fitness, features, own, enemy = [], [], [], []
+    fitness, features, places, own, enemy = [], [], [], [], []
     for game in games:
         scores, rows = evaluation.assess(game.summary)
         fitness.append(_steps(scores, FITNESS_STEP))
         features.append(_steps(rows, FEATURE_STEP))
+        places.append(positions(game.summary.phases, rows))
         ids = np.array([known.setdefault(as_vector(strategy), len(known)) for _, strategy in game.strategies])
         since = [frame for frame, _ in game.strategies]
         own.append(ids[np.maximum(np.searchsorted(since, game.summary.frames, "right") - 1, 0)])
         theirs = game.setup.opponent_parameters
         enemy.append(known.setdefault(as_vector(theirs), len(known)) if theirs else -1)
-    phases, feature_steps = np.concatenate([game.summary.phases for game in games]), np.concatenate(features)
+    phases = np.concatenate([game.summary.phases for game in games])
     return History(
         np.array([len(game.summary) for game in games]),
         phases,
         np.concatenate(fitness),
-        feature_steps,
-        kmeans_1d(positions(phases, feature_steps * FEATURE_STEP), max(1, int(CLUSTER_SHARE * len(phases)))),
+        np.concatenate(features),
+        kmeans_1d(np.concatenate(places), max(1, int(CLUSTER_SHARE * len(phases)))),
         np.array(list(known)),
         np.concatenate(own).astype(np.int32),
         np.array(enemy, np.int32),

@@ -16,6 +16,7 @@ from casebase.strategies.styles import STYLES
 
 NEIGHBOURS = 300
 _SEARCHED = 2500  # cases from about the same game time
+_SLICE = 500
 _MODEL_WEIGHT = 30.0  # the outcome model counts for this many cases
 _OPENING_MODEL_WEIGHT = 5.0  # the model cannot tell opponents apart yet
 _REVIEW_FRAMES = FRAMES_PER_MINUTE // 2
@@ -90,16 +91,21 @@ class Pooled(Policy):
         typical = weighted_mean(experience.points[cases], weights)
         here = np.where(self._weights > 0, here, typical)
         here[0] = min(here[0], typical[0])
-        played = experience.strategies[cases] == np.arange(len(experience.names))[:, None]
+        played = (experience.strategies[cases] == np.arange(len(experience.names))[:, None]).astype(float)
         support, model_weight = played @ weights, _OPENING_MODEL_WEIGHT if is_opening else _MODEL_WEIGHT
-        surprise = (played * weights) @ experience.surprises[cases] / (support + model_weight)[:, None]
+        surprise = (
+            (played * weights) @ experience.surprises[cases].astype(float) / (support + model_weight)[:, None]
+        )
         return Evidence(np.append(1, here) @ experience.effects + surprise, support, cases, weights)
 
     def _similar_cases(self, here: Floats, frame: int) -> tuple[NDArray[np.intp], Floats]:
         experience = self._experience
         middle = int(np.searchsorted(experience.frames, frame))
         first = max(0, min(middle - _SEARCHED // 2, len(experience.frames) - _SEARCHED))
-        distances = weighted_distances(here, experience.points[first : first + _SEARCHED], self._weights)
+        searched = experience.points[first : first + _SEARCHED]
+        # In slices that fit the processor's cache, and need no fresh pages from the kernel.
+        slices = (searched[start : start + _SLICE] for start in range(0, len(searched), _SLICE))
+        distances = np.concatenate([weighted_distances(here, part, self._weights) for part in slices])
         found = nearest(distances, NEIGHBOURS)
         return first + found, similarities(distances[found], distances[found[-1]] + 1e-6)
 

@@ -14,6 +14,7 @@ from sklearn.cluster import KMeans
 
 from casebase.calibration.settings import SpringSettings
 from casebase.history import positions
+from casebase.learning.intake import Game, list_files, take_in
 from casebase.outcomes import Goal
 from casebase.parameters import DEFAULT_STRATEGY, Strategy
 from casebase.policies.adviser import Adviser
@@ -41,7 +42,7 @@ def build_and_decide(folder: Path) -> None:
         seconds.append(_timed_build(recordings, out))
         casebase = load_casebase(out)
         if games == _PAPER_GAMES:
-            _against_kmeans(casebase, seconds[0])
+            paper_sized = casebase, take_in(list_files([recordings]), out / ".summaries").games
         for policy in (Paper, Pooled):
             print(
                 f"  A decision of `{policy.__name__.lower()}`, 99th percentile: {_decision_ms(casebase, policy):.2f} ms"
@@ -49,6 +50,7 @@ def build_and_decide(folder: Path) -> None:
     print(f"Ten times the size takes {seconds[1] / seconds[0]:.1f}x the time")
     synthetic.write_recording(recordings / "added.cbr", arena, 10**6, short)
     _timed_build(recordings, out)
+    _against_kmeans(*paper_sized, seconds[0])
 
 
 def _timed_build(recordings: Path, out: Path) -> float:
@@ -67,17 +69,19 @@ def _timed_build(recordings: Path, out: Path) -> float:
     return seconds
 
 
-def _against_kmeans(casebase: CaseBase, build_seconds: float) -> None:
+def _against_kmeans(casebase: CaseBase, games: list[Game], build_seconds: float) -> None:
     history = casebase.history
-    points = positions(history.phases, history.features)
-    inertia = ((points - history.centres[history.clusters]) ** 2).sum()
+    points = positions(
+        history.phases, np.concatenate([casebase.evaluation.assess(g.summary)[1] for g in games])
+    )
+    inertia = ((points - history.centres[history.cluster_of(points)]) ** 2).sum()
     began = time.perf_counter()
     theirs = KMeans(len(history.centres), random_state=0).fit(points[:, None])
     seconds = time.perf_counter() - began
     print(
-        f"  scikit-learn's KMeans alone: {seconds:.1f} s, so build is {seconds / build_seconds:.1f}x faster"
+        f"scikit-learn's KMeans alone at the paper's size: {seconds:.1f} s, so build is {seconds / build_seconds:.1f}x faster"
     )
-    print(f"  Inertia: {inertia / theirs.inertia_:.2f} of scikit-learn's")
+    print(f"Inertia: {inertia / theirs.inertia_:.2f} of scikit-learn's")
 
 
 def _decision_ms(casebase: CaseBase, policy: type[Policy]) -> float:

@@ -97,7 +97,8 @@ def _conclude(result: "MatchResult", as_json: bool, human: bool) -> None:
     if as_json:
         print_json(summary)
     elif result.observations:
-        facts = f"{result.observations} observations, {len(result.decisions)} decision{'s' * (len(result.decisions) != 1)}, digest {result.digest}"
+        decisions = f"{len(result.decisions)} decision" + "s" * (len(result.decisions) != 1)
+        facts = f"{result.observations} observations, {decisions}, digest {result.digest}"
         print(f"{result.outcome} after {clock_time(result.frames)} ({facts})")
     else:
         print(result.outcome)

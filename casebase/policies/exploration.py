@@ -6,7 +6,7 @@ from casebase.policies.base import Choice, Context, Policy, Situation
 from casebase.strategies.playbook import PLAYBOOK
 
 # How often each of a plan's strategies is tried for a goal, against the others.
-_PLAN_WEIGHTS = {
+_PLAN_WEIGHTS: dict[Goal, dict[str, float]] = {
     Goal.WIN: {"strike": 1, "mass": 1, "hold": 0.3, "guard": 0.1, "ease": 0.1, "overreach": 0.1},
     Goal.TIE: {"contain": 1.3, "stand": 1, "rest": 0.7},
     Goal.LOSE: {"falter": 6, "ease": 1},

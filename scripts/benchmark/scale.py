@@ -78,9 +78,8 @@ def _against_kmeans(casebase: CaseBase, games: list[Game], build_seconds: float)
     began = time.perf_counter()
     theirs = KMeans(len(history.centres), random_state=0).fit(points[:, None])
     seconds = time.perf_counter() - began
-    print(
-        f"scikit-learn's KMeans alone at the paper's size: {seconds:.1f} s, so build is {seconds / build_seconds:.1f}x faster"
-    )
+    print(f"scikit-learn's KMeans alone at the paper's size: {seconds:.1f} s")
+    print(f"The whole build is {seconds / build_seconds:.1f}x faster")
     print(f"Inertia: {inertia / theirs.inertia_:.2f} of scikit-learn's")
 
 

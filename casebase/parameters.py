@@ -76,6 +76,8 @@ STEERING_PARAMETERS = (
     Parameter("COMMANDER_LEASH", float, 0.05, 1, 1, "Commander's range from its start, in map diagonals"),
     Parameter("COMMANDER_GUARD", float, 0, 1, 0, "From how far units rush to a threatened commander"),
     Parameter("COMMANDER_PRIORITY", float, -1, 1, 0, "Hunting the enemy commander; below 0, sparing it"),
+    Parameter("OPENING_MINES", int, 0, 5, 0, "Mines, with power to match, before the first factory"),
+    Parameter("POWER_PACE", float, 0, 1, 0, "How closely power plants follow the energy in store"),
 )
 
 PARAMETERS = {parameter.name: parameter for parameter in PAPER_PARAMETERS + STEERING_PARAMETERS}

@@ -1,12 +1,42 @@
-// Steers what AAI's builders do: factories, mines, towers, and how far the commander goes.
+// Steers what AAI's builders do: factories, mines, power, towers, and how far the commander goes.
 #include "host/army.hpp"
 #include "host/wrap.hpp"
 
 namespace cbr {
 namespace {
 
-constexpr int kExtraBuilders = 5;   // at full EXPANSION_PACE
-constexpr float kLowEnergy = 0.3f;  // of the storage
+constexpr int kExtraBuilders = 5;                        // at full EXPANSION_PACE
+constexpr float kLowEnergy = 0.3f, kAmpleEnergy = 0.6f;  // of the storage
+constexpr float kPressingUrgency = 8;                    // what AAI gives its first mine
+constexpr int kOpeningFrames = 2700;  // so that a start without metal nearby still gets a factory
+
+int finished(EUnitCategory category) {
+  return team.ai->UnitTable()->GetNumberOfActiveUnitsOfCategory(category);
+}
+bool isOrdered(EUnitCategory category) {
+  return team.ai->UnitTable()->GetNumberOfFutureUnitsOfCategory(category) > 0;
+}
+
+bool energyIsBelow(float share) {
+  return team.ai->Brain()->m_energyAvailable.GetAverageValue() <
+         share * team.ai->GetAICallback()->GetEnergyStorage();
+}
+
+bool isOpening() {
+  return !team.strategy.isNeutral(OPENING_MINES) && team.frame() < kOpeningFrames &&
+         team.ai->UnitTable()->activeFactories == 0 && !isOrdered(EUnitCategory::STATIC_CONSTRUCTOR);
+}
+
+// Left alone, AAI starts its factory after one mine, and runs out of energy while building it.
+void continueOpening() {
+  const auto isBusy = [] {
+    return isOrdered(EUnitCategory::METAL_EXTRACTOR) || isOrdered(EUnitCategory::POWER_PLANT);
+  };
+  const int mines = finished(EUnitCategory::METAL_EXTRACTOR);
+  if (!isBusy() && 2 * finished(EUnitCategory::POWER_PLANT) < mines) team.ai->Execute()->BuildPowerPlant();
+  if (!isBusy() && mines < team.strategy[OPENING_MINES]) team.ai->Execute()->BuildExtractor();
+  if (!isBusy()) team.ai->Execute()->BuildStaticConstructor();
+}
 
 bool withinLeash(const float3& site) {
   return team.strategy.isNeutral(COMMANDER_LEASH) ||
@@ -22,10 +52,8 @@ bool canAffordFactory() {
 }
 
 void requestBuilder() {
-  AAIUnitTable* units = team.ai->UnitTable();
   const int wanted = std::lround(1 + kExtraBuilders * team.strategy[EXPANSION_PACE]);
-  if (units->GetNumberOfFutureUnitsOfCategory(EUnitCategory::MOBILE_CONSTRUCTOR) > 0 ||
-      units->GetNumberOfActiveUnitsOfCategory(EUnitCategory::MOBILE_CONSTRUCTOR) >= wanted)
+  if (isOrdered(EUnitCategory::MOBILE_CONSTRUCTOR) || finished(EUnitCategory::MOBILE_CONSTRUCTOR) >= wanted)
     return;
   for (UnitDefId builder : typesIn(EUnitCategory::MOBILE_CONSTRUCTOR)) {
     if (stockOf(builder).constructorsAvailable > 0 && !team.type(builder).builds.empty() &&
@@ -59,7 +87,14 @@ WRAP(_ZNK8AAIBrain37DetermineConstructionUrgencyOfFactoryE9UnitDefIdRK16TargetTy
 }
 
 WRAP(_ZN10AAIExecute14CheckFactoriesEv, void, CheckFactories, AAIExecute* execute) {
-  if (canAffordFactory()) realCheckFactories(execute);
+  if (canAffordFactory() && !isOpening()) realCheckFactories(execute);
+}
+
+WRAP(_ZNK8AAIBrain16GetEnergyUrgencyEv, float, EnergyUrgency, const AAIBrain* brain) {
+  if (!team.chance(team.strategy[POWER_PACE])) return realEnergyUrgency(brain);
+  return energyIsBelow(kLowEnergy)     ? kPressingUrgency
+         : energyIsBelow(kAmpleEnergy) ? realEnergyUrgency(brain)
+                                       : 0;
 }
 
 WRAP(_ZN10AAIExecute13CheckDefencesEv, void, CheckDefences, AAIExecute* execute) {
@@ -72,13 +107,12 @@ WRAP(_ZNK10AAIExecute30BuildStaticDefenceForExtractorE6UnitId9UnitDefId, void, D
 }
 
 void steerEconomy(int frame) {
+  if (frame % 15 == 4 && team.ai->m_initialized && isOpening()) continueOpening();
   if (team.ai->UnitTable()->activeFactories == 0) return;
   if (frame % 240 == 31 && team.chance(team.strategy[PREFER_DEFENCES])) realCheckDefences(team.ai->Execute());
   if (frame % 90 == 41 && team.chance(team.strategy[EXPANSION_PACE])) {
     requestBuilder();
-    const bool energyIsShort = team.ai->Brain()->m_energyAvailable.GetAverageValue() <
-                               kLowEnergy * team.ai->GetAICallback()->GetEnergyStorage();
-    if (!energyIsShort) team.ai->Execute()->BuildExtractor();
+    if (!energyIsBelow(kLowEnergy)) team.ai->Execute()->BuildExtractor();
     team.ai->Execute()->CheckConstruction();
   }
 }

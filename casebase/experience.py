@@ -6,13 +6,16 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from casebase.clock import FRAMES_PER_MINUTE
+from casebase.clock import FRAMES_PER_MINUTE, OBSERVATION_INTERVAL
 from casebase.features.conduct import ARMY_GROUPS, TRAIT_NAMES
 from casebase.features.evaluation import FITNESS_PER_LOGIT
 
 Floats = NDArray[np.float64]
 
 STEPS_PER_CASE = 14  # observations between two cases of one game: about a minute
+# Two cases come sooner: when the first factories show, and when the first combat units do.
+EARLY_STEPS = (12, 19)
+EARLY_FRAMES = tuple(step * OBSERVATION_INTERVAL for step in EARLY_STEPS)
 # What is predicted: the prospects of a win and of a loss; over the next three minutes, the change in fitness
 # (in tens) and whether the match ends.
 WIN, LOSS, DRIFT, END = range(4)
@@ -21,6 +24,13 @@ NO_STRATEGY = -1
 _STANDING = slice(-len(ARMY_GROUPS), None)
 _FACTORIES = slice(TRAIT_NAMES.index("bot_factories"), TRAIT_NAMES.index("advanced"))
 OWN_COLUMNS = 3 + len(ARMY_GROUPS) + 3  # the columns after these come from the opponent model
+OWN_FACTORIES = slice(OWN_COLUMNS - 3, OWN_COLUMNS)
+
+
+def case_steps(observations: int) -> NDArray[np.intp]:
+    """The observations of a game that become cases."""
+    steps = np.array([0, *EARLY_STEPS, *range(2 * STEPS_PER_CASE, observations, STEPS_PER_CASE)])
+    return steps[steps < observations]
 
 
 def describe(frames: NDArray[np.int64], fitness: Floats, traits: Floats, memberships: Floats) -> Floats:
@@ -31,6 +41,10 @@ def describe(frames: NDArray[np.int64], fitness: Floats, traits: Floats, members
     factories = traits[..., _FACTORIES] > 0.05
     ours = [time, lead, frames < FRAMES_PER_MINUTE / 2, traits[:, 0, _STANDING] / 2, factories[:, 0]]
     return np.column_stack([*ours, traits[:, 1, _STANDING] / 2, factories[:, 1], memberships])
+
+
+def fitness_of(situations: NDArray[np.floating]) -> Floats:
+    return np.asarray(2 * FITNESS_PER_LOGIT * np.arctanh(situations[:, 1], dtype=np.float64))
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +67,10 @@ class Experience:
     def doubt(self) -> Floats:
         """What to hold against each strategy's predictions, since one that was seldom played may have been lucky."""
         return 0.5 / np.sqrt(self.plays)
+
+    @cached_property
+    def openings(self) -> NDArray[np.intp]:
+        return np.flatnonzero(self.frames == self.frames[0])
 
     @cached_property
     def points(self) -> NDArray[np.float32]:

@@ -66,12 +66,13 @@ class ConductTracker:
 
     def traits(self, summary: Summary) -> Floats:
         """[observation, side, trait]. Square roots, so that the first unit of a kind says more than the tenth."""
-        counts = np.concatenate([self._counts, summary.counts])
+        # What is still being built gives a plan away soonest.
+        counts = np.concatenate([self._counts, summary.counts + summary.unfinished])
         built = np.maximum(counts[1:] - counts[:-1], 0) @ self._values
         events = np.concatenate([built, (1 - DISCOUNT) * summary.threat[..., -1:]], axis=2)
         for event in events:
             event += DISCOUNT * self._memory
             self._memory = event
         self._counts = counts[-1:]
-        standing = summary.counts @ self._values[:, : len(ARMY_GROUPS)]
+        standing = counts[1:] @ self._values[:, : len(ARMY_GROUPS)]
         return np.asarray(np.sqrt(np.concatenate([events, standing], axis=2)))

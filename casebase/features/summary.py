@@ -9,7 +9,7 @@ from casebase.arena import ENERGY_PER_METAL, Arena
 from casebase.features.phases import phases
 from casebase.observations import ELMOS_PER_SQUARE, Observations
 
-VERSION = 1  # goes up when a summary would come out differently, so that cached ones are made again
+VERSION = 2  # goes up when a summary would come out differently, so that cached ones are made again
 THREAT_RADII = (400, 800, 1600)  # elmos
 FOOTPRINT_CELL = 256  # elmos
 
@@ -21,6 +21,7 @@ class Summary:
     frames: NDArray[np.int64]
     phases: NDArray[np.uint8]
     counts: NDArray[np.uint16]  # finished units of each type
+    unfinished: NDArray[np.uint8]  # those still being built
     threat: NDArray[np.float32]  # this side's force within each radius of the other's commander
     commander: NDArray[np.float32]  # its health, from 0 (dead) to 1
     footprint: NDArray[np.float32]  # map cells occupied
@@ -48,6 +49,11 @@ def summarise(arena: Arena, observations: Observations, earlier_phase: int = 0) 
 
     counts = np.bincount(slot * kinds + kind, minlength=slots * kinds).astype(np.uint16).reshape(-1, 2, kinds)
 
+    sites = np.flatnonzero(observations.units["built"] == 0)
+    begun = np.take(observations.units, sites)
+    places = (2 * observations.owners[sites] + begun["side"]) * kinds + begun["type"] - 1
+    unfinished = np.bincount(places, minlength=slots * kinds).astype(np.uint8).reshape(-1, 2, kinds)
+
     leads = np.flatnonzero(arena.is_commander[kind])
     commander = np.zeros((3, slots))
     commander[:, slot[leads]] = x[leads], z[leads], units["health"][leads] / 100
@@ -66,6 +72,7 @@ def summarise(arena: Arena, observations: Observations, earlier_phase: int = 0) 
         observations.frames,
         phases(arena, counts, earlier_phase),
         counts,
+        unfinished,
         (force[..., :-1].cumsum(axis=2) / arena.factory_cost).astype(np.float32),
         commander[2].reshape(-1, 2).astype(np.float32),
         footprint.reshape(-1, 2).astype(np.float32),

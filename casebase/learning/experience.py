@@ -7,8 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from casebase.clock import OBSERVATION_INTERVAL
-from casebase.experience import LOSS, NO_STRATEGY, STEPS_PER_CASE, WIN, Experience, Floats, describe
+from casebase.experience import LOSS, NO_STRATEGY, STEPS_PER_CASE, WIN, Experience, Floats, case_steps, describe
 from casebase.features.evaluation import Evaluation, win_chance
 from casebase.learning.intake import Game
 from casebase.learning.temporal_difference import lambda_returns
@@ -20,7 +19,7 @@ from casebase.strategies.styles import STYLES
 
 Vector = tuple[float, ...]
 
-_FORESIGHT = 0.95  # lambda for each minute: near fitness counts for something, the result for most
+_FORESIGHT = 0.95  # lambda for each case: near fitness counts for something, the result for most
 _HORIZON = 3  # cases ahead, for drift and for the end
 _FEWEST_PLAYS = 8
 _REPERTOIRE_SIZE = 32
@@ -28,7 +27,7 @@ _SINGLE_STRATEGIES = 4  # for each of win and loss, when strategies do not repea
 _MOST_COMPONENTS = 12
 _MOST_CASES_PER_SIDE = 20
 _MOST_ROWS = 40_000
-_RIDGE = 100.0
+_RIDGE = 20.0
 _FITNESS_LIMIT = 40  # beyond it the match is as good as over, and further swings are noise
 _LOW, _HIGH = (np.array([getattr(p, end) for p in PARAMETERS.values()]) for end in ("low", "high"))
 
@@ -54,7 +53,7 @@ def draw_cases(
     plays: Counter[int] = Counter()
     origins, situations, chances, futures, results = [], [], [], [], []
     for number, game in enumerate(games):
-        steps = np.arange(0, len(game.summary), STEPS_PER_CASE)
+        steps = case_steps(len(game.summary))
         frames = game.summary.frames[steps]
         ahead = np.minimum(steps + _HORIZON * STEPS_PER_CASE, len(game.summary) - 1)
         fitness, later = (
@@ -68,8 +67,8 @@ def draw_cases(
             if not history:
                 continue
             ids = np.array([index.setdefault(as_vector(strategy), len(index)) for _, strategy in history])
-            # A case belongs to the strategy that was in force for most of the minute after it.
-            middle = frames + STEPS_PER_CASE * OBSERVATION_INTERVAL // 2
+            # A case belongs to the strategy that was in force for most of the time until the next.
+            middle = (frames + np.append(frames[1:], game.summary.frames[-1])) // 2
             played = ids[np.maximum(np.searchsorted([frame for frame, _ in history], middle, "right") - 1, 0)]
             plays.update(set(played.tolist()))
             sign, seen = 1 - 2 * side, traits[game][steps][:, :: 1 - 2 * side]

@@ -2,10 +2,14 @@
 
 import numpy as np
 
-from casebase.experience import DRIFT, END, LOSS, WIN
-from casebase.outcomes import Goal
+from casebase.experience import LOSS, WIN, Floats
+from casebase.features.evaluation import TIE_BAND
+from casebase.history import FITNESS_STEP
+from casebase.outcomes import Goal, Outcome
 from casebase.policies.base import Choice, Policy, Situation
 from casebase.strategies.draws import random_paper_strategy
+
+_PRIOR_GAMES = 1.0  # against each opponent, of what is expected of the strategy in general
 
 
 class RandomSwitches(Policy):
@@ -18,29 +22,40 @@ class RandomSwitches(Policy):
 
 
 class Fixed(Policy):
-    """Plays one strategy throughout: the one that the case base rates best for the goal, over all its cases."""
+    """Plays one strategy throughout: the one that did best for the goal where it was played throughout."""
 
     needs_casebase = True
 
     def decide(self, situation: Situation) -> Choice | None:
         if situation.observation is not None:
             return None
-        experience = self.casebase.experience
-        # Judged from the opening cases, whose outcomes cover the whole match.
-        opening = experience.frames == experience.frames[0]
-        situation_then = np.append(1, experience.points[opening].mean(axis=0))
-        expected = situation_then @ experience.effects
-        for strategy in range(len(expected)):
-            surprises = experience.surprises[opening & (experience.strategies == strategy)].astype(float)
-            expected[strategy] += surprises.sum(axis=0) / (len(surprises) + 20)
-        worth = {
-            Goal.WIN: expected[:, WIN],
-            Goal.LOSE: expected[:, LOSS],
-            Goal.TIE: -np.abs(expected[:, WIN] - expected[:, LOSS])
-            - np.abs(expected[:, DRIFT])
-            - expected[:, END],
-        }[self.context.goal]
-        best = int((worth - experience.doubt).argmax())
+        experience, history = self.casebase.experience, self.casebase.history
+        first = np.minimum.reduceat(history.own_strategy, history.starts)
+        is_steady = first == np.maximum.reduceat(history.own_strategy, history.starts)
+        _, opponents = np.unique([game.opponent for game in self.casebase.games], return_inverse=True)
+        scores, is_tie, worth = self._scores(), self.context.goal == Goal.TIE, []
+        for index, strategy in enumerate(experience.repertoire):
+            played = is_steady & (history.strategies == strategy).all(axis=1)[first]
+            # Opponent by opponent, since guided exploration keeps a strategy against those that it suits.
+            totals, counts = np.bincount(opponents, played * scores), np.bincount(opponents, played)
+            prior = totals.sum() / (counts.sum() + _PRIOR_GAMES) if is_tie else self._prospects()[index]
+            worth.append(((totals + _PRIOR_GAMES * prior) / (counts + _PRIOR_GAMES)).mean())
+        best = int(np.argmax(worth))
         return Choice(
             self.casebase.strategy(experience.repertoire[best]), f"{experience.names[best]}, throughout"
         )
+
+    def _scores(self) -> Floats:
+        """How well each stored game met the goal, from 0 to 1."""
+        history, goal = self.casebase.history, self.context.goal
+        if goal != Goal.TIE:
+            wanted = Outcome.WIN if goal == Goal.WIN else Outcome.LOSS
+            return np.array([game.outcome == wanted for game in self.casebase.games], float)
+        is_even = np.abs(history.fitness_steps * FITNESS_STEP - self.context.target) <= TIE_BAND
+        steps = np.arange(len(is_even)) - np.repeat(history.starts, history.lengths)
+        return np.asarray(np.maximum.reduceat(steps * is_even, history.starts) / history.lengths.max())
+
+    def _prospects(self) -> Floats:
+        experience = self.casebase.experience
+        expected = np.append(1, experience.points[experience.openings].mean(axis=0)) @ experience.effects
+        return np.asarray(expected[:, WIN if self.context.goal == Goal.WIN else LOSS] - experience.doubt)

@@ -1,18 +1,23 @@
 """For training: switches among the playbook's strategies by chance, so that the effect of a switch is seen."""
 
+import math
+
 from casebase.clock import FRAMES_PER_MINUTE
+from casebase.experience import EARLY_FRAMES
 from casebase.outcomes import Goal
 from casebase.policies.base import Choice, Context, Policy, Situation
 from casebase.strategies.playbook import PLAYBOOK
 
 # How often each of a plan's strategies is tried for a goal, against the others.
 _PLAN_WEIGHTS: dict[Goal, dict[str, float]] = {
-    Goal.WIN: {"strike": 1, "mass": 1, "hold": 0.3, "guard": 0.1, "ease": 0.1, "overreach": 0.1},
-    Goal.TIE: {"contain": 1.3, "stand": 1, "rest": 0.7},
-    Goal.LOSE: {"falter": 6, "ease": 1},
+    Goal.WIN: {"strike": 1, "mass": 0.6},
+    Goal.TIE: {"press": 1, "grow": 1, "hold": 1, "rest": 1},
+    Goal.LOSE: {"falter": 1, "overreach": 1},
 }
-_FIRST_SWITCH_MINUTES, _STRETCH_MINUTES = (1.5, 5.0), (4.0, 10.0)
-_GUIDED_SHARE = 0.7
+_STRETCH_MINUTES = (3.0, 8.0)
+_EARLY_SWITCH_CHANCES = (0.65, 0.35)  # at each of EARLY_FRAMES
+_STEADY_SHARE = 0.3  # of unguided matches never switch, which shows what a strategy does on its own
+_GUIDED_SHARE = 0.85
 
 
 class Explore(Policy):
@@ -33,10 +38,18 @@ class Explore(Policy):
         if situation.frame < self._next_switch:
             return None
         source = self.context.random
-        stretch = _STRETCH_MINUTES if self._next_switch else _FIRST_SWITCH_MINUTES
-        self._next_switch = situation.frame + source.uniform(*stretch) * FRAMES_PER_MINUTE
+        self._next_switch = self._switch_after(situation)
         if self._guide and source.random() < _GUIDED_SHARE:
             return self._guide.gamble(situation)
         weights = [_PLAN_WEIGHTS[self.context.goal].get(name.split()[0], 0) for name in PLAYBOOK]
         (name,) = source.choices(list(PLAYBOOK), weights)
         return Choice(PLAYBOOK[name], f"trying {name}")
+
+    def _switch_after(self, situation: Situation) -> float:
+        source = self.context.random
+        if situation.observation is None and not self._guide and source.random() < _STEADY_SHARE:
+            return math.inf
+        for frame, chance in zip(EARLY_FRAMES, _EARLY_SWITCH_CHANCES, strict=True):
+            if frame > situation.frame and (self._guide or source.random() < chance):
+                return frame
+        return situation.frame + source.uniform(*_STRETCH_MINUTES) * FRAMES_PER_MINUTE

@@ -11,6 +11,13 @@ ARMIES: dict[str, Strategy] = {
     "bots": {"PREFER_BOTS": 1},
     "anti_air": {"PREFER_ANTI_AIR": 1, "PREFER_RAIDERS": 0.55, "PREFER_AIRCRAFT": -0.5},
     "advanced": {"PREFER_TECHNOLOGY": 1, "PREFER_AIRCRAFT": -0.5},
+    "mixed": {
+        "PREFER_ASSAULT": 0.7,
+        "PREFER_LONG_RANGE": 0.5,
+        "PREFER_RAIDERS": 0.4,
+        "PREFER_AIRCRAFT": -0.5,
+        "PREFER_TECHNOLOGY": 0.3,
+    },
 }
 
 # Every plan sets the same parameters, so that a switch leaves nothing of the one before.
@@ -25,52 +32,52 @@ _BRISK = _NEUTRAL | {
     "POWER_PACE": 1,
     "PRODUCTION_PACE": 1,
     "EXPANSION_PACE": 0.4,
-    "INCOME_PER_FACTORY": 9,
+    "INCOME_PER_FACTORY": 12,
     "PREFER_DEFENCES": -0.9,
     "ATTACK_BOLDNESS": 20,
     "ATTACK_COMMITMENT": 0.7,
     "COMMANDER_LEASH": 0.12,
-    "COMMANDER_PRIORITY": 0.7,
+    "COMMANDER_GUARD": 1,
+    "COMMANDER_PRIORITY": 0.6,
 }
-_HOME = _BRISK | {"ATTACK_MINUTE": 120, "COMMANDER_PRIORITY": 0}
-_MERCIFUL = {"COMMANDER_GUARD": 1, "COMMANDER_PRIORITY": -0.7}
-_FRUGAL = {"PRODUCTION_PACE": 0, "EXPANSION_PACE": 0, "MAX_MEX_DISTANCE": 1, "PREFER_DEFENCES": -1}
+_HOME = _BRISK | {
+    "OPENING_MINES": 0,
+    "EXPANSION_PACE": 0.7,
+    "PREFER_DEFENCES": 0.2,
+    "ATTACK_MINUTE": 120,
+    "COMMANDER_PRIORITY": -0.7,
+}
+_FRUGAL = {
+    "MAX_MEX_DISTANCE": 1,
+    "OPENING_MINES": 0,
+    "POWER_PACE": 0,
+    "PRODUCTION_PACE": 0,
+    "EXPANSION_PACE": 0,
+    "PREFER_DEFENCES": -1,
+    "ARMY_LIMIT": 5,
+}
+_WEAK = _BRISK | _FRUGAL | {"COMMANDER_LEASH": 1, "COMMANDER_GUARD": 0, "COMMANDER_PRIORITY": -1}
 
 PLANS: dict[str, Strategy] = {
-    "strike": _BRISK | {"ATTACK_ARMY": 4},
+    "strike": _BRISK | {"ATTACK_ARMY": 3},
     "mass": _BRISK | {"ATTACK_ARMY": 11, "EXPANSION_PACE": 0.6},
-    "hold": _HOME | {"PREFER_DEFENCES": 0.2},
-    "guard": _HOME | {"PREFER_DEFENCES": -0.5, "ARMY_LIMIT": 14},
-    "ease": _HOME | {"ARMY_LIMIT": 6, "EXPANSION_PACE": 0, "MAX_MEX_DISTANCE": 2},
-    "contain": _BRISK | _MERCIFUL | {"ATTACK_ARMY": 5, "PREFER_DEFENCES": -0.5},
-    "stand": _HOME | _MERCIFUL | {"PREFER_DEFENCES": -0.3, "ARMY_LIMIT": 30},
-    "rest": _HOME | _MERCIFUL | _FRUGAL | {"ARMY_LIMIT": 9, "INCOME_PER_FACTORY": 40},
-    "falter": _HOME | _FRUGAL | {"ARMY_LIMIT": 5, "COMMANDER_PRIORITY": -1, "COMMANDER_LEASH": 1},
-    "overreach": _BRISK
-    | {
-        "ARMY_LIMIT": 5,
-        "PRODUCTION_PACE": 0,
-        "EXPANSION_PACE": 0,
-        "MAX_MEX_DISTANCE": 1,
-        "MAX_STORAGE": 6,
-        "MAX_SCOUTS": 6,
-        "PREFER_DEFENCES": -1,
-        "COMMANDER_LEASH": 1,
-        "COMMANDER_PRIORITY": 0,
-    },
+    "press": _HOME | {"ATTACK_MINUTE": 0, "ATTACK_ARMY": 5, "OPENING_MINES": 3, "PREFER_DEFENCES": -0.5},
+    "grow": _HOME,
+    "hold": _HOME | {"ARMY_LIMIT": 6},
+    "rest": _HOME | _FRUGAL,
+    "falter": _WEAK | {"ATTACK_MINUTE": 120},
+    "overreach": _WEAK | {"MAX_STORAGE": 6, "MAX_SCOUTS": 6},
 }
 
 _PAIRINGS = {
-    "strike": ("raiders", "assault", "long_range", "artillery", "aircraft", "bots", "anti_air"),
-    "mass": ("raiders", "assault", "long_range", "bots", "advanced"),
-    "hold": ("bots",),
-    "guard": ("bots",),
-    "ease": ("bots",),
-    "overreach": ("artillery", "anti_air"),
-    "contain": ("assault",),
-    "stand": ("assault",),
-    "rest": ("assault",),
+    "strike": ("raiders", "assault", "long_range", "aircraft", "bots", "anti_air"),
+    "mass": ("bots",),
+    "press": ("mixed",),
+    "grow": ("mixed",),
+    "hold": ("mixed",),
+    "rest": ("mixed",),
     "falter": ("artillery",),
+    "overreach": ("artillery", "anti_air"),
 }
 PLAYBOOK: dict[str, Strategy] = {
     f"{plan} with {army.replace('_', '-')}": {**PLANS[plan], **ARMIES[army]}

@@ -7,7 +7,16 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from casebase.experience import LOSS, NO_STRATEGY, STEPS_PER_CASE, WIN, Experience, Floats, case_steps, describe
+from casebase.experience import (
+    LOSS,
+    NO_STRATEGY,
+    STEPS_PER_CASE,
+    WIN,
+    Experience,
+    Floats,
+    case_steps,
+    describe,
+)
 from casebase.features.evaluation import Evaluation, win_chance
 from casebase.learning.intake import Game
 from casebase.learning.temporal_difference import lambda_returns

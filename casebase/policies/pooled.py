@@ -10,7 +10,14 @@ from casebase.experience import EARLY_FRAMES, LOSS, OWN_COLUMNS, OWN_FACTORIES, 
 from casebase.features.conduct import TRAIT_NAMES, ConductTracker
 from casebase.outcomes import Goal
 from casebase.policies.base import Choice, Context, Policy, Situation
-from casebase.policies.evidence import Evidence, first_reviews, gain_from_answering, pool, resting_points, similar_cases
+from casebase.policies.evidence import (
+    Evidence,
+    first_reviews,
+    gain_from_answering,
+    pool,
+    resting_points,
+    similar_cases,
+)
 from casebase.strategies.styles import STYLES
 
 _REVIEW_FRAMES = FRAMES_PER_MINUTE // 2

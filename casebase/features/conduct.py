@@ -61,7 +61,7 @@ class ConductTracker:
 
     def __init__(self, arena: Arena) -> None:
         self._values = _group_values(arena)
-        self._counts = np.zeros((1, 2, len(arena.unit_types)), np.int32)
+        self._counts: NDArray[np.integer] = np.zeros((1, 2, len(arena.unit_types)), np.int32)
         self._memory = np.zeros((2, self._values.shape[1] + 1))
 
     def traits(self, summary: Summary) -> Floats:

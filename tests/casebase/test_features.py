@@ -89,3 +89,13 @@ def test_older_events_count_for_less(arena, field):
     raiders = ConductTracker(arena).traits(summarise(arena, match))[:, 1, TRAIT_NAMES.index("raiders")]
     assert raiders[0] > 0
     assert (raiders[10] / raiders[0]) ** 2 == pytest.approx(DISCOUNT**10)
+
+
+def test_a_unit_gives_a_plan_away_when_it_is_begun_and_counts_once(arena, field):
+    stages = [[], [("bot_lab", 1, 9, 9, 5, 0)], [("bot_lab", 1, 9, 9)]]
+    summary = summarise(arena, Observations.joined([field(*u, frame=i) for i, u in enumerate(stages)]))
+    assert summary.counts.sum(axis=(1, 2)).tolist() == [0, 0, 1]
+    labs = ConductTracker(arena).traits(summary)[:, 1, TRAIT_NAMES.index("bot_factories")]
+    assert labs[0] == 0
+    assert labs[1] > 0
+    assert (labs[2] / labs[1]) ** 2 == pytest.approx(DISCOUNT)

@@ -1,4 +1,5 @@
 import io
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +10,7 @@ from bridge.mock.engine import play_mock_match
 from casebase.learning.build import build_casebase
 from casebase.learning.intake import list_files, take_in
 from casebase.outcomes import Goal, Outcome
-from casebase.store import load_casebase, save_casebase
+from casebase.store import BUNDLED, load_casebase, save_casebase
 from casebase.strategies.styles import STYLES
 
 ANSWERS = {"rush": "armour", "armour": "skirmish", "skirmish": "rush"}
@@ -71,3 +72,18 @@ def test_the_other_policies_play_and_repeat_themselves(counters, policy, goal):
     assert first.policy_error == ""
     assert first.decisions == second.decisions
     assert len(first.decisions) == 1 if policy == "fixed" else first.decisions
+
+
+@pytest.mark.parametrize(("goal", "spares"), [(Goal.WIN, False), (Goal.TIE, True)])
+def test_only_a_tie_spares_the_enemy_commander(goal, spares):
+    decisions = play_mock_match(against("turtle", 3, Player("pooled", goal, casebase=BUNDLED))).decisions
+    assert {decision.parameters["COMMANDER_PRIORITY"] < 0 for decision in decisions} == {spares}
+
+
+def test_a_higher_target_opens_with_a_strategy_that_settles_higher():
+    def resting_point(target):
+        player = Player("pooled", Goal.TIE, target, casebase=BUNDLED)
+        reason = play_mock_match(against("turtle", 3, player)).decisions[0].reason
+        return int(re.search(r"settles near ([-+]\d+)", reason)[1])
+
+    assert resting_point(-25) < resting_point(25)

@@ -1,0 +1,64 @@
+import numpy as np
+import pytest
+
+from casebase.clock import FRAMES_PER_MINUTE
+from casebase.experience import DRIFT, EARLY_FRAMES, WIN, Experience, case_steps
+from casebase.features.evaluation import FITNESS_PER_LOGIT
+from casebase.policies.evidence import gain_from_answering, pool, resting_points
+
+
+def experience(strategies, *, frames=None, games=None, leads=0, effects=None, surprises=None):
+    """Cases of two strategies. A situation is only its time and its lead."""
+    count = len(strategies)
+    return Experience(
+        ["first", "second"],
+        np.zeros((2, 1)),
+        np.bincount(strategies),
+        np.zeros((2, 3, 4)) if effects is None else effects,
+        np.arange(count) if games is None else games,
+        np.zeros(count, np.uint8),
+        np.full(count, 10 * FRAMES_PER_MINUTE) if frames is None else frames,
+        strategies,
+        np.column_stack([np.zeros(count), np.broadcast_to(leads, count)]),
+        np.zeros((count, 4)) if surprises is None else surprises,
+    )
+
+
+@pytest.mark.parametrize(
+    ("observations", "steps"), [(1, [0]), (19, [0, 12]), (20, [0, 12, 19]), (57, [0, 12, 19, 28, 42, 56])]
+)
+def test_cases_come_sooner_in_the_opening(observations, steps):
+    assert case_steps(observations).tolist() == steps
+
+
+def test_many_cases_outweigh_the_model_and_one_does_not():
+    strategies, surprises = np.array([0] * 380 + [1]), np.zeros((381, 4))
+    surprises[:, WIN] = 0.4
+    evidence = pool(
+        experience(strategies, surprises=surprises), np.zeros(2), np.ones(2), np.arange(381), np.ones(381)
+    )
+    assert evidence.support.tolist() == [380, 1]
+    assert evidence.expected[:, WIN] == pytest.approx([0.38, 0.02], abs=0.005)
+
+
+def test_resting_points_are_found_through_the_noise():
+    source = np.random.default_rng(0)
+    strategies, fitness = source.integers(2, size=8000), source.normal(0, 12, 8000)
+    surprises = np.zeros((8000, 4))
+    surprises[:, DRIFT] = 0.3 * (np.array([-15, 8])[strategies] - fitness) / 10 + source.normal(0, 0.5, 8000)
+    cases = experience(strategies, leads=np.tanh(fitness / FITNESS_PER_LOGIT / 2), surprises=surprises)
+    assert resting_points(cases, np.array([True, True])) == pytest.approx([-15, 8], abs=1)
+
+
+def test_an_opening_gains_by_the_better_answers_that_it_leaves_open():
+    """Both openings went on with the first strategy, but only one of them could cheaply have taken the second."""
+    opened, effects = np.repeat([0, 1], 180), np.zeros((2, 3, 4))
+    effects[:, 0, WIN] = 0.5, 0.7
+    cases = experience(
+        np.concatenate([opened, np.zeros(360, int)]),
+        frames=np.repeat([0, EARLY_FRAMES[0]], 360),
+        games=np.tile(np.arange(360), 2),
+        effects=effects,
+    )
+    handicaps = np.column_stack([np.zeros(360), 0.3 * opened])
+    assert gain_from_answering(cases, handicaps) == pytest.approx([0.18, 0])

@@ -13,7 +13,7 @@ NEIGHBOURS = 300
 _SEARCHED = 2500  # cases from about the same game time
 _SLICE = 500
 _MODEL_WEIGHT = 20.0  # the outcome model counts for this many cases
-_SETTLED_FRAMES = 4 * FRAMES_PER_MINUTE  # an opening's lead says little about where a match will settle
+SETTLED_FRAMES = 4 * FRAMES_PER_MINUTE  # an opening's lead says little about where a match will settle
 _LEAST_REVERSION = 0.1  # the share of a lead that fades in three minutes
 
 
@@ -59,7 +59,7 @@ def resting_points(experience: Experience, options: NDArray[np.bool_]) -> Floats
     The cases of one situation are too few for this: fitness swings by far more than a strategy moves it.
     """
     (cases,) = np.nonzero(np.isin(experience.strategies, np.flatnonzero(options)))
-    cases = cases[experience.frames[cases] >= _SETTLED_FRAMES]
+    cases = cases[experience.frames[cases] >= SETTLED_FRAMES]
     played, situations = experience.strategies[cases], experience.points[cases]
     effects = experience.effects[played, :, DRIFT]
     drifts = effects[:, 0] + (effects[:, 1:] * situations).sum(axis=1) + experience.surprises[cases, DRIFT]

@@ -11,6 +11,7 @@ from casebase.features.conduct import TRAIT_NAMES, ConductTracker
 from casebase.outcomes import Goal
 from casebase.policies.base import Choice, Context, Policy, Situation
 from casebase.policies.evidence import (
+    SETTLED_FRAMES,
     Evidence,
     first_reviews,
     gain_from_answering,
@@ -26,7 +27,8 @@ _SHARP_CHANGE = 8.0  # of fitness since the last review
 _SWITCH_MARGINS = {Goal.WIN: 0.05, Goal.LOSE: 0.04, Goal.TIE: 0.1}
 _NEW_FACTORY_MARGIN = 0.2  # more, when a win would have to wait for another kind of factory
 _FACTORY_LIKINGS = ("PREFER_BOTS", "PREFER_VEHICLES", "PREFER_AIRCRAFT")
-_CORRECTION = 0.4  # how far past the target a tie aims, for each point that it is off
+_CORRECTION = 1.5  # how far past the target a tie aims, for each point that it is off
+_MOST_CORRECTION = 15.0  # a lead that is given up in a hurry turns into a loss
 _CITED = 5
 
 
@@ -100,14 +102,18 @@ class Pooled(Policy):
 
         expected = evidence.expected
         if goal == Goal.TIE:
-            wanted = self.context.target + _CORRECTION * (self.context.target - situation.fitness)
-            return evidence, -np.abs(self._resting - wanted) / 10
+            return evidence, -np.abs(self._resting - self._aim(situation)) / 10
         if goal == Goal.LOSE:
             return evidence, expected[:, LOSS].copy()
         if situation.observation is None and self.models_opponent:
             reviews = experience.points[first_reviews(experience)[0]]
             expected[:, WIN] += gain_from_answering(experience, self._handicaps(reviews) + experience.doubt)
         return evidence, expected[:, WIN] - self._handicaps(here)
+
+    def _aim(self, situation: Situation) -> float:
+        """The resting point that a tie wants now."""
+        error = self.context.target - situation.fitness if situation.frame >= SETTLED_FRAMES else 0
+        return self.context.target + float(np.clip(_CORRECTION * error, -_MOST_CORRECTION, _MOST_CORRECTION))
 
     def _handicaps(self, situations: NDArray[np.floating]) -> Floats:
         owned = situations[..., OWN_FACTORIES] > 0

@@ -27,8 +27,7 @@ _SHARP_CHANGE = 8.0  # of fitness since the last review
 _SWITCH_MARGINS = {Goal.WIN: 0.05, Goal.LOSE: 0.04, Goal.TIE: 0.1}
 _NEW_FACTORY_MARGIN = 0.2  # more, when a win would have to wait for another kind of factory
 _FACTORY_LIKINGS = ("PREFER_BOTS", "PREFER_VEHICLES", "PREFER_AIRCRAFT")
-_CORRECTION = 1.5  # how far past the target a tie aims, for each point that it is off
-_MOST_CORRECTION = 15.0  # a lead that is given up in a hurry turns into a loss
+_TOLERANCE = 6.0  # how far fitness may stray from a tie's target before it is corrected
 _CITED = 5
 
 
@@ -111,9 +110,13 @@ class Pooled(Policy):
         return evidence, expected[:, WIN] - self._handicaps(here)
 
     def _aim(self, situation: Situation) -> float:
-        """The resting point that a tie wants now."""
-        error = self.context.target - situation.fitness if situation.frame >= SETTLED_FRAMES else 0
-        return self.context.target + float(np.clip(_CORRECTION * error, -_MOST_CORRECTION, _MOST_CORRECTION))
+        """The resting point nearest the target, or the next. A lead given up in a hurry turns into a loss."""
+        ladder = np.sort(self._resting[~self._barred])
+        rung = int(np.abs(ladder - self.context.target).argmin())
+        error = self.context.target - situation.fitness
+        if situation.frame >= SETTLED_FRAMES and abs(error) > _TOLERANCE:
+            rung += 1 if error > 0 else -1
+        return float(ladder[np.clip(rung, 0, len(ladder) - 1)])
 
     def _handicaps(self, situations: NDArray[np.floating]) -> Floats:
         owned = situations[..., OWN_FACTORIES] > 0

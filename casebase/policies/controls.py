@@ -33,12 +33,13 @@ class Fixed(Policy):
         first = np.minimum.reduceat(history.own_strategy, history.starts)
         is_steady = first == np.maximum.reduceat(history.own_strategy, history.starts)
         _, opponents = np.unique([game.opponent for game in self.casebase.games], return_inverse=True)
-        scores, is_tie, worth = self._scores(), self.context.goal == Goal.TIE, []
+        scores, prospects = self._scores(), self._prospects()
+        is_tie, worth = self.context.goal == Goal.TIE, []
         for index, strategy in enumerate(experience.repertoire):
             played = is_steady & (history.strategies == strategy).all(axis=1)[first]
             # Opponent by opponent, since guided exploration keeps a strategy against those that it suits.
             totals, counts = np.bincount(opponents, played * scores), np.bincount(opponents, played)
-            prior = totals.sum() / (counts.sum() + _PRIOR_GAMES) if is_tie else self._prospects()[index]
+            prior = totals.sum() / (counts.sum() + _PRIOR_GAMES) if is_tie else prospects[index]
             worth.append(((totals + _PRIOR_GAMES * prior) / (counts + _PRIOR_GAMES)).mean())
         best = int(np.argmax(worth))
         return Choice(

@@ -1,5 +1,6 @@
 """The default policy. It pools the evidence of many similar cases instead of copying one."""
 
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -52,7 +53,10 @@ class Pooled(Policy):
         spares, guards = values["COMMANDER_PRIORITY"] < 0, values["COMMANDER_GUARD"] > 0
         fits = {Goal.WIN: ~spares, Goal.TIE: spares & guards}.get(context.goal, np.ones_like(spares))
         self._barred = ~fits & (fits.sum() > 1)
-        self._resting = resting_points(self._experience, ~self._barred)
+
+    @cached_property
+    def _resting(self) -> Floats:
+        return resting_points(self._experience, ~self._barred)
 
     def follow(self, situation: Situation) -> None:
         if situation.summary is not None:
@@ -141,12 +145,11 @@ class Pooled(Policy):
             )
             for case, weight in zip(evidence.cases[shown], evidence.weights[shown].tolist(), strict=True)
         ]
-        expected = evidence.expected[strategy]
-        hope = {
-            Goal.WIN: f"prospect of a win {np.clip(expected[WIN], 0.01, 0.99):.0%}",
-            Goal.LOSE: f"prospect of a loss {np.clip(expected[LOSS], 0.01, 0.99):.0%}",
-            Goal.TIE: f"fitness settles near {self._resting[strategy]:+.0f}",
-        }[self.context.goal]
+        if self.context.goal == Goal.TIE:
+            hope = f"fitness settles near {self._resting[strategy]:+.0f}"
+        else:
+            result, column = ("win", WIN) if self.context.goal == Goal.WIN else ("loss", LOSS)
+            hope = f"prospect of a {result} {np.clip(evidence.expected[strategy, column], 0.01, 0.99):.0%}"
         reason = f"{experience.names[strategy]}: {hope}; played in {len(own)} of {len(evidence.cases)} similar cases"
         memberships = self._memberships(situation)[0]
         if self.models_opponent and len(memberships) and memberships.max() > 0.5:

@@ -116,7 +116,8 @@ class Pooled(Policy):
     def _aim(self, situation: Situation) -> float:
         """The resting point nearest the target, or the next. A lead given up in a hurry turns into a loss."""
         ladder = np.sort(self._resting[~self._barred])
-        rung = int(np.abs(ladder - self.context.target).argmin())
+        # A lead feeds itself, so it is kept with the strategy for a level game.
+        rung = int(np.abs(ladder - min(self.context.target, 0)).argmin())
         error = self.context.target - situation.fitness
         if situation.frame >= SETTLED_FRAMES and abs(error) > _TOLERANCE:
             rung += 1 if error > 0 else -1

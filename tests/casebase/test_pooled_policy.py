@@ -80,10 +80,16 @@ def test_only_a_tie_spares_the_enemy_commander(goal, spares):
     assert {decision.parameters["COMMANDER_PRIORITY"] < 0 for decision in decisions} == {spares}
 
 
-def test_a_higher_target_opens_with_a_strategy_that_settles_higher():
-    def resting_point(target):
-        player = Player("pooled", Goal.TIE, target, casebase=BUNDLED)
-        reason = play_mock_match(against("turtle", 3, player)).decisions[0].reason
-        return int(re.search(r"settles near ([-+]\d+)", reason)[1])
+def resting_points(target):
+    player = Player("pooled", Goal.TIE, target, casebase=BUNDLED)
+    decisions = play_mock_match(against("turtle", 3, player)).decisions
+    return [int(re.search(r"settles near ([-+]\d+)", decision.reason)[1]) for decision in decisions]
 
-    assert resting_point(-25) < resting_point(25)
+
+def test_a_deficit_opens_more_weakly_and_a_lead_as_a_level_game_does():
+    assert resting_points(-25)[0] < resting_points(0)[0] == resting_points(25)[0]
+
+
+def test_a_tie_presses_when_it_is_short_of_its_target():
+    opening, corrected = resting_points(100)
+    assert corrected > opening

@@ -1,4 +1,7 @@
-"""The pool of named opponents: distinct strategies, each belonging to a play style."""
+"""The pool of named opponents: distinct strategies, each belonging to a play style.
+
+They are made of the playbook's plans and armies, so tuning those changes the opponents too.
+"""
 
 from dataclasses import dataclass
 

@@ -85,14 +85,16 @@ def _print(result: "EvaluationResult") -> None:
         if score.tie_minutes is not None and score.tie_interval:
             row.append("{:.1f} ({:.1f} to {:.1f})".format(score.tie_minutes, *score.tie_interval))
         scale, gap = 1 if is_tie else 100, gaps.get(score.policy)
-        row.append(
-            "{:+.1f} ({:+.1f} to {:+.1f})".format(*(scale * x for x in (gap.difference, *gap.interval)))
-            if gap
-            else ""
-        )
+        if gap:
+            row.append(
+                "{:+.1f} ({:+.1f} to {:+.1f})".format(*(scale * x for x in (gap.difference, *gap.interval)))
+            )
+        elif gaps:
+            row.append("")
         ends = [f"{score.outcomes[outcome]} {outcome}" for outcome in Outcome if outcome in score.outcomes]
         rows.append(
             [*row, ", ".join(ends + [f"{score.policy_errors} policy errors"] * bool(score.policy_errors))]
         )
     lead = f"{result.policies[0].policy} leads by ({'minutes' if is_tie else 'points'})"
-    print_table(["Policy", "Achieved", "Rate (95%)", *["Tie minutes"] * is_tie, lead, "Outcomes"], rows)
+    measures = ["Achieved", "Rate (95%)", *["Tie minutes"] * is_tie, *[lead] * bool(gaps)]
+    print_table(["Policy", *measures, "Outcomes"], rows)

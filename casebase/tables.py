@@ -10,15 +10,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from casebase.clock import FRAMES_PER_MINUTE, OBSERVATION_INTERVAL
+from casebase.domain.clock import FRAMES_PER_MINUTE, OBSERVATION_INTERVAL
+from casebase.domain.observations import ELMOS_PER_SQUARE
+from casebase.domain.parameters import Strategy
+from casebase.domain.recording import Recording
 from casebase.features.conduct import ConductTracker
-from casebase.features.evaluation import FEATURE_NAMES, win_chance
+from casebase.features.fitness import FEATURE_NAMES, win_chance
 from casebase.features.summary import summarise
-from casebase.history import FITNESS_STEP, positions
-from casebase.observations import ELMOS_PER_SQUARE
-from casebase.parameters import Strategy
-from casebase.recording.model import Recording
-from casebase.store import CaseBase
+from casebase.formats.casebase_file import CaseBase
+from casebase.models.history import FITNESS_STEP, positions
 
 SIDES = ("own", "enemy")
 TRUNCATED = "truncated"  # in place of the outcome of a recording that was cut off

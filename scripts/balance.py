@@ -7,14 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
+from bridge.batches.batch import Resources, play_batch
+from bridge.batches.seeds import training_seeds
 from bridge.cli.output import print_table, say
-from bridge.evaluation.statistics import wilson_interval
-from bridge.matches.batch import Resources, play_batch
-from bridge.matches.seeds import training_seeds
 from bridge.matches.spec import Field, MatchSpec, Opponent, Player
+from bridge.tournaments.statistics import wilson_interval
+from casebase.domain.outcomes import Outcome
 from casebase.features.summary import summarise
-from casebase.outcomes import Outcome
-from casebase.recording.reader import SUFFIX, load_recording
+from casebase.formats.recording.reader import SUFFIX, load_recording
 from casebase.strategies.playbook import ARMIES, PLANS
 
 _ARMIES = ("raiders", "assault", "long_range", "artillery", "aircraft", "anti_air")

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from bridge.cli.output import print_table
-from casebase.learning.experience import as_vector
-from casebase.learning.intake import list_files, take_in
-from casebase.parameters import PARAMETERS
+from casebase.domain.parameters import PARAMETERS
+from casebase.formats.intake import list_files, take_in
+from casebase.models.experience_fitting import as_vector
 
 
 def main() -> None:

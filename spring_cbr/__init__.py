@@ -1,12 +1,12 @@
 """The public Python interface. What is named here keeps working in later releases; see docs/python.md."""
 
-from bridge.evaluation.run import EvaluationResult
 from bridge.matches.result import MatchResult
-from casebase.errors import UserError
-from casebase.outcomes import Goal, Outcome
-from casebase.parameters import PARAMETERS, Strategy
+from bridge.tournaments.run import EvaluationResult
+from casebase.domain.errors import UserError
+from casebase.domain.outcomes import Goal, Outcome
+from casebase.domain.parameters import PARAMETERS, Strategy
+from casebase.domain.recording import Decision
 from casebase.policies.base import Choice, Context, Policy, Situation
-from casebase.recording.model import Decision
 from spring_cbr.data import CaseBase, Recording, load_casebase, load_recording
 from spring_cbr.matches import evaluate, play, play_mock
 

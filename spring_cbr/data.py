@@ -4,9 +4,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from casebase import store, tables
-from casebase.outcomes import Outcome
-from casebase.recording import model, reader
+from casebase import tables
+from casebase.domain import recording as model
+from casebase.domain.outcomes import Outcome
+from casebase.formats import casebase_file as store
+from casebase.formats.recording import reader
 
 
 class CaseBase:

@@ -4,18 +4,18 @@ import logging
 from collections.abc import Sequence
 from pathlib import Path
 
+from bridge.batches.batch import Resources
 from bridge.defaults import DEFAULT_GAME, DEFAULT_MAP, DEFAULT_MINUTES, DEFAULT_POLICY
-from bridge.evaluation import run
-from bridge.matches.batch import Resources
 from bridge.matches.opponents import opponents
 from bridge.matches.players import checked_player
 from bridge.matches.result import MatchResult
 from bridge.matches.runner import Audience, play_match
 from bridge.matches.spec import Field, MatchSpec
 from bridge.mock.engine import play_mock_match
+from bridge.tournaments import run
+from casebase.formats.recording.writer import recording_file
 from casebase.policies.base import Policy
 from casebase.policies.registry import name_of
-from casebase.recording.writer import recording_file
 
 PolicyLike = str | type[Policy]
 PathLike = str | Path

@@ -11,9 +11,9 @@ from bridge.engine.plugin import ensure_plugin
 from bridge.engine.system import BUILD_TOOLS, ENGINE, find_program
 from bridge.matches.spec import MatchSpec, Opponent, Player
 from bridge.mock.engine import mock_arena, play_mock_match
-from casebase.learning.build import build_casebase
-from casebase.learning.intake import list_files, take_in
-from casebase.store import save_casebase
+from casebase.formats.casebase_file import save_casebase
+from casebase.formats.intake import list_files, take_in
+from casebase.models.build import build_casebase
 from casebase.strategies.draws import random_paper_strategy
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)

@@ -20,7 +20,7 @@ from bridge.cli.report import report
 from bridge.cli.serve import serve
 from bridge.cli.setup import doctor, setup
 from bridge.cli.strategy import strategy
-from casebase.errors import UserError
+from casebase.domain.errors import UserError
 
 app = typer.Typer(
     no_args_is_help=True,

@@ -25,9 +25,9 @@ def build(
     Example:
       spring-cbr build games --out my-casebase
     """
-    from casebase.learning.build import build_casebase
-    from casebase.learning.intake import list_files, take_in
-    from casebase.store import FILE_NAME, save_casebase
+    from casebase.formats.casebase_file import FILE_NAME, save_casebase
+    from casebase.formats.intake import list_files, take_in
+    from casebase.models.build import build_casebase
 
     files = list_files(folders, out / FILE_NAME)
     with progress("files") as show:

@@ -45,9 +45,9 @@ def calibrate(
       spring-cbr play --policy paper --casebase my-casebase --settings tuned.toml
     """
     from casebase.calibration.grid_search import calibrate_grids
-    from casebase.calibration.settings import save_settings, settings_to_update
     from casebase.calibration.spring_search import calibrate_casebase
-    from casebase.store import load_casebase
+    from casebase.formats.casebase_file import load_casebase
+    from casebase.formats.settings import save_settings, settings_to_update
 
     earlier = settings_to_update(out)
     if casebase is None:

@@ -44,8 +44,8 @@ def collect(
       spring-cbr collect games --games 200
       spring-cbr collect games --games 900 --strategies explore --map Divide --map Lakes
     """
-    from bridge.matches import collection
-    from bridge.matches.batch import Resources
+    from bridge.batches import collection
+    from bridge.batches.batch import Resources
     from bridge.matches.players import checked_player
     from bridge.matches.spec import Field
 

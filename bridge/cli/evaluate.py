@@ -10,10 +10,10 @@ from bridge.cli import options
 from bridge.cli.output import print_json, print_table, resumable, say
 from bridge.cli.progress import progress
 from bridge.defaults import DEFAULT_GAME, DEFAULT_MAP, DEFAULT_MINUTES, DEFAULT_POLICY
-from casebase.outcomes import Outcome
+from casebase.domain.outcomes import Outcome
 
 if TYPE_CHECKING:
-    from bridge.evaluation.run import EvaluationResult
+    from bridge.tournaments.run import EvaluationResult
 
 _POLICIES_HELP = f"{options.POLICY_HELP} Repeat it to compare; a single one gets the control none beside it."
 
@@ -52,9 +52,9 @@ def evaluate(
       spring-cbr evaluate --goal win --games 100
       spring-cbr evaluate --opponent pool --policy pooled --policy fixed --stop-early
     """
-    from bridge.evaluation import run
-    from bridge.matches.batch import Resources
+    from bridge.batches.batch import Resources
     from bridge.matches.spec import Field
+    from bridge.tournaments import run
 
     names = [name.strip() for given in policies or [DEFAULT_POLICY] for name in given.split(",")]
     if len(names) == 1 and not alone:

@@ -41,7 +41,7 @@ def export(
     """
     from bridge.reports.exports import export_tables
     from bridge.reports.sources import find_source
-    from casebase.store import BUNDLED
+    from casebase.formats.casebase_file import BUNDLED
 
     source = find_source(path)
     with progress("recordings") as show:

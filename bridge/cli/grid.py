@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bridge.cli.output import print_json, print_table, say
-from casebase.errors import UserError
+from casebase.domain.errors import UserError
 
 if TYPE_CHECKING:
     from casebase.calibration.grid import Grid
     from casebase.calibration.results import Table
-    from casebase.calibration.settings import GridSettings
     from casebase.calibration.survey import Finding
+    from casebase.formats.settings import GridSettings
 
 GridFiles = Annotated[
     list[Path] | None,
@@ -60,9 +60,9 @@ def grid(
     from casebase.calibration.published import PUBLISHED
     from casebase.calibration.records import as_csv, comparison_records, finding_records, row_records
     from casebase.calibration.results import mean_absolute_difference
-    from casebase.calibration.settings import load_settings
     from casebase.calibration.study import run_study, weights_for
     from casebase.calibration.weights_file import read_weights
+    from casebase.formats.settings import load_settings
 
     grids = load_grids(grid_files)
     settings = load_settings(settings_file).grid
@@ -106,9 +106,9 @@ def grid(
 
 def load_grids(paths: list[Path] | None) -> "list[Grid]":
     """The user's grids, or else the bundled three."""
+    from bridge.content.grids import GRID_FILES
     from casebase.calibration.grid_file import read_grid
     from casebase.calibration.simulator import can_be_finished
-    from maps.grids import GRID_FILES
 
     grids = []
     for path in paths or GRID_FILES:
@@ -119,15 +119,15 @@ def load_grids(paths: list[Path] | None) -> "list[Grid]":
 
 
 def _check_fits_random_grids(settings: "GridSettings") -> None:
-    from maps.grid_generator import WIDTH
+    from casebase.calibration.grid_generator import WIDTH
 
     if settings.weights and len(settings.weights[0]) != WIDTH:
         raise UserError(f"random grids are {WIDTH} cells wide, unlike your weights. Drop --random-grids.")
 
 
 def _survey(count: int, settings: "GridSettings", seed: int, repetitions: int | None) -> "list[Finding]":
+    from casebase.calibration.grid_generator import random_grid
     from casebase.calibration.survey import findings, survey_tables
-    from maps.grid_generator import random_grid
 
     grids = [random_grid(f"survey {seed} {number}") for number in range(count)]
     tables = []

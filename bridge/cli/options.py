@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from casebase.outcomes import Goal
+from casebase.domain.outcomes import Goal
 
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Seed = Annotated[int, Option(min=0, max=2**53, metavar="N", help="The same seed plays the same matches.")]

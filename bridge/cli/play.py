@@ -10,12 +10,12 @@ from bridge.cli import options
 from bridge.cli.output import print_json, say
 from bridge.cli.progress import progress
 from bridge.defaults import DEFAULT_GAME, DEFAULT_MAP, DEFAULT_MINUTES, DEFAULT_POLICY
-from casebase.clock import clock_time
-from casebase.errors import UserError
+from casebase.domain.clock import clock_time
+from casebase.domain.errors import UserError
 
 if TYPE_CHECKING:
     from bridge.matches.result import MatchResult
-    from casebase.recording.model import Decision
+    from casebase.domain.recording import Decision
 
 
 def play(
@@ -54,7 +54,7 @@ def play(
     from bridge.matches.players import checked_player
     from bridge.matches.runner import Audience, play_match
     from bridge.matches.spec import Field, MatchSpec, Opponent
-    from casebase.recording.writer import recording_file
+    from casebase.formats.recording.writer import recording_file
 
     if human and opponent != "aai":
         raise UserError("--human makes you the opponent. Leave out --opponent.")
@@ -82,7 +82,7 @@ def describe(decision: "Decision") -> str:
 
 
 def _conclude(result: "MatchResult", as_json: bool, human: bool) -> None:
-    from bridge.matches.batch import keep_log
+    from bridge.batches.batch import keep_log
 
     summary = {key: value for key, value in asdict(result).items() if key not in ("log", "fitness")}
     if result.policy_error:

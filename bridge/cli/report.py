@@ -30,7 +30,7 @@ def report(
     """
     from bridge.reports.reports import write_report
     from bridge.reports.sources import find_source
-    from casebase.store import BUNDLED
+    from casebase.formats.casebase_file import BUNDLED
 
     source = find_source(path)
     written = write_report(source, out or source.default_output(".html"), casebase or BUNDLED)

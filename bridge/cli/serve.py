@@ -15,8 +15,8 @@ from bridge.cli.output import say
 from bridge.cli.play import describe
 from bridge.defaults import DEFAULT_POLICY
 from bridge.protocol_constants import DEFAULT_SERVICE
-from casebase.clock import clock_time
-from casebase.errors import UserError
+from casebase.domain.clock import clock_time
+from casebase.domain.errors import UserError
 
 if TYPE_CHECKING:
     from bridge.service.lobby import ClosedMatch

@@ -9,7 +9,7 @@ import typer
 
 from bridge.cli import options
 from bridge.cli.output import print_json, print_table, say
-from casebase.errors import UserError
+from casebase.domain.errors import UserError
 
 
 class Finding(NamedTuple):
@@ -61,7 +61,7 @@ def _examine(spring_source: Path | None) -> Iterator[Finding]:
     from bridge.engine.plugin import built_plugin
     from bridge.engine.source import check_source, present_source
     from bridge.engine.system import BUILD_TOOLS, ENGINE, install_command
-    from casebase.store import BUNDLED, load_casebase
+    from casebase.formats.casebase_file import BUNDLED, load_casebase
 
     def found(part: str, place: Path | None, remedy: str) -> Finding:
         return Finding(part, "ok", str(place)) if place else Finding(part, "missing", remedy)

@@ -7,7 +7,7 @@ import typer
 
 from bridge.cli import options
 from bridge.cli.output import print_json, print_table
-from casebase.parameters import PARAMETERS
+from casebase.domain.parameters import PARAMETERS
 
 
 def strategy(

@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-import game
-import maps
+from bridge.content.folders import GAME_DATA, MAP_DATA
+from bridge.content.map_archive import VERSION, map_files
+from bridge.content.slagfront.archive import FULL_NAME, NAME, game_files
+from bridge.content.terrain import bundled_terrains
 from bridge.engine.cache import cached_folder, fingerprint, source_files
-from game.archive import FULL_NAME, NAME, game_files
-from maps.archive import VERSION, map_files
-from maps.terrain import bundled_terrains
 
 GAMES = {FULL_NAME: [NAME]}
+_GENERATORS = ("lua", "map_archive", "terrain")
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
@@ -31,10 +31,10 @@ def bundled_maps() -> list[str]:
 
 @cache
 def bundled_folder() -> Path:
-    sources = [path for package in (game, maps) for path in source_files(Path(package.__path__[0]))]
-    return cached_folder(
-        "bundled/" + fingerprint(*(path for path in sources if "grid" not in path.parent.name)), _fill
-    )
+    here = Path(__file__).parent
+    generators = [*source_files(here / "slagfront"), *(here / f"{name}.py" for name in _GENERATORS)]
+    data = [*source_files(GAME_DATA), *sorted(MAP_DATA.glob("*.toml"))]
+    return cached_folder("bundled/" + fingerprint(*generators, *data), _fill)
 
 
 def _fill(folder: Path) -> None:

@@ -15,8 +15,8 @@ from pathlib import Path
 from bridge.content.bundled import bundled_folder
 from bridge.engine.cache import source_files
 from bridge.engine.plugin import BOT_FOLDER, Plugin
-from casebase.errors import UserError
-from casebase.storage import write_atomically
+from casebase.domain.errors import UserError
+from casebase.formats.storage import write_atomically
 
 MANIFEST = "spring-cbr-install.json"
 _VERSION = 1

@@ -16,7 +16,7 @@ from bridge.content.bundled import GAMES, bundled_folder, bundled_maps
 from bridge.engine.cache import cached_folder, fingerprint
 from bridge.engine.sandbox import sandbox
 from bridge.engine.system import ENGINE, UNITSYNC, require
-from casebase.errors import UserError
+from casebase.domain.errors import UserError
 
 _SUFFIXES = (".sdd", ".sdz", ".sd7")
 _VERSION = re.compile(r"[ _-]+v?\d[\w.\-]*$")

@@ -1,8 +1,8 @@
 """The small archive that adds the referee to any game, which itself stays untouched."""
 
 from bridge.content.bundled import zipped
+from bridge.content.lua import lua_file
 from bridge.engine.plugin import SOURCES
-from game.lua import lua_file
 
 OVERLAY_NAME = "spring-cbr overlay 1"
 

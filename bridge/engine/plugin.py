@@ -12,9 +12,9 @@ from bridge import protocol_constants as protocol
 from bridge.engine.cache import cache_root, cached_folder, fingerprint, source_files
 from bridge.engine.source import spring_source
 from bridge.engine.system import BUILD_TOOLS, Notify, require
-from casebase.clock import OBSERVATION_INTERVAL
-from casebase.errors import UserError
-from casebase.parameters import PAPER_PARAMETERS, PARAMETERS
+from casebase.domain.clock import OBSERVATION_INTERVAL
+from casebase.domain.errors import UserError
+from casebase.domain.parameters import PAPER_PARAMETERS, PARAMETERS
 
 SOURCES = Path(spring_ai_plugin.__file__).parent
 BOT_NAME = "AdaptiveAAI"

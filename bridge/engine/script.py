@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from casebase.errors import UserError
+from casebase.domain.errors import UserError
 
 # The engine also pastes the whole script into a Lua string between double square brackets.
 _UNSAFE = re.compile(r'[;{}"\x00-\x1f\x7f]|\[\[|\]\]|^\s|\s$')

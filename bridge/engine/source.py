@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bridge.engine.cache import cache_root, cached_folder
 from bridge.engine.system import Notify
-from casebase.errors import UserError
+from casebase.domain.errors import UserError
 
 _LANDMARKS = ("AI/Skirmish/AAI/AAI.cpp", "rts/ExternalAI/Interface/SSkirmishAICallback.h")
 _REMEDY = "Or unpack Spring 106's source yourself and run `spring-cbr setup --spring-source DIR`."

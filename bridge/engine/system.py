@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from casebase.errors import UserError
+from casebase.domain.errors import UserError
 
 Notify = Callable[[str], None]
 

@@ -1,1 +1,1 @@
-"""Playing matches: one, or a batch."""
+"""One match: its seats, its start script, stepping through it, and its verdict."""

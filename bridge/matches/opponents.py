@@ -7,7 +7,7 @@ from pathlib import Path
 from bridge.content.lookup import installed_bots, searched_folders
 from bridge.engine.plugin import BOT_NAME
 from bridge.matches.spec import Field, Opponent
-from casebase.errors import UserError
+from casebase.domain.errors import UserError
 from casebase.strategies.draws import random_paper_strategy
 from casebase.strategies.files import read_strategy
 from casebase.strategies.styles import STYLES, TRAINING_STYLES

@@ -6,13 +6,13 @@ from pathlib import Path
 from bridge.engine.system import Notify
 from bridge.matches.spec import Player
 from bridge.service.protocol import Hello
-from casebase.calibration.settings import load_settings
-from casebase.errors import UserError
-from casebase.outcomes import Goal
+from casebase.domain.errors import UserError
+from casebase.domain.outcomes import Goal
+from casebase.formats.casebase_file import BUNDLED, load_casebase
+from casebase.formats.settings import load_settings
 from casebase.policies.adviser import Adviser
 from casebase.policies.base import Context
 from casebase.policies.registry import find_policy
-from casebase.store import BUNDLED, load_casebase
 
 _LARGEST_TARGET = 100
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from bridge.service.session import Session
-from casebase.outcomes import Outcome
-from casebase.recording.model import Decision, Ending
+from casebase.domain.outcomes import Outcome
+from casebase.domain.recording import Decision, Ending
 
 
 @dataclass(frozen=True)

@@ -22,9 +22,9 @@ from bridge.service.dispatcher import Dispatcher
 from bridge.service.listener import Listener, private_address
 from bridge.service.protocol import Hello
 from bridge.service.session import Session
-from casebase.errors import UserError
-from casebase.outcomes import Outcome
-from casebase.recording.model import Decision
+from casebase.domain.errors import UserError
+from casebase.domain.outcomes import Outcome
+from casebase.domain.recording import Decision
 
 _REHEARSAL_MINUTES = 1.0
 _KEPT_FROM_REHEARSAL = ("cache", "analysis")

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bridge.defaults import DEFAULT_GAME, DEFAULT_MAP, DEFAULT_MINUTES
-from casebase.calibration.settings import SpringSettings
-from casebase.clock import FRAMES_PER_MINUTE
-from casebase.errors import UserError
-from casebase.outcomes import Goal
-from casebase.parameters import Strategy
-from casebase.recording.model import Setup
+from casebase.domain.clock import FRAMES_PER_MINUTE
+from casebase.domain.errors import UserError
+from casebase.domain.outcomes import Goal
+from casebase.domain.parameters import Strategy
+from casebase.domain.recording import Setup
+from casebase.formats.settings import SpringSettings
 from casebase.strategies.aai_config import read_aai_config
 
 LONGEST_MINUTES = 1440

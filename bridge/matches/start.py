@@ -8,7 +8,7 @@ from bridge.engine.plugin import BOT_FOLDER, BOT_NAME
 from bridge.engine.sandbox import HERE
 from bridge.engine.script import is_key, is_safe, start_script
 from bridge.matches.spec import MatchSpec
-from casebase.parameters import Strategy
+from casebase.domain.parameters import Strategy
 
 UNLIMITED_SPEED = 100_000
 # Orders that travel through the engine's server land later the faster it runs. At this speed it is a few frames.

@@ -8,8 +8,8 @@ from bridge.engine.process import EngineProcess
 from bridge.matches.spec import MatchSpec
 from bridge.service.listener import Listener
 from bridge.service.session import Session
-from casebase.clock import OBSERVATION_INTERVAL
-from casebase.outcomes import Outcome
+from casebase.domain.clock import OBSERVATION_INTERVAL
+from casebase.domain.outcomes import Outcome
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ import random
 from dataclasses import dataclass
 
 from bridge.mock.shim import WireUnit
-from casebase.arena import Arena, UnitType
-from casebase.outcomes import Outcome
-from casebase.parameters import DEFAULT_STRATEGY, Strategy
+from casebase.domain.arena import Arena, UnitType
+from casebase.domain.outcomes import Outcome
+from casebase.domain.parameters import DEFAULT_STRATEGY, Strategy
 
 _SECONDS_PER_STEP = 127 / 30
 _ROLE_LIKINGS = {"raider": "PREFER_RAIDERS", "assault": "PREFER_ASSAULT", "long_range": "PREFER_LONG_RANGE"}

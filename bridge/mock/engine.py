@@ -13,12 +13,12 @@ from bridge.mock.battle import Battle
 from bridge.service.dispatcher import Dispatcher
 from bridge.service.protocol import Hello
 from bridge.service.session import Session
-from casebase.arena import Arena
-from casebase.clock import OBSERVATION_INTERVAL
-from casebase.errors import UserError
-from casebase.outcomes import Outcome
-from casebase.parameters import Strategy
-from casebase.store import BUNDLED, load_casebase
+from casebase.domain.arena import Arena
+from casebase.domain.clock import OBSERVATION_INTERVAL
+from casebase.domain.errors import UserError
+from casebase.domain.outcomes import Outcome
+from casebase.domain.parameters import Strategy
+from casebase.formats.casebase_file import BUNDLED, load_casebase
 
 
 def mock_arena(spec: MatchSpec) -> Arena:

@@ -8,8 +8,8 @@ import numpy as np
 
 from bridge.protocol_constants import PROTOCOL_VERSION
 from bridge.service.protocol import WIRE_UNIT
-from casebase.arena import Arena
-from casebase.parameters import DEFAULT_STRATEGY, Strategy
+from casebase.domain.arena import Arena
+from casebase.domain.parameters import DEFAULT_STRATEGY, Strategy
 
 # id, type, team, health, built, x, z
 WireUnit = tuple[int, int, int, int, int, float, float]

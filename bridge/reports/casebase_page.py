@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bridge.evaluation.statistics import wilson_interval
 from bridge.reports.page import Page, records
+from bridge.tournaments.statistics import wilson_interval
 from casebase import tables
-from casebase.clock import OBSERVATION_INTERVAL, minutes
+from casebase.domain.clock import OBSERVATION_INTERVAL, minutes
+from casebase.domain.parameters import DEFAULT_STRATEGY
 from casebase.features.phases import PHASE_NAMES
-from casebase.history import FITNESS_STEP
-from casebase.parameters import DEFAULT_STRATEGY
-from casebase.store import CaseBase
+from casebase.formats.casebase_file import CaseBase
+from casebase.models.history import FITNESS_STEP
 
 _DRAWN_GAMES = 80
 _POINTS_PER_GAME = 100

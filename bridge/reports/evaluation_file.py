@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-from bridge.evaluation.run import VERSION
-from casebase.errors import UserError
-from casebase.outcomes import Outcome
+from bridge.tournaments.run import VERSION
+from casebase.domain.errors import UserError
+from casebase.domain.outcomes import Outcome
 from casebase.tables import typed_table
 
 # The fields that are read, with their types. Intervals become two columns.

@@ -11,13 +11,13 @@ from bridge.reports.evaluation_file import load_evaluation_tables
 from bridge.reports.formats import encoder_for
 from bridge.reports.sources import Kind, Source, casebase_for, check_outputs, printable, recordings_in
 from casebase import tables
-from casebase.errors import UserError
-from casebase.learning.intake import Skipped
-from casebase.recording.blocks import UnreadableRecording
-from casebase.recording.model import Recording
-from casebase.recording.reader import load_recording, parse_recording, read_content
-from casebase.storage import write_atomically
-from casebase.store import CaseBase, load_casebase
+from casebase.domain.errors import UserError
+from casebase.domain.recording import Recording
+from casebase.formats.casebase_file import CaseBase, load_casebase
+from casebase.formats.intake import Skipped
+from casebase.formats.recording.blocks import UnreadableRecording
+from casebase.formats.recording.reader import load_recording, parse_recording, read_content
+from casebase.formats.storage import write_atomically
 
 Progress = Callable[[int, int], None]
 

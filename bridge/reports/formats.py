@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv, parquet
 
-from casebase.errors import UserError
+from casebase.domain.errors import UserError
 
 # What makes a spreadsheet read a cell as a formula. Some trim blanks first, or take the full-width signs.
 _FORMULA = re.compile(r"[\t\r\n]|[\s\x00-\x1f\ufeff]*[=+\-@\uff1d\uff0b\uff0d\uff20]")

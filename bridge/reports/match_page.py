@@ -10,11 +10,11 @@ from bridge.reports.page import Page, records
 from bridge.reports.replay import replay_data
 from bridge.reports.sources import casebase_for
 from casebase import tables
-from casebase.features.evaluation import TIE_BAND
+from casebase.domain.parameters import PARAMETERS
+from casebase.domain.recording import Recording
+from casebase.features.fitness import TIE_BAND
 from casebase.features.phases import PHASE_NAMES
-from casebase.parameters import PARAMETERS
-from casebase.recording.model import Recording
-from casebase.store import CaseBase
+from casebase.formats.casebase_file import CaseBase
 
 _SERIES = ["frame", "phase", "fitness", "win_chance"] + [
     f"{side}_{measure}"

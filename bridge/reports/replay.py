@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from casebase.arena import TOWER_ROLES, Arena, UnitType
-from casebase.observations import ELMOS_PER_SQUARE, Observations
-from maps.archive import VERSION as MAP_VERSION
-from maps.terrain import GROUND_LEVEL, bundled_terrains
+from bridge.content.map_archive import VERSION as MAP_VERSION
+from bridge.content.terrain import GROUND_LEVEL, bundled_terrains
+from casebase.domain.arena import TOWER_ROLES, Arena, UnitType
+from casebase.domain.observations import ELMOS_PER_SQUARE, Observations
 
 _FIELDS = ("id", "type", "side", "health", "built", "x", "z")
 # Pale and greyish, so that the two armies are the only strong colours.

@@ -8,10 +8,10 @@ from bridge.reports.evaluation_file import load_evaluation_tables
 from bridge.reports.match_page import match_page
 from bridge.reports.page import Page, records, render
 from bridge.reports.sources import Kind, Source, check_outputs, printable, recordings_in
-from casebase.errors import UserError
-from casebase.recording.reader import load_recording
-from casebase.storage import write_atomically
-from casebase.store import load_casebase
+from casebase.domain.errors import UserError
+from casebase.formats.casebase_file import load_casebase
+from casebase.formats.recording.reader import load_recording
+from casebase.formats.storage import write_atomically
 
 
 @dataclass(frozen=True)

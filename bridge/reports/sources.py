@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from bridge.evaluation.run import FILE_NAME as EVALUATION_FILE
-from casebase.arena import Arena
-from casebase.errors import UserError
-from casebase.recording.reader import SUFFIX
-from casebase.store import FILE_NAME, CaseBase
+from bridge.tournaments.run import FILE_NAME as EVALUATION_FILE
+from casebase.domain.arena import Arena
+from casebase.domain.errors import UserError
+from casebase.formats.casebase_file import FILE_NAME, CaseBase
+from casebase.formats.recording.reader import SUFFIX
 
 _INPUT_SUFFIXES = (SUFFIX, ".npz", ".json", ".jsonl")
 

@@ -8,7 +8,7 @@ from typing import Any
 from bridge.service import protocol
 from bridge.service.protocol import Hello, Refusal
 from bridge.service.session import Session
-from casebase.errors import UserError
+from casebase.domain.errors import UserError
 
 MAX_MATCHES = 256
 SECONDS_TO_LOSE_PLACE = 60  # in a full service, a match that is silent for this long makes way

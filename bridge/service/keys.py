@@ -8,7 +8,7 @@ from typing import NamedTuple
 import zmq
 from zmq.utils import z85
 
-from casebase.errors import UserError
+from casebase.domain.errors import UserError
 
 _KEY_BYTES = 32
 

@@ -14,7 +14,7 @@ import zmq
 from bridge.protocol_constants import MAX_MESSAGE_BYTES
 from bridge.service.dispatcher import Dispatcher
 from bridge.service.keys import Gatekeeper, load_or_create_keys
-from casebase.errors import UserError
+from casebase.domain.errors import UserError
 
 _LONGEST_SOCKET_PATH = 107
 _LAST_PORT = 65535

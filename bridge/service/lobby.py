@@ -15,11 +15,11 @@ from bridge.service.listener import Listener
 from bridge.service.protocol import Hello
 from bridge.service.recording_folder import ForgivingFile, new_recording
 from bridge.service.session import Session
-from casebase.clock import OBSERVATION_INTERVAL, clock_time
-from casebase.errors import UserError
-from casebase.outcomes import Goal, Outcome
+from casebase.domain.clock import OBSERVATION_INTERVAL, clock_time
+from casebase.domain.errors import UserError
+from casebase.domain.outcomes import Goal, Outcome
+from casebase.domain.recording import Decision, Setup
 from casebase.policies.adviser import Adviser
-from casebase.recording.model import Decision, Setup
 
 SILENT_SECONDS = 600.0
 _POLL_SECONDS = 0.2

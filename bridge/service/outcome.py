@@ -1,8 +1,8 @@
 """How a match ended, from the shim's messages alone. A lobby's match has no referee and no log to read."""
 
-from casebase.arena import Arena
-from casebase.observations import Observations
-from casebase.outcomes import Outcome
+from casebase.domain.arena import Arena
+from casebase.domain.observations import Observations
+from casebase.domain.outcomes import Outcome
 
 # `released` is not among them: the engine also releases a bot when it crashes, or when its host leaves.
 _STATED = {

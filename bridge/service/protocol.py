@@ -9,10 +9,10 @@ import msgpack
 import numpy as np
 
 from bridge.protocol_constants import MAX_MESSAGE_BYTES, PROTOCOL_VERSION
-from casebase.arena import Arena
-from casebase.observations import ELMOS_PER_SQUARE, MAX_UNITS, UNIT, Observations
-from casebase.outcomes import Goal
-from casebase.parameters import DEFAULT_STRATEGY, PARAMETERS, Strategy
+from casebase.domain.arena import Arena
+from casebase.domain.observations import ELMOS_PER_SQUARE, MAX_UNITS, UNIT, Observations
+from casebase.domain.outcomes import Goal
+from casebase.domain.parameters import DEFAULT_STRATEGY, PARAMETERS, Strategy
 
 WIRE_UNIT = np.dtype(
     [

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 
 from platformdirs import user_data_path
 
-from casebase.errors import UserError
-from casebase.recording.reader import SUFFIX
+from casebase.domain.errors import UserError
+from casebase.formats.recording.reader import SUFFIX
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer

@@ -8,12 +8,12 @@ import msgpack
 
 from bridge.service.outcome import CommanderWatch, stated_outcome
 from bridge.service.protocol import Hello, Refusal, Report
-from casebase.observations import Digest, Observations
-from casebase.outcomes import Outcome
-from casebase.parameters import Strategy
+from casebase.domain.observations import Digest, Observations
+from casebase.domain.outcomes import Outcome
+from casebase.domain.parameters import Strategy
+from casebase.domain.recording import Decision, Ending, Setup
+from casebase.formats.recording.writer import RecordingWriter
 from casebase.policies.adviser import Adviser
-from casebase.recording.model import Decision, Ending, Setup
-from casebase.recording.writer import RecordingWriter
 
 
 class Session:

@@ -12,8 +12,8 @@ from matplotlib.patches import Patch
 
 from casebase.calibration.grid import CELL_NAMES, EMPTY, GOAL, MINE, TREE, TURRET, WALL, Grid
 from casebase.calibration.results import METHOD_NAMES, PAPER_METHODS, Condition, Table
-from casebase.calibration.settings import GridSettings
 from casebase.calibration.study import WALKER_COUNTS, draw_trial, method_policies, study_seed, weights_for
+from casebase.formats.settings import GridSettings
 
 # The objects have the paper's colours.
 _CELL_COLOURS = {EMPTY: "white", WALL: "black", GOAL: "grey", TREE: "#7cbf7c", TURRET: "#7a4a1e", MINE: "red"}

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from casebase.calibration.grid import CELL_NAMES, EMPTY, GOAL, WALL, Grid
-from casebase.errors import UserError
-from casebase.text import read_text
+from casebase.domain.errors import UserError
+from casebase.formats.text import read_text
 
 COMMENT = ";"
 LEGEND = ", ".join(f"{symbol} {name}" for symbol, name in CELL_NAMES.items())

@@ -9,9 +9,9 @@ import numpy as np
 from casebase.calibration.grid import Grid
 from casebase.calibration.methods import knn_policies, situated_weights, window_policy
 from casebase.calibration.search import SearchResult, cross_validated_search
-from casebase.calibration.settings import GridSettings
 from casebase.calibration.study import PAPER_KS, Trial, draw_trial, paper_conditions, weights_for
-from casebase.retrieval import Floats
+from casebase.formats.settings import GridSettings
+from casebase.models.retrieval import Floats
 
 WINDOW_STEPS = (0.01, 0.1, 0.5, 1.0, 2.0, 4.0, 8.0)
 KS = (1, 2, 4, 7, 15, *PAPER_KS)

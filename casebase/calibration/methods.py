@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from casebase.calibration.cases import Case, fittest_per_view
 from casebase.calibration.grid import VIEW_DEPTH, View, walker_column
 from casebase.calibration.simulator import STRAIGHT, Move, Policy
-from casebase.retrieval import Floats, nearest, similarities, weighted_distances, weighted_vote
+from casebase.models.retrieval import Floats, nearest, similarities, weighted_distances, weighted_vote
 
 VOTERS = 50
 VOTE_HALF_DISTANCE = 2.0  # a vote halves with every 2 points of similarity lost

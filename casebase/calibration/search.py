@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 import numpy as np
 from scipy.special import stdtrit
 
-from casebase.retrieval import Floats
+from casebase.models.retrieval import Floats
 
 FOLDS = 5
 

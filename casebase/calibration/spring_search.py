@@ -6,12 +6,12 @@ from collections.abc import Callable
 import numpy as np
 
 from casebase.calibration.search import SearchResult, cross_validated_search
-from casebase.calibration.settings import PAPER_FEATURE_WEIGHTS, SpringSettings
-from casebase.features.evaluation import Floats, win_chance
-from casebase.history import FITNESS_STEP, History
-from casebase.outcomes import Goal, Outcome
+from casebase.domain.outcomes import Goal, Outcome
+from casebase.features.fitness import Floats, win_chance
+from casebase.formats.casebase_file import CaseBase
+from casebase.formats.settings import PAPER_FEATURE_WEIGHTS, SpringSettings
+from casebase.models.history import FITNESS_STEP, History
 from casebase.policies.paper import Selection
-from casebase.store import CaseBase
 
 _MOST_GAMES = 300
 _HORIZON = 42  # observations: three minutes

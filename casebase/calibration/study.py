@@ -17,10 +17,10 @@ from casebase.calibration.methods import (
     window_policy,
 )
 from casebase.calibration.results import Condition, Row, Score, Table
-from casebase.calibration.settings import GridSettings
 from casebase.calibration.simulator import Policy, Walk, random_walk, walk
-from casebase.errors import UserError
-from casebase.retrieval import Floats
+from casebase.domain.errors import UserError
+from casebase.formats.settings import GridSettings
+from casebase.models.retrieval import Floats
 
 WALKER_COUNTS = (2, 10, 50)
 PAPER_KS = (3, 5, 10, 25, 50)

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from casebase.calibration.comparisons import ORDERINGS, Claim, Comparison, comparisons_in
 from casebase.calibration.grid import Grid
 from casebase.calibration.results import Condition, Table
-from casebase.calibration.settings import GridSettings
 from casebase.calibration.study import WALKER_COUNTS, measure
+from casebase.formats.settings import GridSettings
 
 SURE = 0.95
 

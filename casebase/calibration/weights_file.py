@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from casebase.calibration.grid import VIEW_DEPTH
-from casebase.calibration.settings import WeightRows
-from casebase.errors import UserError
-from casebase.text import read_text
+from casebase.domain.errors import UserError
+from casebase.formats.settings import WeightRows
+from casebase.formats.text import read_text
 
 # A spreadsheet's error cells, such as #N/A and #DIV/0!, are wrong values and not comments.
 _COMMENT = re.compile(r"^\s*;.*|#(?!N/A|[A-Z/0]+[!?]).*")

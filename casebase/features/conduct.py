@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from casebase.arena import Arena
+from casebase.domain.arena import Arena
 from casebase.features.summary import Summary
 
 Floats = NDArray[np.float64]

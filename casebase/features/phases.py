@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from casebase.arena import Arena
+from casebase.domain.arena import Arena
 
 PHASE_NAMES = ("opening", "first army", "expansion", "advanced", "endgame")
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, fields
 import numpy as np
 from numpy.typing import NDArray
 
-from casebase.arena import ENERGY_PER_METAL, Arena
+from casebase.domain.arena import ENERGY_PER_METAL, Arena
+from casebase.domain.observations import ELMOS_PER_SQUARE, Observations
 from casebase.features.phases import phases
-from casebase.observations import ELMOS_PER_SQUARE, Observations
 
 VERSION = 2  # goes up when a summary would come out differently, so that cached ones are made again
 THREAT_RADII = (400, 800, 1600)  # elmos

@@ -3,11 +3,11 @@
 import json
 import math
 
+from casebase.domain.observations import Observations
+from casebase.domain.parameters import PARAMETERS, Strategy, changes, clamped
+from casebase.domain.recording import Decision
 from casebase.features.summary import summarise
-from casebase.observations import Observations
-from casebase.parameters import PARAMETERS, Strategy, changes, clamped
 from casebase.policies.base import Choice, Context, Policy, Situation
-from casebase.recording.model import Decision
 
 
 class Adviser:

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from casebase.arena import Arena
-from casebase.calibration.settings import SpringSettings
+from casebase.domain.arena import Arena
+from casebase.domain.observations import Observations
+from casebase.domain.outcomes import Goal
+from casebase.domain.parameters import Strategy
 from casebase.features.summary import Summary
-from casebase.observations import Observations
-from casebase.outcomes import Goal
-from casebase.parameters import Strategy
+from casebase.formats.settings import SpringSettings
 
 if TYPE_CHECKING:
-    from casebase.store import CaseBase
+    from casebase.formats.casebase_file import CaseBase
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from casebase.experience import LOSS, WIN, Floats
-from casebase.features.evaluation import TIE_BAND
-from casebase.history import FITNESS_STEP
-from casebase.outcomes import Goal, Outcome
+from casebase.domain.outcomes import Goal, Outcome
+from casebase.features.fitness import TIE_BAND
+from casebase.models.experience import LOSS, WIN, Floats
+from casebase.models.history import FITNESS_STEP
 from casebase.policies.base import Choice, Policy, Situation
 from casebase.strategies.draws import random_paper_strategy
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from casebase.clock import FRAMES_PER_MINUTE
-from casebase.experience import DRIFT, EARLY_FRAMES, NO_STRATEGY, WIN, Experience, Floats, fitness_of
-from casebase.retrieval import nearest, similarities, weighted_distances, weighted_mean
+from casebase.domain.clock import FRAMES_PER_MINUTE
+from casebase.models.experience import DRIFT, EARLY_FRAMES, NO_STRATEGY, WIN, Experience, Floats, fitness_of
+from casebase.models.retrieval import nearest, similarities, weighted_distances, weighted_mean
 
 NEIGHBOURS = 300
 _SEARCHED = 2500  # cases from about the same game time

@@ -2,9 +2,9 @@
 
 import math
 
-from casebase.clock import FRAMES_PER_MINUTE
-from casebase.experience import EARLY_FRAMES
-from casebase.outcomes import Goal
+from casebase.domain.clock import FRAMES_PER_MINUTE
+from casebase.domain.outcomes import Goal
+from casebase.models.experience import EARLY_FRAMES
 from casebase.policies.base import Choice, Context, Policy, Situation
 from casebase.strategies.playbook import PLAYBOOK
 

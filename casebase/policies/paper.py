@@ -5,14 +5,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from casebase.calibration.settings import SpringSettings
-from casebase.clock import OBSERVATION_INTERVAL
-from casebase.features.evaluation import FEATURE_NAMES, Floats
-from casebase.history import History, positions
-from casebase.outcomes import Goal
-from casebase.parameters import PAPER_PARAMETERS
+from casebase.domain.clock import OBSERVATION_INTERVAL
+from casebase.domain.outcomes import Goal
+from casebase.domain.parameters import PAPER_PARAMETERS
+from casebase.features.fitness import FEATURE_NAMES, Floats
+from casebase.formats.settings import SpringSettings
+from casebase.models.history import History, positions
+from casebase.models.retrieval import nearest, weighted_distances
 from casebase.policies.base import Choice, Context, Policy, Situation
-from casebase.retrieval import nearest, weighted_distances
 
 SHORTLIST = 64  # observations from the nearest clusters that B3 compares exactly
 

@@ -6,10 +6,10 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from casebase.clock import FRAMES_PER_MINUTE
-from casebase.experience import EARLY_FRAMES, LOSS, OWN_COLUMNS, OWN_FACTORIES, WIN, Floats, describe
+from casebase.domain.clock import FRAMES_PER_MINUTE
+from casebase.domain.outcomes import Goal
 from casebase.features.conduct import TRAIT_NAMES, ConductTracker
-from casebase.outcomes import Goal
+from casebase.models.experience import EARLY_FRAMES, LOSS, OWN_COLUMNS, OWN_FACTORIES, WIN, Floats, describe
 from casebase.policies.base import Choice, Context, Policy, Situation
 from casebase.policies.evidence import (
     SETTLED_FRAMES,

@@ -5,7 +5,7 @@ import sys
 import traceback
 from pathlib import Path
 
-from casebase.errors import UserError
+from casebase.domain.errors import UserError
 from casebase.policies.base import Policy
 
 _BUILT_IN = {

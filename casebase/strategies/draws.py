@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterable
 
-from casebase.parameters import PAPER_PARAMETERS, STEERING_PARAMETERS, Parameter
+from casebase.domain.parameters import PAPER_PARAMETERS, STEERING_PARAMETERS, Parameter
 
 # Over their whole ranges these would nearly always mean "never".
 _USEFUL_UP_TO = {"ATTACK_MINUTE": 15, "ATTACK_ARMY": 20, "INCOME_PER_FACTORY": 25, "ARMY_LIMIT": 40}

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from casebase.errors import UserError
-from casebase.parameters import PARAMETERS, Parameter
+from casebase.domain.errors import UserError
+from casebase.domain.parameters import PARAMETERS, Parameter
+from casebase.formats.text import read_text
 from casebase.strategies.aai_config import KEYWORDS, UNUSED_KEYWORDS
-from casebase.text import read_text
 
 _COMMENT = re.compile(r"/\*.*?\*/|(?:#|//|--\s|;)[^\n]*", re.DOTALL)
 # One table around the parameters is allowed: [strategy], or {"parameters": { ... }}.

@@ -1,6 +1,6 @@
 """The strategies that exploration tries: an army to build, times a plan for using it. No unit is named."""
 
-from casebase.parameters import STEERING_PARAMETERS, Strategy
+from casebase.domain.parameters import STEERING_PARAMETERS, Strategy
 
 ARMIES: dict[str, Strategy] = {
     "raiders": {"PREFER_RAIDERS": 1, "PREFER_BOTS": 0.5},

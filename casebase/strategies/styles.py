@@ -5,7 +5,7 @@ They are made of the playbook's plans and armies, so tuning those changes the op
 
 from dataclasses import dataclass
 
-from casebase.parameters import Strategy
+from casebase.domain.parameters import Strategy
 from casebase.strategies.playbook import ARMIES, PLANS
 
 

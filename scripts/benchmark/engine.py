@@ -6,6 +6,9 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
+from bridge.batches.batch import Resources
+from bridge.batches.collection import collect, plan_collection
+from bridge.batches.executors import core_count
 from bridge.content.lookup import find_content
 from bridge.content.overlay import OVERLAY_NAME
 from bridge.content.stage import stage_for
@@ -13,9 +16,6 @@ from bridge.engine.log import EngineLog
 from bridge.engine.sandbox import HERE, sandbox
 from bridge.engine.script import start_script
 from bridge.engine.system import SPRING_DATA, find_program
-from bridge.matches.batch import Resources
-from bridge.matches.collection import collect, plan_collection
-from bridge.matches.executors import core_count
 from bridge.matches.players import checked_player
 from bridge.matches.runner import play_match, prepare
 from bridge.matches.spec import Field, MatchSpec, Player

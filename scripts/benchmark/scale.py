@@ -12,16 +12,16 @@ from pathlib import Path
 import numpy as np
 from sklearn.cluster import KMeans
 
-from casebase.calibration.settings import SpringSettings
-from casebase.history import positions
-from casebase.learning.intake import Game, list_files, take_in
-from casebase.outcomes import Goal
-from casebase.parameters import DEFAULT_STRATEGY, Strategy
+from casebase.domain.outcomes import Goal
+from casebase.domain.parameters import DEFAULT_STRATEGY, Strategy
+from casebase.formats.casebase_file import BUNDLED, CaseBase, load_casebase
+from casebase.formats.intake import Game, list_files, take_in
+from casebase.formats.settings import SpringSettings
+from casebase.models.history import positions
 from casebase.policies.adviser import Adviser
 from casebase.policies.base import Choice, Context, Policy, Situation
 from casebase.policies.paper import Paper
 from casebase.policies.pooled import Pooled
-from casebase.store import BUNDLED, CaseBase, load_casebase
 from scripts.benchmark import synthetic
 
 _PAPER_GAMES, _PAPER_OBSERVATIONS = 200, 130_552

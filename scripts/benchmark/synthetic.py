@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from casebase.arena import Arena
-from casebase.clock import OBSERVATION_INTERVAL
-from casebase.observations import UNIT, Observations
-from casebase.outcomes import Outcome
-from casebase.recording.model import Ending, Setup
-from casebase.recording.writer import OBSERVATIONS_PER_BLOCK, RecordingWriter
+from casebase.domain.arena import Arena
+from casebase.domain.clock import OBSERVATION_INTERVAL
+from casebase.domain.observations import UNIT, Observations
+from casebase.domain.outcomes import Outcome
+from casebase.domain.recording import Ending, Setup
+from casebase.formats.recording.writer import OBSERVATIONS_PER_BLOCK, RecordingWriter
 from casebase.strategies.draws import random_paper_strategy
 
 _UNITS_PER_GAME = 320  # about 80 at a time

@@ -1,4 +1,4 @@
-// The strategy parameters of one team. parameters.inc is generated from casebase/parameters.py.
+// The strategy parameters of one team. parameters.inc is generated from casebase/domain/parameters.py.
 #pragma once
 
 #include <algorithm>

@@ -1,15 +1,15 @@
 import pytest
 
 from casebase.calibration.grid_file import format_grid, parse_grid, read_grid
-from casebase.calibration.settings import (
+from casebase.calibration.weights_file import read_weights
+from casebase.domain.errors import UserError
+from casebase.formats.settings import (
     GridSettings,
     Settings,
     SpringSettings,
     load_settings,
     save_settings,
 )
-from casebase.calibration.weights_file import read_weights
-from casebase.errors import UserError
 
 GRID = "#GGG#\n#T.U#\n#.M.#\n#...#\n"
 WEIGHTS = "0.25 0.5 0.25\n" * 4 + "1 2 0\n"

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from casebase.calibration.cases import Case
+from casebase.calibration.grid_generator import random_grid
 from casebase.calibration.methods import (
     knn_policies,
     situated_weights,
@@ -18,7 +19,6 @@ from casebase.calibration.methods import (
 from casebase.calibration.results import Condition
 from casebase.calibration.simulator import LEFT, RIGHT, STRAIGHT
 from casebase.calibration.study import draw_trial
-from maps.grid_generator import random_grid
 
 UNIFORM = uniform_weights(12)
 SITUATED = situated_weights(12)

@@ -2,8 +2,8 @@ import codecs
 
 import pytest
 
-from casebase.errors import UserError
-from casebase.text import MAX_BYTES, read_text
+from casebase.domain.errors import UserError
+from casebase.formats.text import MAX_BYTES, read_text
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])

@@ -11,13 +11,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bridge.matches.players import checked_player
-from casebase.errors import UserError
-from casebase.learning.build import build_casebase
-from casebase.learning.intake import list_files, take_in
-from casebase.recording.blocks import SIGNATURE
-from casebase.recording.reader import load_recording
-from casebase.recording.writer import RecordingWriter
-from casebase.store import FILE_NAME, load_casebase, save_casebase
+from casebase.domain.errors import UserError
+from casebase.formats.casebase_file import FILE_NAME, load_casebase, save_casebase
+from casebase.formats.intake import list_files, take_in
+from casebase.formats.recording.blocks import SIGNATURE
+from casebase.formats.recording.reader import load_recording
+from casebase.formats.recording.writer import RecordingWriter
+from casebase.models.build import build_casebase
 
 
 def rewrite(source, path, arena=lambda arena: arena, **ending):

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from casebase.clock import FRAMES_PER_MINUTE
-from casebase.experience import DRIFT, EARLY_FRAMES, WIN, Experience, case_steps
-from casebase.features.evaluation import FITNESS_PER_LOGIT
+from casebase.domain.clock import FRAMES_PER_MINUTE
+from casebase.features.fitness import FITNESS_PER_LOGIT
+from casebase.models.experience import DRIFT, EARLY_FRAMES, WIN, Experience, case_steps
 from casebase.policies.evidence import gain_from_answering, pool, resting_points
 
 

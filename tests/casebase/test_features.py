@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from casebase.domain.observations import UNIT, Observations
 from casebase.features.conduct import DISCOUNT, TRAIT_NAMES, ConductTracker
 from casebase.features.summary import Summary, summarise
-from casebase.observations import UNIT, Observations
-from casebase.recording.reader import load_recording
-from casebase.store import load_casebase
+from casebase.formats.casebase_file import load_casebase
+from casebase.formats.recording.reader import load_recording
 
 
 @pytest.fixture

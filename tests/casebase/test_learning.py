@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 from scipy.special import expit
 from sklearn.cluster import KMeans
 
-from casebase.features.evaluation import win_chance
-from casebase.learning.clusters import kmeans_1d
-from casebase.learning.fitting import fit_evaluation, held_out_accuracy
-from casebase.learning.intake import list_files, take_in
-from casebase.learning.temporal_difference import lambda_returns, td_lambda
+from casebase.features.fitness import win_chance
+from casebase.formats.intake import list_files, take_in
+from casebase.models.clusters import kmeans_1d
+from casebase.models.fitness_fitting import fit_evaluation, held_out_accuracy
+from casebase.models.temporal_difference import lambda_returns, td_lambda
 
 
 @pytest.mark.parametrize("decay", [0.0, 0.7, 1.0])
@@ -71,7 +71,7 @@ def test_accuracy_is_measured_on_games_that_training_did_not_see(games, monkeypa
         sizes.append(len(training))
         return fit_evaluation(training)
 
-    monkeypatch.setattr("casebase.learning.fitting.fit_evaluation", counting)
+    monkeypatch.setattr("casebase.models.fitness_fitting.fit_evaluation", counting)
     decided = held_out_accuracy(games).games
     assert sum(len(games) - size for size in sizes) == decided > 0
 

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from casebase.calibration.settings import SpringSettings
-from casebase.history import FITNESS_STEP
-from casebase.outcomes import Goal
-from casebase.parameters import PAPER_PARAMETERS
+from casebase.domain.outcomes import Goal
+from casebase.domain.parameters import PAPER_PARAMETERS
+from casebase.formats.casebase_file import load_casebase
+from casebase.formats.recording.reader import load_recording
+from casebase.formats.settings import SpringSettings
+from casebase.models.history import FITNESS_STEP
 from casebase.policies.paper import SHORTLIST, Selection
-from casebase.recording.reader import load_recording
-from casebase.store import load_casebase
 from spring_cbr import play_mock
 
 WEIGHTS = [1, 1, 1, 1, 0.5]

@@ -7,10 +7,10 @@ import pytest
 
 from bridge.matches.spec import Field, MatchSpec, Opponent, Player
 from bridge.mock.engine import play_mock_match
-from casebase.learning.build import build_casebase
-from casebase.learning.intake import list_files, take_in
-from casebase.outcomes import Goal, Outcome
-from casebase.store import BUNDLED, load_casebase, save_casebase
+from casebase.domain.outcomes import Goal, Outcome
+from casebase.formats.casebase_file import BUNDLED, load_casebase, save_casebase
+from casebase.formats.intake import list_files, take_in
+from casebase.models.build import build_casebase
 from casebase.strategies.styles import STYLES
 
 ANSWERS = {"rush": "armour", "armour": "skirmish", "skirmish": "rush"}

@@ -8,12 +8,12 @@ import zstandard
 from hypothesis import given
 from hypothesis import strategies as st
 
-from casebase.observations import UNIT, Digest, Observations
-from casebase.outcomes import Outcome
-from casebase.recording.blocks import PREAMBLE, UnreadableRecording
-from casebase.recording.model import Ending, Setup
-from casebase.recording.reader import parse_recording
-from casebase.recording.writer import OBSERVATIONS_PER_BLOCK, RecordingWriter, recording_file
+from casebase.domain.observations import UNIT, Digest, Observations
+from casebase.domain.outcomes import Outcome
+from casebase.domain.recording import Ending, Setup
+from casebase.formats.recording.blocks import PREAMBLE, UnreadableRecording
+from casebase.formats.recording.reader import parse_recording
+from casebase.formats.recording.writer import OBSERVATIONS_PER_BLOCK, RecordingWriter, recording_file
 
 WORD = st.integers(0, 65535)
 FIELDS = st.tuples(st.integers(1, 30), st.integers(0, 1), st.integers(0, 100), st.integers(0, 1), WORD, WORD)

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from bridge.engine.system import SPRING_DATA
-from casebase.errors import UserError
-from casebase.parameters import DEFAULT_STRATEGY, PAPER_PARAMETERS, PARAMETERS, clamped
+from casebase.domain.errors import UserError
+from casebase.domain.parameters import DEFAULT_STRATEGY, PAPER_PARAMETERS, PARAMETERS, clamped
 from casebase.strategies.aai_config import read_aai_config
 from casebase.strategies.draws import random_paper_strategy
 from casebase.strategies.files import read_strategy, strategy_template

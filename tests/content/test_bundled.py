@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from game.definitions import unit_definitions
-from maps.terrain import bundled_terrains
+from bridge.content.slagfront.definitions import unit_definitions
+from bridge.content.terrain import bundled_terrains
 
 
 @pytest.mark.parametrize("terrain", bundled_terrains(), ids=lambda terrain: terrain.name)

@@ -3,11 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bridge.content.lookup import choose_name
+from bridge.content.lua import to_lua
 from bridge.content.stage import opposite_starts
 from bridge.engine.log import EngineLog
 from bridge.engine.script import start_script
-from casebase.errors import UserError
-from game.lua import to_lua
+from casebase.domain.errors import UserError
 
 INSTALLED = {
     "Balanced Annihilation V9.46": ["Balanced Annihilation", "BA"],

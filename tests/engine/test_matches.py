@@ -13,11 +13,11 @@ from bridge.matches import runner
 from bridge.matches.runner import Audience, play_match
 from bridge.matches.spec import Field, MatchSpec, Opponent, Player
 from bridge.matches.watch import Deadlines
+from casebase.domain.parameters import DEFAULT_STRATEGY, STEERING_PARAMETERS
 from casebase.features.summary import summarise
-from casebase.parameters import DEFAULT_STRATEGY, STEERING_PARAMETERS
+from casebase.formats.recording.reader import parse_recording
 from casebase.policies.base import Policy
 from casebase.policies.registry import name_of
-from casebase.recording.reader import parse_recording
 from casebase.strategies.playbook import PLAYBOOK
 
 pytestmark = pytest.mark.engine

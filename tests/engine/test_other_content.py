@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 
 from bridge.content.bundled import zipped
+from bridge.content.lua import lua_file
+from bridge.content.map_archive import smf
+from bridge.content.slagfront.archive import game_files
+from bridge.content.slagfront.definitions import unit_definitions
 from bridge.engine.cache import cache_root
 from bridge.matches.runner import play_match
 from bridge.matches.spec import Field, MatchSpec
-from game.archive import game_files
-from game.definitions import unit_definitions
-from game.lua import lua_file
-from maps.archive import smf
 
 pytestmark = pytest.mark.engine
 

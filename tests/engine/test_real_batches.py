@@ -7,7 +7,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from casebase.recording.reader import read_ending
+from casebase.formats.recording.reader import read_ending
 
 pytestmark = pytest.mark.engine
 

@@ -1,6 +1,6 @@
 """A policy for the service that a test starts."""
 
-from casebase.outcomes import Goal
+from casebase.domain.outcomes import Goal
 from casebase.policies.base import Choice, Policy
 
 SCOUTS = {Goal.WIN: 9, Goal.LOSE: 1}

@@ -4,6 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from bridge.content.slagfront.archive import game_files
+from bridge.content.slagfront.captions import lettering
 from bridge.engine.plugin import Plugin
 from bridge.engine.process import EngineProcess
 from bridge.engine.sandbox import sandbox
@@ -11,8 +13,6 @@ from bridge.matches.spec import MatchSpec, Opponent
 from bridge.matches.watch import Deadlines, Watch
 from bridge.service.dispatcher import Dispatcher
 from bridge.service.listener import Listener, private_address
-from game.archive import game_files
-from game.captions import lettering
 
 HUMAN = Opponent("human", human=True)
 CRASH = "[CrashHandler] Error: Segmentation fault (SIGSEGV) in Spring 106.0"

@@ -8,7 +8,7 @@ from bridge.content.bundled import GAMES, bundled_maps
 from bridge.content.installation import MANIFEST, install_files, remove_files
 from bridge.content.lookup import ask_unitsync
 from bridge.engine.plugin import BOT_FOLDER, BOT_NAME
-from casebase.errors import UserError
+from casebase.domain.errors import UserError
 
 BOT = f"{BOT_FOLDER}/bot.so"
 FIRST = {BOT: b"bot 1", "games/game.sdz": b"game", "maps/old.sdz": b"old map"}

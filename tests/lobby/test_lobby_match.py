@@ -9,11 +9,11 @@ import pytest
 
 from bridge.content.bundled import GAMES
 from bridge.content.installation import install_files, lobby_files
+from bridge.content.map_archive import VERSION
 from bridge.engine.sandbox import HERE, sandbox
 from bridge.engine.script import start_script
 from bridge.engine.system import find_program
-from casebase.recording.reader import load_recording
-from maps.archive import VERSION
+from casebase.formats.recording.reader import load_recording
 from tests.lobby.policies import SCOUTS
 from tests.lobby.running import DEADLINE, serving, started, wait_for
 

@@ -7,7 +7,7 @@ import zmq
 
 from bridge.mock import shim
 from bridge.service.listener import private_address
-from casebase.recording.reader import load_recording
+from casebase.formats.recording.reader import load_recording
 from tests.lobby.running import DEADLINE, serving
 from tests.service.mock_shims import TINY, observation
 

@@ -8,16 +8,16 @@ from dataclasses import replace
 import pytest
 
 import spring_cbr
+from bridge.batches import batch
+from bridge.batches.batch import Resources
+from bridge.batches.collection import collect, plan_collection
 from bridge.content.lookup import find_content
-from bridge.matches import batch
-from bridge.matches.batch import Resources
-from bridge.matches.collection import collect, plan_collection
 from bridge.matches.result import MatchResult
 from bridge.matches.spec import Field, Player
 from bridge.mock.engine import play_mock_match
-from casebase.errors import UserError
-from casebase.outcomes import Outcome
-from casebase.recording.reader import load_recording
+from casebase.domain.errors import UserError
+from casebase.domain.outcomes import Outcome
+from casebase.formats.recording.reader import load_recording
 
 
 @pytest.fixture(autouse=True)

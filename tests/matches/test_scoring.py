@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest, ttest_1samp
 
-from bridge.evaluation.scoring import ScoredMatch, difference, is_achieved, policy_score, tie_time
-from bridge.evaluation.statistics import is_decisive, mean_interval, wilson_interval
-from bridge.matches.seeds import BLOCK, BLOCKS, evaluation_seeds, training_seeds
-from casebase.outcomes import Goal
+from bridge.batches.seeds import BLOCK, BLOCKS, evaluation_seeds, training_seeds
+from bridge.tournaments.scoring import ScoredMatch, difference, is_achieved, policy_score, tie_time
+from bridge.tournaments.statistics import is_decisive, mean_interval, wilson_interval
+from casebase.domain.outcomes import Goal
 
 
 @pytest.mark.parametrize(("wins", "games"), [(12, 14), (0, 5), (200, 200)])

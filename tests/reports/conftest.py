@@ -5,16 +5,16 @@ from dataclasses import asdict, replace
 import numpy as np
 import pytest
 
-from bridge.evaluation import scoring
-from bridge.evaluation.run import FILE_NAME, VERSION, EvaluationResult
 from bridge.matches.spec import Field, MatchSpec, Player
 from bridge.mock.engine import play_mock_match
+from bridge.tournaments import scoring
+from bridge.tournaments.run import FILE_NAME, VERSION, EvaluationResult
+from casebase.domain.observations import UNIT, Observations
 from casebase.features.conduct import TRAIT_NAMES
-from casebase.observations import UNIT, Observations
-from casebase.opponents import ANCHOR_MINUTES, OpponentModel
-from casebase.recording.reader import parse_recording
-from casebase.recording.writer import RecordingWriter
-from casebase.store import load_casebase, save_casebase
+from casebase.formats.casebase_file import load_casebase, save_casebase
+from casebase.formats.recording.reader import parse_recording
+from casebase.formats.recording.writer import RecordingWriter
+from casebase.models.opponent_model import ANCHOR_MINUTES, OpponentModel
 
 
 @pytest.fixture(scope="session")

@@ -9,7 +9,7 @@ import pytest
 from bridge.reports.exports import RECORDING_TABLES, export_tables
 from bridge.reports.formats import as_csv
 from bridge.reports.sources import find_source
-from casebase.errors import UserError
+from casebase.domain.errors import UserError
 
 
 @pytest.fixture

@@ -13,10 +13,10 @@ from selenium.webdriver.support.wait import WebDriverWait
 from bridge.reports.reports import write_report
 from bridge.reports.sources import find_source
 from casebase import tables
-from casebase.clock import clock_time
-from casebase.observations import UNIT, Observations
-from casebase.outcomes import Outcome
-from casebase.store import save_casebase
+from casebase.domain.clock import clock_time
+from casebase.domain.observations import UNIT, Observations
+from casebase.domain.outcomes import Outcome
+from casebase.formats.casebase_file import save_casebase
 
 pytestmark = pytest.mark.browser
 

@@ -7,8 +7,8 @@ from bridge.reports.match_page import match_page
 from bridge.reports.replay import replay_data
 from bridge.reports.reports import write_report
 from bridge.reports.sources import find_source
-from casebase.errors import UserError
-from casebase.outcomes import Outcome
+from casebase.domain.errors import UserError
+from casebase.domain.outcomes import Outcome
 
 
 @pytest.fixture

@@ -6,9 +6,9 @@ import pytest
 
 from bridge.reports.exports import RECORDING_TABLES
 from casebase import tables
-from casebase.errors import UserError
-from casebase.observations import Observations
-from casebase.recording.reader import load_recording
+from casebase.domain.errors import UserError
+from casebase.domain.observations import Observations
+from casebase.formats.recording.reader import load_recording
 
 
 def test_fitness_is_what_the_live_match_saw(played, casebase):

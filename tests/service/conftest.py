@@ -2,7 +2,7 @@ import pytest
 
 from bridge.matches.spec import Player
 from bridge.service.lobby import Lobby
-from casebase.recording.reader import load_recording
+from casebase.formats.recording.reader import load_recording
 from tests.service.mock_shims import Caller
 
 

@@ -5,7 +5,7 @@ import sys
 import msgpack
 
 from bridge.mock import shim
-from casebase.arena import Arena, UnitType
+from casebase.domain.arena import Arena, UnitType
 from casebase.policies.base import Choice, Policy
 
 CHIEF, TANK = 1, 2

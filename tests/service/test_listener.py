@@ -13,7 +13,7 @@ from bridge.mock import shim
 from bridge.protocol_constants import MAX_MESSAGE_BYTES
 from bridge.service.keys import load_or_create_keys
 from bridge.service.listener import Listener, check_address, private_address
-from casebase.errors import UserError
+from casebase.domain.errors import UserError
 from tests.service.mock_shims import TINY, observation
 
 ANY_PORT = "tcp://127.0.0.1:*"

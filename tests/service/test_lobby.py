@@ -13,9 +13,9 @@ import pytest
 from bridge.matches.spec import Player
 from bridge.mock import shim
 from bridge.service.lobby import SILENT_SECONDS, Lobby
-from casebase.outcomes import Goal
-from casebase.recording.writer import OBSERVATIONS_PER_BLOCK
-from casebase.store import BUNDLED
+from casebase.domain.outcomes import Goal
+from casebase.formats.casebase_file import BUNDLED
+from casebase.formats.recording.writer import OBSERVATIONS_PER_BLOCK
 from tests.service.mock_shims import OURS, THEIRS, TINY, Caller, observation
 
 BOTH = [OURS, THEIRS]

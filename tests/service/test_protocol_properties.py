@@ -12,8 +12,8 @@ from bridge.mock import shim
 from bridge.service import protocol
 from bridge.service.dispatcher import Dispatcher
 from bridge.service.session import Session
-from casebase.recording.model import Setup
-from casebase.recording.reader import parse_recording
+from casebase.domain.recording import Setup
+from casebase.formats.recording.reader import parse_recording
 from tests.service.mock_shims import CHIEF, INCOME, TANK, TINY, Caller, observation
 
 MESSAGES = [shim.hello(TINY), observation(0), shim.end(0, "win")]

@@ -10,8 +10,8 @@ from bridge.protocol_constants import MAX_MESSAGE_BYTES, PROTOCOL_VERSION
 from bridge.service.dispatcher import MAX_MATCHES, SECONDS_TO_LOSE_PLACE, Dispatcher
 from bridge.service.protocol import MAX_FRAME
 from bridge.service.session import Session
-from casebase.arena import MAX_MAP_SIDE, MAX_UNIT_TYPES
-from casebase.observations import MAX_UNITS
+from casebase.domain.arena import MAX_MAP_SIDE, MAX_UNIT_TYPES
+from casebase.domain.observations import MAX_UNITS
 from tests.service.mock_shims import OURS, TANK, THEIRS, TINY, Caller, observation
 
 HELLO = shim.hello(TINY)

@@ -11,7 +11,7 @@ import zmq
 
 from bridge.service import protocol
 from bridge.service.listener import private_address
-from casebase.clock import OBSERVATION_INTERVAL
+from casebase.domain.clock import OBSERVATION_INTERVAL
 
 DEADLINE = 60  # seconds; only a failing test ever waits this long
 PATIENT = 2 * 1000 * DEADLINE  # as wait_ms

@@ -9,8 +9,8 @@ import pytest
 
 from bridge.mock import shim as mock
 from bridge.service.protocol import WIRE_UNIT
-from casebase.arena import Arena
-from casebase.parameters import DEFAULT_STRATEGY, PARAMETERS
+from casebase.domain.arena import Arena
+from casebase.domain.parameters import DEFAULT_STRATEGY, PARAMETERS
 from tests.shim.driver import CHIEF, MINE, PATIENT, TANK
 
 pytestmark = pytest.mark.shim

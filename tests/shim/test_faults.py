@@ -13,8 +13,8 @@ from bridge.protocol_constants import MAX_REPLY_BYTES, PROTOCOL_VERSION
 from bridge.service import protocol
 from bridge.service.listener import Listener, private_address
 from bridge.service.lobby import Lobby
+from casebase.formats.recording.reader import load_recording
 from casebase.policies.base import Policy
-from casebase.recording.reader import load_recording
 from tests.shim.driver import TANK, ScriptedService
 
 pytestmark = pytest.mark.shim

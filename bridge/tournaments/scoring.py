@@ -1,0 +1,104 @@
+"""Whether a match met its goal, and the table of many."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+import numpy as np
+
+from bridge.tournaments.statistics import Interval, mean_interval, wilson_interval
+from casebase.domain.clock import minutes
+from casebase.domain.outcomes import Goal
+from casebase.features.fitness import TIE_BAND, Floats
+
+
+@dataclass(frozen=True)
+class ScoredMatch:
+    policy: str
+    seed: int
+    team: int
+    opponent: str
+    outcome: str
+    frames: int
+    achieved: bool
+    tie_minutes: float | None  # only for the goal `tie`
+    units_built: int
+    policy_error: bool
+    digest: str
+
+
+@dataclass(frozen=True)
+class PolicyScore:
+    """Over all matches started, so that neither a crash nor a stall can raise a rate."""
+
+    policy: str
+    games: int
+    achieved: int
+    rate: float
+    interval: Interval
+    outcomes: dict[str, int]
+    policy_errors: int
+    tie_minutes: float | None
+    tie_interval: Interval | None
+    units_per_minute: float
+
+
+@dataclass(frozen=True)
+class Difference:
+    policy: str
+    against: str
+    measure: str  # rate or tie_minutes
+    pairs: int
+    difference: float
+    interval: Interval
+
+
+def tie_time(frames: Sequence[int], fitness: Floats, target: float, last_frame: int) -> int:
+    """Frames until the fitness leaves the band for the last time, or the match ends."""
+    (inside,) = np.nonzero(np.abs(fitness - target) <= TIE_BAND)
+    if len(inside) == 0:
+        return 0
+    return last_frame if inside[-1] == len(frames) - 1 else int(frames[inside[-1] + 1])
+
+
+def is_achieved(goal: Goal, outcome: str, *, in_band_at_end: bool) -> bool:
+    if goal == Goal.TIE:
+        return outcome in ("timeout", "draw") and in_band_at_end
+    return outcome == ("win" if goal == Goal.WIN else "loss")
+
+
+def by_seed(matches: Sequence[ScoredMatch]) -> list[float]:
+    """The mean of each side-swapped pair. Pairs are independent; the two matches of one may not be."""
+    pairs = defaultdict(list)
+    for match in matches:
+        pairs[match.seed].append(float(match.achieved) if match.tie_minutes is None else match.tie_minutes)
+    return [fmean(pairs[seed]) for seed in sorted(pairs)]
+
+
+def policy_score(matches: Sequence[ScoredMatch], max_minutes: float) -> PolicyScore:
+    achieved = sum(match.achieved for match in matches)
+    ties = [match.tie_minutes for match in matches if match.tie_minutes is not None]
+    return PolicyScore(
+        matches[0].policy,
+        len(matches),
+        achieved,
+        round(achieved / len(matches), 4),
+        wilson_interval(achieved, len(matches)),
+        dict(Counter(match.outcome for match in matches)),
+        sum(match.policy_error for match in matches),
+        round(fmean(ties), 2) if ties else None,
+        mean_interval(by_seed(matches), 0, max_minutes) if ties else None,
+        round(sum(match.units_built for match in matches) / minutes(sum(m.frames for m in matches) or 1), 2),
+    )
+
+
+def paired_gaps(ours: Sequence[ScoredMatch], theirs: Sequence[ScoredMatch]) -> list[float]:
+    return [own - other for own, other in zip(by_seed(ours), by_seed(theirs), strict=True)]
+
+
+def difference(ours: Sequence[ScoredMatch], theirs: Sequence[ScoredMatch], max_minutes: float) -> Difference:
+    measure, bound = ("rate", 1.0) if ours[0].tie_minutes is None else ("tie_minutes", max_minutes)
+    gaps = paired_gaps(ours, theirs)
+    interval = mean_interval(gaps, -bound, bound)
+    return Difference(ours[0].policy, theirs[0].policy, measure, len(gaps), round(fmean(gaps), 4), interval)

@@ -1,0 +1,1 @@
+"""What is stored on disk, with one explicit codec for each version of each format."""

@@ -1,0 +1,29 @@
+"""Writing files so that a kill or a full disk leaves the old ones whole."""
+
+import os
+from pathlib import Path
+
+from casebase.domain.errors import UserError
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    draft = path.with_name(f".{path.name[:100]}.{os.getpid()}.draft")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise cannot_write(path, error) from error
+
+
+def cannot_write(path: Path, error: OSError) -> UserError:
+    return UserError(
+        f"cannot write {path}: {error.strerror}. Nothing stored earlier is lost; "
+        "free some space or choose another place, and run the command again."
+    )

@@ -1,0 +1,51 @@
+"""Reads the files that people type, whichever editor saved them."""
+
+import codecs
+import re
+from pathlib import Path
+
+from casebase.domain.errors import UserError
+
+MAX_BYTES = 4 * 2**20
+
+# Control characters that no editor writes. Tabs, line ends and form feeds are text.
+_BINARY = re.compile(r"[\x00-\x08\x0e-\x1f]")
+
+
+def read_text(path: Path, what: str) -> str:
+    """The file's text with "\\n" line ends. `what` names it in errors, such as "grid file"."""
+    data = _read_bytes(path, what)
+    if len(data) > MAX_BYTES:
+        raise UserError(f"{path} is over {MAX_BYTES // 2**20} MB, too large for a {what}. Check the path.")
+    text = _decode(data)
+    # DOS tools close a file with Ctrl-Z.
+    if text is None or _BINARY.search(text := text.removesuffix("\x1a")):
+        raise UserError(f"the {what} {path} is not plain text. Check the path, or save it as UTF-8 text.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _read_bytes(path: Path, what: str) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_BYTES + 1)
+    except IsADirectoryError:
+        raise UserError(f"{path} is a folder, not a {what}. Name a file in it.") from None
+    except FileNotFoundError:
+        raise UserError(f"the {what} {path} does not exist. Check the path.") from None
+    except OSError as error:
+        raise UserError(
+            f"cannot read the {what} {path}: {error.strerror}. Check the path and its permissions."
+        ) from None
+
+
+def _decode(data: bytes) -> str | None:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        try:
+            return data.decode("utf-16")
+        except UnicodeDecodeError:
+            return None
+    data = data.removeprefix(codecs.BOM_UTF8)
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError:
+        return data.decode("latin-1")

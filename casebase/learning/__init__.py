@@ -1,1 +1,0 @@
-"""Offline: from recordings to a case base."""

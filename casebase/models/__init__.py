@@ -1,0 +1,1 @@
+"""What is learned from recorded matches, each model beside its fitting."""

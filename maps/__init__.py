@@ -1,1 +1,0 @@
-"""Map and grid descriptions, and their generators."""

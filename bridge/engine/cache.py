@@ -27,6 +27,13 @@ def source_files(folder: Path) -> Iterable[Path]:
     return sorted(path for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
 
 
+def folder_fingerprint(folder: Path) -> str:
+    """The same wherever the folder lies."""
+    return fingerprint(
+        *(part for path in source_files(folder) for part in (str(path.relative_to(folder)), path))
+    )
+
+
 def cached_folder(name: str, fill: Callable[[Path], None]) -> Path:
     """The cache's folder `name`, filled once. It appears whole or not at all, also among rival processes."""
     folder = cache_root() / name

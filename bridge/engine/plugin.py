@@ -1,6 +1,7 @@
 """Builds the plugin into the cache: once, and again when its sources change."""
 
 import os
+import shlex
 import shutil
 import subprocess
 from dataclasses import dataclass
@@ -9,8 +10,8 @@ from pathlib import Path
 
 import spring_ai_plugin
 from bridge import protocol_constants as protocol
-from bridge.engine.cache import cache_root, cached_folder, fingerprint, source_files
-from bridge.engine.source import spring_source
+from bridge.engine.cache import cache_root, cached_folder, fingerprint, folder_fingerprint
+from bridge.engine.source import chosen_source, source_fingerprint, spring_source
 from bridge.engine.system import BUILD_TOOLS, Notify, require
 from casebase.domain.clock import OBSERVATION_INTERVAL
 from casebase.domain.errors import UserError
@@ -35,6 +36,16 @@ class Plugin:
     def preload(self) -> Path:
         return self.folder / "libEnginePreload.so"
 
+    @property
+    def build(self) -> str:
+        """The fingerprint of what it was made from. It holds no path or date, so equal systems agree on it."""
+        return (self.folder / "build.txt").read_text()
+
+
+@cache
+def _sources_fingerprint() -> str:
+    return folder_fingerprint(SOURCES)
+
 
 def generated_headers() -> dict[str, str]:
     parameters = "".join(
@@ -47,13 +58,16 @@ def generated_headers() -> dict[str, str]:
         f"constexpr int kObservationInterval = {OBSERVATION_INTERVAL};\n"
         f"constexpr int kMaxReplyBytes = {protocol.MAX_REPLY_BYTES};\n"
         f'constexpr char kDefaultService[] = "{protocol.DEFAULT_SERVICE}";\n'
+        f'constexpr char kPluginBuild[] = "{_sources_fingerprint()}";\n'
     )
     return {"parameters.inc": parameters, "protocol.inc": constants}
 
 
-@cache
 def _name() -> str:
-    return "plugin/" + fingerprint(*source_files(SOURCES), *generated_headers().values())
+    chosen = chosen_source()
+    return "plugin/" + fingerprint(
+        *generated_headers().values(), source_fingerprint(chosen) if chosen else ""
+    )
 
 
 def built_plugin() -> Plugin | None:
@@ -85,12 +99,27 @@ def cmake_build(project: Path, build: Path, spring: Path) -> Path:
     return build / "out"
 
 
+def _compiler_version() -> str:
+    compiler = os.environ.get("CXX") or "c++"
+    try:
+        run = subprocess.run(
+            [*shlex.split(compiler), "--version"], capture_output=True, text=True, check=True
+        )
+    except (OSError, ValueError, subprocess.CalledProcessError) as error:
+        raise UserError(f"the compiler {compiler!r} does not run. Unset CXX, or point it at g++.") from error
+    return run.stdout.partition("\n")[0].partition(" ")[2]  # without the name that it was called by
+
+
 def _build(folder: Path, notify: Notify) -> None:
     require(BUILD_TOOLS)
     spring = spring_source(notify)
     notify("Building the plugin (about a minute, once)")
     # The build tree is kept, so that an edit to the plugin recompiles only what it touches.
-    products = cmake_build(SOURCES, cache_root() / "build" / fingerprint(str(SOURCES), str(spring)), spring)
+    compiler, source = _compiler_version(), source_fingerprint(spring)
+    tree = cache_root() / "build" / fingerprint(str(SOURCES), str(spring), source, compiler)
+    products = cmake_build(SOURCES, tree, spring)
+    # The compiler's flags are among the plugin's sources.
+    (folder / "build.txt").write_text(fingerprint(*generated_headers().values(), source, compiler))
     bot = folder / BOT_FOLDER
     bot.mkdir(parents=True)
     for name in ("libSkirmishAI.so", "libHostedAAI.so"):

@@ -2,13 +2,23 @@
 
 import subprocess
 import tempfile
+from functools import cache
 from pathlib import Path
 
-from bridge.engine.cache import cache_root, cached_folder
+from bridge.engine.cache import cache_root, cached_folder, fingerprint, folder_fingerprint
 from bridge.engine.system import Notify
 from casebase.domain.errors import UserError
 
 _LANDMARKS = ("AI/Skirmish/AAI/AAI.cpp", "rts/ExternalAI/Interface/SSkirmishAICallback.h")
+_COMPILED = (
+    "AI/Skirmish/AAI",
+    "AI/Wrappers/CUtils",
+    "AI/Wrappers/LegacyCpp",
+    "rts/ExternalAI",
+    "rts/Sim/Misc",
+    "rts/Sim/Units/CommandAI",
+    "rts/System",
+)
 _REMEDY = "Or unpack Spring 106's source yourself and run `spring-cbr setup --spring-source DIR`."
 _NAME = "source/spring-106"
 
@@ -30,6 +40,16 @@ def choose_source(folder: Path) -> None:
     link.parent.mkdir(parents=True, exist_ok=True)
     link.unlink(missing_ok=True)
     link.symlink_to(tree)
+
+
+def chosen_source() -> Path | None:
+    return _chosen_link().resolve() if _chosen_link().exists() else None
+
+
+@cache
+def source_fingerprint(tree: Path) -> str:
+    """Of the folders that the plugin is compiled from."""
+    return fingerprint(*(folder_fingerprint(tree / name) for name in _COMPILED))
 
 
 def present_source() -> Path | None:

@@ -5,7 +5,15 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
-set(OUR_WARNINGS -Wall -Wextra -Werror)
+# The user's flags could change play: -ffast-math and -march alter rounding, and -flto turns --wrap off.
+foreach(kind C CXX MODULE_LINKER EXE_LINKER)
+  set(CMAKE_${kind}_FLAGS -fno-lto)
+endforeach()
+# A newer compiler may find new things to warn of, which must not stop a user's build.
+set(OUR_WARNINGS -Wall -Wextra)
+if("$ENV{SPRING_CBR_WERROR}")
+  list(APPEND OUR_WARNINGS -Werror)
+endif()
 set(SHIM_DIR ${CMAKE_CURRENT_LIST_DIR})
 
 find_library(ZMQ_LIBRARY zmq REQUIRED)

@@ -12,15 +12,11 @@ namespace {
 std::filesystem::path ownFolder, gameConfig;
 
 // The server's thread would deliver an order a varying number of frames late.
-int orderThroughReferee(int ai, int unit, int /*group*/, void* data) {
+int orderThroughReferee(int /*ai*/, int unit, int /*group*/, void* data) {
   const auto* order = static_cast<const RawCommand*>(data);
   std::vector<float> fields{float(unit), float(order->id[0]), float(order->options)};
   fields.insert(fields.end(), order->params, order->params + order->numParams);
-  const std::string message =
-      "CBR1" + std::string(reinterpret_cast<const char*>(fields.data()), fields.size() * sizeof(float));
-  static char response[MAX_RESPONSE_SIZE];
-  SCallLuaRulesCommand call{message.data(), static_cast<int>(message.size()), response};
-  team.engine->Engine_handleCommand(ai, COMMAND_TO_ID_ENGINE, -1, COMMAND_CALL_LUA_RULES, &call);
+  team.engine.tellReferee("CBR1", fields);
   return 0;
 }
 

@@ -63,6 +63,8 @@ class HostedAAI : public HostedAI {
 #include "parameters.inc"
   }
 
+  bool hasPlaceForMine() const override { return AAIMap::s_isMetalMap || !AAIMap::metal_spots.empty(); }
+
  private:
   springLegacyAI::CAIAI* events_;
   bool hasPlayed_ = false;

@@ -1,4 +1,5 @@
--- The overlay's gadget. It gives the bots' orders in lockstep, keeps the time limit, and reports the game's end.
+-- The overlay's gadget. It gives the bots' orders in lockstep, tells the recorder what the enemy sees, keeps the
+-- time limit, and reports the game's end.
 function gadget:GetInfo()
   return { name = "spring-cbr referee", license = "GPL-2.0-or-later", layer = -1000, enabled = true }
 end
@@ -7,7 +8,11 @@ if not gadgetHandler:IsSyncedCode() then
   return
 end
 
-local ORDER_TAG = "CBR1"
+-- A bot's message is a tag and then floats.
+local TAG_LENGTH = 4
+local ORDER_TAG = "CBR1" -- unit, command, options, parameters...
+local SIGHT_TAG = "CBRS" -- frame, number of ally teams, ally teams..., units...
+local GetUnitLosState = Spring.GetUnitLosState
 local ENDED, CUT_SHORT = 1, 2
 local options = Spring.GetModOptions()
 local lastFrame = tonumber(options.cbr_last_frame) or math.huge
@@ -31,7 +36,34 @@ local function report(state, winner)
   end
 end
 
+local function fieldsOf(message)
+  return VFS.UnpackF32(message, TAG_LENGTH + 1, (#message - TAG_LENGTH) / 4)
+end
+
+-- One letter for each unit: "n" if none of the ally teams notices it, "r" for radar alone, "s" for sight.
+-- The answer is a rules parameter, because not every game's gadget handler passes a return value on.
+local function publishSight(fields)
+  local lastAlly = 2 + fields[2]
+  local letters = {}
+  for i = lastAlly + 1, #fields do
+    local letter = "n"
+    for ally = 3, lastAlly do
+      local state = GetUnitLosState(fields[i], fields[ally], true) or 0
+      if state % 2 == 1 then
+        letter = "s"
+        break
+      elseif state % 4 == 2 then
+        letter = "r"
+      end
+    end
+    letters[i - lastAlly] = letter
+  end
+  Spring.SetGameRulesParam("spring_cbr_sight", table.concat(letters))
+  Spring.SetGameRulesParam("spring_cbr_sight_frame", fields[1])
+end
+
 function gadget:Initialize()
+  Spring.SetGameRulesParam("spring_cbr_referee", 1)
   Spring.Echo("[spring-cbr] referee ready")
 end
 
@@ -42,8 +74,11 @@ function gadget:GameStart()
 end
 
 function gadget:RecvSkirmishAIMessage(team, message)
-  if message:sub(1, #ORDER_TAG) == ORDER_TAG then
-    orders[#orders + 1] = { team, VFS.UnpackF32(message, #ORDER_TAG + 1, (#message - #ORDER_TAG) / 4) }
+  local tag = message:sub(1, TAG_LENGTH)
+  if tag == ORDER_TAG then
+    orders[#orders + 1] = { team, fieldsOf(message) }
+  elseif tag == SIGHT_TAG then
+    publishSight(fieldsOf(message))
   end
 end
 

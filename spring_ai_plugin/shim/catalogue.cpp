@@ -9,9 +9,11 @@ namespace {
 
 constexpr float kScoutSpeed = 120;  // above this, AAI takes a ground unit for a scout
 constexpr float kArtilleryRange = 1.6f, kLongRange = 1.15f, kRaiderSpeed = 1.2f;  // times the level's median
+constexpr int kDefaultArmour = 0;
+constexpr float kSecondsPerFrame = 1 / 30.0f;
 
 struct Arms {
-  float range = 0;
+  float range = 0, damage = 0;
   bool hitsSurface = false, dropsBombs = false;
 };
 
@@ -22,12 +24,19 @@ std::string motionOf(const Engine& engine, int type) {
   return names[std::clamp(engine->UnitDef_MoveData_getSpeedModClass(engine.id, type), 0, 3)];
 }
 
+float shotsPerSecond(const Engine& engine, int weapon) {
+  const float reload = std::max(engine->WeaponDef_getReload(engine.id, weapon), kSecondsPerFrame);
+  return engine->WeaponDef_getSalvoSize(engine.id, weapon) *
+         engine->WeaponDef_getProjectilesPerShot(engine.id, weapon) / reload;
+}
+
 Arms armsOf(const Engine& engine, int type, int surfaceCategories) {
   Arms arms;
   for (int mount = 0; mount < engine->UnitDef_getWeaponMounts(engine.id, type); ++mount) {
     const int weapon = engine->UnitDef_WeaponMount_getWeaponDef(engine.id, type, mount);
     std::vector<float> damages(engine->WeaponDef_Damage_getTypes(engine.id, weapon, nullptr, 1 << 16));
     engine->WeaponDef_Damage_getTypes(engine.id, weapon, damages.data(), damages.size());
+    if (!damages.empty()) arms.damage += damages[kDefaultArmour] * shotsPerSecond(engine, weapon);
     if (std::none_of(damages.begin(), damages.end(), [](float damage) { return damage > 1; })) continue;
     arms.range = std::max(arms.range, engine->WeaponDef_getRange(engine.id, weapon));
     arms.hitsSurface |=
@@ -129,6 +138,10 @@ Catalogue readCatalogue(const Engine& engine, int startType) {
     type.health = engine->UnitDef_getHealth(ai, id);
     type.speed = engine->UnitDef_getSpeed(ai, id);
     type.range = arms.range;
+    type.damage = arms.damage;
+    type.buildTime = engine->UnitDef_getBuildTime(ai, id);
+    type.buildPower = engine->UnitDef_getBuildSpeed(ai, id);
+    type.sight = engine->UnitDef_getLosRadius(ai, id);
     type.builds.resize(engine->UnitDef_getBuildOptions(ai, id, nullptr, 1 << 16));
     engine->UnitDef_getBuildOptions(ai, id, type.builds.data(), type.builds.size());
     const auto unknown = [&](int product) {

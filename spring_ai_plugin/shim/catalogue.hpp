@@ -15,6 +15,8 @@ struct UnitType {
   std::string motion;  // static, bot, vehicle, hover, ship or air
   int level = 0;       // 0 for start units and for what they cannot lead to
   float metal = 0, energy = 0, health = 0, speed = 0, range = 0;
+  float damage = 0;  // a second, against default armour
+  float buildTime = 0, buildPower = 0, sight = 0;
   bool isStartUnit = false;
   std::vector<int> builds;
 };

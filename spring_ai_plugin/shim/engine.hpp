@@ -1,8 +1,12 @@
 // One AI's handle on the engine.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <string>
+#include <vector>
 
+#include "AISCommands.h"
 #include "SSkirmishAICallback.h"
 
 namespace cbr {
@@ -19,6 +23,20 @@ struct Engine {
   int energy() const { return api->getResourceByName(id, "Energy"); }
   std::string option(const char* key) const {
     return text(api->SkirmishAI_OptionValues_getValueByKey(id, key));
+  }
+  // The ids that one of the engine's lists holds, in rising order.
+  std::vector<int> units(int (*list)(int, int*, int)) const {
+    static std::array<int, 32000> buffer;  // the engine's limit
+    const auto end = buffer.begin() + list(id, buffer.data(), buffer.size());
+    std::sort(buffer.begin(), end);
+    return {buffer.begin(), end};
+  }
+  // See lua/referee.lua for the tags.
+  void tellReferee(const std::string& tag, const std::vector<float>& fields) const {
+    const std::string message =
+        tag + std::string(reinterpret_cast<const char*>(fields.data()), fields.size() * sizeof(float));
+    SCallLuaRulesCommand call{message.data(), static_cast<int>(message.size()), nullptr};
+    api->Engine_handleCommand(id, COMMAND_TO_ID_ENGINE, -1, COMMAND_CALL_LUA_RULES, &call);
   }
   void log(const std::string& line) const { api->Log_log(id, ("[spring-cbr] " + line).c_str()); }
 };

@@ -13,6 +13,7 @@ class HostedAI {
   virtual int handleEvent(int topic, const void* data) = 0;
   virtual Strategy strategy() const = 0;
   virtual void apply(const Strategy& strategy) = 0;
+  virtual bool hasPlaceForMine() const = 0;
 };
 
 // Throws std::runtime_error if AAI cannot play this game. The catalogue outlives the result.

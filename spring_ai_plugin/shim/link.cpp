@@ -51,12 +51,21 @@ void Link::connect() {
   socket_.connect(address_);
 }
 
+// ZeroMQ lets a signal interrupt even a call that does not wait.
+bool Link::enqueue(const std::string& message) {
+  while (zmq_send(socket_.handle(), message.data(), message.size(), ZMQ_DONTWAIT) < 0) {
+    if (zmq_errno() == EAGAIN) return false;
+    if (zmq_errno() != EINTR) throw zmq::error_t();
+  }
+  return true;
+}
+
 bool Link::send(const std::string& message) {
-  if (socket_.send(zmq::buffer(message), zmq::send_flags::dontwait)) return true;
+  if (enqueue(message)) return true;
   // The queue is full, or ZeroMQ has hung up for good on an oversized reply or a failed handshake.
   socket_.set(zmq::sockopt::linger, 0);
   connect();
-  socket_.send(zmq::buffer(message), zmq::send_flags::dontwait);
+  enqueue(message);
   return false;
 }
 

@@ -3,6 +3,8 @@
 #include <map>
 #include <msgpack.hpp>
 
+#include "shim/lineup.hpp"
+
 namespace cbr {
 namespace {
 
@@ -37,32 +39,72 @@ struct Definitions {
     for (auto type = catalogue.begin() + 1; type != catalogue.end(); ++type)
       packMap(packer, "id", type->id, "name", type->name, "title", type->title, "role", type->role, "motion",
               type->motion, "level", type->level, "metal", type->metal, "energy", type->energy, "health",
-              type->health, "speed", type->speed, "range", type->range, "builds", type->builds);
+              type->health, "speed", type->speed, "range", type->range, "builds", type->builds, "damage",
+              type->damage, "build_time", type->buildTime, "build_power", type->buildPower, "sight",
+              type->sight);
   }
 };
+
+struct Teams {
+  const std::vector<Contestant>& contestants;
+
+  void msgpack_pack(Packer& packer) const {
+    packer.pack_array(contestants.size());
+    for (const Contestant& one : contestants)
+      packMap(packer, "team", one.team, "ally", one.ally, "faction", one.faction, "handicap", one.handicap,
+              "controller", one.controller, "name", one.name);
+  }
+};
+
+std::string hexadecimal(uint32_t checksum) {
+  char digits[9];
+  std::snprintf(digits, sizeof(digits), "%08x", checksum);
+  return digits;
+}
+
+std::map<std::string, std::string> buildsOf(const Engine& engine) {
+  return {{"engine", text(engine->Engine_Version_getFull(engine.id))},
+          {"plugin", kPluginBuild},
+          {"game", hexadecimal(engine->Mod_getHash(engine.id))},
+          {"map", hexadecimal(engine->Map_getHash(engine.id))}};
+}
+
+template <typename Record>
+msgpack::type::raw_ref binary(const std::vector<Record>& records) {
+  // msgpack copies from the pointer even when there is nothing to copy.
+  const char* bytes = records.empty() ? "" : reinterpret_cast<const char*>(records.data());
+  return {bytes, static_cast<uint32_t>(records.size() * sizeof(Record))};
+}
+
+template <typename... Entries>
+std::string messageWith(const Snapshot& snapshot, const char* type, int frame, const Entries&... entries) {
+  return message(type, frame, "units", binary(snapshot.units), "sight", binary(snapshot.sight), "neutral",
+                 binary(snapshot.neutral), "income", snapshot.income, "stock", snapshot.stock, entries...);
+}
 
 }  // namespace
 
 std::string encodeHello(const Hello& hello) {
   const Engine& engine = hello.engine;
   const int ai = engine.id, square = 8;
+  const Section script = parseStartScript(text(engine->Game_getSetupScript(ai)));
   return message("hello", hello.frame, "team", engine.team(), "allies", hello.sides.allies, "enemies",
                  hello.sides.enemies, "game", text(engine->Mod_getHumanName(ai)), "map",
                  text(engine->Map_getName(ai)), "width", square * engine->Map_getWidth(ai), "height",
                  square * engine->Map_getHeight(ai), "unit_types", Definitions{hello.catalogue}, "commanders",
                  hello.sides.commanders, "goal", engine.option("goal"), "target", engine.option("target"),
-                 "defaults", byName(hello.defaults), "parameters", byName(hello.current));
+                 "defaults", byName(hello.defaults), "parameters", byName(hello.current), "teams",
+                 Teams{readContestants(engine, script)}, "disabled", disabledByHost(engine, script), "builds",
+                 buildsOf(engine), "has_metal", hello.hasMetal);
 }
 
 std::string encodeObservation(int frame, const Snapshot& snapshot, const Strategy* changed, int missed) {
-  const msgpack::type::raw_ref units(reinterpret_cast<const char*>(snapshot.units.data()),
-                                     snapshot.units.size() * sizeof(UnitRecord));
-  return message("observation", frame, "units", units, "income", snapshot.income, "parameters",
-                 changed ? byName(*changed) : std::map<std::string, double>(), "missed", missed);
+  return messageWith(snapshot, "observation", frame, "parameters",
+                     changed ? byName(*changed) : std::map<std::string, double>(), "missed", missed);
 }
 
-std::string encodeEnd(int frame, const std::string& result) {
-  return message("end", frame, "result", result);
+std::string encodeEnd(int frame, const std::string& result, const Snapshot& snapshot) {
+  return messageWith(snapshot, "end", frame, "result", result);
 }
 
 std::optional<Reply> decodeReply(std::string_view bytes) {

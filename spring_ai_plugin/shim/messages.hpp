@@ -17,6 +17,7 @@ struct Hello {
   const Catalogue& catalogue;
   const Sides& sides;
   const Strategy &defaults, &current;
+  bool hasMetal;
   int frame;
 };
 
@@ -29,7 +30,7 @@ struct Reply {
 
 std::string encodeHello(const Hello& hello);
 std::string encodeObservation(int frame, const Snapshot& snapshot, const Strategy* changed, int missed);
-std::string encodeEnd(int frame, const std::string& result);
+std::string encodeEnd(int frame, const std::string& result, const Snapshot& snapshot);
 std::optional<Reply> decodeReply(std::string_view bytes);
 
 }  // namespace cbr

@@ -21,7 +21,7 @@ Reporter::Reporter(const Engine& engine, const Catalogue& catalogue, HostedAI& a
       catalogue_(catalogue),
       ai_(ai),
       defaults_(defaults),
-      patience_(std::max(0, std::atoi(engine.option("wait_ms").c_str()))),
+      patience_(std::atoi(engine.option("wait_ms").c_str())),
       link_(engine.option("service").empty() ? kDefaultService : engine.option("service"),
             engine.option("keys")) {}
 
@@ -48,7 +48,7 @@ void Reporter::update(int frame) {
 }
 
 void Reporter::end(const std::string& result) {
-  if (firstFrame_ >= 0 && !ended_) link_.send(encodeEnd(frame_, result));
+  if (firstFrame_ >= 0 && !ended_) link_.send(encodeEnd(frame_, result, readSnapshot(engine_, sides_)));
   ended_ = true;
 }
 
@@ -60,12 +60,24 @@ void Reporter::sendHello() {
   reported_ = ai_.strategy();
   helloFrame_ = frame_;
   welcomed_ = false;
-  link_.send(encodeHello({engine_, catalogue_, sides_, defaults_, *reported_, frame_}));
+  link_.send(
+      encodeHello({engine_, catalogue_, sides_, defaults_, *reported_, ai_.hasPlaceForMine(), frame_}));
+}
+
+// No clock is read, so a pause of any length changes nothing. A signal only makes the loop go round.
+void Reporter::awaitAnswer() {
+  while (!isAnswered()) {
+    const auto bytes = link_.receive(Link::kWithoutLimit);
+    const auto reply = bytes ? decodeReply(*bytes) : std::nullopt;
+    if (reply) take(*reply);
+    if (reply && reply->kind == Reply::kRefusal) return;
+  }
 }
 
 void Reporter::collectReplies() {
   using Clock = std::chrono::steady_clock;
   using std::chrono::milliseconds;
+  if (patience_.count() < 0) awaitAnswer();
   // A service that has missed one deadline is not waited for again until it speaks.
   const auto deadline = Clock::now() + (serviceIsSilent_ ? milliseconds(0) : patience_);
   for (int taken = 0; taken < 1000; ++taken) {

@@ -20,6 +20,7 @@ class Reporter {
  private:
   void sendHello();
   void collectReplies();
+  void awaitAnswer();
   void take(const Reply& reply);
   bool isAnswered() const { return asked_ < 0 ? welcomed_ : answered_ >= asked_; }
 
@@ -27,8 +28,8 @@ class Reporter {
   const Catalogue& catalogue_;
   HostedAI& ai_;
   const Strategy defaults_;
-  std::optional<Strategy> reported_;  // empty if the service may have missed it
-  const std::chrono::milliseconds patience_;
+  std::optional<Strategy> reported_;          // empty if the service may have missed it
+  const std::chrono::milliseconds patience_;  // negative for no limit
   Link link_;
   Sides sides_;
   std::string lastRefusal_;

@@ -21,9 +21,15 @@ struct Sides {
 };
 
 struct Snapshot {
-  std::vector<UnitRecord> units;
-  std::array<float, 4> income{};  // own metal and energy, then the enemy's
+  std::vector<UnitRecord> units;           // of the two sides
+  std::vector<UnitRecord> neutral;         // all others
+  std::vector<uint8_t> sight;              // for each of `units`; see sight.hpp
+  std::array<float, 4> income{}, stock{};  // own metal and energy, then the enemy's
 };
+
+inline bool contains(const std::vector<int>& values, int value) {
+  return std::find(values.begin(), values.end(), value) != values.end();
+}
 
 // The teams that take part are those with a builder, which leaves out the neutral team and its wildlife.
 Sides readSides(const Engine& engine, const Catalogue& catalogue);

@@ -59,6 +59,9 @@ class FakeEngine:
         self.frame = frame
         self.tell("run", frame)
 
+    def signal(self, number):
+        self._process.send_signal(number)
+
     def log(self, team=0):
         """Waits until every command has been carried out."""
         while self._owed:

@@ -3,6 +3,9 @@
 // each.
 //
 //   unit ID TYPE TEAM X Z HEALTH BUILT    add or change a unit
+//   neutral ID                            mark a unit as neutral
+//   notice TEAM ID s|r                    put a unit in a team's sight, or on its radar
+//   script TEXT                           set the start script, with | for a line break
 //   option TEAM KEY VALUE                 set an AI option
 //   rule NAME VALUE                       set a game rules parameter
 //   join TEAM UNIT                        start a bot, with its first unit
@@ -10,6 +13,8 @@
 //   release TEAM REASON                   end a bot
 #include <dlfcn.h>
 
+#include <algorithm>
+#include <csignal>
 #include <iostream>
 #include <set>
 #include <sstream>
@@ -42,6 +47,14 @@ class FakeEngine {
     if (command == "unit") {
       const int id = whole();
       world.units[id] = Unit{whole(), whole(), real(), real(), real(), whole() == 1};
+    } else if (command == "neutral") {
+      world.units.at(whole()).neutral = true;
+    } else if (command == "notice") {
+      const int team = whole(), id = whole();
+      world.units.at(id).noticed[team] = word()[0];
+    } else if (command == "script") {
+      std::getline(words, world.script);
+      std::replace(world.script.begin(), world.script.end(), '|', '\n');
     } else if (command == "option") {
       auto& options = world.seats[whole()].options;
       const std::string key = word();
@@ -72,8 +85,10 @@ class FakeEngine {
   }
 
   void run(int lastFrame) {
-    for (; frame_ <= lastFrame; ++frame_)
-      for (int team : bots_) send(team, EVENT_UPDATE, SUpdateEvent{frame_});
+    while (world.frame < lastFrame) {
+      ++world.frame;
+      for (int team : bots_) send(team, EVENT_UPDATE, SUpdateEvent{world.frame});
+    }
   }
 
   void release(int team, int reason) {
@@ -92,7 +107,6 @@ class FakeEngine {
   int (*handleEvent_)(int, int, const void*);
   const SSkirmishAICallback api_ = worldCallbacks();
   std::set<int> bots_;
-  int frame_ = 0;
 };
 
 }  // namespace
@@ -103,6 +117,7 @@ int main(int count, char** arguments) {
     std::cerr << (count == 2 ? dlerror() : "usage: fake_engine SHIM_LIBRARY") << "\n";
     return 2;
   }
+  std::signal(SIGUSR1, [](int) {});  // so that a test can interrupt a wait
   FakeEngine engine(shim);
   for (std::string line; std::getline(std::cin, line);) {
     engine.obey(std::istringstream(line));

@@ -1,8 +1,11 @@
 #include "fake_world.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <iostream>
 #include <vector>
+
+#include "AISCommands.h"
 
 World world;
 
@@ -10,6 +13,8 @@ namespace {
 
 constexpr int kMetal = 0, kEnergy = 1;
 constexpr float kMaxHealth = 200;
+constexpr int kRestrictedType = 3, kForbiddenType = 9;  // by the host if the script says so; by the game
+const std::string kLuaAIs = "return { { name = 'Simple', desc = 'Not KAIK' } }";
 
 struct Definition {
   const char* name;
@@ -35,12 +40,37 @@ int copyOut(const std::vector<Value>& values, Value* out, int capacity) {
 
 bool canSee(int ai, int team) { return team == ai || world.seats.at(ai).seesAll; }
 
-int listUnits(int ai, bool own, int* out, int capacity) {
+char noticed(int team, int id) {
+  const auto& by = world.units.at(id).noticed;
+  return by.count(team) ? by.at(team) : 'n';
+}
+
+template <typename Belongs>
+int listUnits(int* out, int capacity, Belongs belongs) {
   std::vector<int> ids;
   for (const auto& [id, unit] : world.units)
-    if ((unit.team == ai) == own && canSee(ai, unit.team)) ids.push_back(id);
+    if (belongs(id, unit)) ids.push_back(id);
   std::reverse(ids.begin(), ids.end());  // the engine promises no order
   return copyOut(ids, out, capacity);
+}
+
+int listEnemies(int ai, const char* senses, int* out, int capacity) {
+  return listUnits(out, capacity, [&](int id, const Unit& unit) {
+    return unit.team != ai && !unit.neutral &&
+           (canSee(ai, unit.team) || std::strchr(senses, noticed(ai, id)));
+  });
+}
+
+// Answers a question about one enemy's sight, as lua/referee.lua does.
+int referee(int, int, int, int topic, void* data) {
+  if (topic != COMMAND_CALL_LUA_RULES) return 0;
+  const auto* call = static_cast<const SCallLuaRulesCommand*>(data);
+  std::vector<float> fields(call->inSize / 4 - 1);
+  std::memcpy(fields.data(), call->inData + 4, call->inSize - 4);
+  world.rules["spring_cbr_sight_frame"] = fields[0];
+  world.sightAnswer.clear();
+  for (size_t i = 3; i < fields.size(); ++i) world.sightAnswer += noticed(fields[2], fields[i]);
+  return 0;
 }
 
 // As in the engine, a unit in the fog gives nothing away.
@@ -60,6 +90,7 @@ void answerForMatch(SSkirmishAICallback& api) {
     world.seats.at(ai).seesAll = enabled;
     return true;
   };
+  api.Cheats_isEnabled = [](int ai) { return world.seats.at(ai).seesAll; };
   api.getResourceByName = [](int, const char* name) { return name[0] == 'M' ? kMetal : kEnergy; };
   api.Mod_getHumanName = [](int) { return "Fake Game 1"; };
   api.Map_getName = [](int) { return "Fake Map 1"; };
@@ -68,14 +99,41 @@ void answerForMatch(SSkirmishAICallback& api) {
   api.Game_getRulesParamFloat = [](int, const char* name, float otherwise) {
     return world.rules.count(name) ? world.rules.at(name) : otherwise;
   };
+  api.Game_getRulesParamString = [](int, const char*, const char*) { return world.sightAnswer.c_str(); };
+  api.Engine_handleCommand = referee;
+  api.Game_getCurrentFrame = [](int) { return world.frame; };
+  api.Game_getSetupScript = [](int) { return world.script.c_str(); };
+  api.Game_getTeamAllyTeam = [](int, int team) { return team; };
+  api.Game_getTeamSide = [](int, int team) { return team == 1 ? "blue" : "red"; };
+  api.Game_getTeamIncomeMultiplier = [](int, int team) { return team == 2 ? 1.5f : 1.0f; };
+  api.SkirmishAI_Info_getValueByKey = [](int, const char*) { return "AdaptiveAAI"; };
+  api.Engine_Version_getFull = [](int) { return "106.0 Fake"; };
+  api.Mod_getHash = [](int) { return -2; };
+  api.Map_getHash = [](int) { return 0xabc; };
+  api.File_getSize = [](int, const char*) { return static_cast<int>(kLuaAIs.size()); };
+  api.File_getContent = [](int, const char*, void* out, int capacity) {
+    return kLuaAIs.copy(static_cast<char*>(out), capacity) == kLuaAIs.size();
+  };
+  api.Game_getTeamResourceCurrent = [](int ai, int team, int resource) {
+    return canSee(ai, team) ? (team + 1) * (resource == kMetal ? 100.0f : 700.0f) : -1.0f;
+  };
   api.Game_getTeamResourceIncome = [](int ai, int team, int resource) {
     return canSee(ai, team) ? (team + 1) * (resource == kMetal ? 2.5f : 30.0f) : -1.0f;
   };
 }
 
 void answerForUnits(SSkirmishAICallback& api) {
-  api.getFriendlyUnits = [](int ai, int* out, int capacity) { return listUnits(ai, true, out, capacity); };
-  api.getEnemyUnits = [](int ai, int* out, int capacity) { return listUnits(ai, false, out, capacity); };
+  api.getFriendlyUnits = api.getTeamUnits = [](int ai, int* out, int capacity) {
+    return listUnits(out, capacity, [&](int, const Unit& unit) { return unit.team == ai && !unit.neutral; });
+  };
+  api.getEnemyUnits = [](int ai, int* out, int capacity) { return listEnemies(ai, "s", out, capacity); };
+  api.getEnemyUnitsInRadarAndLos = [](int ai, int* out, int capacity) {
+    return listEnemies(ai, "sr", out, capacity);
+  };
+  api.getNeutralUnits = [](int ai, int* out, int capacity) {
+    return listUnits(out, capacity,
+                     [&](int, const Unit& unit) { return unit.neutral && canSee(ai, unit.team); });
+  };
   api.Unit_getDef = [](int ai, int id) { return seen(ai, id).type; };
   api.Unit_getTeam = api.Unit_getAllyTeam = [](int ai, int id) { return seen(ai, id).team; };
   api.Unit_getHealth = [](int ai, int id) { return seen(ai, id).health * kMaxHealth; };
@@ -96,6 +154,17 @@ void answerForDefinitions(SSkirmishAICallback& api) {
     return type * (resource == kMetal ? 50.f : 300.f);
   };
   api.UnitDef_getHealth = [](int, int) { return kMaxHealth; };
+  api.getUnitDefByName = [](int, const char* name) {
+    for (size_t type = 1; type <= kDefinitions.size(); ++type)
+      if (std::strcmp(definition(type).name, name) == 0) return static_cast<int>(type);
+    return -1;
+  };
+  api.UnitDef_getMaxThisUnit = [](int, int type) {
+    return type == kRestrictedType || type == kForbiddenType ? 0 : 5;
+  };
+  api.UnitDef_getBuildTime = [](int, int type) { return type * 600.f; };
+  api.UnitDef_getBuildSpeed = [](int, int type) { return definition(type).builds.empty() ? 0 : 300.f; };
+  api.UnitDef_getLosRadius = [](int, int) { return 450.f; };
   api.UnitDef_getSpeed = [](int, int type) { return definition(type).speed; };
   api.UnitDef_getCategory = [](int, int) { return 1; };
   api.UnitDef_isMoveDataAvailable = [](int, int type) { return definition(type).speed > 0; };
@@ -108,9 +177,12 @@ void answerForDefinitions(SSkirmishAICallback& api) {
   api.UnitDef_WeaponMount_getWeaponDef = [](int, int type, int) { return type; };
   api.UnitDef_WeaponMount_getOnlyTargetCategory = [](int, int, int) { return 1; };
   api.WeaponDef_getRange = [](int, int weapon) { return definition(weapon).range; };
+  api.WeaponDef_getReload = [](int, int) { return 4.f; };
+  api.WeaponDef_getSalvoSize = [](int, int) { return 3; };
+  api.WeaponDef_getProjectilesPerShot = [](int, int) { return 2; };
   api.WeaponDef_getType = [](int, int) { return "Cannon"; };
   api.WeaponDef_Damage_getTypes = [](int, int, float* out, int capacity) {
-    return copyOut<float>({50}, out, capacity);
+    return copyOut<float>({50, 7}, out, capacity);
   };
 }
 

@@ -10,6 +10,8 @@ struct Unit {
   int type, team;
   float x, z, health;  // health is a share of the maximum
   bool built;
+  bool neutral = false;
+  std::map<int, char> noticed{};  // by team: s for sight, r for radar alone
 };
 
 struct Seat {
@@ -21,6 +23,9 @@ struct World {
   std::map<int, Unit> units;
   std::map<int, Seat> seats;
   std::map<std::string, float> rules;
+  std::string script = "[GAME]{[TEAM0]{}[TEAM1]{}}";
+  std::string sightAnswer;
+  int frame = -1;
 };
 
 extern World world;

@@ -1,4 +1,4 @@
-// Takes AAI's place, and logs what AAI would notice: its first turn, new parameters, and enemies in sight.
+// Takes AAI's place, and logs what AAI would notice: its first turn, new parameters, and a lifted fog.
 #include <sstream>
 
 #include "AISEvents.h"
@@ -11,23 +11,25 @@ Strategy settings;  // a global, as in AAI, so two teams that shared this librar
 
 class StandIn : public HostedAI {
  public:
-  explicit StandIn(const Engine& engine) : engine_(engine) { lookForEnemies(); }
+  explicit StandIn(const Engine& engine) : engine_(engine) { checkFog(); }
 
   int handleEvent(int topic, const void* data) override {
-    lookForEnemies();
+    checkFog();
     if (topic == EVENT_UPDATE) takeTurn(static_cast<const SUpdateEvent*>(data)->frame);
     return 0;
   }
 
   Strategy strategy() const override {
-    lookForEnemies();
+    checkFog();
     return settings;
   }
 
   void apply(const Strategy& strategy) override {
-    lookForEnemies();
+    checkFog();
     settings = strategy;
   }
+
+  bool hasPlaceForMine() const override { return true; }
 
  private:
   void takeTurn(int frame) {
@@ -42,9 +44,8 @@ class StandIn : public HostedAI {
     played_ = settings;
   }
 
-  void lookForEnemies() const {
-    int unit;
-    if (engine_->getEnemyUnits(engine_.id, &unit, 1) > 0) engine_.log("sees through the fog");
+  void checkFog() const {
+    if (engine_->Cheats_isEnabled(engine_.id)) engine_.log("sees through the fog");
   }
 
   const Engine engine_;

@@ -7,6 +7,7 @@ import msgpack
 import numpy as np
 import pytest
 
+from bridge.engine.plugin import generated_headers
 from bridge.mock import shim as mock
 from bridge.service.protocol import WIRE_UNIT
 from casebase.domain.arena import Arena
@@ -14,6 +15,9 @@ from casebase.domain.parameters import DEFAULT_STRATEGY, PARAMETERS
 from tests.shim.driver import CHIEF, MINE, PATIENT, TANK
 
 pytestmark = pytest.mark.shim
+
+# The mock fills these from a world of its own.
+OF_THE_WORLD = {"teams", "builds", "unit_types", "sight", "stock"}
 
 
 def test_the_mock_says_what_the_real_shim_says(engine, service):
@@ -42,7 +46,11 @@ def test_the_mock_says_what_the_real_shim_says(engine, service):
         mock.observation(127, units, income, strategy | {"AIRCRAFT_RATIO": 0.5}),
         mock.end(127, "team_died"),
     ]
-    assert [hello, first, second, end] == [msgpack.unpackb(mock.pack(message)) for message in mocked]
+    for real, message in zip([hello, first, second, end], mocked, strict=True):
+        imitation = msgpack.unpackb(mock.pack(message))
+        assert imitation.keys() <= real.keys()
+        for key in imitation.keys() - OF_THE_WORLD:
+            assert imitation[key] == real[key], key
 
 
 def test_the_hello_describes_the_match(engine, service):
@@ -63,6 +71,70 @@ def test_the_hello_describes_the_match(engine, service):
         "works": ("factory", 2),
         "titan": ("assault", 2),
     }
+
+
+def test_the_hello_has_the_builds_and_each_types_strength(engine, service):
+    engine.join(service=service.address)
+    engine.run(0)
+    hello = service.expect("hello", 0)
+    assert f'kPluginBuild[] = "{hello["builds"].pop("plugin")}"' in generated_headers()["protocol.inc"]
+    assert hello["builds"] == {"engine": "106.0 Fake", "game": "fffffffe", "map": "00000abc"}
+    figures = [
+        [kind[key] for key in ("damage", "build_time", "build_power", "sight")]
+        for kind in hello["unit_types"]
+    ]
+    assert figures[:2] == [[50 * 3 * 2 / 4, 600, 300, 450], [0, 1200, 0, 450]]
+
+
+def test_the_hello_has_the_lineup_and_nothing_else_of_the_start_script(engine, service):
+    script = """// a lobby's comment; [TEAM1] {
+    [game] { MyPasswd=secret; /* [TEAM1] {} */
+      [PLAYER0] { Name=Watcher; Team=0; Spectator=1; }
+      [Player3] { name = "[x]Ann; {B}" ; team=4; Password=secret; }
+      [AI0] { ShortName=AdaptiveAAI; Team=0; [OPTIONS] { team=9; } }
+      [AI1] { ShortName=Simple; Team=9; } [AI2] { ShortName=KAIK; Team=10; }
+      [TEAM0] {} [TEAM10] {} [TEAM4] {} [TEAM9] {} [TEAM11] {}
+      [RESTRICT] { Unit0=yard; Limit0=0; Unit1=tank; Limit1=5; Unit2=absent; Limit2=0; }
+    }"""
+    engine.tell("script", script.replace("\n", "|"))
+    engine.join(service=service.address)
+    engine.run(0)
+    hello = service.expect("hello", 0)
+    keys = ("team", "ally", "faction", "handicap", "controller", "name")
+    assert [tuple(team[key] for key in keys) for team in hello["teams"]] == [
+        (0, 0, "red", 0, "ai", "AdaptiveAAI"),
+        (1, 1, "blue", 0, "human", "[x]Ann; {B}"),
+        (2, 2, "red", 0.5, "lua_ai", "Simple"),
+        (3, 3, "red", 0, "ai", "KAIK"),
+        (4, 4, "red", 0, "", ""),
+    ]
+    assert hello["disabled"] == [3]
+    assert b"secret" not in msgpack.packb(hello)
+
+
+@pytest.mark.parametrize(("referee", "ours"), [(1, [53, 63, 61]), (0, [21, 21, 21])])
+def test_an_observation_says_who_sees_each_unit(engine, service, opened, referee, ours):
+    engine.tell("rule", "spring_cbr_referee", referee)
+    for unit, team, sense in ((12, 0, "s"), (13, 1, "s"), (14, 0, "r"), (15, 1, "r")):
+        engine.place(unit, TANK, team, 500, 500)
+        engine.tell("notice", 1 - team, unit, sense)
+    service.reply(0)
+    engine.run(127)
+    sight = list(service.expect("observation", 127)["sight"])
+    assert (sight[0::2], sight[1::2]) == (ours, [58, 63, 62])
+
+
+def test_walls_and_wildlife_come_apart_and_the_end_has_the_last_state(engine, service, opened):
+    engine.place(12, MINE, 1, 1500, 500)
+    engine.tell("neutral", 12)
+    engine.place(5, TANK, 2, 1000, 500)
+    engine.place(11, CHIEF, 1, 1800, 800, health=0.25)
+    engine.tell("rule", "spring_cbr_ended", 2)
+    engine.run(1)
+    end = service.expect("end", 1)
+    assert np.frombuffer(end["units"], WIRE_UNIT)[["id", "health"]].tolist() == [(10, 100), (11, 25)]
+    assert np.frombuffer(end["neutral"], WIRE_UNIT)[["id", "team"]].tolist() == [(5, 2), (12, 1)]
+    assert (len(end["sight"]), end["income"], end["stock"]) == (2, [2.5, 30, 5, 60], [100, 700, 200, 1400])
 
 
 def test_an_observation_sees_through_the_fog_that_the_hosted_ai_keeps(engine, service, opened):

@@ -2,6 +2,8 @@
 
 import math
 import random
+import signal
+import time
 from contextlib import closing
 
 import msgpack
@@ -131,6 +133,28 @@ def test_a_slow_answer_is_counted_and_applied_at_a_later_observation(engine, ser
     service.reply(0, MAX_SCOUTS=9)
     engine.run_until(engine.changes, service.receive)
     assert engine.changes()[0][0] in range(381, engine.frame + 1, 127)
+
+
+def test_a_wait_without_limit_outlasts_pauses_and_signals(engine, service):
+    engine.join(service=service.address, wait_ms=-1)
+    engine.run(127)
+    service.expect("hello", 0)
+    service.welcome()
+    service.expect("observation", 0)
+    for blow in (signal.SIGSTOP, signal.SIGCONT, *[signal.SIGUSR1] * 1200):
+        engine.signal(blow)
+        time.sleep(0.001)
+    service.reply(0, MAX_SCOUTS=9)
+    assert service.expect("observation", 127)["missed"] == 0
+    assert engine.changes() == [(127, "MAX_SCOUTS", 9)]
+
+
+def test_a_refusal_ends_a_wait_without_limit(engine, service):
+    engine.join(service=service.address, wait_ms=-1)
+    engine.run(0)
+    service.expect("hello", 0)
+    service.send(protocol.refuse(-1, protocol.Refusal("malformed", "unreadable")))
+    assert "first turn 0" in engine.log()
 
 
 def test_the_last_parameters_outlive_the_service(engine):

@@ -11,7 +11,10 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/out)
 add_shim(SkirmishAI)
 
 add_executable(launch launcher/launch.cpp)
-add_library(EnginePreload MODULE launcher/fixed_date.cpp launcher/lazy_zero.cpp launcher/zeroed_heap.cpp)
+file(GLOB PRELOAD_SOURCES CONFIGURE_DEPENDS launcher/*.cpp)
+list(FILTER PRELOAD_SOURCES EXCLUDE REGEX "/launch\\.cpp$")
+add_library(EnginePreload MODULE ${PRELOAD_SOURCES})
+target_include_directories(EnginePreload PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(EnginePreload PRIVATE ${CMAKE_DL_LIBS})
 target_compile_options(launch PRIVATE ${OUR_WARNINGS})
 target_compile_options(EnginePreload PRIVATE ${OUR_WARNINGS} -fno-builtin)
@@ -37,6 +40,8 @@ target_compile_options(aai PRIVATE -w -ftrivial-auto-var-init=zero
 target_compile_options(aai PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-fno-gnu-unique>)
 # Without inlining, crash_guards.cpp can replace CalculateThreat.
 set_source_files_properties(${SPRING_SOURCE}/AI/Skirmish/AAI/AAIThreatMap.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(${SPRING_SOURCE}/AI/Wrappers/LegacyCpp/AIAICallback.cpp
+  PROPERTIES COMPILE_OPTIONS "-include${CMAKE_CURRENT_SOURCE_DIR}/host/small_caches.hpp")
 
 file(GLOB HOST_SOURCES CONFIGURE_DEPENDS host/*.cpp)
 add_library(HostedAAI MODULE ${HOST_SOURCES})

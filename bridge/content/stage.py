@@ -3,14 +3,14 @@
 import itertools
 import json
 import math
-import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from bridge.content.lookup import Content, ask_unitsync
 from bridge.content.overlay import overlay_archive
+from bridge.engine.archives import archives_stamp
 from bridge.engine.cache import cached_folder, fingerprint
 from bridge.engine.plugin import SOURCES
 
@@ -30,7 +30,7 @@ class Stage:
 @cache
 def stage_for(content: Content, *, headless: bool) -> Stage:
     code = [SOURCES / "lua" / "referee.lua", *sorted(Path(__file__).parent.glob("*.py"))]
-    key = fingerprint(repr((content, headless)), *code, *_archive_stamps(content.folders))
+    key = fingerprint(repr((content, headless)), *code, archives_stamp(content.folders))
 
     def fill(folder: Path) -> None:
         short_name = ask_unitsync(content.folders)["games"][content.game][1]
@@ -53,13 +53,3 @@ def opposite_starts(starts: Sequence[Position], width: float, height: float) -> 
     if len(usable) < 2:
         return (0.8 * width, 0.2 * height), (0.2 * width, 0.8 * height)
     return max(itertools.combinations(usable, 2), key=lambda pair: math.dist(*pair))
-
-
-def _archive_stamps(folders: Sequence[Path]) -> Iterator[str]:
-    for top in (folder / kind for folder in folders for kind in ("games", "maps", "packages", "base")):
-        for parent, subfolders, names in os.walk(top, followlinks=True):
-            subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
-            for path in (Path(parent, name) for name in sorted(names)):
-                if path.exists():
-                    status = path.stat()
-                    yield f"{path} {status.st_size} {status.st_mtime_ns}"

@@ -27,11 +27,10 @@ def source_files(folder: Path) -> Iterable[Path]:
     return sorted(path for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
 
 
-def folder_fingerprint(folder: Path) -> str:
+def folder_fingerprint(folder: Path, but: Path | None = None) -> str:
     """The same wherever the folder lies."""
-    return fingerprint(
-        *(part for path in source_files(folder) for part in (str(path.relative_to(folder)), path))
-    )
+    files = (path for path in source_files(folder) if path != but)
+    return fingerprint(*(part for path in files for part in (str(path.relative_to(folder)), path)))
 
 
 def cached_folder(name: str, fill: Callable[[Path], None]) -> Path:

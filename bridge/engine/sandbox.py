@@ -16,6 +16,7 @@ HERE = "/proc/self/cwd"
 class Sandbox:
     folder: Path
     environment: dict[str, str]
+    data_folders: tuple[Path, ...]
 
 
 @contextmanager
@@ -38,4 +39,4 @@ def sandbox(data_folders: Sequence[Path]) -> Iterator[Sandbox]:
             "SPRING_WRITEDIR": HERE,
             "SPRING_DATADIR": ":".join(f"{HERE}/data{index}" for index in range(len(data_folders))),
         }
-        yield Sandbox(folder, environment)
+        yield Sandbox(folder, environment, tuple(data.absolute() for data in data_folders))

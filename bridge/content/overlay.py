@@ -18,6 +18,8 @@ def overlay_archive(game: str, short_name: str, *, headless: bool) -> bytes:
     }
     files = {
         "modinfo.lua": lua_file(info),
+        # Some games order their gadgets by name, and others by layer.
+        "luarules/gadgets/0_spring_cbr_seed.lua": (SOURCES / "lua" / "first_seed.lua").read_bytes(),
         "luarules/gadgets/spring_cbr_referee.lua": (SOURCES / "lua" / "referee.lua").read_bytes(),
         # Drawing code for older engines often fails on this one, and takes the game's rules down with it.
         "luarules/draw.lua": b"-- nothing to draw\n",

@@ -29,7 +29,7 @@ class Stage:
 
 @cache
 def stage_for(content: Content, *, headless: bool) -> Stage:
-    code = [SOURCES / "lua" / "referee.lua", *sorted(Path(__file__).parent.glob("*.py"))]
+    code = [*sorted((SOURCES / "lua").glob("*.lua")), *sorted(Path(__file__).parent.glob("*.py"))]
     key = fingerprint(repr((content, headless)), *code, archives_stamp(content.folders))
 
     def fill(folder: Path) -> None:

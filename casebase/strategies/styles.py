@@ -1,12 +1,15 @@
-"""The pool of named opponents: distinct strategies, each belonging to a play style.
+"""The pool of named opponents. Each is a data file in frozen/, which is never edited.
 
-They are made of the playbook's plans and armies, so tuning those changes the opponents too.
+Published results are measured against these, so a changed pool goes into the folder of a new version.
 """
 
+import tomllib
 from dataclasses import dataclass
+from pathlib import Path
 
 from casebase.domain.parameters import Strategy
-from casebase.strategies.playbook import ARMIES, PLANS
+
+VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -16,18 +19,15 @@ class Style:
     held_out: bool = False  # never met in training
 
 
-def _style(play_style: str, army: str, plan: str, *, held_out: bool = False, **extra: float) -> Style:
-    return Style(play_style, {**PLANS[plan], **ARMIES[army], **extra}, held_out)
+def read_styles(version: int) -> dict[str, Style]:
+    """By name, in the order in which the pool takes its turns."""
+    folder = Path(__file__).parent / "frozen" / f"v{version}"
+    files = {path.stem: tomllib.loads(path.read_text("utf-8")) for path in folder.glob("*.toml")}
+    return {
+        name: Style(file["play_style"], file["parameters"], file["held_out"])
+        for name, file in sorted(files.items(), key=lambda item: item[1]["turn"])
+    }
 
 
-STYLES = {
-    "rush": _style("aggressive", "raiders", "strike"),
-    "armour": _style("aggressive", "assault", "strike"),
-    "skirmish": _style("aggressive", "long_range", "strike"),
-    "air": _style("aggressive", "aircraft", "strike"),
-    "turtle": _style("defensive", "artillery", "mass", PREFER_DEFENCES=0.8, ATTACK_MINUTE=9),
-    "technology": _style("defensive", "advanced", "mass", INCOME_PER_FACTORY=0, ATTACK_MINUTE=9),
-    "siege": _style("aggressive", "artillery", "strike", held_out=True),
-    "swarm": _style("defensive", "raiders", "mass", held_out=True, PREFER_DEFENCES=0.4, ATTACK_MINUTE=8),
-}
+STYLES = read_styles(VERSION)
 TRAINING_STYLES = [name for name, style in STYLES.items() if not style.held_out]

@@ -1,13 +1,11 @@
 """Unit models made of tapered boxes, in the engine's S3O format, with their texture and build pictures."""
 
+import io
 import struct
-import zlib
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-
-from bridge.content.slagfront.captions import lettering
+from PIL import Image, ImageDraw, ImageFont
 
 # The texture is a row of swatches; the engine paints the team's colour where alpha is set.
 TEAM, STEEL, DARK, GLOW = range(4)
@@ -118,32 +116,29 @@ def model(motion: str, shape: str, scale: float) -> bytes:
     return bytes(blob)
 
 
-def _png(pixels: NDArray[np.uint8]) -> bytes:
-    def chunk(body: bytes) -> bytes:
-        return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
-
-    header = struct.pack(">IIBBBBB", pixels.shape[1], pixels.shape[0], 8, 6, 0, 0, 0)
-    rows = zlib.compress(b"".join(b"\0" + row.tobytes() for row in pixels))
-    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR" + header) + chunk(b"IDAT" + rows) + chunk(b"IEND")
+def _png(image: Image.Image) -> bytes:
+    image.save(content := io.BytesIO(), "png")
+    return content.getvalue()
 
 
 def textures() -> dict[str, bytes]:
-    paint = np.tile(np.repeat(_SWATCHES, 16, axis=0), (64, 1, 1))
-    return {"paint.png": _png(paint), "shine.png": _png(np.full((4, 4, 4), (0, 20, 0, 255), np.uint8))}
+    paint = Image.fromarray(np.tile(np.repeat(_SWATCHES, 16, axis=0), (64, 1, 1)))
+    return {"paint.png": _png(paint), "shine.png": _png(Image.new("RGBA", (4, 4), (0, 20, 0, 255)))}
 
 
 def build_picture(motion: str, shape: str, title: str) -> bytes:
-    """The unit from above, over its name."""
-    side, zoom, line_height = 112, 30, 19
-    pixels = np.full((side, side, 4), (40, 54, 36, 255), np.uint8)
+    """The unit from above, over its name, since the engine's build menu shows no names."""
+    side, zoom = 112, 30
+    image = Image.new("RGBA", (side, side), (40, 54, 36, 255))
     for box in sorted(_CHASSIS[motion] + _TOPS[shape], key=lambda box: box.floor + box.size[1]):
         (left, right), (top, bottom) = (
-            [max(0, round(origin + zoom * (middle + edge * extent / 2))) for edge in (-1, 1)]
+            [round(origin + zoom * (middle + edge * extent / 2)) for edge in (-1, 1)]
             for origin, middle, extent in zip((side / 2, side / 3), box.centre, box.size[::2], strict=True)
         )
-        pixels[top:bottom, left:right, :3] = (230, 140, 40) if box.paint == TEAM else _SWATCHES[box.paint, :3]
-    for line, word in enumerate(reversed(title.split()), 1):
-        ink = lettering(word, 3)[:, :side]
-        top, left = side - line * line_height, (side - ink.shape[1]) // 2
-        pixels[top : top + len(ink), left : left + ink.shape[1]][ink] = 255
-    return _png(pixels)
+        colour = (230, 140, 40) if box.paint == TEAM else _SWATCHES[box.paint, :3].tolist()
+        image.paste((*colour, 255), (left, top, right, bottom))
+    name, font = "\n".join(title.split()), ImageFont.load_default(20)
+    ImageDraw.Draw(image).text(
+        (side / 2, side - 2), name, "white", font, anchor="md", spacing=0, align="center"
+    )
+    return _png(image)

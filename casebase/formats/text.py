@@ -1,8 +1,9 @@
 """Reads the files that people type, whichever editor saved them."""
 
-import codecs
 import re
 from pathlib import Path
+
+import webencodings
 
 from casebase.domain.errors import UserError
 
@@ -17,9 +18,10 @@ def read_text(path: Path, what: str) -> str:
     data = _read_bytes(path, what)
     if len(data) > MAX_BYTES:
         raise UserError(f"{path} is over {MAX_BYTES // 2**20} MB, too large for a {what}. Check the path.")
-    text = _decode(data)
+    # UTF-8, or what a byte-order mark says. Other bytes do no harm in a comment, and elsewhere an error shows them.
+    text: str = webencodings.decode(data, "utf-8", errors="backslashreplace")[0]
     # DOS tools close a file with Ctrl-Z.
-    if text is None or _BINARY.search(text := text.removesuffix("\x1a")):
+    if _BINARY.search(text := text.removesuffix("\x1a")):
         raise UserError(f"the {what} {path} is not plain text. Check the path, or save it as UTF-8 text.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
@@ -36,16 +38,3 @@ def _read_bytes(path: Path, what: str) -> bytes:
         raise UserError(
             f"cannot read the {what} {path}: {error.strerror}. Check the path and its permissions."
         ) from None
-
-
-def _decode(data: bytes) -> str | None:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        try:
-            return data.decode("utf-16")
-        except UnicodeDecodeError:
-            return None
-    data = data.removeprefix(codecs.BOM_UTF8)
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.decode("latin-1")

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from itertools import takewhile
 from pathlib import Path
 
 from casebase.domain.errors import UserError
@@ -40,10 +41,10 @@ def read_aai_config(path: Path) -> str:
     """Whether its units exist is checked in the engine, which alone knows them."""
     settings: dict[str, list[str]] = {"SIDES": ["2"]}
     for number, line in enumerate(read_text(path, "AAI configuration").split("\n"), 1):
-        if words := re.sub(r"(#|//|;).*", "", line).replace("=", " ").split():
-            keyword = words[0].upper()
+        for first, *words in _settings_in(line):
+            keyword = first.upper()
             try:
-                values = _checked(keyword, words[1:])
+                values = _checked(keyword, words)
             except ValueError as error:
                 raise UserError(f"{path}, line {number}: {error}") from None
             settings[keyword] = settings.get(keyword, []) + values if keyword in _LISTS else values
@@ -61,6 +62,29 @@ def read_aai_config(path: Path) -> str:
         for keyword, values in settings.items()
         for start in range(0, len(values), per_line)
     )
+
+
+def resembles_a_keyword(name: str) -> bool:
+    """Or a parameter. A misspelt one counts, so that it is refused and not taken for a comment."""
+    known = sorted({*KEYWORDS, *PARAMETERS})
+    return bool(difflib.get_close_matches(re.sub(r"[ -]+", "_", name.upper()), known, n=1, cutoff=0.8))
+
+
+def _settings_in(line: str) -> list[list[str]]:
+    """The words of each. A semicolon ends a setting if another follows, and otherwise begins a comment."""
+    first, *rest = re.sub(r"(#|//).*", "", line).split(";")
+    parts = [first, *takewhile(_is_setting, filter(str.strip, rest))] if first.strip() else []
+    return [words for part in parts if (words := part.replace("=", " ").split())]
+
+
+def _is_setting(text: str) -> bool:
+    """Unlike "was 4" or "scouts are cheap"."""
+    name, *values = text.replace("=", " ").split() or [""]
+    if name.upper() in _LISTS:
+        return bool(values) and ("=" in text or name.isupper() or "_" in name)
+    if "=" in text:
+        return (len(values) < 2 or text.count("=") > 1) and (name.isupper() or resembles_a_keyword(name))
+    return len(values) == 1 and values[0][0] in "+-.0123456789" and resembles_a_keyword(name)
 
 
 def _checked(keyword: str, values: list[str]) -> list[str]:

@@ -11,7 +11,6 @@ from casebase.formats.text import MAX_BYTES, read_text
     ("mark", "encoding"),
     [
         (b"", "utf-8"),
-        (b"", "latin-1"),
         (codecs.BOM_UTF8, "utf-8"),
         (codecs.BOM_UTF16_LE, "utf-16-le"),
         (codecs.BOM_UTF16_BE, "utf-16-be"),
@@ -27,7 +26,7 @@ def test_every_editor_gives_the_same_text(tmp_path, mark, encoding, line_end):
     ("content", "cause"),
     [
         pytest.param(b"\x89PNG\r\n\x1a\n\x00\x00", "not plain text", id="image"),
-        pytest.param(codecs.BOM_UTF16_LE + b"a", "not plain text", id="cut UTF-16"),
+        pytest.param("ab".encode("utf-16-le"), "not plain text", id="UTF-16 without its mark"),
         pytest.param(b"a" * (MAX_BYTES + 1), "too large", id="huge"),
     ],
 )
@@ -36,6 +35,11 @@ def test_other_content_is_refused(tmp_path, content, cause):
     path.write_bytes(content)
     with pytest.raises(UserError, match=cause):
         read_text(path, "note")
+
+
+def test_bytes_that_are_not_utf_8_stay_visible(tmp_path):
+    (path := tmp_path / "notes.txt").write_bytes("café".encode("latin-1"))
+    assert read_text(path, "note") == r"caf\xe9"
 
 
 def test_wrong_paths_are_named(tmp_path):

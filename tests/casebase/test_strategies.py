@@ -1,3 +1,5 @@
+import hashlib
+import json
 import random
 from pathlib import Path
 
@@ -10,7 +12,7 @@ from casebase.strategies.aai_config import read_aai_config
 from casebase.strategies.draws import random_paper_strategy
 from casebase.strategies.files import read_strategy, strategy_template
 from casebase.strategies.playbook import PLAYBOOK
-from casebase.strategies.styles import STYLES
+from casebase.strategies.styles import STYLES, read_styles
 
 SHIPPED = SPRING_DATA / "AI/Skirmish/AAI/0.9/cfg/mod"
 
@@ -33,6 +35,13 @@ def saved(tmp_path):
         '{"parameters": {\n "Max_Scouts":\n  3.0,\n /* air */ "AIRCRAFT_RATIO": "0,25", // a quarter\n}}',
         "MAX_SCOUTS\t3\nAIRCRAFT_RATIO .25 ; a quarter",
         "max scouts: 3\naircraft-ratio: 2.5e-1",
+        "MAX_SCOUTS=3; AIRCRAFT_RATIO=0.25;",
+        "[AAI]\n{\n  max_scouts=3;;aircraft_ratio=0,25; // air\n}",
+        "{MAX_SCOUTS 3; /* few */ AIRCRAFT_RATIO .25}",
+        "; MAX_STORAGE=2; MAX_DEFENCES=1;\nMAX_SCOUTS=3; AIRCRAFT_RATIO=.25; both lowered; MAX_DEFENCES=1",
+        "MAX_SCOUTS = 3 ; was 4\nAIRCRAFT_RATIO = .25 ; default = 0.2\n",
+        "MAX_SCOUTS = 3 ; MAX_SCOUTS = 4 was too many\nAIRCRAFT_RATIO = .25 ; aircraft ratio: low /* sic\n",
+        'strategy.MAX_SCOUTS = 0x3\nair = { AIRCRAFT_RATIO = """0.25""" }',
     ],
 )
 def test_every_form_gives_the_same_strategy(saved, text):
@@ -53,11 +62,37 @@ def test_every_form_gives_the_same_strategy(saved, text):
         ("HEALTH_PER_BOMBER = 1,500", r"1500 or 1\.500"),
         ("MAX_STORAGE = 2", "set twice"),
         ("???", "cannot read"),
+        ("MAX_SCOUTS=3; max_defenses=2;", "nearest valid name is MAX_DEFENCES"),
+        ("MAX_SCOUTS=3; TOWERS=2;", "'TOWERS' is not a parameter"),
+        ("MAX_SCOUTS=3; MAX_DEFENCES=many;", "a whole number"),
+        ("MAX_SCOUTS=3; MAX_DEFENCES=;", "a whole number"),
+        ("MAX_SCOUTS=3; MAX_DEFENCES=2 ARMY_LIMIT=9", "a whole number"),
+        ("[MAX_SCOUTS=3]", "cannot read"),
+        ("MAX_SCOUTS = true", "a whole number"),
     ],
 )
 def test_a_bad_line_is_named_with_its_remedy(saved, line, message):
     with pytest.raises(UserError, match=f"line 3: .*{message}"):
         read_strategy(saved(f"# a comment\nMAX_STORAGE = 1\n{line}\n"))
+
+
+def test_a_file_in_a_western_code_page_is_read_but_its_dash_is_not_dropped(saved):
+    assert read_strategy(saved("# für Späher\nMAX_SCOUTS\xa0=\xa03", "cp1252")) == {"MAX_SCOUTS": 3}
+    with pytest.raises(UserError, match=r"line 1: PREFER_BOTS is .*x960\.5"):
+        read_strategy(saved("PREFER_BOTS = \u20130.5", "cp1252"))
+
+
+def test_json_may_not_repeat_a_name(saved):
+    with pytest.raises(UserError, match="line 2: MAX_SCOUTS is set twice"):
+        read_strategy(saved('{"MAX_SCOUTS": 3,\n"MAX_SCOUTS": 4}'))
+
+
+def test_the_first_pool_of_styles_never_changes():
+    pool = [
+        (name, style.play_style, style.held_out, style.parameters) for name, style in read_styles(1).items()
+    ]
+    digest = hashlib.sha256(json.dumps(pool, sort_keys=True).encode()).hexdigest()
+    assert digest == "7f7c045b77e5214d9af2bc9f4fffc1ac2d3ed98a96824f62f4b4b10370d1cb5b"
 
 
 def test_the_template_is_the_default_strategy(saved):
@@ -83,11 +118,18 @@ def test_a_configuration_is_cleaned_for_aai(saved):
     assert read_aai_config(saved(text)) == "SIDES 1\nSTART_UNITS king\nSCOUT_SPEED 95.5\nSIDE_NAMES Side1\n"
 
 
+def test_a_semicolon_in_a_configuration_ends_a_setting_or_begins_a_comment(saved):
+    text = "SIDES=1; START_UNITS=king; max_scouts 3; was 4\n; MAX_STORAGE=2;\nSCOUTS flea ; scouts are cheap"
+    cleaned = "SIDES 1\nSTART_UNITS king\nMAX_SCOUTS 3\nSCOUTS flea\nSIDE_NAMES Side1\n"
+    assert read_aai_config(saved(text)) == cleaned
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("SIDES 2\nSTART_UNITS king", "START_UNITS needs that many"),
         ("SIDES 1\nSTART_UNIT king", "line 2.*nearest is START_UNITS"),
+        ("SIDES=1; START_UNIT=king;", "line 1.*nearest is START_UNITS"),
         ("MAX_SCOUTS many", "line 1.*whole number"),
         ("SCOUTS " + "x" * 3000, "Shorten"),
     ],

@@ -8,7 +8,7 @@ import numpy as np
 from bridge.cli.output import print_table
 from casebase.domain.parameters import PARAMETERS
 from casebase.formats.intake import list_files, take_in
-from casebase.models.experience_fitting import as_vector
+from casebase.models.training_match import as_vector
 
 
 def main() -> None:

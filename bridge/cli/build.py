@@ -38,7 +38,7 @@ def build(
     save_casebase(casebase, out)
 
     result = {
-        "games": len(casebase.games),
+        "games": len(casebase.matches),
         "observations": len(casebase.history.phases),
         "clusters": len(casebase.history.centres),
         "decoded": intake.decoded,
@@ -60,7 +60,7 @@ def _print_accuracy(winner: dict[str, Any], opponent: list[dict[str, float]]) ->
         ["At", *(f"{percent}%" for percent in _SHOWN_PERCENT)],
         [
             [title, *(f"{winner[key][winner['percent'].index(percent)]:.1%}" for percent in _SHOWN_PERCENT)]
-            for title, key in (("Evaluation function", "evaluation"), ("Dearer army wins", "dearer_army"))
+            for title, key in (("Fitness function", "evaluation"), ("Dearer army wins", "dearer_army"))
         ],
     )
     if opponent:

@@ -11,7 +11,7 @@ from casebase import tables
 from casebase.domain.clock import OBSERVATION_INTERVAL, minutes
 from casebase.domain.parameters import DEFAULT_STRATEGY
 from casebase.features.phases import PHASE_NAMES
-from casebase.formats.casebase_file import CaseBase
+from casebase.models.casebase import CaseBase
 from casebase.models.history import FITNESS_STEP
 
 _DRAWN_GAMES = 80
@@ -22,7 +22,7 @@ _CLUSTER_BINS = 41  # odd, so that one bin is centred on a level game
 def casebase_page(name: str, casebase: CaseBase) -> Page:
     history = casebase.history
     phase_sizes = np.bincount(history.phases, minlength=len(PHASE_NAMES)).tolist()
-    shares = casebase.evaluation.phase_weights.tolist()
+    shares = casebase.fitness_function.phase_weights.tolist()
     data = {
         "game": casebase.arena.game,
         "observations": len(history.phases),
@@ -52,11 +52,11 @@ def _with_intervals(table: pd.DataFrame) -> list[dict[str, Any]]:
 def _curves(casebase: CaseBase) -> list[dict[str, Any]]:
     """The indexes of games taken evenly from the whole case base."""
     history, curves = casebase.history, []
-    for game in _evenly(len(casebase.games), _DRAWN_GAMES).tolist():
+    for game in _evenly(len(casebase.matches), _DRAWN_GAMES).tolist():
         fitness = history.fitness_steps[history.rows(game)] * FITNESS_STEP
         steps = _evenly(len(fitness), _POINTS_PER_GAME)
         points = np.column_stack([steps * minutes(OBSERVATION_INTERVAL), fitness[steps]])
-        curves.append({"outcome": casebase.games[game].outcome, "points": points.round(2).tolist()})
+        curves.append({"outcome": casebase.matches[game].outcome, "points": points.round(2).tolist()})
     return curves
 
 

@@ -13,11 +13,12 @@ from bridge.reports.sources import Kind, Source, casebase_for, check_outputs, pr
 from casebase import tables
 from casebase.domain.errors import UserError
 from casebase.domain.recording import Recording
-from casebase.formats.casebase_file import CaseBase, load_casebase
+from casebase.formats.casebase_file import load_casebase
 from casebase.formats.intake import Skipped
 from casebase.formats.recording.blocks import UnreadableRecording
 from casebase.formats.recording.reader import load_recording, parse_recording, read_content
 from casebase.formats.storage import write_atomically
+from casebase.models.casebase import CaseBase
 
 Progress = Callable[[int, int], None]
 

@@ -14,7 +14,7 @@ from casebase.domain.parameters import PARAMETERS
 from casebase.domain.recording import Recording
 from casebase.features.fitness import TIE_BAND
 from casebase.features.phases import PHASE_NAMES
-from casebase.formats.casebase_file import CaseBase
+from casebase.models.casebase import CaseBase
 
 _SERIES = ["frame", "phase", "fitness", "win_chance"] + [
     f"{side}_{measure}"

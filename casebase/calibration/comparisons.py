@@ -1,12 +1,11 @@
 """The comparisons that the paper draws from Table 1, and the confidence in each."""
 
-import math
 from collections.abc import Iterator
 from enum import StrEnum
 from itertools import pairwise
 from typing import NamedTuple
 
-from scipy.special import stdtr
+from scipy.stats import ttest_ind_from_stats
 
 from casebase.calibration.results import METHOD_NAMES, PAPER_METHODS, Condition, Score, Table
 
@@ -66,12 +65,15 @@ def confidence(higher: Score, lower: Score) -> float | None:
     """
     if min(higher.count, lower.count) < 2:
         return None
-    difference = higher.mean - lower.mean
-    high, low = higher.deviation**2 / higher.count, lower.deviation**2 / lower.count
-    if high + low == 0:
-        return 0.5 if difference == 0 else float(difference > 0)
-    freedom = (high + low) ** 2 / (high**2 / (higher.count - 1) + low**2 / (lower.count - 1))
-    return float(stdtr(freedom, difference / math.sqrt(high + low)))
+    if higher.deviation == lower.deviation == 0:
+        return 0.5 if higher.mean == lower.mean else float(higher.mean > lower.mean)
+    test = ttest_ind_from_stats(
+        *(higher.mean, higher.deviation, higher.count),
+        *(lower.mean, lower.deviation, lower.count),
+        equal_var=False,
+        alternative="greater",
+    )
+    return 1 - float(test.pvalue)
 
 
 def comparisons_in(table: Table) -> list[Comparison]:

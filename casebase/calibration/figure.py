@@ -12,7 +12,7 @@ from matplotlib.patches import Patch
 
 from casebase.calibration.grid import CELL_NAMES, EMPTY, GOAL, MINE, TREE, TURRET, WALL, Grid
 from casebase.calibration.results import METHOD_NAMES, PAPER_METHODS, Condition, Table
-from casebase.calibration.study import WALKER_COUNTS, draw_trial, method_policies, study_seed, weights_for
+from casebase.calibration.study import WALKER_COUNTS, draw_course, method_pilots, study_seed, weights_for
 from casebase.formats.settings import GridSettings
 
 # The objects have the paper's colours.
@@ -50,10 +50,10 @@ def _draw_grid(axes: Axes, grid: Grid, number: int) -> None:
 def _draw_paths(
     axes: Axes, grids: Sequence[Grid], condition: Condition, best_k: int, settings: GridSettings, seed: int
 ) -> None:
-    trial = draw_trial(grids, condition, study_seed(seed), repetition=0)
-    policies = method_policies(trial, weights_for(grids, settings), settings)
+    course = draw_course(grids, condition, study_seed(seed), repetition=0)
+    pilots = method_pilots(course, weights_for(grids, settings), settings)
     for index, (method, colour) in enumerate(_METHOD_COLOURS.items()):
-        walk = trial.run(policies[best_k if method == "knn" else method])
+        walk = course.run(pilots[best_k if method == "knn" else method])
         # Side by side within a cell, so that a shared stretch shows every method.
         path = [column + 0.18 * (index - 1.5) for column in walk.columns]
         axes.plot(path, color=colour, linewidth=1.2)

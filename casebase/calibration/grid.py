@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from casebase.formats.settings import VIEW_DEPTH
+
 EMPTY, WALL, GOAL, TREE, TURRET, MINE = ".", "#", "G", "T", "U", "M"
 CELL_NAMES = {EMPTY: "empty", WALL: "wall", GOAL: "goal", TREE: "tree", TURRET: "turret", MINE: "mine"}
 SOLID = WALL + TREE + TURRET
 
-VIEW_DEPTH = 5
 TURRET_REACH = 3
 TURRET_DAMAGE = 10
 MINE_DAMAGE = 33

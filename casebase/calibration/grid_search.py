@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from casebase.calibration.grid import Grid
-from casebase.calibration.methods import knn_policies, situated_weights, window_policy
+from casebase.calibration.methods import knn_pilots, situated_weights, window_pilot
 from casebase.calibration.search import SearchResult, cross_validated_search
-from casebase.calibration.study import PAPER_KS, Trial, draw_trial, paper_conditions, weights_for
+from casebase.calibration.study import PAPER_KS, Course, draw_course, paper_conditions, weights_for
+from casebase.domain.arrays import Floats
 from casebase.formats.settings import GridSettings
-from casebase.models.retrieval import Floats
 
 WINDOW_STEPS = (0.01, 0.1, 0.5, 1.0, 2.0, 4.0, 8.0)
 KS = (1, 2, 4, 7, 15, *PAPER_KS)
@@ -30,25 +30,25 @@ class GridCalibration:
 def calibrate_grids(
     grids: Sequence[Grid], seed: int, repetitions: int, candidates: int, progress: Callable[[int, int], None]
 ) -> GridCalibration:
-    """Score every candidate on the same trials, `repetitions` for each row of the study.
+    """Score every candidate on the same courses, `repetitions` for each row of the study.
 
     Neither method uses the other's settings, so each gets a search of its own.
     """
     baseline = GridSettings()
-    trials = [
-        draw_trial(grids, condition, f"calibrate {seed}", repetition)
+    courses = [
+        draw_course(grids, condition, f"calibrate {seed}", repetition)
         for condition in paper_conditions(len(grids))
         for repetition in range(repetitions)
     ]
 
     def situated_fitness(settings: GridSettings) -> Floats:
         weights, step = weights_for(grids, settings), settings.window_step
-        return np.array([trial.run(window_policy(trial.cases, weights, step)).fitness for trial in trials])
+        return np.array([course.run(window_pilot(course.cases, weights, step)).fitness for course in courses])
 
     rng = random.Random(f"candidates {seed}")
     drawn = [_draw_candidate(grids[0].width, rng) for _ in range(candidates)]
     situated = cross_validated_search(baseline, drawn, situated_fitness, progress=progress)
-    by_k = _knn_fitness(trials)
+    by_k = _knn_fitness(courses)
     knn = cross_validated_search(baseline.k, [k for k in KS if k != baseline.k], by_k.__getitem__)
     return GridCalibration(situated, knn)
 
@@ -61,9 +61,9 @@ def _draw_candidate(width: int, rng: random.Random) -> GridSettings:
     return GridSettings(rows, rng.choice(WINDOW_STEPS))
 
 
-def _knn_fitness(trials: Sequence[Trial]) -> dict[int, Floats]:
-    fitness = {k: np.empty(len(trials)) for k in KS}
-    for index, trial in enumerate(trials):
-        for k, policy in knn_policies(trial.cases, KS).items():
-            fitness[k][index] = trial.run(policy).fitness
+def _knn_fitness(courses: Sequence[Course]) -> dict[int, Floats]:
+    fitness = {k: np.empty(len(courses)) for k in KS}
+    for index, course in enumerate(courses):
+        for k, pilot in knn_pilots(course.cases, KS).items():
+            fitness[k][index] = course.run(pilot).fitness
     return fitness

@@ -8,9 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from casebase.calibration.cases import Case, fittest_per_view
-from casebase.calibration.grid import VIEW_DEPTH, View, walker_column
-from casebase.calibration.simulator import STRAIGHT, Move, Policy
-from casebase.models.retrieval import Floats, nearest, similarities, weighted_distances, weighted_vote
+from casebase.calibration.grid import View, walker_column
+from casebase.calibration.simulator import STRAIGHT, Move, Pilot
+from casebase.domain.arrays import Floats
+from casebase.formats.settings import VIEW_DEPTH
+from casebase.models.retrieval import nearest, similarities, weighted_distances, weighted_vote
 
 VOTERS = 50
 VOTE_HALF_DISTANCE = 2.0  # a vote halves with every 2 points of similarity lost
@@ -44,7 +46,7 @@ class CaseTable:
         return weighted_distances(_symbols(view), self._views, percentages, symbolic=True)
 
 
-def window_policy(cases: Sequence[Case], weights: Floats, window_step: float) -> Policy:
+def window_pilot(cases: Sequence[Case], weights: Floats, window_step: float) -> Pilot:
     """Straightforward or situated CBR, depending on `weights`.
 
     The paper lowers the window until a case with a fitness above 0 falls inside it. The nearest
@@ -65,7 +67,7 @@ def window_policy(cases: Sequence[Case], weights: Floats, window_step: float) ->
     return choose
 
 
-def knn_policies(cases: Sequence[Case], ks: Sequence[int]) -> dict[int, Policy]:
+def knn_pilots(cases: Sequence[Case], ks: Sequence[int]) -> dict[int, Pilot]:
     """A majority vote among the k most similar views, for each k. They share each ranking."""
     if not cases:
         return dict.fromkeys(ks, _straight_on)
@@ -77,13 +79,13 @@ def knn_policies(cases: Sequence[Case], ks: Sequence[int]) -> dict[int, Policy]:
     def ranked_moves(view: View) -> NDArray[np.intp]:
         return table.moves[nearest(table.distances(view, ones), max(ks))]
 
-    def policy(k: int) -> Policy:
+    def pilot(k: int) -> Pilot:
         return lambda view: weighted_vote(ranked_moves(view)[:k])
 
-    return {k: policy(k) for k in ks}
+    return {k: pilot(k) for k in ks}
 
 
-def vote_policy(cases: Sequence[Case], weights: Floats) -> Policy:
+def vote_pilot(cases: Sequence[Case], weights: Floats) -> Pilot:
     """The paper's future work: the nearest cases by situated similarity vote, by similarity and fitness.
 
     Unlike k-NN it keeps every case of a view, since each move that was survived is evidence.

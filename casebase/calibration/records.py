@@ -46,7 +46,7 @@ def finding_records(findings: Sequence[Finding]) -> list[Record]:
             "claim": finding.claim,
             "walkers": finding.setting,
             "methods": finding.subject,
-            "grids": len(finding.outcomes),
+            "grids": len(finding.results),
             "mean_difference": finding.mean_difference,
             "fails_on": finding.failures,
             "reversed_on": finding.reversals,

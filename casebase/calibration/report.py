@@ -57,12 +57,12 @@ def findings_table(findings: Sequence[Finding]) -> TextTable:
             finding.setting,
             finding.subject,
             f"{finding.mean_difference:+.3f}",
-            str(len(finding.outcomes) - len(finding.failures)),
+            str(len(finding.results) - len(finding.failures)),
             " ".join(f"{grid}{'!' * (grid in finding.reversals)}" for grid in finding.failures) or "-",
         ]
         for finding in findings
     ]
-    title = f"On {len(findings[0].outcomes)} random grids (! = reversed with {SURE:.0%} confidence)"
+    title = f"On {len(findings[0].results)} random grids (! = reversed with {SURE:.0%} confidence)"
     return TextTable(title, ["ordering", "walkers", "methods", "mean lead", "holds", "fails on grids"], rows)
 
 

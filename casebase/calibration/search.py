@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 import numpy as np
 from scipy.special import stdtrit
 
-from casebase.models.retrieval import Floats
+from casebase.domain.arrays import Floats
 
 FOLDS = 5
 

@@ -12,7 +12,7 @@ FULL_HEALTH = 100
 Move = int
 MOVES = LEFT, STRAIGHT, RIGHT = 0, 1, 2
 
-Policy = Callable[[View], Move]
+Pilot = Callable[[View], Move]
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,8 @@ class Walk:
         return self.health == 0
 
 
-def walk(grid: Grid, start: int, policy: Policy) -> Walk:
-    """Follow `policy` from column `start` until the goal or death.
+def walk(grid: Grid, start: int, pilot: Pilot) -> Walk:
+    """Follow `pilot` from column `start` until the goal or death.
 
     A move into something solid is not a step taken, or the top corners would score as the goal.
     """
@@ -36,7 +36,7 @@ def walk(grid: Grid, start: int, policy: Policy) -> Walk:
     columns, decisions = [start], []
     while health > 0:
         view = grid.relative_view(row, column)
-        move = policy(view)
+        move = pilot(view)
         decisions.append((view, move))
         row, column = row + 1, column + move - STRAIGHT
         cell = grid.rows[row][column]

@@ -6,10 +6,12 @@ from collections.abc import Callable
 import numpy as np
 
 from casebase.calibration.search import SearchResult, cross_validated_search
+from casebase.domain.arrays import Floats
 from casebase.domain.outcomes import Goal, Outcome
-from casebase.features.fitness import Floats, win_chance
-from casebase.formats.casebase_file import CaseBase
+from casebase.features.fitness import win_chance
+from casebase.features.sides import Lead
 from casebase.formats.settings import PAPER_FEATURE_WEIGHTS, SpringSettings
+from casebase.models.casebase import CaseBase
 from casebase.models.history import FITNESS_STEP, History
 from casebase.policies.paper import Selection
 
@@ -22,14 +24,14 @@ def calibrate_casebase(
 ) -> SearchResult[SpringSettings]:
     source = random.Random(seed)
     goals = {Outcome.WIN.value: Goal.WIN, Outcome.LOSS.value: Goal.LOSE}
-    games = sorted(source.sample(range(len(casebase.games)), min(_MOST_GAMES, len(casebase.games))))
+    games = sorted(source.sample(range(len(casebase.matches)), min(_MOST_GAMES, len(casebase.matches))))
     history = casebase.history
     moments = [_transitions(history, game) for game in games]
 
     def score(settings: SpringSettings) -> Floats:
         return np.array(
             [
-                foresight(history, settings, game, goals.get(casebase.games[game].outcome, Goal.TIE), steps)
+                foresight(history, settings, game, goals.get(casebase.matches[game].outcome, Goal.TIE), steps)
                 for game, steps in zip(games, moments, strict=True)
             ]
         )
@@ -49,7 +51,7 @@ def foresight(history: History, settings: SpringSettings, game: int, goal: Goal,
     The goal is what the game came to. 1 means that every chance of winning was foretold exactly.
     """
     selection = Selection(history, settings)
-    selection.accumulated[2 * game : 2 * game + 2] = np.inf
+    selection.leave_out(game)
     rows, errors, followed = history.rows(game), [], 0
     fitness = np.asarray(history.fitness_steps[rows] * FITNESS_STEP)
     for step in steps:
@@ -59,7 +61,8 @@ def foresight(history: History, settings: SpringSettings, game: int, goal: Goal,
             goal, 0.0, int(history.phases[rows][step]), history.features[rows][step].astype(float)
         )
         course = history.fitness_steps[history.rows(found.game)][found.step : found.step + _HORIZON + 1]
-        foretold = fitness[step] + (1 - 2 * found.side) * (int(course[-1]) - int(course[0])) * FITNESS_STEP
+        change = Lead(course[-1] * FITNESS_STEP - course[0] * FITNESS_STEP)
+        foretold = fitness[step] + change.seen_by(found.side)
         chances = win_chance(np.array([foretold, fitness[: step + _HORIZON + 1][-1]]))
         errors.append(abs(chances[0] - chances[1]))
     return 1 - float(np.mean(errors))

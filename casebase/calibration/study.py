@@ -10,17 +10,17 @@ import numpy as np
 from casebase.calibration.cases import Case, label_cases
 from casebase.calibration.grid import Grid
 from casebase.calibration.methods import (
-    knn_policies,
+    knn_pilots,
     situated_weights,
     uniform_weights,
-    vote_policy,
-    window_policy,
+    vote_pilot,
+    window_pilot,
 )
 from casebase.calibration.results import Condition, Row, Score, Table
-from casebase.calibration.simulator import Policy, Walk, random_walk, walk
+from casebase.calibration.simulator import Pilot, Walk, random_walk, walk
+from casebase.domain.arrays import Floats
 from casebase.domain.errors import UserError
 from casebase.formats.settings import GridSettings
-from casebase.models.retrieval import Floats
 
 WALKER_COUNTS = (2, 10, 50)
 PAPER_KS = (3, 5, 10, 25, 50)
@@ -30,15 +30,15 @@ TRANSFER_REPETITIONS = 100
 
 
 @dataclass(frozen=True)
-class Trial:
+class Course:
     """One repetition. Every method gets the same cases and the same start."""
 
     cases: list[Case]
     grid: Grid
     start: int
 
-    def run(self, policy: Policy) -> Walk:
-        return walk(self.grid, self.start, policy)
+    def run(self, pilot: Pilot) -> Walk:
+        return walk(self.grid, self.start, pilot)
 
 
 def paper_conditions(grid_count: int) -> list[Condition]:
@@ -48,15 +48,15 @@ def paper_conditions(grid_count: int) -> list[Condition]:
     return same_grid + [Condition(grid_count, number, WALKER_COUNTS[-1]) for number in numbers[:-1]]
 
 
-def draw_trial(grids: Sequence[Grid], condition: Condition, seed: str, repetition: int) -> Trial:
-    """Each trial has its own random stream, so more repetitions extend a run without changing it.
+def draw_course(grids: Sequence[Grid], condition: Condition, seed: str, repetition: int) -> Course:
+    """Each course has its own random stream, so more repetitions extend a run without changing it.
 
-    A seed begins with its purpose, such as "study 0", so that tuning never shares trials with measuring.
+    A seed begins with its purpose, such as "study 0", so that tuning never shares courses with measuring.
     """
     rng = random.Random(f"{seed} {condition.train} {condition.test} {condition.walkers} {repetition}")
     train, test = grids[condition.train - 1], grids[condition.test - 1]
     cases = label_cases(random_walk(train, rng) for _ in range(condition.walkers))
-    return Trial(cases, test, rng.choice(test.starts))
+    return Course(cases, test, rng.choice(test.starts))
 
 
 def weights_for(grids: Sequence[Grid], settings: GridSettings) -> Floats:
@@ -78,14 +78,14 @@ def weights_for(grids: Sequence[Grid], settings: GridSettings) -> Floats:
     return np.array(settings.weights)
 
 
-def method_policies(trial: Trial, weights: Floats, settings: GridSettings) -> dict[str | int, Policy]:
+def method_pilots(course: Course, weights: Floats, settings: GridSettings) -> dict[str | int, Pilot]:
     """Each method by its name, and k-NN by each k that the study needs."""
-    policies: dict[str | int, Policy] = {
-        "straightforward": window_policy(trial.cases, uniform_weights(trial.grid.width), PAPER_WINDOW_STEP),
-        "situated": window_policy(trial.cases, weights, settings.window_step),
-        "vote": vote_policy(trial.cases, weights),
+    pilots: dict[str | int, Pilot] = {
+        "straightforward": window_pilot(course.cases, uniform_weights(course.grid.width), PAPER_WINDOW_STEP),
+        "situated": window_pilot(course.cases, weights, settings.window_step),
+        "vote": vote_pilot(course.cases, weights),
     }
-    return policies | knn_policies(trial.cases, [*PAPER_KS, settings.k])
+    return pilots | knn_pilots(course.cases, [*PAPER_KS, settings.k])
 
 
 def measure(
@@ -97,9 +97,9 @@ def measure(
     weights = weights_for(grids, settings)
     fitness: dict[str | int, list[float]] = defaultdict(list)
     for repetition in range(repetitions):
-        trial = draw_trial(grids, condition, seed, repetition)
-        for method, policy in method_policies(trial, weights, settings).items():
-            fitness[method].append(trial.run(policy).fitness)
+        course = draw_course(grids, condition, seed, repetition)
+        for method, pilot in method_pilots(course, weights, settings).items():
+            fitness[method].append(course.run(pilot).fitness)
     scores = {method: Score.of(values) for method, values in fitness.items()}
     best_k = max(PAPER_KS, key=lambda k: scores[k].mean)
     return Row(

@@ -15,7 +15,7 @@ from casebase.formats.settings import GridSettings
 SURE = 0.95
 
 
-class Outcome(NamedTuple):
+class GridResult(NamedTuple):
     grid: int
     difference: float
     confidence: float | None
@@ -28,20 +28,20 @@ class Finding:
     claim: str
     subject: str
     setting: str
-    outcomes: list[Outcome]
+    results: list[GridResult]
 
     @property
     def mean_difference(self) -> float:
-        return fmean(outcome.difference for outcome in self.outcomes)
+        return fmean(result.difference for result in self.results)
 
     @property
     def failures(self) -> list[int]:
-        return [outcome.grid for outcome in self.outcomes if outcome.difference <= 0]
+        return [result.grid for result in self.results if result.difference <= 0]
 
     @property
     def reversals(self) -> list[int]:
         """The failures in which the opposite ordering has a confidence above `SURE`."""
-        return [grid for grid, _, sure in self.outcomes if sure is not None and 1 - sure > SURE]
+        return [grid for grid, _, sure in self.results if sure is not None and 1 - sure > SURE]
 
 
 def survey_tables(
@@ -55,13 +55,13 @@ def survey_tables(
 
 
 def findings(tables: Sequence[Table]) -> list[Finding]:
-    outcomes = defaultdict(list)
+    results = defaultdict(list)
     for table in tables:
         for each in comparisons_in(table):
             if each.claim in (*ORDERINGS, Claim.VOTE_IN_TRANSFER):
-                outcomes[each.claim, each.subject, each.setting].append(_outcome(each, table))
-    return [Finding(*key, found) for key, found in outcomes.items()]
+                results[each.claim, each.subject, each.setting].append(_result(each, table))
+    return [Finding(*key, found) for key, found in results.items()]
 
 
-def _outcome(comparison: Comparison, table: Table) -> Outcome:
-    return Outcome(comparison.lower[0].test, comparison.difference(table), comparison.confidence(table))
+def _result(comparison: Comparison, table: Table) -> GridResult:
+    return GridResult(comparison.lower[0].test, comparison.difference(table), comparison.confidence(table))

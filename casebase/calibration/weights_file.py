@@ -6,9 +6,8 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from casebase.calibration.grid import VIEW_DEPTH
 from casebase.domain.errors import UserError
-from casebase.formats.settings import WeightRows
+from casebase.formats.settings import VIEW_DEPTH, WeightRows
 from casebase.formats.text import read_text
 
 # A spreadsheet's error cells, such as #N/A and #DIV/0!, are wrong values and not comments.

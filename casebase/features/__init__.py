@@ -1,1 +1,1 @@
-"""From observations to numbers: summaries, phases, the six features and the evaluation function."""
+"""From observations to numbers: summaries, phases, leads, conduct and situations."""

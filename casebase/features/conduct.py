@@ -5,10 +5,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from casebase.domain.arena import Arena
-from casebase.features.summary import Summary
-
-Floats = NDArray[np.float64]
+from casebase.domain.arena import Arena, unpack_arena
+from casebase.domain.arrays import Flags, Floats
+from casebase.features.summary import OUTER_RADIUS, Summary
 
 DISCOUNT = 0.985  # for each observation; an event's weight halves in just over three minutes
 
@@ -27,22 +26,25 @@ _OTHER_GROUPS = {
     "storage": ("support",),
     "scouts": ("scout",),
 }
-_FACTORY_GROUPS = ("bot", "vehicle", "air")
+FACTORY_GROUPS = ("bot", "vehicle", "air")
 TRAIT_NAMES = (
     *ARMY_GROUPS,
     *_OTHER_GROUPS,
-    *(f"{motion}_factories" for motion in _FACTORY_GROUPS),
+    *(f"{motion}_factories" for motion in FACTORY_GROUPS),
     "advanced",
     "pressure",
     *(f"standing_{group}" for group in ARMY_GROUPS),
 )
+FACTORY_TRAITS = slice(TRAIT_NAMES.index("bot_factories"), TRAIT_NAMES.index("advanced"))
+STANDING_TRAITS = slice(-len(ARMY_GROUPS), None)
 
 
 @lru_cache(16)
-def _group_values(arena: Arena) -> Floats:
+def _group_values(packed_arena: bytes) -> Floats:
     """[type, group]: what one unit adds to each group, in first factories' costs."""
+    arena = unpack_arena(packed_arena)
 
-    def makes(motion: str) -> NDArray[np.bool_]:
+    def makes(motion: str) -> Flags:
         fighters = {
             kind.id for kind in arena.unit_types if kind.motion == motion and arena.is_combat[kind.id - 1]
         }
@@ -51,7 +53,7 @@ def _group_values(arena: Arena) -> Floats:
         )
 
     members = [arena.has_role(*roles) for roles in (ARMY_GROUPS | _OTHER_GROUPS).values()]
-    members += [arena.is_factory & makes(motion) for motion in _FACTORY_GROUPS]
+    members += [arena.is_factory & makes(motion) for motion in FACTORY_GROUPS]
     members.append((arena.levels > 1) & (arena.is_factory | arena.is_combat))
     return np.stack(members, axis=1) * (arena.investment / arena.factory_cost)[:, None]
 
@@ -60,16 +62,17 @@ class ConductTracker:
     """Takes a match's summaries in order, one at a time or all at once."""
 
     def __init__(self, arena: Arena) -> None:
-        self._values = _group_values(arena)
+        self._values = _group_values(arena.packed)
         self._counts: NDArray[np.integer] = np.zeros((1, 2, len(arena.unit_types)), np.int32)
         self._memory = np.zeros((2, self._values.shape[1] + 1))
 
-    def traits(self, summary: Summary) -> Floats:
+    def traits(self, *summaries: Summary) -> Floats:
         """[observation, side, trait]. Square roots, so that the first unit of a kind says more than the tenth."""
         # What is still being built gives a plan away soonest.
-        counts = np.concatenate([self._counts, summary.counts + summary.unfinished])
+        counts = np.concatenate([self._counts, *(each.counts + each.unfinished for each in summaries)])
+        pressure = np.concatenate([each.threat for each in summaries])[..., OUTER_RADIUS, None]
         built = np.maximum(counts[1:] - counts[:-1], 0) @ self._values
-        events = np.concatenate([built, (1 - DISCOUNT) * summary.threat[..., -1:]], axis=2)
+        events = np.concatenate([built, (1 - DISCOUNT) * pressure], axis=2)
         for event in events:
             event += DISCOUNT * self._memory
             self._memory = event

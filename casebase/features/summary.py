@@ -8,10 +8,16 @@ from numpy.typing import NDArray
 from casebase.domain.arena import ENERGY_PER_METAL, Arena
 from casebase.domain.observations import ELMOS_PER_SQUARE, Observations
 from casebase.features.phases import phases
+from casebase.features.sides import ENEMY, OWN
 
 VERSION = 2  # goes up when a summary would come out differently, so that cached ones are made again
 THREAT_RADII = (400, 800, 1600)  # elmos
+INNER_RADIUS, OUTER_RADIUS = 0, len(THREAT_RADII) - 1
 FOOTPRINT_CELL = 256  # elmos
+METAL, ENERGY = range(2)  # along the last axis of an income
+
+_SQUARED_RADII = np.square(THREAT_RADII) // ELMOS_PER_SQUARE**2
+_CELL_SQUARES = FOOTPRINT_CELL // ELMOS_PER_SQUARE
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +33,11 @@ class Summary:
     footprint: NDArray[np.float32]  # map cells occupied
     economy: NDArray[np.float32]  # income, with energy at its worth in metal
 
+    @property
+    def counts_of_both(self) -> NDArray[np.uint16]:
+        """[observation, type]"""
+        return self.counts[:, OWN] + self.counts[:, ENEMY]
+
     def __len__(self) -> int:
         return len(self.frames)
 
@@ -39,42 +50,43 @@ class Summary:
 
 
 def summarise(arena: Arena, observations: Observations, earlier_phase: int = 0) -> Summary:
-    slots, kinds = 2 * len(observations), len(arena.unit_types)
-    built = np.flatnonzero(observations.units["built"])
-    units = np.take(observations.units, built)
+    """A live match calls this for every observation, so it makes as few NumPy calls as it can."""
+    units, slots, kinds = observations.units, 2 * len(observations), len(arena.unit_types)
     # A slot is one side in one observation.
-    slot = 2 * observations.owners[built] + units["side"]
-    kind = units["type"].astype(np.intp) - 1
-    x, z = (units[axis].astype(np.int32) * ELMOS_PER_SQUARE for axis in "xz")
+    slot = np.arange(0, slots, 2).repeat(observations.sizes) + units["side"]
+    kind, is_built = np.subtract(units["type"], 1, dtype=np.intp), units["built"].astype(bool)
+    x, z = units["x"].astype(np.intp), units["z"].astype(np.intp)
 
-    counts = np.bincount(slot * kinds + kind, minlength=slots * kinds).astype(np.uint16).reshape(-1, 2, kinds)
+    stages = np.bincount((is_built * slots + slot) * kinds + kind, minlength=2 * slots * kinds)
+    unfinished, finished = stages.reshape(2, -1, 2, kinds)
+    counts = finished.astype(np.uint16)
 
-    sites = np.flatnonzero(observations.units["built"] == 0)
-    begun = np.take(observations.units, sites)
-    places = (2 * observations.owners[sites] + begun["side"]) * kinds + begun["type"] - 1
-    unfinished = np.bincount(places, minlength=slots * kinds).astype(np.uint8).reshape(-1, 2, kinds)
+    (leads,) = (arena.is_commander[kind] & is_built).nonzero()
+    led, health = slot[leads], np.zeros(slots, np.float32)
+    health[led] = units["health"][leads] / 100
+    # Where the commander stands that each slot is out to destroy.
+    quarry_x, quarry_z, hunters = np.zeros(slots, np.intp), np.zeros(slots, np.intp), led ^ 1
+    quarry_x[hunters], quarry_z[hunters] = x[leads], z[leads]
 
-    leads = np.flatnonzero(arena.is_commander[kind])
-    commander = np.zeros((3, slots))
-    commander[:, slot[leads]] = x[leads], z[leads], units["health"][leads] / 100
+    east, south = x - quarry_x[slot], z - quarry_z[slot]
+    ring, rings = _SQUARED_RADII.searchsorted(east * east + south * south), len(THREAT_RADII) + 1
+    strength = (arena.costs * arena.is_combat)[kind] * is_built
+    force = np.bincount(slot * rings + ring, strength, slots * rings).reshape(-1, 2, rings)
 
-    fights = np.flatnonzero(arena.is_combat[kind])
-    own = slot[fights]
-    squared = (x[fights] - commander[0, own ^ 1]) ** 2 + (z[fights] - commander[1, own ^ 1]) ** 2
-    rings = len(THREAT_RADII) + 1
-    ring = np.searchsorted(np.square(THREAT_RADII), squared)
-    force = np.bincount(own * rings + ring, arena.costs[kind[fights]], slots * rings).reshape(-1, 2, rings)
+    cells = (slot << 24 | x // _CELL_SQUARES << 12 | z // _CELL_SQUARES)[is_built]
+    cells.sort()
+    is_new = np.empty(len(cells), bool)
+    is_new[:1], is_new[1:] = True, cells[1:] != cells[:-1]
+    footprint = np.bincount(cells[is_new] >> 24, minlength=slots)
 
-    cells = np.sort(slot << 24 | x // FOOTPRINT_CELL << 12 | z // FOOTPRINT_CELL)
-    footprint = np.bincount(cells[np.diff(cells, prepend=-1) > 0] >> 24, minlength=slots)
-
+    income = observations.income
     return Summary(
         observations.frames,
-        phases(arena, counts, earlier_phase),
+        phases(arena, counts[:, OWN] + counts[:, ENEMY], earlier_phase),
         counts,
-        unfinished,
+        unfinished.astype(np.uint8),
         (force[..., :-1].cumsum(axis=2) / arena.factory_cost).astype(np.float32),
-        commander[2].reshape(-1, 2).astype(np.float32),
+        health.reshape(-1, 2),
         footprint.reshape(-1, 2).astype(np.float32),
-        (observations.income[..., 0] + observations.income[..., 1] / ENERGY_PER_METAL).astype(np.float32),
+        (income[..., METAL] + income[..., ENERGY] / ENERGY_PER_METAL).astype(np.float32, copy=False),
     )

@@ -1,155 +1,77 @@
-"""The case base, and its file: NumPy arrays and one JSON manifest in a zip. See docs/formats.md."""
+"""Loads and saves a case base, in whichever version it was written. See docs/formats.md."""
 
-import io
-import json
-import zipfile
-import zlib
-from dataclasses import asdict, dataclass, fields
+import hashlib
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-
-from casebase.domain.arena import Arena
 from casebase.domain.errors import UserError
-from casebase.domain.parameters import PARAMETERS, Strategy
-from casebase.features.fitness import Evaluation
+from casebase.formats import casebase_v1, casebase_v2
+from casebase.formats.array_archive import pack_archive, unpack_archive
 from casebase.formats.storage import write_atomically
-from casebase.models.experience import Experience
-from casebase.models.history import History
-from casebase.models.opponent_model import OpponentModel
+from casebase.models.casebase import CaseBase as CaseBase
 
-VERSION = 1
+VERSION = casebase_v2.VERSION
 FILE_NAME = "casebase.npz"
 BUNDLED = Path(__file__).parents[1] / "bundled"
-MAX_BYTES = 4 << 30  # decompressed
 
-_MANIFEST = "manifest.json"
-_PARTS = {"evaluation": Evaluation, "history": History, "opponents": OpponentModel, "experience": Experience}
-# Stored as differences from the row before, which compress far better.
-_DIFFERENCED = ("history.fitness_steps", "history.feature_steps")
+# Each turns what one version stored into what the next would have.
+_MIGRATIONS = {casebase_v1.VERSION: casebase_v1.migrate}
 
 
-@dataclass(frozen=True)
-class StoredGame:
-    name: str
-    map: str
-    seed: int | None
-    opponent: str
-    outcome: str
-    digest: str
+class _Newer(Exception):
+    """Its argument is the file's version."""
 
 
-@dataclass(frozen=True, eq=False)
-class CaseBase:
-    arena: Arena  # of the first game; all have its unit types
-    games: list[StoredGame]
-    parameter_names: list[str]  # the columns of stored strategies
-    measures: dict[str, Any]  # held-out accuracy, as `build` prints it
-    evaluation: Evaluation
-    history: History
-    opponents: OpponentModel
-    experience: Experience
-
-    def strategy(self, row: np.ndarray[Any, np.dtype[np.float64]]) -> Strategy:
-        return {
-            name: PARAMETERS[name].kind(value)
-            for name, value in zip(self.parameter_names, row.tolist(), strict=True)
-        }
-
-    def cite(self, game: int, side: int, frame: int, weight: float) -> dict[str, Any]:
-        """One case, as a decision names it."""
-        stored = self.games[game]
-        outcome = (
-            {"win": "loss", "loss": "win"}.get(stored.outcome, stored.outcome) if side else stored.outcome
-        )
-        return {
-            "game": stored.name,
-            "side": side,
-            "frame": frame,
-            "weight": round(weight, 3),
-            "outcome": outcome,
-        }
-
-    def check(self, arena: Arena) -> str:
-        """Refuses another game. Returns a notice for another map."""
-        if arena.rules != self.arena.rules:
-            raise UserError(
-                f"the case base was built from {self.arena.game}, whose units differ from those of {arena.game}. "
-                "Run `collect` and `build` for this game and pass --casebase, or use --policy none."
-            )
-        maps = sorted({game.map for game in self.games})
-        return (
-            ""
-            if arena.map in maps
-            else f"Notice: the case base has seen {', '.join(maps)}, but not {arena.map}"
-        )
+def pack_casebase(casebase: CaseBase) -> bytes:
+    return pack_archive(casebase_v2.encode(casebase))
 
 
 def save_casebase(casebase: CaseBase, folder: Path) -> None:
-    manifest = {
-        "version": VERSION,
-        "arena": casebase.arena.to_fields(),
-        "games": [asdict(game) for game in casebase.games],
-        "parameter_names": casebase.parameter_names,
-        "measures": casebase.measures,
-    }
-    members = {}
-    for part, kind in _PARTS.items():
-        for field in fields(kind):
-            name, value = f"{part}.{field.name}", getattr(getattr(casebase, part), field.name)
-            if isinstance(value, list):
-                manifest[name] = value
-                continue
-            if name in _DIFFERENCED:
-                value = np.asfortranarray(np.diff(value, axis=0, prepend=np.zeros_like(value[:1])))
-            np.save(array := io.BytesIO(), value, allow_pickle=False)
-            members[f"{name}.npy"] = array.getvalue()
-    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
-        for name, member in {_MANIFEST: json.dumps(manifest).encode(), **members}.items():
-            archive.writestr(zipfile.ZipInfo(name), member, zipfile.ZIP_DEFLATED, 5)
-    write_atomically(folder / FILE_NAME, content.getvalue())
+    write_atomically(folder / FILE_NAME, pack_casebase(casebase))
+
+
+def read_casebase_bytes(folder: Path) -> bytes:
+    path = folder / FILE_NAME
+    try:
+        if path.is_file():
+            return path.read_bytes()
+    except OSError as error:
+        raise UserError(
+            f"cannot read {path}: {error.strerror}. Check the path and its permissions."
+        ) from None
+    raise UserError(
+        f"{folder} holds no case base. Make one with `spring-cbr build RECORDINGS --out {folder}`."
+    )
 
 
 def load_casebase(folder: Path) -> CaseBase:
-    path = folder / FILE_NAME
-    if not path.is_file():
-        raise UserError(
-            f"{folder} holds no case base. Make one with `spring-cbr build RECORDINGS --out {folder}`."
-        )
-    return _load(path.absolute(), path.stat().st_mtime_ns)
+    """The file is read every time, so the answer is never an earlier file's."""
+    return parse_casebase(read_casebase_bytes(folder), str(folder / FILE_NAME))
 
 
-@lru_cache(2)
-def _load(path: Path, modified: int) -> CaseBase:
+def parse_casebase(content: bytes, name: str = FILE_NAME) -> CaseBase:
+    """`name` stands for the file in errors. The same bytes give the same object, whose arrays are read-only."""
     try:
-        with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-                raise ValueError("it is beyond the limit on decompressed size")
-            manifest = json.loads(archive.read(_MANIFEST))
-            if manifest["version"] != VERSION:
-                raise UserError(
-                    f"{path} has format {manifest['version']}, newer than this release's. Upgrade spring-cbr."
-                )
-
-            def read(name: str) -> Any:
-                if name in manifest:
-                    return manifest[name]
-                array = np.load(io.BytesIO(archive.read(f"{name}.npy")), allow_pickle=False)
-                return (
-                    np.ascontiguousarray(array.cumsum(axis=0, dtype=array.dtype))
-                    if name in _DIFFERENCED
-                    else array
-                )
-
-            parts = {
-                part: kind(*(read(f"{part}.{f.name}") for f in fields(kind))) for part, kind in _PARTS.items()
-            }
-            games = [StoredGame(**game) for game in manifest["games"]]
-            arena = Arena.from_fields(manifest["arena"])
-            return CaseBase(arena, games, manifest["parameter_names"], manifest["measures"], **parts)
-    except (OSError, zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError) as error:
+        return _parse(content)
+    except _Newer as version:
         raise UserError(
-            f"{path} is not a readable case base ({error}). Run `spring-cbr build` again."
+            f"{name} has format {version}, newer than this release's. Upgrade spring-cbr."
+        ) from None
+    # zipfile, its decompressors and NumPy answer damage with a dozen kinds of error, and document few of them.
+    except Exception as error:
+        cause = f"it has no {error}" if isinstance(error, KeyError) else str(error) or "it is cut off"
+        raise UserError(
+            f"{name} is not a readable case base ({cause[:200]}). Run `spring-cbr build` again."
         ) from error
+
+
+@lru_cache(4)
+def _parse(content: bytes) -> CaseBase:
+    archive = unpack_archive(content)
+    while (version := archive.manifest["version"]) != VERSION:
+        if version > VERSION:
+            raise _Newer(version)
+        if version not in _MIGRATIONS:
+            raise ValueError(f"there is no version {version}")
+        archive = _MIGRATIONS[version](archive)
+    return casebase_v2.decode(archive, hashlib.sha256(content).hexdigest())

@@ -1,19 +1,19 @@
 """The settings file that `calibrate` writes and `grid`, `play` and `evaluate` read. Light to import."""
 
-import json
 import sys
 import tomllib
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from casebase.calibration.grid import VIEW_DEPTH
 from casebase.domain.errors import UserError
+from casebase.formats.storage import write_atomically
 from casebase.formats.text import read_text
 
 VERSION = 1
 SMALLEST_WINDOW_STEP = 0.001
+VIEW_DEPTH = 5  # the rows that a walker of the grid study sees, each of which has its weights
 
 PAPER_FEATURE_WEIGHTS = {"material": 1.0, "safety": 1.0, "footprint": 1.0, "economy": 1.0, "unit_count": 0.5}
 
@@ -75,27 +75,22 @@ def settings_to_update(path: Path) -> Settings:
 
 def save_settings(settings: Settings, path: Path) -> None:
     """Replace `path` in one step, so that a failure leaves the earlier file whole."""
-    target = path.resolve()
-    draft = target.with_name(f".{target.name}.part")
-    try:
-        try:
-            draft.write_text(_as_toml(settings), encoding="utf-8")
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise UserError(f"cannot write {path}: {error.strerror}. Name another file with --out.") from None
+    write_atomically(path.resolve(), _as_toml(settings).encode())
 
 
 def _as_toml(settings: Settings) -> str:
-    grid, spring = settings.grid, settings.spring
-    lines = [f"version = {VERSION}", "", "[grid]", f"window_step = {grid.window_step}", f"k = {grid.k}"]
-    if grid.weights is not None:
-        lines += ["weights = [", *(f"    {json.dumps(row)}," for row in grid.weights), "]"]
-    lines += ["", "[spring]", f"similar_games = {spring.similar_games}", f"best_games = {spring.best_games}"]
-    lines += ["", "[spring.feature_weights]"]
-    lines += [f"{name} = {weight}" for name, weight in spring.feature_weights.items()]
-    return "\n".join(lines) + "\n"
+    import tomlkit
+
+    grid: dict[str, Any] = {"window_step": settings.grid.window_step, "k": settings.grid.k}
+    if settings.grid.weights is not None:
+        grid["weights"] = rows = tomlkit.array().multiline(True)
+        rows.extend(map(list, settings.grid.weights))
+    spring = {
+        "similar_games": settings.spring.similar_games,
+        "best_games": settings.spring.best_games,
+        "feature_weights": dict(settings.spring.feature_weights),
+    }
+    return tomlkit.dumps({"version": VERSION, "grid": grid, "spring": spring})
 
 
 def _check_version(document: dict[str, Any]) -> None:
@@ -112,7 +107,7 @@ def _check_version(document: dict[str, Any]) -> None:
 
 def _grid(section: object) -> GridSettings:
     default = GridSettings()
-    given = _table(section, "[grid]", [each.name for each in fields(default)])
+    given = _table(section, "[grid]", ["weights", "window_step", "k"])
     step = _number(given.get("window_step", default.window_step), "grid.window_step")
     if not SMALLEST_WINDOW_STEP <= step <= 100:
         raise _Invalid(f"grid.window_step is {step:g}. Give a number from {SMALLEST_WINDOW_STEP} to 100.")
@@ -135,7 +130,7 @@ def _weight_rows(rows: object) -> WeightRows:
 
 def _spring(section: object) -> SpringSettings:
     default = SpringSettings()
-    given = _table(section, "[spring]", [each.name for each in fields(default)])
+    given = _table(section, "[spring]", ["feature_weights", "similar_games", "best_games"])
     named = _table(given.get("feature_weights", {}), "[spring.feature_weights]", PAPER_FEATURE_WEIGHTS)
     weights = {
         name: _number(named.get(name, weight), f"spring.feature_weights.{name}")

@@ -1,75 +1,106 @@
-"""Builds a case base from games."""
+"""Builds a case base from recorded matches."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
-
-import numpy as np
+from dataclasses import replace
 
 from casebase.domain.errors import UserError
-from casebase.domain.parameters import PARAMETERS
+from casebase.domain.parameters import PARAMETERS, Strategy
 from casebase.features.conduct import ConductTracker
-from casebase.features.fitness import Evaluation
-from casebase.formats.casebase_file import CaseBase, StoredGame
+from casebase.features.unit_types import in_order_of, with_all_types
 from casebase.formats.intake import Game
-from casebase.models.clusters import kmeans_1d
-from casebase.models.experience_fitting import Vector, as_vector, draw_cases, learn_experience
-from casebase.models.fitness_fitting import CHECKPOINTS, fit_evaluation, held_out_accuracy, is_decided
-from casebase.models.history import FEATURE_STEP, FITNESS_STEP, History, positions
+from casebase.models.casebase import CaseBase, StoredMatch
+from casebase.models.experience_cases import draw_cases
+from casebase.models.experience_fitting import fit_experience
+from casebase.models.fitness_fitting import CHECKPOINTS, fit_fitness_function, held_out_accuracy
+from casebase.models.history_fitting import fit_history
 from casebase.models.opponent_fitting import fit_opponent_model, held_out_recognition
+from casebase.models.opponent_model import UNSTEERED
+from casebase.models.training_match import Contender, Stretch, TrainingMatch, as_vector
+from casebase.strategies.playbook import PLAYBOOK
+from casebase.strategies.styles import STYLES
 
 FEWEST_DECIDED_GAMES = 10
-CLUSTER_SHARE = 0.1
+
+
+def training_match(game: Game) -> TrainingMatch:
+    setup, style = game.setup, STYLES.get(game.setup.opponent)
+    ours = [Stretch(frame, as_vector(strategy), _name(strategy)) for frame, strategy in game.strategies]
+    theirs = setup.opponent_parameters
+    labels = (UNSTEERED, "balanced") if setup.opponent in ("aai", "random") else ("", "")
+    sides = (
+        Contender(setup.policy, setup.policy, "", "", ours),
+        Contender(
+            setup.opponent,
+            "none",
+            *((setup.opponent, style.play_style) if style else labels),
+            [Stretch(0, as_vector(theirs), setup.opponent if style else "")] if theirs else [],
+        ),
+    )
+    return TrainingMatch(game.name, game.arena, setup.seed, sides, game.outcome, game.digest, game.summary)
+
+
+def _name(strategy: Strategy) -> str:
+    return next((name for name, known in PLAYBOOK.items() if known.items() <= strategy.items()), "")
 
 
 def build_casebase(games: Sequence[Game]) -> CaseBase:
-    if (decided := sum(map(is_decided, games))) < FEWEST_DECIDED_GAMES:
+    """The matches are of one game, on any of its maps."""
+    matches: Sequence[TrainingMatch] = [training_match(game) for game in games]
+    if (decided := sum(match.winner is not None for match in matches)) < FEWEST_DECIDED_GAMES:
         raise UserError(
             f"a case base needs {FEWEST_DECIDED_GAMES} games that ended in a win or a loss, and there are {decided}. "
             f"Collect at least {FEWEST_DECIDED_GAMES - decided} more, with a --max-minutes that lets them end."
         )
-    evaluation = fit_evaluation(games)
-    traits = {game: ConductTracker(game.arena).traits(game.summary) for game in games}
-    opponents = fit_opponent_model(games, traits)
-    measures = {
-        "winner": {"percent": list(CHECKPOINTS), **asdict(held_out_accuracy(games))},
-        "opponent": held_out_recognition(games, traits),
+    stored = [_stored(match) for match in matches]
+    matches = _in_one_arena(matches)
+    function = fit_fitness_function(matches)
+    traits = {match: ConductTracker(match.arena).traits(match.summary) for match in matches}
+    opponents = fit_opponent_model(matches, traits)
+    accuracy = held_out_accuracy(matches)
+    winner = {
+        "percent": list(CHECKPOINTS),
+        "games": accuracy.matches,
+        "evaluation": accuracy.fitness,
+        "dearer_army": accuracy.dearer_army,
     }
-    experience = learn_experience(draw_cases(games, traits, evaluation, opponents))
-    stored = [
-        StoredGame(g.name, g.arena.map, g.setup.seed, g.setup.opponent, g.outcome, g.digest) for g in games
-    ]
-    history = index_games(games, evaluation)
     return CaseBase(
-        games[0].arena, stored, list(PARAMETERS), measures, evaluation, history, opponents, experience
+        arena=matches[0].arena,
+        matches=stored,
+        parameter_names=list(PARAMETERS),
+        measures={"winner": winner, "opponent": held_out_recognition(matches, traits)},
+        fitness_function=function,
+        history=fit_history(matches, function),
+        opponents=opponents,
+        experience=fit_experience(draw_cases(matches, traits, function, opponents)),
     )
 
 
-def _steps(values: np.ndarray, step: float) -> np.ndarray:
-    return np.asarray(np.clip(np.round(values / step), -32_000, 32_000), np.int16)
-
-
-def index_games(games: Sequence[Game], evaluation: Evaluation) -> History:
-    """A1 and A2."""
-    known: dict[Vector, int] = {}
-    fitness, features, places, own, enemy = [], [], [], [], []
-    for game in games:
-        scores, rows = evaluation.assess(game.summary)
-        fitness.append(_steps(scores, FITNESS_STEP))
-        features.append(_steps(rows, FEATURE_STEP))
-        places.append(positions(game.summary.phases, rows))
-        ids = np.array([known.setdefault(as_vector(strategy), len(known)) for _, strategy in game.strategies])
-        since = [frame for frame, _ in game.strategies]
-        own.append(ids[np.maximum(np.searchsorted(since, game.summary.frames, "right") - 1, 0)])
-        theirs = game.setup.opponent_parameters
-        enemy.append(known.setdefault(as_vector(theirs), len(known)) if theirs else -1)
-    phases = np.concatenate([game.summary.phases for game in games])
-    return History(
-        np.array([len(game.summary) for game in games]),
-        phases,
-        np.concatenate(fitness),
-        np.concatenate(features),
-        kmeans_1d(np.concatenate(places), max(1, int(CLUSTER_SHARE * len(phases)))),
-        np.array(list(known)),
-        np.concatenate(own).astype(np.int32),
-        np.array(enemy, np.int32),
+def _stored(match: TrainingMatch) -> StoredMatch:
+    opponent = match.opponent
+    return StoredMatch(
+        name=match.name,
+        map=match.arena.map,
+        seed=match.seed,
+        opponent=opponent.name,
+        outcome=match.outcome,
+        digest=match.digest,
+        style=opponent.style,
+        play_style=opponent.play_style,
     )
+
+
+def _in_one_arena(matches: Sequence[TrainingMatch]) -> Sequence[TrainingMatch]:
+    """Numbers the unit types alike in all matches, where a map has brought types of its own."""
+    arenas = {match.arena.rules: match.arena for match in matches}
+    if len(arenas) == 1:
+        return matches
+    arena = with_all_types(matches[0].arena, arenas.values())
+
+    def renumbered(match: TrainingMatch) -> TrainingMatch:
+        counts = in_order_of(arena, match.arena, match.summary.counts)
+        unfinished = in_order_of(arena, match.arena, match.summary.unfinished)
+        return replace(
+            match, arena=arena, summary=replace(match.summary, counts=counts, unfinished=unfinished)
+        )
+
+    return [renumbered(match) for match in matches]

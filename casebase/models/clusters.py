@@ -3,8 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Cuts = NDArray[np.intp]
+from casebase.domain.arrays import Floats, Indices
 
 _SPLIT_SHARE = 0.25  # of the clusters, in each round
 _LLOYD_ROUNDS = 25
@@ -37,7 +36,7 @@ def kmeans_1d(points: NDArray[np.floating], k: int) -> Floats:
     return np.asarray(np.diff(moment[cuts]) / np.diff(mass[cuts]))
 
 
-def _best_splits(cuts: Cuts, mass: Floats, moment: Floats, wanted: int) -> Cuts:
+def _best_splits(cuts: Indices, mass: Floats, moment: Floats, wanted: int) -> Indices:
     """The best place to split each of the `wanted` clusters whose split lowers the inertia most."""
     sizes = np.diff(cuts)
     left = mass[:-1] - np.repeat(mass[cuts[:-1]], sizes)

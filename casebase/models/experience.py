@@ -6,45 +6,22 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from casebase.domain.clock import FRAMES_PER_MINUTE, OBSERVATION_INTERVAL
-from casebase.features.conduct import ARMY_GROUPS, TRAIT_NAMES
-from casebase.features.fitness import FITNESS_PER_LOGIT
-
-Floats = NDArray[np.float64]
+from casebase.domain.arrays import Floats, Indices
+from casebase.domain.clock import OBSERVATION_INTERVAL
 
 STEPS_PER_CASE = 14  # observations between two cases of one game: about a minute
 # Two cases come sooner: when the first factories show, and when the first combat units do.
 EARLY_STEPS = (12, 19)
 EARLY_FRAMES = tuple(step * OBSERVATION_INTERVAL for step in EARLY_STEPS)
-# What is predicted: the prospects of a win and of a loss; over the next three minutes, the change in fitness
-# (in tens) and whether the match ends.
-WIN, LOSS, DRIFT, END = range(4)
+# What is predicted: the prospects of a win and of a loss, and the change in fitness (in tens) over three minutes.
+WIN, LOSS, DRIFT = PREDICTIONS = range(3)
 NO_STRATEGY = -1
 
-_STANDING = slice(-len(ARMY_GROUPS), None)
-_FACTORIES = slice(TRAIT_NAMES.index("bot_factories"), TRAIT_NAMES.index("advanced"))
-OWN_COLUMNS = 3 + len(ARMY_GROUPS) + 3  # the columns after these come from the opponent model
-OWN_FACTORIES = slice(OWN_COLUMNS - 3, OWN_COLUMNS)
 
-
-def case_steps(observations: int) -> NDArray[np.intp]:
+def case_steps(observations: int) -> Indices:
     """The observations of a game that become cases."""
     steps = np.array([0, *EARLY_STEPS, *range(2 * STEPS_PER_CASE, observations, STEPS_PER_CASE)])
     return steps[steps < observations]
-
-
-def describe(frames: NDArray[np.int64], fitness: Floats, traits: Floats, memberships: Floats) -> Floats:
-    """Situations as rows of comparable numbers. `traits` is [observation, side, trait], our side first."""
-    lead = np.tanh(fitness / FITNESS_PER_LOGIT / 2)
-    time = np.log1p(frames / FRAMES_PER_MINUTE)
-    # A factory is there or not; how long ago it was built does not matter.
-    factories = traits[..., _FACTORIES] > 0.05
-    ours = [time, lead, frames < FRAMES_PER_MINUTE / 2, traits[:, 0, _STANDING] / 2, factories[:, 0]]
-    return np.column_stack([*ours, traits[:, 1, _STANDING] / 2, factories[:, 1], memberships])
-
-
-def fitness_of(situations: NDArray[np.floating]) -> Floats:
-    return np.asarray(2 * FITNESS_PER_LOGIT * np.arctanh(situations[:, 1], dtype=np.float64))
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,15 +40,36 @@ class Experience:
     situations: NDArray[np.float16]
     surprises: NDArray[np.float16]  # what followed, less what the outcome model expects
 
+    @property
+    def intercepts(self) -> Floats:
+        """[strategy, prediction]"""
+        return self.effects[:, 0]
+
+    @property
+    def slopes(self) -> Floats:
+        """[strategy, column, prediction]"""
+        return self.effects[:, 1:]
+
+    def predict(self, situation: Floats) -> Floats:
+        """[strategy, prediction], by the outcome model alone."""
+        return self.intercepts + situation @ self.slopes
+
     @cached_property
     def doubt(self) -> Floats:
         """What to hold against each strategy's predictions, since one that was seldom played may have been lucky."""
-        return 0.5 / np.sqrt(self.plays)
+        with np.errstate(divide="ignore"):
+            return 0.5 / np.sqrt(self.plays)
 
     @cached_property
-    def openings(self) -> NDArray[np.intp]:
+    def openings(self) -> Indices:
         return np.flatnonzero(self.frames == self.frames[0])
 
     @cached_property
     def points(self) -> NDArray[np.float32]:
+        """`situations`, in a type that processors calculate with."""
         return self.situations.astype(np.float32)
+
+    @cached_property
+    def columns(self) -> NDArray[np.float32]:
+        """`points` as [column, case], in which a search runs along whole columns."""
+        return np.ascontiguousarray(self.points.T)

@@ -6,10 +6,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from casebase.domain.arrays import Floats, Indices
+from casebase.features.sides import ENEMY, OWN
 
 FITNESS_STEP = 1 / 8
 FEATURE_STEP = 1 / 256
+UNKNOWN_STRATEGY = -1
 PAPER_WEIGHTS = np.array([1, 1, 1, 1, 0.5])
 
 
@@ -28,8 +30,17 @@ class History:
     feature_steps: NDArray[np.int16]  # [observation, feature], in units of FEATURE_STEP
     centres: Floats  # of the clusters (A2), sorted
     strategies: Floats  # [strategy, parameter]
-    own_strategy: NDArray[np.int32]  # in force at each observation
-    enemy_strategy: NDArray[np.int32]  # of each game; -1 if unknown
+    played: NDArray[np.int32]  # [observation, side]: the strategy in force, or UNKNOWN_STRATEGY
+
+    @property
+    def own_strategy(self) -> NDArray[np.int32]:
+        """In force at each observation."""
+        return self.played[:, OWN]
+
+    @property
+    def enemy_strategy(self) -> NDArray[np.int32]:
+        """With which each game began."""
+        return self.played[:, ENEMY].take(self.starts)
 
     @cached_property
     def starts(self) -> NDArray[np.int64]:
@@ -40,15 +51,15 @@ class History:
         return self.feature_steps * np.float32(FEATURE_STEP)
 
     @cached_property
-    def clusters(self) -> NDArray[np.intp]:
+    def clusters(self) -> Indices:
         return self.cluster_of(positions(self.phases, self.features))
 
     @cached_property
     def _borders(self) -> Floats:
         return (self.centres[1:] + self.centres[:-1]) / 2
 
-    def cluster_of(self, position: Floats) -> NDArray[np.intp]:
-        return np.searchsorted(self._borders, position)
+    def cluster_of(self, position: Floats) -> Indices:
+        return self._borders.searchsorted(position)
 
     def fitness_at(self, step: int | NDArray[np.int64]) -> Floats:
         """Of each game at this time step. A game that is over keeps its last value."""

@@ -5,17 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from casebase.domain.arrays import Floats, Indices
 from casebase.domain.clock import FRAMES_PER_MINUTE
 
-Floats = NDArray[np.float64]
+UNSTEERED = "unsteered"  # the style of AAI with default or random numbers; both build a little of everything
 
 # The same conduct means different things at different times, so each of these minutes has its own weights.
 ANCHOR_MINUTES = (1, 2, 3, 4, 5, 7, 10, 15)
+_BORDERS = (np.array(ANCHOR_MINUTES[1:]) + ANCHOR_MINUTES[:-1]) / 2 * FRAMES_PER_MINUTE
 
 
-def anchor_of(frames: NDArray[np.int64]) -> NDArray[np.intp]:
-    borders = (np.array(ANCHOR_MINUTES[1:]) + ANCHOR_MINUTES[:-1]) / 2 * FRAMES_PER_MINUTE
-    return np.searchsorted(borders, frames)
+def anchor_of(frames: NDArray[np.int64]) -> Indices:
+    return np.asarray(_BORDERS.searchsorted(frames))
 
 
 @dataclass(frozen=True, eq=False)

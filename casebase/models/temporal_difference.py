@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 from scipy.linalg import solve_banded
 from scipy.special import expit
 
-Floats = NDArray[np.float64]
+from casebase.domain.arrays import Floats, Indices
 
 
-def lambda_returns(values: Floats, ends: NDArray[np.intp], results: Floats, decay: float) -> Floats:
+def lambda_returns(values: Floats, ends: Indices, results: Floats, decay: float) -> Floats:
     """G[t] = (1 - decay) * V[t + 1] + decay * G[t + 1], and at a game's last step (`ends`), its result."""
     rewards = (1 - decay) * np.roll(values, -1)
     rewards[ends] = results

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from casebase.domain.arrays import Floats
 from casebase.domain.outcomes import Goal, Outcome
 from casebase.features.fitness import TIE_BAND
-from casebase.models.experience import LOSS, WIN, Floats
+from casebase.models.experience import LOSS, WIN
 from casebase.models.history import FITNESS_STEP
 from casebase.policies.base import Choice, Policy, Situation
 from casebase.strategies.draws import random_paper_strategy
@@ -32,7 +33,7 @@ class Fixed(Policy):
         experience, history = self.casebase.experience, self.casebase.history
         first = np.minimum.reduceat(history.own_strategy, history.starts)
         is_steady = first == np.maximum.reduceat(history.own_strategy, history.starts)
-        _, opponents = np.unique([game.opponent for game in self.casebase.games], return_inverse=True)
+        _, opponents = np.unique([match.opponent for match in self.casebase.matches], return_inverse=True)
         scores, prospects = self._scores(), self._prospects()
         is_tie, worth = self.context.goal == Goal.TIE, []
         for index, strategy in enumerate(experience.repertoire):
@@ -47,16 +48,16 @@ class Fixed(Policy):
         )
 
     def _scores(self) -> Floats:
-        """How well each stored game met the goal, from 0 to 1."""
+        """How well each stored match met the goal, from 0 to 1."""
         history, goal = self.casebase.history, self.context.goal
         if goal != Goal.TIE:
             wanted = Outcome.WIN if goal == Goal.WIN else Outcome.LOSS
-            return np.array([game.outcome == wanted for game in self.casebase.games], float)
+            return np.array([match.outcome == wanted for match in self.casebase.matches], float)
         is_even = np.abs(history.fitness_steps * FITNESS_STEP - self.context.target) <= TIE_BAND
         steps = np.arange(len(is_even)) - np.repeat(history.starts, history.lengths)
         return np.asarray(np.maximum.reduceat(steps * is_even, history.starts) / history.lengths.max())
 
     def _prospects(self) -> Floats:
         experience = self.casebase.experience
-        expected = np.append(1, experience.points[experience.openings].mean(axis=0)) @ experience.effects
+        expected = experience.predict(experience.points[experience.openings].mean(axis=0, dtype=np.float64))
         return np.asarray(expected[:, WIN if self.context.goal == Goal.WIN else LOSS] - experience.doubt)

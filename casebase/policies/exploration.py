@@ -6,7 +6,8 @@ from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.outcomes import Goal
 from casebase.models.experience import EARLY_FRAMES
 from casebase.policies.base import Choice, Context, Policy, Situation
-from casebase.strategies.playbook import PLAYBOOK
+from casebase.policies.pooled import Pooled
+from casebase.strategies.playbook import PLAYS
 
 # How often each of a plan's strategies is tried for a goal, against the others.
 _PLAN_WEIGHTS: dict[Goal, dict[str, float]] = {
@@ -26,11 +27,7 @@ class Explore(Policy):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._next_switch = 0.0
-        self._guide = None
-        if context.casebase:
-            from casebase.policies.pooled import Pooled
-
-            self._guide = Pooled(context)
+        self._guide = Pooled(context) if context.casebase else None
 
     def decide(self, situation: Situation) -> Choice | None:
         if self._guide:
@@ -41,9 +38,9 @@ class Explore(Policy):
         self._next_switch = self._switch_after(situation)
         if self._guide and source.random() < _GUIDED_SHARE:
             return self._guide.gamble(situation)
-        weights = [_PLAN_WEIGHTS[self.context.goal].get(name.split()[0], 0) for name in PLAYBOOK]
-        (name,) = source.choices(list(PLAYBOOK), weights)
-        return Choice(PLAYBOOK[name], f"trying {name}")
+        weights = [_PLAN_WEIGHTS[self.context.goal].get(play.plan, 0) for play in PLAYS]
+        (play,) = source.choices(PLAYS, weights)
+        return Choice(play.strategy, f"trying {play.name}")
 
     def _switch_after(self, situation: Situation) -> float:
         source = self.context.random

@@ -1,5 +1,7 @@
 """The strategies that exploration tries: an army to build, times a plan for using it. No unit is named."""
 
+from typing import NamedTuple
+
 from casebase.domain.parameters import STEERING_PARAMETERS, Strategy
 
 ARMIES: dict[str, Strategy] = {
@@ -69,6 +71,20 @@ PLANS: dict[str, Strategy] = {
     "overreach": _WEAK | {"MAX_STORAGE": 6, "MAX_SCOUTS": 6},
 }
 
+
+class Play(NamedTuple):
+    plan: str
+    army: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.plan} with {self.army.replace('_', '-')}"
+
+    @property
+    def strategy(self) -> Strategy:
+        return {**PLANS[self.plan], **ARMIES[self.army]}
+
+
 _PAIRINGS = {
     "strike": ("raiders", "assault", "long_range", "aircraft", "bots", "anti_air"),
     "mass": ("bots",),
@@ -79,8 +95,5 @@ _PAIRINGS = {
     "falter": ("artillery",),
     "overreach": ("artillery", "anti_air"),
 }
-PLAYBOOK: dict[str, Strategy] = {
-    f"{plan} with {army.replace('_', '-')}": {**PLANS[plan], **ARMIES[army]}
-    for plan, armies in _PAIRINGS.items()
-    for army in armies
-}
+PLAYS = [Play(plan, army) for plan, armies in _PAIRINGS.items() for army in armies]
+PLAYBOOK: dict[str, Strategy] = {play.name: play.strategy for play in PLAYS}

@@ -10,15 +10,15 @@ import pytest
 from casebase.calibration.cases import Case
 from casebase.calibration.grid_generator import random_grid
 from casebase.calibration.methods import (
-    knn_policies,
+    knn_pilots,
     situated_weights,
     uniform_weights,
-    vote_policy,
-    window_policy,
+    vote_pilot,
+    window_pilot,
 )
 from casebase.calibration.results import Condition
 from casebase.calibration.simulator import LEFT, RIGHT, STRAIGHT
-from casebase.calibration.study import draw_trial
+from casebase.calibration.study import draw_course
 
 UNIFORM = uniform_weights(12)
 SITUATED = situated_weights(12)
@@ -58,9 +58,9 @@ def literal_knn(cases, view, k):
 def situations(seed):
     """A real case base in which some cases have no fitness, with views that it has and has not seen."""
     rng = random.Random(seed)
-    trial = draw_trial([random_grid(f"test {seed}")], Condition(1, 1, 8), "test", seed)
-    cases = [case._replace(fitness=0) if rng.random() < 0.1 else case for case in trial.cases]
-    views = [trial.grid.relative_view(rng.randrange(99), rng.randint(1, 10)) for _ in range(20)]
+    course = draw_course([random_grid(f"test {seed}")], Condition(1, 1, 8), "test", seed)
+    cases = [case._replace(fitness=0) if rng.random() < 0.1 else case for case in course.cases]
+    views = [course.grid.relative_view(rng.randrange(99), rng.randint(1, 10)) for _ in range(20)]
     return cases, views + [case.view for case in rng.sample(cases, 5)]
 
 
@@ -74,14 +74,14 @@ def view_with_trees(*cells):
 def test_the_window_matches_the_pseudo_code(seed, step, weights):
     cases, views = situations(seed)
     exact = [int(weight) for weight in weights.ravel()]
-    policy = window_policy(cases, weights, float(step))
+    policy = window_pilot(cases, weights, float(step))
     assert [policy(view) for view in views] == [literal_window(cases, view, exact, step) for view in views]
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_knn_matches_the_papers_two_steps(seed):
     cases, views = situations(seed)
-    for k, policy in knn_policies(cases, [3, 10, 500]).items():
+    for k, policy in knn_pilots(cases, [3, 10, 500]).items():
         assert [policy(view) for view in views] == [literal_knn(cases, view, k) for view in views]
 
 
@@ -92,15 +92,15 @@ def test_a_case_on_the_edge_of_the_window_is_inside(differences, move):
         Case(view_with_trees(*range(5)), LEFT, 0.1),
         Case(view_with_trees(*range(differences)), RIGHT, 1),
     ]
-    assert window_policy(cases, UNIFORM, 2)(view_with_trees()) == move
+    assert window_pilot(cases, UNIFORM, 2)(view_with_trees()) == move
 
 
 def test_situated_matching_cares_most_about_what_is_near():
     cases = [Case(view_with_trees(), STRAIGHT, 0.5), Case(view_with_trees(AHEAD, 0, 1, 2), LEFT, 0.5)]
     view = view_with_trees(AHEAD)
-    assert window_policy(cases, UNIFORM, 2)(view) == STRAIGHT
-    assert window_policy(cases, SITUATED, 2)(view) == LEFT
-    assert vote_policy(cases, SITUATED)(view) == LEFT
+    assert window_pilot(cases, UNIFORM, 2)(view) == STRAIGHT
+    assert window_pilot(cases, SITUATED, 2)(view) == LEFT
+    assert vote_pilot(cases, SITUATED)(view) == LEFT
 
 
 def test_situated_weights_are_one_over_distance_squared():
@@ -115,14 +115,14 @@ def test_similar_cases_can_outvote_the_fittest_but_unfit_ones_cannot():
             *(Case(view_with_trees(n), RIGHT, fitness) for n in (0, 1)),
         ]
 
-    assert window_policy(cases(0.4), SITUATED, 2)(view_with_trees()) == LEFT
-    assert vote_policy(cases(0.4), SITUATED)(view_with_trees()) == RIGHT
-    assert vote_policy(cases(0.2), SITUATED)(view_with_trees()) == LEFT
+    assert window_pilot(cases(0.4), SITUATED, 2)(view_with_trees()) == LEFT
+    assert vote_pilot(cases(0.4), SITUATED)(view_with_trees()) == RIGHT
+    assert vote_pilot(cases(0.2), SITUATED)(view_with_trees()) == LEFT
 
 
 def test_without_a_usable_case_the_walker_goes_straight():
     view = view_with_trees()
-    assert window_policy([], UNIFORM, 2)(view) == STRAIGHT
-    assert window_policy([Case(view, LEFT, 0)], UNIFORM, 2)(view) == STRAIGHT
-    assert knn_policies([], [3])[3](view) == STRAIGHT
-    assert vote_policy([], UNIFORM)(view) == STRAIGHT
+    assert window_pilot([], UNIFORM, 2)(view) == STRAIGHT
+    assert window_pilot([Case(view, LEFT, 0)], UNIFORM, 2)(view) == STRAIGHT
+    assert knn_pilots([], [3])[3](view) == STRAIGHT
+    assert vote_pilot([], UNIFORM)(view) == STRAIGHT

@@ -11,7 +11,7 @@ from casebase.calibration.grid_generator import random_grid
 from casebase.calibration.published import PUBLISHED
 from casebase.calibration.results import Condition, Row, Score, mean_absolute_difference
 from casebase.calibration.simulator import can_be_finished
-from casebase.calibration.study import PAPER_KS, draw_trial, measure, paper_conditions, run_study
+from casebase.calibration.study import PAPER_KS, draw_course, measure, paper_conditions, run_study
 from casebase.calibration.survey import findings
 from casebase.formats.settings import GridSettings
 
@@ -50,11 +50,11 @@ def test_the_best_k_is_the_best_of_the_fixed_ones():
 
 
 def test_transfer_learns_on_one_grid_and_walks_another():
-    trial = draw_trial(GRIDS, Condition(3, 1, 10), "test", 0)
-    assert trial.grid == GRIDS[0]
-    assert trial.cases
+    course = draw_course(GRIDS, Condition(3, 1, 10), "test", 0)
+    assert course.grid == GRIDS[0]
+    assert course.cases
     views = {GRIDS[2].relative_view(row, column) for row in range(100) for column in range(12)}
-    assert {case.view for case in trial.cases} <= views
+    assert {case.view for case in course.cases} <= views
 
 
 def test_the_confidence_reproduces_the_papers_reliabilities():

@@ -79,7 +79,7 @@ def test_a_case_base_reads_back_whole(mock_recordings, mock_casebase):
         load_casebase(mock_casebase),
     )
     assert (loaded.arena, loaded.games, loaded.measures) == (built.arena, built.games, built.measures)
-    for part in ("evaluation", "history", "opponents", "experience"):
+    for part in ("fitness_function", "history", "opponents", "experience"):
         for field in fields(getattr(built, part)):
             assert np.array_equal(*(getattr(getattr(base, part), field.name) for base in (built, loaded)))
 

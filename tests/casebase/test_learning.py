@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,10 +7,12 @@ from hypothesis import strategies as st
 from scipy.special import expit
 from sklearn.cluster import KMeans
 
+from casebase.domain.outcomes import Outcome
 from casebase.features.fitness import win_chance
 from casebase.formats.intake import list_files, take_in
+from casebase.models.build import training_match
 from casebase.models.clusters import kmeans_1d
-from casebase.models.fitness_fitting import fit_evaluation, held_out_accuracy
+from casebase.models.fitness_fitting import fit_fitness_function, held_out_accuracy
 from casebase.models.temporal_difference import lambda_returns, td_lambda
 
 
@@ -55,13 +59,13 @@ def test_fitness_ten_is_a_two_to_one_favourite():
 
 @pytest.fixture(scope="module")
 def games(mock_recordings):
-    return take_in(list_files([mock_recordings]), None).games
+    return [training_match(game) for game in take_in(list_files([mock_recordings]), None).games]
 
 
-def test_the_evaluation_names_held_out_winners(games):
+def test_the_fitness_names_held_out_winners(games):
     accuracy = held_out_accuracy(games)
-    assert accuracy.evaluation[-1] == 1
-    assert accuracy.evaluation[9] >= 0.75
+    assert accuracy.fitness[-1] == 1
+    assert accuracy.fitness[9] >= 0.75
 
 
 def test_accuracy_is_measured_on_games_that_training_did_not_see(games, monkeypatch):
@@ -69,14 +73,26 @@ def test_accuracy_is_measured_on_games_that_training_did_not_see(games, monkeypa
 
     def counting(training):
         sizes.append(len(training))
-        return fit_evaluation(training)
+        return fit_fitness_function(training)
 
-    monkeypatch.setattr("casebase.models.fitness_fitting.fit_evaluation", counting)
-    decided = held_out_accuracy(games).games
+    monkeypatch.setattr("casebase.models.fitness_fitting.fit_fitness_function", counting)
+    decided = held_out_accuracy(games).matches
     assert sum(len(games) - size for size in sizes) == decided > 0
 
 
-def test_phase_weights_are_shares(games):
-    weights = fit_evaluation(games).phase_weights
-    assert len(weights) == 5
-    assert ((weights >= 0) & (weights <= 1)).all()
+def test_a_phase_leans_on_whichever_of_material_and_safety_tells_the_winner_in_it(games):
+    """In phase 1 only the armies give the winner away, and in phase 3 only the commanders' wounds."""
+    source, steps = np.random.default_rng(0), np.zeros(40, np.intp)
+    phases = np.repeat([1, 3], 20).astype(np.uint8)
+
+    def match(winner):
+        summary = games[0].summary[steps]
+        armed, hurt = (np.where(phases == told, winner, source.integers(2, size=40)) for told in (1, 3))
+        summary.counts[np.arange(40), armed, games[0].arena.is_combat.argmax()] += 3
+        summary.commander[np.arange(40), 1 - hurt] = 0.5
+        outcome = (Outcome.WIN, Outcome.LOSS)[winner]
+        return replace(games[0], outcome=outcome, summary=replace(summary, phases=phases))
+
+    weights = fit_fitness_function([match(number % 2) for number in range(60)]).phase_weights
+    assert weights[1] > 0.9
+    assert weights[3] < 0.1

@@ -1,0 +1,54 @@
+"""Matches the unit types of two arenas by name. A map may bring types of its own, which shifts the ids."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from casebase.domain.arena import Arena, UnitType
+
+_Number = TypeVar("_Number", bound=np.generic)
+
+
+def type_names(arena: Arena) -> list[str]:
+    return [kind.name for kind in arena.unit_types]
+
+
+def is_same_game(one: Arena, other: Arena) -> bool:
+    """Whether the two have the same units, apart from those that their maps may have brought."""
+    if one.rules == other.rules:
+        return True
+    ours, theirs = ({kind.name: _facts(kind) for kind in arena.unit_types} for arena in (one, other))
+    shared = ours.keys() & theirs.keys()
+    return one.game == other.game and bool(shared) and all(ours[name] == theirs[name] for name in shared)
+
+
+def _facts(kind: UnitType) -> tuple[int, int, int]:
+    return round(kind.metal), round(kind.energy), round(kind.health)
+
+
+def in_order_of(target: Arena, source: Arena, values: NDArray[_Number]) -> NDArray[_Number]:
+    """Lays a last axis of `source`'s types out for `target`. A type that `source` lacks gets 0."""
+    places = {name: place for place, name in enumerate(type_names(source))}
+    padded = np.concatenate([values, np.zeros_like(values[..., :1])], axis=-1)
+    return padded.take([places.get(name, len(places)) for name in type_names(target)], axis=-1)
+
+
+def with_all_types(arena: Arena, others: Iterable[Arena]) -> Arena:
+    """`arena`, with the types that only the others have after its own."""
+    kinds, ids = list(arena.unit_types), {kind.name: kind.id for kind in arena.unit_types}
+    for other in others:
+        added = [kind for kind in other.unit_types if kind.name not in ids]
+        ids |= {kind.name: id for id, kind in enumerate(added, len(kinds) + 1)}
+        renumbered = {kind.id: ids[kind.name] for kind in other.unit_types}
+        kinds += [
+            replace(
+                kind,
+                id=ids[kind.name],
+                builds=tuple(renumbered[id] for id in kind.builds if id in renumbered),
+            )
+            for kind in added
+        ]
+    return replace(arena, unit_types=tuple(kinds))

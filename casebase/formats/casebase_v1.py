@@ -1,0 +1,44 @@
+"""Version 1 of the case base's format, which is read by migrating it to version 2."""
+
+import numpy as np
+
+from casebase.formats.array_archive import Archive
+
+VERSION = 1
+
+# Version 1 stored only the opponent's name. These are the names that stood for a style when it was written.
+_STYLES = {
+    "aai": ("unsteered", "balanced"),
+    "random": ("unsteered", "balanced"),
+    **{name: (name, "aggressive") for name in ("rush", "armour", "skirmish", "air", "siege")},
+    **{name: (name, "defensive") for name in ("turtle", "technology", "swarm")},
+}
+_KEPT_PREDICTIONS = slice(3)  # the fourth, whether the match ends, was never used
+
+
+def migrate(old: Archive) -> Archive:
+    matches = []
+    for game in old.manifest["games"]:
+        style, play_style = _STYLES.get(game["opponent"], ("", ""))
+        matches.append(game | {"style": style, "play_style": play_style})
+    manifest = {
+        "version": 2,
+        "arena": old.manifest["arena"],
+        "matches": matches,
+        "parameter_names": old.manifest["parameter_names"],
+        "measures": old.manifest["measures"],
+        "styles": old.manifest["opponents.strategies"],
+        "play_styles": old.manifest["opponents.play_styles"],
+        "strategy_names": old.manifest["experience.names"],
+    }
+
+    arrays = {name.replace("evaluation.", "fitness."): array for name, array in old.arrays.items()}
+    arrays["experience.matches"] = arrays.pop("experience.games")
+    for name in ("experience.effects", "experience.surprises"):
+        arrays[name] = arrays[name][..., _KEPT_PREDICTIONS]
+    # The enemy could not be steered, so it had one strategy for a whole match.
+    own, enemy = arrays.pop("history.own_strategy"), arrays.pop("history.enemy_strategy")
+    if arrays["history.lengths"].sum() != len(own):
+        raise ValueError("history.lengths does not add up to the observations")
+    arrays["history.played"] = np.column_stack([own, enemy.repeat(arrays["history.lengths"])])
+    return Archive(manifest, arrays)

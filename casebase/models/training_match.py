@@ -1,0 +1,70 @@
+"""A recorded duel, reduced to what learning needs."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from casebase.domain.arena import Arena
+from casebase.domain.arrays import Indices
+from casebase.domain.outcomes import Outcome
+from casebase.domain.parameters import DEFAULT_STRATEGY, Strategy
+from casebase.features.sides import ENEMY, OWN
+from casebase.features.summary import Summary
+
+Vector = tuple[float, ...]  # a strategy's values, in the order of PARAMETERS
+
+
+def as_vector(strategy: Strategy) -> Vector:
+    return tuple(float(strategy.get(name, default)) for name, default in DEFAULT_STRATEGY.items())
+
+
+class Stretch(NamedTuple):
+    """A time in which one strategy was in force."""
+
+    first_frame: int
+    strategy: Vector
+    name: str  # empty if the recording gives the strategy none
+
+
+@dataclass(frozen=True)
+class Contender:
+    """One side of the duel."""
+
+    name: str
+    policy: str
+    style: str  # what the opponent model should call it; empty if unknown
+    play_style: str
+    stretches: list[Stretch]  # none if its strategy is unknown
+
+    @property
+    def is_steered(self) -> bool:
+        return self.policy != "none"
+
+    @property
+    def explores(self) -> bool:
+        return self.policy == "explore"
+
+    def stretch_at(self, frames: NDArray[np.int64]) -> Indices:
+        starts = [stretch.first_frame for stretch in self.stretches]
+        return np.maximum(np.searchsorted(starts, frames, "right") - 1, 0)
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingMatch:
+    name: str
+    arena: Arena
+    seed: int | None
+    sides: tuple[Contender, Contender]
+    outcome: Outcome  # the observer's
+    digest: str
+    summary: Summary  # up to the last observation in which both commanders live
+
+    @property
+    def opponent(self) -> Contender:
+        return self.sides[ENEMY]
+
+    @property
+    def winner(self) -> int | None:
+        return {Outcome.WIN: OWN, Outcome.LOSS: ENEMY}.get(self.outcome)

@@ -1,0 +1,51 @@
+"""What an objective has to say."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+import numpy as np
+
+from casebase.domain.arrays import Flags, Floats, Indices
+from casebase.models.casebase import CaseBase
+from casebase.policies.base import Situation
+from casebase.policies.evidence import Evidence
+
+
+class Objective(ABC):
+    """One instance serves one match. Its arrays have an entry for each strategy of the repertoire."""
+
+    # By how much another strategy must be worth more than the one in force, since a switch wastes queued units.
+    switch_margin: ClassVar[float]
+
+    def __init__(self, casebase: CaseBase, target: float, *, models_opponent: bool) -> None:
+        self._casebase, self._experience = casebase, casebase.experience
+        self._target, self._models_opponent = target, models_opponent
+        suitable = self._suitable()
+        # With fewer than two suitable strategies there would be nothing to choose.
+        self.options: Flags = suitable | (suitable.sum() < 2)
+
+    @abstractmethod
+    def worth(self, evidence: Evidence, situation: Situation) -> Floats:
+        """Higher is better."""
+
+    @abstractmethod
+    def hope(self, strategy: int, evidence: Evidence, situation: Situation) -> str:
+        """What is expected of the strategy, in a few words for a decision's reason."""
+
+    def opening_cases(self) -> Indices:
+        """The cases from which the opening is planned: by default, those against plain AAI."""
+        cases = self._experience.openings
+        is_plain = ~np.array([match.is_against_a_style for match in self._casebase.matches])
+        plain = cases[is_plain[self._experience.games[cases]]]
+        return plain if len(plain) else cases
+
+    def _suitable(self) -> Flags:
+        return np.ones(len(self._experience.names), bool)
+
+    def _values(self, parameter: str) -> Floats:
+        return self._experience.repertoire[:, self._casebase.parameter_names.index(parameter)]
+
+
+def as_percent(prospect: float) -> str:
+    """Never 0% or 100%, which no case base can promise."""
+    return f"{min(max(prospect, 0.01), 0.99):.0%}"

@@ -1,16 +1,17 @@
 """Whether a match met its goal, and the table of many."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
 import numpy as np
 
-from bridge.tournaments.statistics import Interval, mean_interval, wilson_interval
+from bridge.tournaments.statistics import Interval, mean_interval
+from casebase.domain.arrays import Floats
 from casebase.domain.clock import minutes
 from casebase.domain.outcomes import Goal
-from casebase.features.fitness import TIE_BAND, Floats
+from casebase.features.fitness import TIE_BAND
 
 
 @dataclass(frozen=True)
@@ -69,10 +70,17 @@ def is_achieved(goal: Goal, outcome: str, *, in_band_at_end: bool) -> bool:
 
 
 def by_seed(matches: Sequence[ScoredMatch]) -> list[float]:
-    """The mean of each side-swapped pair. Pairs are independent; the two matches of one may not be."""
+    """For each side-swapped pair: its tie time if the goal is a tie, and otherwise the share that met the goal."""
+    return _pair_means(
+        matches, lambda match: match.achieved if match.tie_minutes is None else match.tie_minutes
+    )
+
+
+def _pair_means(matches: Sequence[ScoredMatch], measure: Callable[[ScoredMatch], float]) -> list[float]:
+    """Pairs are independent; the two matches of one are not, since they share a seed and an opponent."""
     pairs = defaultdict(list)
     for match in matches:
-        pairs[match.seed].append(float(match.achieved) if match.tie_minutes is None else match.tie_minutes)
+        pairs[match.seed].append(measure(match))
     return [fmean(pairs[seed]) for seed in sorted(pairs)]
 
 
@@ -84,7 +92,7 @@ def policy_score(matches: Sequence[ScoredMatch], max_minutes: float) -> PolicySc
         len(matches),
         achieved,
         round(achieved / len(matches), 4),
-        wilson_interval(achieved, len(matches)),
+        mean_interval(_pair_means(matches, lambda match: match.achieved), 0, 1),
         dict(Counter(match.outcome for match in matches)),
         sum(match.policy_error for match in matches),
         round(fmean(ties), 2) if ties else None,

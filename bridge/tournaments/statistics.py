@@ -1,35 +1,59 @@
 """95% intervals, and a test that may be looked at after every pair of matches."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import stdtrit
+
+from casebase.domain.arrays import Floats
 
 Interval = tuple[float, float]
 
-_Z = 1.959964
+_RISK = 0.05
 _STAKES = np.array([-0.8, -0.5, -0.25, 0.25, 0.5, 0.8])
-_DECISIVE_WEALTH = 20  # one over the 5% risk of stopping when there is no difference
+_DECISIVE_WEALTH = 1 / _RISK  # the risk is that of stopping when there is no difference
 
 
 def wilson_interval(successes: int, trials: int) -> Interval:
-    centre = (successes + _Z**2 / 2) / (trials + _Z**2)
-    margin = _Z / (trials + _Z**2) * math.sqrt(successes * (trials - successes) / trials + _Z**2 / 4)
-    return round(max(centre - margin, 0.0), 4), round(min(centre + margin, 1.0), 4)
+    """For independent trials. The two matches of one seed are not: give their means to `mean_interval`."""
+    from scipy.stats import binomtest
+
+    interval = binomtest(successes, trials).proportion_ci(1 - _RISK, "wilson")
+    return round(float(interval.low), 4), round(float(interval.high), 4)
 
 
 def mean_interval(values: Sequence[float], low: float, high: float) -> Interval:
-    """Student's t, within the bounds of a value.
+    """Gaffke's interval for the mean of independent values that lie from `low` to `high`.
 
-    When values barely vary, t would claim a certainty that few cannot give; the rule of three sets a floor.
+    It adds one value at a bound, for what the sample may have missed, and asks how far a mean with random
+    weights could then stray. It assumes no shape, so it holds for few values and for values that never vary.
+    With only the bounds as values it is Clopper and Pearson's interval, and with many values it nears Student's.
     """
-    if len(values) < 2:
-        return low, high
-    margin = float(stdtrit(len(values) - 1, 0.975) * np.std(values, ddof=1)) / math.sqrt(len(values))
-    margin = max(margin, 1.5 * (high - low) / len(values) if np.ptp(values) == 0 else 0.0)
-    mean = float(np.mean(values))
-    return round(max(mean - margin, low), 4), round(min(mean + margin, high), 4)
+    return (
+        round(_weighted_mean_quantile(np.sort([*values, low]), _RISK / 2), 4),
+        round(_weighted_mean_quantile(np.sort([*values, high]), 1 - _RISK / 2), 4),
+    )
+
+
+def _weighted_mean_quantile(points: Floats, level: float) -> float:
+    from scipy.optimize import brentq
+
+    if points[0] == points[-1]:
+        return float(points[0])
+    return float(brentq(lambda mean: _chance_below(points, mean) - level, points[0], points[-1], xtol=1e-6))
+
+
+def _chance_below(points: Floats, limit: float) -> float:
+    """That a mean of the sorted points is at most `limit`, if all sets of weights are equally likely.
+
+    That mean's density is the B-spline with the points as knots, so de Boor's recursion gives the chance exactly:
+    for a run of points, it is a blend of the chances without the run's last point and without its first.
+    """
+    chances = (points <= limit).astype(float)
+    for span in range(1, len(points)):
+        first, last = points[:-span], points[span:]
+        share = np.divide(limit - first, last - first, out=np.zeros(len(first)), where=last > first)
+        chances = chances[1:] + share.clip(0, 1) * (chances[:-1] - chances[1:])
+    return float(chances[0])
 
 
 def is_decisive(differences: Sequence[float]) -> bool:

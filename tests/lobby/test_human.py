@@ -3,9 +3,9 @@
 from types import SimpleNamespace
 
 import pytest
+from bridge.content.slagfront.captions import lettering
 
 from bridge.content.slagfront.archive import game_files
-from bridge.content.slagfront.captions import lettering
 from bridge.engine.plugin import Plugin
 from bridge.engine.process import EngineProcess
 from bridge.engine.sandbox import sandbox

@@ -4,7 +4,6 @@ A table has the same columns and types whatever it holds, so tables of several m
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -16,8 +15,9 @@ from casebase.domain.parameters import Strategy
 from casebase.domain.recording import Recording
 from casebase.features.conduct import ConductTracker
 from casebase.features.fitness import FEATURE_NAMES, win_chance
-from casebase.features.summary import summarise
-from casebase.formats.casebase_file import CaseBase
+from casebase.features.sides import ENEMY
+from casebase.features.summary import ENERGY, METAL, summarise
+from casebase.models.casebase import CaseBase
 from casebase.models.history import FITNESS_STEP, positions
 
 SIDES = ("own", "enemy")
@@ -30,14 +30,13 @@ def observation_table(recording: Recording, casebase: CaseBase | None = None) ->
     summary = summarise(arena, observations)
     fitness, features = np.full(len(summary), np.nan), np.full((len(summary), len(FEATURE_NAMES)), np.nan)
     if casebase:
-        casebase.check(arena)
-        fitness, features = casebase.evaluation.assess(summary)
+        fitness, features = casebase.for_arena(arena).fitness_function.assess(summary)
     of_each_side: dict[str, np.ndarray] = {
         "units": summary.counts.sum(axis=2, dtype=np.int64),
         "combat_units": summary.counts[..., arena.is_combat].sum(axis=2, dtype=np.int64),
         "value": summary.counts @ arena.investment,
-        "metal_income": observations.income[..., 0],
-        "energy_income": observations.income[..., 1],
+        "metal_income": observations.income[..., METAL],
+        "energy_income": observations.income[..., ENERGY],
         "cells": summary.footprint.astype(np.int64),
         "commander_health": np.round(100 * summary.commander).astype(np.int64),
     }
@@ -85,7 +84,7 @@ def opponent_table(recording: Recording, casebase: CaseBase | None = None) -> pd
         model = casebase.opponents
         traits = ConductTracker(recording.arena).traits(summarise(recording.arena, recording.observations))
         names, styles = model.strategies, model.play_styles
-        memberships = model.memberships(frames, traits[:, 1])
+        memberships = model.memberships(frames, traits[:, ENEMY])
     strategy = np.tile(np.arange(len(names)), len(frames))
     return pd.DataFrame(
         {
@@ -169,12 +168,14 @@ def outcome_table(recording: Recording) -> pd.DataFrame:
 def game_table(casebase: CaseBase) -> pd.DataFrame:
     """A row for each stored game, as side 0 saw it. Names may repeat; the number in `game` does not."""
     history = casebase.history
-    rows = ({"game": number, **asdict(game)} for number, game in enumerate(casebase.games))
+    rows = ({"game": number, **vars(match)} for number, match in enumerate(casebase.matches))
     table = typed_table(rows, game=int, name=str, map=str, seed=int, opponent=str, outcome=str, digest=str)
     return table.assign(
         observations=history.lengths,
         minutes=(history.lengths - 1) * OBSERVATION_INTERVAL / FRAMES_PER_MINUTE,
         final_fitness=history.fitness_at(int(history.lengths.max())),
+        style=pd.array([match.style for match in casebase.matches], dtype="string"),
+        play_style=pd.array([match.play_style for match in casebase.matches], dtype="string"),
     )
 
 
@@ -197,7 +198,7 @@ def stored_observation_table(casebase: CaseBase) -> pd.DataFrame:
 
 def unit_weight_table(casebase: CaseBase) -> pd.DataFrame:
     """A row for each unit type. `weight` is what a lead of one such unit adds to the material in a usual war."""
-    kinds, weights = casebase.arena.unit_types, casebase.evaluation.unit_weights.tolist()
+    kinds, weights = casebase.arena.unit_types, casebase.fitness_function.unit_weights.tolist()
     rows = (
         vars(kind) | {"type": kind.name, "cost": kind.cost, "weight": weight}
         for kind, weight in zip(kinds, weights, strict=True)
@@ -208,7 +209,7 @@ def unit_weight_table(casebase: CaseBase) -> pd.DataFrame:
 def cluster_table(casebase: CaseBase) -> pd.DataFrame:
     """A row for each cluster. `won` and `lost` count its observations by how their games ended."""
     history = casebase.history
-    outcomes = np.repeat([game.outcome for game in casebase.games], history.lengths)
+    outcomes = np.repeat([match.outcome for match in casebase.matches], history.lengths)
     count = len(history.centres)
     return pd.DataFrame(
         {

@@ -8,18 +8,15 @@ import numpy as np
 from bridge.cli.output import print_table
 from casebase.domain.parameters import PARAMETERS
 from casebase.formats.intake import list_files, take_in
-from casebase.models.training_match import as_vector
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path, help="from `collect --strategies wide` or `paper`")
-    games = take_in(list_files(parser.parse_args().folders), None).games
-    pairs = [(game, game.setup.opponent_parameters) for game in games]
-    sides = np.array(
-        [[as_vector(game.strategies[0][1]), as_vector(theirs)] for game, theirs in pairs if theirs]
-    )
-    results = np.array([100 * (game.outcome.score - 0.5) for game, theirs in pairs if theirs])
+    matches = take_in(list_files(parser.parse_args().folders), None).matches
+    matches = [match for match in matches if match.opponent.stretches]
+    sides = np.array([[side.stretches[0].strategy for side in match.sides] for match in matches])
+    results = np.array([100 * (match.outcome.score - 0.5) for match in matches])
     low, high = sides.min(axis=(0, 1)), sides.max(axis=(0, 1))
     varies = high > low
     gaps = (sides[:, 0] - sides[:, 1])[:, varies] / (high - low)[varies]

@@ -9,10 +9,11 @@ from casebase.domain import recording as model
 from casebase.domain.outcomes import Outcome
 from casebase.formats import casebase_file as store
 from casebase.formats.recording import reader
+from casebase.models.casebase import CaseBase as StoredCaseBase
 
 
 class CaseBase:
-    def __init__(self, stored: store.CaseBase) -> None:
+    def __init__(self, stored: StoredCaseBase) -> None:
         self._stored = stored
 
     @property
@@ -85,7 +86,7 @@ class Recording:
     def strategies(self) -> pd.DataFrame:
         return tables.strategy_table(self._stored)
 
-    def _judge(self, casebase: CaseBase | None) -> store.CaseBase | None:
+    def _judge(self, casebase: CaseBase | None) -> StoredCaseBase | None:
         if casebase is None:
             return None
         casebase._stored.check(self._stored.arena)

@@ -66,7 +66,7 @@ def mock_recordings(tmp_path_factory):
 def mock_casebase(mock_recordings, tmp_path_factory):
     """The folder of a case base built from `mock_recordings`."""
     folder = tmp_path_factory.mktemp("casebase")
-    save_casebase(build_casebase(take_in(list_files([mock_recordings]), None).games), folder)
+    save_casebase(build_casebase(take_in(list_files([mock_recordings]), None).matches), folder)
     return folder
 
 

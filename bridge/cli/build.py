@@ -34,7 +34,7 @@ def build(
         intake = take_in(files, out / ".summaries", show)
     for skipped in intake.skipped:
         say(f"Skipped {skipped.file}: {skipped.reason}")
-    casebase = build_casebase(intake.games[:games])
+    casebase = build_casebase(intake.matches[:games])
     save_casebase(casebase, out)
 
     result = {

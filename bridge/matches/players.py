@@ -42,6 +42,7 @@ def adviser_for(player: Player, hello: Hello, seed: int, notify: Notify) -> Advi
     casebase = load_casebase(player.casebase) if player.casebase else None
     if casebase and (notice := casebase.check(arena)):
         notify(notice)
+    casebase = casebase.for_arena(arena) if casebase else None
     context = Context(
         arena, player.goal, player.target, hello.defaults, casebase, player.settings, random.Random(seed)
     )

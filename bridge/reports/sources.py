@@ -8,8 +8,9 @@ from pathlib import Path
 from bridge.tournaments.run import FILE_NAME as EVALUATION_FILE
 from casebase.domain.arena import Arena
 from casebase.domain.errors import UserError
-from casebase.formats.casebase_file import FILE_NAME, CaseBase
+from casebase.formats.casebase_file import FILE_NAME
 from casebase.formats.recording.reader import SUFFIX
+from casebase.models.casebase import CaseBase
 
 _INPUT_SUFFIXES = (SUFFIX, ".npz", ".json", ".jsonl")
 
@@ -76,8 +77,8 @@ def check_outputs(outputs: Iterable[Path], source: Source) -> None:
 
 def casebase_for(arena: Arena, casebase: CaseBase) -> tuple[CaseBase | None, list[str]]:
     """The case base if it can judge a match in this arena; otherwise None. Also any notice about it."""
-    if arena.rules == casebase.arena.rules:
-        if any(game.map == arena.map for game in casebase.games):
+    if casebase.can_judge(arena):
+        if arena.map in casebase.maps:
             return casebase, []
         return casebase, [f"The case base has not seen {arena.map}, so its fitness is less sure there."]
     return None, [

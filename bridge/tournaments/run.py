@@ -155,8 +155,8 @@ class _Tally:
     def _tie_time(self, name: str) -> int:
         recording = load_recording(self._journal.recording(name))
         casebase = load_casebase(self._player.casebase or BUNDLED)
-        casebase.check(recording.arena)
-        fitness, _ = casebase.evaluation.assess(summarise(recording.arena, recording.observations))
+        function = casebase.for_arena(recording.arena).fitness_function
+        fitness, _ = function.assess(summarise(recording.arena, recording.observations))
         last_frame = recording.ending.frames if recording.ending else 0
         return scoring.tie_time(
             recording.observations.frames.tolist(), fitness, self._player.target, last_frame

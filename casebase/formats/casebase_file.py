@@ -8,7 +8,7 @@ from casebase.domain.errors import UserError
 from casebase.formats import casebase_v1, casebase_v2
 from casebase.formats.array_archive import pack_archive, unpack_archive
 from casebase.formats.storage import write_atomically
-from casebase.models.casebase import CaseBase as CaseBase
+from casebase.models.casebase import CaseBase
 
 VERSION = casebase_v2.VERSION
 FILE_NAME = "casebase.npz"

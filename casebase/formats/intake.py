@@ -1,40 +1,27 @@
-"""Turns a folder of files into usable games, and says why it leaves each of the others out."""
+"""Turns a folder of files into matches to learn from, and says why it leaves each of the others out."""
 
-import hashlib
+import os
 from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-import msgpack
 import numpy as np
-import zstandard
 
-from casebase.domain.arena import Arena, unpack_arena
+from casebase.domain.arena import Arena
 from casebase.domain.errors import UserError
-from casebase.domain.outcomes import Outcome
-from casebase.domain.parameters import Strategy
-from casebase.domain.recording import Setup
-from casebase.features import summary as summaries
-from casebase.features.summary import Summary, summarise
+from casebase.domain.recording import Recording
+from casebase.features.summary import summarise
+from casebase.features.unit_types import is_same_game
+from casebase.formats import intake_cache
 from casebase.formats.recording.blocks import UnreadableRecording
 from casebase.formats.recording.reader import parse_recording, read_content
-from casebase.formats.storage import cannot_write
+from casebase.models.opponent_model import UNSTEERED
+from casebase.models.training_match import Contender, Stretch, TrainingMatch, as_vector
+from casebase.strategies.playbook import PLAYBOOK
+from casebase.strategies.styles import STYLES
 
-
-@dataclass(frozen=True, eq=False)
-class Game:
-    """A recording, reduced to what learning needs."""
-
-    name: str
-    arena: Arena
-    setup: Setup
-    outcome: Outcome
-    digest: str
-    strategies: list[tuple[int, Strategy]]
-    summary: Summary  # up to the last observation in which both commanders live
+_LATEST_FIRST_FRAME = 300
 
 
 @dataclass(frozen=True)
@@ -45,7 +32,7 @@ class Skipped:
 
 @dataclass(frozen=True)
 class Intake:
-    games: list[Game]
+    matches: list[TrainingMatch]
     skipped: list[Skipped]
     decoded: int  # recordings that were not in the cache
 
@@ -59,97 +46,109 @@ def list_files(folders: Sequence[Path], leave_out: Path | None = None) -> list[P
         for folder in folders
         for path in sorted(folder.rglob("*"))
         if not (path.is_dir() or any(part.startswith(".") for part in path.relative_to(folder).parts))
-        and not (leave_out and path.resolve() == leave_out.resolve())
+        and not (leave_out and os.path.realpath(path) == os.path.realpath(leave_out))
     ]
 
 
 def take_in(
     files: Sequence[Path], cache: Path | None, on_progress: Callable[[int, int], None] = lambda *_: None
 ) -> Intake:
-    """`cache` keeps each recording's summary, so that it is decoded only once."""
-    games: dict[str, tuple[Path, Game]] = {}
+    """`cache` is a folder that spares a later call from decoding the same recordings."""
+    found: dict[str, tuple[Path, TrainingMatch]] = {}
     skipped, decoded = [], 0
     for number, path in enumerate(files, 1):
+        name = path.name.encode(errors="replace").decode()  # decisions cite it, so it must be text
         try:
             content = read_content(path)
-            entry = (
-                cache / f"{hashlib.sha256(content).hexdigest()[:32]}.{summaries.VERSION}" if cache else None
-            )
-            if not (game := _cached(entry, path.name)):
-                game = _decode(content, path.name)
+            entry = intake_cache.entry_for(content, cache) if cache else None
+            if not (match := intake_cache.recall(entry, name) if entry else None):
+                match = training_match(parse_recording(content), name)
                 decoded += 1
-                _store(entry, game)
-            if game.digest in games:
-                raise UnreadableRecording(f"it is a duplicate of {games[game.digest][0].name}")
-            games[game.digest] = path, game
+                if entry:
+                    intake_cache.store(entry, match)
+            if match.digest in found:
+                raise UnreadableRecording(f"it is a duplicate of {found[match.digest][1].name}")
+            found[match.digest] = path, match
         except UnreadableRecording as error:
             skipped.append(Skipped(str(path), str(error)))
         on_progress(number, len(files))
 
-    rules = Counter(game.arena.rules for _, game in games.values())
-    usable = [game for _, game in games.values() if game.arena.rules == rules.most_common(1)[0][0]]
+    main = _main_game([match.arena for _, match in found.values()])
+    usable = [match for _, match in found.values() if match.arena.rules in main]
     skipped += [
-        Skipped(str(path), f"it is of another game ({game.arena.game}) than most ({usable[0].arena.game})")
-        for path, game in games.values()
-        if game.arena.rules != usable[0].arena.rules
+        Skipped(str(path), f"it is of another game ({match.arena.game}) than most ({usable[0].arena.game})")
+        for path, match in found.values()
+        if match.arena.rules not in main
     ]
     return Intake(usable, skipped, decoded)
 
 
-def _decode(content: bytes, name: str) -> Game:
-    recording = parse_recording(content)
-    if recording.ending is None:
+def _main_game(arenas: Sequence[Arena]) -> set[str]:
+    """The `rules` of the game that most of the arenas are of. Its maps may each add unit types.
+
+    Two sets of units on one map are two games, such as a game before and after its maker added a unit.
+    """
+    counts = Counter(arena.rules for arena in arenas)
+    examples = {arena.rules: arena for arena in arenas}
+    maps = {rules: {arena.map for arena in arenas if arena.rules == rules} for rules in counts}
+    games: list[set[str]] = []
+    for rules, _ in counts.most_common():
+        for game in games:
+            if all(
+                is_same_game(examples[rules], examples[other]) and not maps[rules] & maps[other]
+                for other in game
+            ):
+                game.add(rules)
+                break
+        else:
+            games.append({rules})
+    return max(games, key=lambda game: sum(counts[rules] for rules in game), default=set())
+
+
+def training_match(recording: Recording, name: str) -> TrainingMatch:
+    """Raises UnreadableRecording for one that nothing can be learned from."""
+    ending, observations = recording.ending, recording.observations
+    if ending is None:
         raise UnreadableRecording("it is truncated, so its outcome is unknown")
-    if recording.ending.outcome.is_failure:
-        raise UnreadableRecording(f"its match ended as {recording.ending.outcome}, which is not a result")
-    observations = recording.observations
+    if ending.outcome.is_failure:
+        raise UnreadableRecording(f"its match ended as {ending.outcome}, which is not a result")
     if len(observations) == 0 or not recording.strategies:
         raise UnreadableRecording("it holds no observations")
-    if observations.frames[0] > 300:
+    if observations.frames[0] > _LATEST_FIRST_FRAME:
         raise UnreadableRecording("it begins in the middle of its match")
     summary = summarise(recording.arena, observations)
     (alive,) = np.nonzero((summary.commander > 0).all(axis=1))
     if len(alive) < 2:
         raise UnreadableRecording("it has fewer than two observations with both commanders")
-    ending, played = recording.ending, summary[: alive[-1] + 1]
-    return Game(
-        name,
-        recording.arena,
-        recording.setup,
-        ending.outcome,
-        str(ending.digest),
-        recording.strategies,
-        played,
+    return TrainingMatch(
+        name=name,
+        arena=recording.arena,
+        seed=recording.setup.seed,
+        sides=_contenders(recording),
+        outcome=ending.outcome,
+        digest=ending.digest,
+        summary=summary[: alive[-1] + 1],
     )
 
 
-def _store(entry: Path | None, game: Game) -> None:
-    if entry is None:
-        return
-    arrays = [getattr(game.summary, field.name) for field in fields(Summary)]
-    record = {
-        "arena": game.arena.packed,
-        "setup": asdict(game.setup),
-        "ending": [game.outcome, game.digest],
-        "strategies": game.strategies,
-        "summary": [(array.dtype.str, array.shape, array.tobytes()) for array in arrays],
-    }
-    try:
-        entry.parent.mkdir(parents=True, exist_ok=True)
-        # A torn entry fails its checksum and is made again.
-        entry.write_bytes(zstandard.ZstdCompressor(1, write_checksum=True).compress(msgpack.packb(record)))
-    except OSError as error:
-        raise cannot_write(entry, error) from error
-
-
-def _cached(entry: Path | None, name: str) -> Game | None:
-    if entry is not None:
-        with suppress(OSError, zstandard.ZstdError, ValueError, TypeError):
-            record: dict[str, Any] = msgpack.unpackb(zstandard.decompress(entry.read_bytes()))
-            summary = Summary(
-                *(np.frombuffer(data, kind).reshape(shape) for kind, shape, data in record["summary"])
-            )
-            outcome, digest = record["ending"]
-            arena, setup = unpack_arena(record["arena"]), Setup(**record["setup"])
-            return Game(name, arena, setup, Outcome(outcome), digest, record["strategies"], summary)
-    return None
+def _contenders(recording: Recording) -> tuple[Contender, Contender]:
+    setup, style = recording.setup, STYLES.get(recording.setup.opponent)
+    ours = [
+        Stretch(
+            frame,
+            as_vector(played),
+            next((n for n, s in PLAYBOOK.items() if s.items() <= played.items()), ""),
+        )
+        for frame, played in recording.strategies
+    ]
+    theirs = setup.opponent_parameters
+    labels = (UNSTEERED, "balanced") if setup.opponent in ("aai", "random") else ("", "")
+    return (
+        Contender(setup.policy, setup.policy, "", "", ours),
+        Contender(
+            setup.opponent,
+            "none",
+            *((setup.opponent, style.play_style) if style else labels),
+            [Stretch(0, as_vector(theirs), setup.opponent if style else "")] if theirs else [],
+        ),
+    )

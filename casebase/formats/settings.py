@@ -1,5 +1,6 @@
 """The settings file that `calibrate` writes and `grid`, `play` and `evaluate` read. Light to import."""
 
+import os
 import sys
 import tomllib
 from collections.abc import Collection, Mapping
@@ -75,7 +76,7 @@ def settings_to_update(path: Path) -> Settings:
 
 def save_settings(settings: Settings, path: Path) -> None:
     """Replace `path` in one step, so that a failure leaves the earlier file whole."""
-    write_atomically(path.resolve(), _as_toml(settings).encode())
+    write_atomically(Path(os.path.realpath(path)), _as_toml(settings).encode())
 
 
 def _as_toml(settings: Settings) -> str:

@@ -4,48 +4,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from casebase.domain.errors import UserError
-from casebase.domain.parameters import PARAMETERS, Strategy
+from casebase.domain.parameters import PARAMETERS
 from casebase.features.conduct import ConductTracker
 from casebase.features.unit_types import in_order_of, with_all_types
-from casebase.formats.intake import Game
 from casebase.models.casebase import CaseBase, StoredMatch
 from casebase.models.experience_cases import draw_cases
 from casebase.models.experience_fitting import fit_experience
 from casebase.models.fitness_fitting import CHECKPOINTS, fit_fitness_function, held_out_accuracy
 from casebase.models.history_fitting import fit_history
 from casebase.models.opponent_fitting import fit_opponent_model, held_out_recognition
-from casebase.models.opponent_model import UNSTEERED
-from casebase.models.training_match import Contender, Stretch, TrainingMatch, as_vector
-from casebase.strategies.playbook import PLAYBOOK
-from casebase.strategies.styles import STYLES
+from casebase.models.training_match import TrainingMatch
 
 FEWEST_DECIDED_GAMES = 10
 
 
-def training_match(game: Game) -> TrainingMatch:
-    setup, style = game.setup, STYLES.get(game.setup.opponent)
-    ours = [Stretch(frame, as_vector(strategy), _name(strategy)) for frame, strategy in game.strategies]
-    theirs = setup.opponent_parameters
-    labels = (UNSTEERED, "balanced") if setup.opponent in ("aai", "random") else ("", "")
-    sides = (
-        Contender(setup.policy, setup.policy, "", "", ours),
-        Contender(
-            setup.opponent,
-            "none",
-            *((setup.opponent, style.play_style) if style else labels),
-            [Stretch(0, as_vector(theirs), setup.opponent if style else "")] if theirs else [],
-        ),
-    )
-    return TrainingMatch(game.name, game.arena, setup.seed, sides, game.outcome, game.digest, game.summary)
-
-
-def _name(strategy: Strategy) -> str:
-    return next((name for name, known in PLAYBOOK.items() if known.items() <= strategy.items()), "")
-
-
-def build_casebase(games: Sequence[Game]) -> CaseBase:
+def build_casebase(matches: Sequence[TrainingMatch]) -> CaseBase:
     """The matches are of one game, on any of its maps."""
-    matches: Sequence[TrainingMatch] = [training_match(game) for game in games]
     if (decided := sum(match.winner is not None for match in matches)) < FEWEST_DECIDED_GAMES:
         raise UserError(
             f"a case base needs {FEWEST_DECIDED_GAMES} games that ended in a win or a loss, and there are {decided}. "

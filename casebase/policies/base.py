@@ -15,7 +15,7 @@ from casebase.features.summary import Summary
 from casebase.formats.settings import SpringSettings
 
 if TYPE_CHECKING:
-    from casebase.formats.casebase_file import CaseBase
+    from casebase.models.casebase import CaseBase
 
 
 @dataclass(frozen=True)

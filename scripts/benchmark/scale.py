@@ -14,10 +14,12 @@ from sklearn.cluster import KMeans
 
 from casebase.domain.outcomes import Goal
 from casebase.domain.parameters import DEFAULT_STRATEGY, Strategy
-from casebase.formats.casebase_file import BUNDLED, CaseBase, load_casebase
-from casebase.formats.intake import Game, list_files, take_in
+from casebase.formats.casebase_file import BUNDLED, load_casebase
+from casebase.formats.intake import list_files, take_in
 from casebase.formats.settings import SpringSettings
+from casebase.models.casebase import CaseBase
 from casebase.models.history import positions
+from casebase.models.training_match import TrainingMatch
 from casebase.policies.adviser import Adviser
 from casebase.policies.base import Choice, Context, Policy, Situation
 from casebase.policies.paper import Paper
@@ -42,7 +44,7 @@ def build_and_decide(folder: Path) -> None:
         seconds.append(_timed_build(recordings, out))
         casebase = load_casebase(out)
         if games == _PAPER_GAMES:
-            paper_sized = casebase, take_in(list_files([recordings]), out / ".summaries").games
+            paper_sized = casebase, take_in(list_files([recordings]), out / ".summaries").matches
         for policy in (Paper, Pooled):
             print(
                 f"  A decision of `{policy.__name__.lower()}`, 99th percentile: {_decision_ms(casebase, policy):.2f} ms"
@@ -69,10 +71,10 @@ def _timed_build(recordings: Path, out: Path) -> float:
     return seconds
 
 
-def _against_kmeans(casebase: CaseBase, games: list[Game], build_seconds: float) -> None:
+def _against_kmeans(casebase: CaseBase, games: list[TrainingMatch], build_seconds: float) -> None:
     history = casebase.history
     points = positions(
-        history.phases, np.concatenate([casebase.evaluation.assess(g.summary)[1] for g in games])
+        history.phases, np.concatenate([casebase.fitness_function.assess(g.summary).features for g in games])
     )
     inertia = ((points - history.centres[history.cluster_of(points)]) ** 2).sum()
     began = time.perf_counter()

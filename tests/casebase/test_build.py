@@ -58,7 +58,7 @@ def test_build_uses_the_good_files_and_names_the_others(cli, mock_recordings, tm
 
 
 def test_too_few_decided_games_says_how_many_are_needed(mock_recordings):
-    games = [game for game in take_in(list_files([mock_recordings]), None).games if game.outcome == "win"]
+    games = [game for game in take_in(list_files([mock_recordings]), None).matches if game.outcome == "win"]
     with pytest.raises(UserError, match=r"needs 10 games .* there are 3\. Collect at least 7 more"):
         build_casebase(games[:3])
 
@@ -68,14 +68,14 @@ def test_adding_a_game_decodes_only_that_one(mock_recordings, tmp_path):
     first = take_in(files[:-1], tmp_path)
     second = take_in(files, tmp_path)
     assert (first.decoded, second.decoded) == (23, 1)
-    assert second.games[0].summary.counts.tolist() == first.games[0].summary.counts.tolist()
+    assert second.matches[0].summary.counts.tolist() == first.matches[0].summary.counts.tolist()
     (torn := next(tmp_path.iterdir())).write_bytes(torn.read_bytes()[:50])
     assert take_in(files, tmp_path).decoded == 1
 
 
 def test_a_case_base_reads_back_whole(mock_recordings, mock_casebase):
     built, loaded = (
-        build_casebase(take_in(list_files([mock_recordings]), None).games),
+        build_casebase(take_in(list_files([mock_recordings]), None).matches),
         load_casebase(mock_casebase),
     )
     assert (loaded.arena, loaded.games, loaded.measures) == (built.arena, built.games, built.measures)

@@ -10,7 +10,6 @@ from sklearn.cluster import KMeans
 from casebase.domain.outcomes import Outcome
 from casebase.features.fitness import win_chance
 from casebase.formats.intake import list_files, take_in
-from casebase.models.build import training_match
 from casebase.models.clusters import kmeans_1d
 from casebase.models.fitness_fitting import fit_fitness_function, held_out_accuracy
 from casebase.models.temporal_difference import lambda_returns, td_lambda
@@ -59,7 +58,7 @@ def test_fitness_ten_is_a_two_to_one_favourite():
 
 @pytest.fixture(scope="module")
 def games(mock_recordings):
-    return [training_match(game) for game in take_in(list_files([mock_recordings]), None).games]
+    return take_in(list_files([mock_recordings]), None).matches
 
 
 def test_the_fitness_names_held_out_winners(games):

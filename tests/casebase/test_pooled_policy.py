@@ -32,7 +32,7 @@ def counters(tmp_path_factory):
         (folder / f"{seed:02}.cbr").write_bytes(stream.getvalue())
     games = [
         replace(game, outcome=Outcome.WIN if ANSWERS[theirs] == ours else Outcome.LOSS)
-        for game, (ours, theirs) in zip(take_in(list_files([folder]), None).games, pairs, strict=True)
+        for game, (ours, theirs) in zip(take_in(list_files([folder]), None).matches, pairs, strict=True)
     ]
     save_casebase(build_casebase(games), folder)
     return folder

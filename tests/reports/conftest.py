@@ -25,9 +25,12 @@ def casebase_folder(mock_casebase, tmp_path_factory):
     model = OpponentModel(["rush", "air", "turtle"], ["aggressive", "aggressive", "defensive"], weights)
     recognition = [{"minute": m, "games": 20, "strategy": 0.5, "play_style": 0.75} for m in ANCHOR_MINUTES]
     plain, folder = load_casebase(mock_casebase), tmp_path_factory.mktemp("modelled")
-    save_casebase(
-        replace(plain, opponents=model, measures=plain.measures | {"opponent": recognition}), folder
-    )
+    # A situation has a column for each of the model's strategies.
+    situations = np.pad(plain.experience.situations, [(0, 0), (0, 3)])
+    effects = np.pad(plain.experience.effects, [(0, 0), (0, 3), (0, 0)])
+    experience = replace(plain.experience, situations=situations, effects=effects)
+    measures = plain.measures | {"opponent": recognition}
+    save_casebase(replace(plain, opponents=model, experience=experience, measures=measures), folder)
     return folder
 
 

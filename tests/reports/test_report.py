@@ -36,8 +36,8 @@ def test_a_crash_is_explained(report, save, recording):
 
 
 def test_a_case_base_other_than_the_policys_is_noticed(recording, casebase):
-    evaluation = replace(casebase.evaluation, unit_weights=casebase.evaluation.unit_weights + 5)
-    page = match_page("m", recording, replace(casebase, evaluation=evaluation))
+    function = replace(casebase.fitness_function, unit_weights=casebase.fitness_function.unit_weights + 5)
+    page = match_page("m", recording, replace(casebase, fitness_function=function))
     assert ["another case base" in notice for notice in page.notices] == [True]
 
 

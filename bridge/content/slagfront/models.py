@@ -137,7 +137,7 @@ def build_picture(motion: str, shape: str, title: str) -> bytes:
         )
         colour = (230, 140, 40) if box.paint == TEAM else _SWATCHES[box.paint, :3].tolist()
         image.paste((*colour, 255), (left, top, right, bottom))
-    name, font = "\n".join(title.split()), ImageFont.load_default(20)
+    name, font = "\n".join(title.split()), ImageFont.load_default(19)
     ImageDraw.Draw(image).text(
         (side / 2, side - 2), name, "white", font, anchor="md", spacing=0, align="center"
     )

@@ -14,24 +14,27 @@ from casebase.domain.errors import UserError
 
 class Finding(NamedTuple):
     part: str
-    status: str  # ok, missing or limited
+    status: str  # ok, missing, damaged or limited
     detail: str  # where it is, or the remedy
 
 
 def setup(spring_source: options.SpringSource = None, as_json: options.Json = False) -> None:
-    """Install the Debian packages that are missing, and build the plugin.
+    """Install the Debian packages that are missing, clear damage from the cache, and build the plugin.
 
     \b
     Example:
       spring-cbr setup
     """
+    from bridge.engine import source
+    from bridge.engine.cache import discard_damaged_folders
     from bridge.engine.plugin import ensure_plugin
-    from bridge.engine.source import choose_source
     from bridge.engine.system import BUILD_TOOLS, ENGINE, install_missing
 
     if spring_source:
-        choose_source(spring_source)
+        source.choose_source(spring_source)
     install_missing([ENGINE, *BUILD_TOOLS], say)
+    discard_damaged_folders()
+    source.spring_source(say)
     plugin = ensure_plugin(say)
     if as_json:
         print_json({"plugin": str(plugin.folder)})
@@ -40,7 +43,7 @@ def setup(spring_source: options.SpringSource = None, as_json: options.Json = Fa
 
 
 def doctor(spring_source: options.SpringSource = None, as_json: options.Json = False) -> None:
-    """Name each missing part and its remedy. It changes nothing.
+    """Name each missing or damaged part and its remedy. It changes nothing.
 
     \b
     Example:
@@ -51,13 +54,14 @@ def doctor(spring_source: options.SpringSource = None, as_json: options.Json = F
         print_json({"parts": [finding._asdict() for finding in findings]})
     else:
         print_table(["Part", "Status", "Place or remedy"], findings)
-    if any(finding.status == "missing" for finding in findings):
+    if any(finding.status in ("missing", "damaged") for finding in findings):
         raise typer.Exit(1)
 
 
 def _examine(spring_source: Path | None) -> Iterator[Finding]:
     import os
 
+    from bridge.engine.cache import damaged_folders
     from bridge.engine.plugin import built_plugin
     from bridge.engine.source import check_source, present_source
     from bridge.engine.system import BUILD_TOOLS, ENGINE, install_command
@@ -69,12 +73,16 @@ def _examine(spring_source: Path | None) -> Iterator[Finding]:
     for requirement in (ENGINE, *BUILD_TOOLS):
         yield found(requirement.what, requirement.locate(), install_command([requirement]))
     try:
-        source = check_source(spring_source) if spring_source else present_source()
-        yield found("Spring's source", source, "spring-cbr setup")
+        source = spring_source or present_source()
+        yield found("Spring's source", source and check_source(source), "spring-cbr setup")
     except UserError as error:
         yield Finding("Spring's source", "missing", str(error))
     plugin = built_plugin()
     yield found("Plugin", plugin.folder if plugin else None, "spring-cbr setup")
+    for folder, damage in damaged_folders():
+        yield Finding(
+            f"Cache: {folder.parent.name}", "damaged", f"in {folder}, {damage}; run spring-cbr setup"
+        )
     try:
         yield Finding("Bundled case base", "ok", f"{len(load_casebase(BUNDLED).games)} games")
     except UserError:

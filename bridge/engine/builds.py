@@ -13,11 +13,11 @@ ABSENT = "absent"
 def engine_build() -> str:
     """The fingerprint of the headless engine's binary."""
     binary = ENGINE.locate()
-    return _binary_fingerprint(binary, binary.stat().st_ctime_ns) if binary else ABSENT
+    return _binary_fingerprint(binary, binary.stat().st_size, binary.stat().st_ctime_ns) if binary else ABSENT
 
 
 @cache
-def _binary_fingerprint(binary: Path, changed_at: int) -> str:
+def _binary_fingerprint(binary: Path, size: int, changed_at: int) -> str:
     return fingerprint(binary)
 
 

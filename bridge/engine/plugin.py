@@ -5,12 +5,19 @@ import shlex
 import shutil
 import subprocess
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import spring_ai_plugin
 from bridge import protocol_constants as protocol
-from bridge.engine.cache import cache_root, cached_folder, fingerprint, folder_fingerprint
+from bridge.engine.cache import (
+    cache_root,
+    cached_folder,
+    fingerprint,
+    folder_fingerprint,
+    whole_folder,
+    working_folder,
+)
 from bridge.engine.source import chosen_source, source_fingerprint, spring_source
 from bridge.engine.system import BUILD_TOOLS, Notify, require
 from casebase.domain.clock import OBSERVATION_INTERVAL
@@ -71,8 +78,8 @@ def _name() -> str:
 
 
 def built_plugin() -> Plugin | None:
-    folder = cache_root() / _name()
-    return Plugin(folder) if folder.exists() else None
+    folder = whole_folder(_name())
+    return Plugin(folder) if folder else None
 
 
 def ensure_plugin(notify: Notify) -> Plugin:
@@ -81,21 +88,22 @@ def ensure_plugin(notify: Notify) -> Plugin:
 
 def cmake_build(project: Path, build: Path, spring: Path) -> Path:
     """Builds a CMake project that includes the shim, and returns the folder of its products."""
-    generated = build / "generated"
-    generated.mkdir(parents=True, exist_ok=True)
-    for name, text in generated_headers().items():
-        header = generated / name
-        if not header.exists() or header.read_text() != text:
-            header.write_text(text)
+    generated, log = build / "generated", build.with_name(build.name + ".log")
     options = [f"-DSPRING_SOURCE={spring}", f"-DGENERATED={generated}", "-DCMAKE_BUILD_TYPE=Release"]
-    log = build / "build.log"
-    with log.open("w") as output:
-        for command in (
-            ["cmake", "-S", str(project), "-B", str(build), *options],
-            ["cmake", "--build", str(build), "--parallel", str(len(os.sched_getaffinity(0)))],
-        ):
-            if subprocess.run(command, stdout=output, stderr=output, check=False).returncode != 0:
-                raise UserError(f"the plugin did not build; see {log}. `spring-cbr doctor` checks its needs.")
+    commands = (
+        ["cmake", "-S", str(project), "-B", str(build), *options],
+        ["cmake", "--build", str(build), "--parallel", str(len(os.sched_getaffinity(0)))],
+    )
+    with working_folder(build), log.open("w") as output:
+        generated.mkdir(exist_ok=True)
+        for name, text in generated_headers().items():
+            header = generated / name
+            if not header.exists() or header.read_text() != text:
+                header.write_text(text)
+        run = partial(subprocess.run, stdout=output, stderr=output, env=os.environ | {"TMPDIR": str(build)})
+        succeeded = all(run(command).returncode == 0 for command in commands)
+    if not succeeded:
+        raise UserError(f"the plugin did not build; see {log}. `spring-cbr doctor` checks its needs.")
     return build / "out"
 
 

@@ -1,11 +1,19 @@
 """Spring's source tree, which has the AI interface's headers and AAI."""
 
 import subprocess
-import tempfile
 from functools import cache
 from pathlib import Path
 
-from bridge.engine.cache import cache_root, cached_folder, fingerprint, folder_fingerprint
+from bridge.engine.apt_sources import source_entry
+from bridge.engine.cache import (
+    cache_root,
+    cached_folder,
+    fingerprint,
+    folder_fingerprint,
+    remove,
+    whole_folder,
+)
+from bridge.engine.scratch import scratch_folder
 from bridge.engine.system import Notify
 from casebase.domain.errors import UserError
 
@@ -38,12 +46,13 @@ def choose_source(folder: Path) -> None:
     """Build against this tree from now on."""
     tree, link = check_source(folder), _chosen_link()
     link.parent.mkdir(parents=True, exist_ok=True)
-    link.unlink(missing_ok=True)
+    remove(link)
     link.symlink_to(tree)
 
 
 def chosen_source() -> Path | None:
-    return _chosen_link().resolve() if _chosen_link().exists() else None
+    link = _chosen_link()
+    return link.resolve() if link.is_symlink() and link.exists() else None
 
 
 @cache
@@ -53,46 +62,72 @@ def source_fingerprint(tree: Path) -> str:
 
 
 def present_source() -> Path | None:
-    return next((tree.resolve() for tree in (_chosen_link(), cache_root() / _NAME) if tree.exists()), None)
+    return chosen_source() or whole_folder(_NAME)
 
 
 def spring_source(notify: Notify) -> Path:
-    return present_source() or cached_folder(_NAME, lambda folder: _download(folder, notify))
+    return check_source(chosen_source() or cached_folder(_NAME, lambda folder: _download(folder, notify)))
 
 
-def _apt(*arguments: str, folder: Path) -> str:
+def _run(*command: str, folder: Path) -> str:
     try:
-        run = subprocess.run(["apt-get", *arguments], cwd=folder, capture_output=True, text=True, timeout=600)
+        run = subprocess.run(command, cwd=folder, capture_output=True, errors="replace", timeout=600)
     except (OSError, subprocess.TimeoutExpired) as error:
-        raise UserError(f"cannot run apt-get ({error}). {_REMEDY}") from error
+        raise UserError(f"cannot run {command[0]} ({error}). {_REMEDY}") from error
     if run.returncode != 0:
-        raise UserError(f"cannot fetch Spring's source:\n{run.stderr.strip()}\nCheck the network. {_REMEDY}")
+        raise UserError(
+            f"cannot fetch Spring's source:\n{run.stderr.strip()}\nCheck the network and the free space. {_REMEDY}"
+        )
     return run.stdout
+
+
+def write_source_lists(folder: Path) -> None:
+    """Names the sources of each component that has Spring, or of all if apt has no lists to tell."""
+    offers = _run("apt-cache", "madison", "spring", folder=folder)
+    query = [
+        "--no-release-info",
+        "--format",
+        "$(DESCRIPTION)|$(COMPONENT)|$(SOURCESENTRY)",
+        "Created-By: Packages",
+    ]
+    indexes = [
+        line.split("|", 2) for line in _run("apt-get", "indextargets", *query, folder=folder).splitlines()
+    ]
+    offering = [index for index in indexes if f"| {index[0]}\n" in offers]
+    places = sorted(
+        {(place, component) for _, component, place in offering or indexes if component.isalnum()}
+    )
+    for count, (place, component) in enumerate(places):
+        file, _, number = place.rpartition(":")
+        entry = source_entry(Path(file), int(number), component)
+        (folder / f"{count}{Path(file).suffix}").write_text(entry, errors="surrogateescape")
 
 
 def _download(destination: Path, notify: Notify) -> None:
     """Uses a private apt state with the machine's own mirrors, so it needs no root and changes no setting."""
-    notify("Fetching Debian's source package of Spring (9 MB)")
-    with tempfile.TemporaryDirectory() as name:
-        work = Path(name)
-        fields = "deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)"
-        debian = ("Origin: Debian", "Created-By: Packages", "Component: main")
-        targets = _apt("indextargets", "--no-release-info", "--format", fields, *debian[1:], folder=work)
-        known = _apt("indextargets", "--format", fields, *debian, folder=work)
-        (work / "sources.list").write_text("\n".join(sorted(set((known or targets).splitlines()))) + "\n")
+    notify("Fetching the source package of Spring (9 MB)")
+    with scratch_folder() as work:
         (work / "lists" / "partial").mkdir(parents=True)
         (work / "parts").mkdir()
-        private = [
-            f"-oDir::Etc::SourceList={work / 'sources.list'}",
+        write_source_lists(work / "parts")
+        apt = [
+            "apt-get",
+            "-oDir::Etc::SourceList=/dev/null",
             f"-oDir::Etc::SourceParts={work / 'parts'}",
             f"-oDir::State::Lists={work / 'lists'}",
             f"-oDir::Cache={work}",
         ]
-        _apt(*private, "update", folder=work)
-        _apt(*private, "source", "--download-only", "spring", folder=work)
+        try:
+            _run(*apt, "update", folder=work)
+        except UserError:
+            # The mirror that failed may be one that has no Spring.
+            if not _run("apt-cache", *apt[1:], "showsrc", "spring", folder=work):
+                raise
+        _run(*apt, "source", "--download-only", "spring", folder=work)
         archives = list(work.glob("spring_106*.orig.tar.*"))
         if not archives:
-            raise UserError(f"this system's Spring is not version 106, which Debian 12 has. {_REMEDY}")
+            raise UserError(
+                f"this system's Spring is not version 106, which Debian 12 and 13 have. {_REMEDY}"
+            )
         # Debian's patches touch nothing that the plugin compiles.
-        unpack = ["tar", "-xf", str(archives[0]), "--no-same-owner", "--strip-components=1"]
-        subprocess.run(unpack, cwd=destination, check=True)
+        _run("tar", "-xf", str(archives[0]), "--no-same-owner", "--strip-components=1", folder=destination)

@@ -57,7 +57,7 @@ class Experience:
     @cached_property
     def doubt(self) -> Floats:
         """What to hold against each strategy's predictions, since one that was seldom played may have been lucky."""
-        with np.errstate(divide="ignore"):
+        with np.errstate(divide="ignore"):  # a file of version 1 may hold one that was never played
             return 0.5 / np.sqrt(self.plays)
 
     @cached_property

@@ -83,9 +83,10 @@ def _repertoire(cases: Cases, at_the_start: Floats) -> list[int]:
     """The strategies that were played often; failing those, the ones that look best for a win and for a loss."""
     often = [int(id) for id in np.argsort(-cases.plays, kind="stable") if cases.plays[id] >= _FEWEST_PLAYS]
     if len(often) < 2 * _SINGLE_STRATEGIES:
-        often += [
-            int(id) for aim in (WIN, LOSS) for id in np.argsort(-at_the_start[:, aim])[:_SINGLE_STRATEGIES]
-        ]
+        # One that was in force only for a moment has no case to speak for it.
+        (played,) = np.nonzero(cases.plays)
+        for aim in (WIN, LOSS):
+            often += played[np.argsort(-at_the_start[played, aim])[:_SINGLE_STRATEGIES]].tolist()
     return list(dict.fromkeys(often))[:_REPERTOIRE_SIZE]
 
 

@@ -2,13 +2,9 @@ import errno
 import json
 import shutil
 import subprocess
-import zipfile
-from dataclasses import fields, replace
+from dataclasses import replace
 
-import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from bridge.matches.players import checked_player
 from casebase.domain.errors import UserError
@@ -73,17 +69,6 @@ def test_adding_a_game_decodes_only_that_one(mock_recordings, tmp_path):
     assert take_in(files, tmp_path).decoded == 1
 
 
-def test_a_case_base_reads_back_whole(mock_recordings, mock_casebase):
-    built, loaded = (
-        build_casebase(take_in(list_files([mock_recordings]), None).matches),
-        load_casebase(mock_casebase),
-    )
-    assert (loaded.arena, loaded.games, loaded.measures) == (built.arena, built.games, built.measures)
-    for part in ("fitness_function", "history", "opponents", "experience"):
-        for field in fields(getattr(built, part)):
-            assert np.array_equal(*(getattr(getattr(base, part), field.name) for base in (built, loaded)))
-
-
 def test_a_full_disk_leaves_the_old_case_base(mock_casebase, tmp_path, monkeypatch):
     (tmp_path / FILE_NAME).write_text("earlier")
 
@@ -102,21 +87,6 @@ def test_a_kill_while_saving_leaves_the_old_case_base(mock_recordings, command, 
     run = subprocess.run([*command[:-1], dying, "build", mock_recordings, "--out", tmp_path], check=False)
     assert run.returncode == -9
     assert (tmp_path / FILE_NAME).read_text() == "earlier"
-
-
-@given(share=st.floats(0, 0.99))
-def test_a_cut_case_base_is_refused(mock_casebase, tmp_path_factory, share):
-    content, folder = (mock_casebase / FILE_NAME).read_bytes(), tmp_path_factory.mktemp("cut")
-    (folder / FILE_NAME).write_bytes(content[: int(share * len(content))])
-    with pytest.raises(UserError, match="not a readable case base"):
-        load_casebase(folder)
-
-
-def test_a_newer_case_base_asks_for_an_upgrade(tmp_path):
-    with zipfile.ZipFile(tmp_path / FILE_NAME, "w") as archive:
-        archive.writestr("manifest.json", '{"version": 99}')
-    with pytest.raises(UserError, match=r"format 99.*Upgrade"):
-        load_casebase(tmp_path)
 
 
 def test_another_game_is_refused_and_another_map_gets_a_notice(mock_casebase):

@@ -1,0 +1,127 @@
+import hashlib
+import io
+import os
+import shutil
+import zipfile
+from dataclasses import fields, replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from casebase.domain.errors import UserError
+from casebase.formats.array_archive import pack_archive, unpack_archive
+from casebase.formats.casebase_file import (
+    BUNDLED,
+    FILE_NAME,
+    load_casebase,
+    pack_casebase,
+    parse_casebase,
+    save_casebase,
+)
+from casebase.formats.intake import list_files, take_in
+from casebase.models.build import build_casebase
+
+V1 = Path(__file__).parents[1] / "formats" / "v1"
+
+
+def assert_same(one, other):
+    for part in ("arena", "matches", "parameter_names", "measures"):
+        assert getattr(one, part) == getattr(other, part)
+    for part in ("fitness_function", "history", "opponents", "experience"):
+        for field in fields(getattr(one, part)):
+            assert np.array_equal(*(getattr(getattr(base, part), field.name) for base in (one, other)))
+
+
+@pytest.fixture(scope="module")
+def content():
+    return pack_casebase(load_casebase(V1))
+
+
+def test_a_case_base_reads_back_whole(mock_recordings, mock_casebase):
+    built = build_casebase(take_in(list_files([mock_recordings]), None).matches)
+    assert_same(built, load_casebase(mock_casebase))
+
+
+def test_version_1_keeps_all_that_it_stored_under_the_names_that_policies_knew():
+    casebase, stored = load_casebase(BUNDLED), dict(np.load(BUNDLED / FILE_NAME))
+    del stored["manifest.json"]
+    assert len(stored) == 23
+    for name, array in stored.items():
+        part, attribute = name.split(".")
+        if attribute.endswith("_steps"):
+            array = array.cumsum(axis=0, dtype="int16")
+        if attribute in ("effects", "surprises"):
+            array = array[..., :3]
+        assert np.array_equal(getattr(getattr(casebase, part), attribute), array), name
+    assert_same(casebase, parse_casebase(pack_casebase(casebase)))
+
+
+def test_version_1_gets_its_opponents_styles():
+    labels = {match.opponent: (match.style, match.play_style) for match in load_casebase(BUNDLED).games}
+    assert labels["aai"] == labels["random"] == ("unsteered", "balanced")
+    assert (labels["rush"], labels["turtle"]) == (("rush", "aggressive"), ("turtle", "defensive"))
+
+
+def test_a_replaced_file_is_loaded_anew_even_with_the_same_date(mock_casebase, tmp_path):
+    path = Path(shutil.copy(V1 / FILE_NAME, tmp_path))
+    before, date = load_casebase(tmp_path), path.stat().st_mtime_ns
+    shutil.copy(mock_casebase / FILE_NAME, path)
+    os.utime(path, ns=(date, date))
+    after = load_casebase(tmp_path)
+    assert (len(before.matches), len(after.matches)) == (12, 24)
+    assert before.fingerprint != after.fingerprint == hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def test_a_policy_cannot_write_to_a_case_base_that_other_matches_share():
+    with pytest.raises(ValueError, match="read-only"):
+        load_casebase(V1).fitness_function.unit_weights[0] = 1
+
+
+def test_a_flipped_bit_is_refused_unless_it_changes_nothing(content):
+    """Every bit of the first entry and the end of the zip directory, and a sample of all the others."""
+    whole, directory = parse_casebase(content), zipfile.ZipFile(io.BytesIO(content)).start_dir
+    bits = [*range(8 * directory, 8 * (directory + 60)), *range(8 * (len(content) - 22), 8 * len(content))]
+    bits += np.random.default_rng(0).integers(8 * len(content), size=200).tolist()
+    errors = []
+    for bit in bits:
+        damaged = bytearray(content)
+        damaged[bit // 8] ^= 1 << bit % 8
+        try:
+            assert_same(parse_casebase(bytes(damaged)), whole)
+        except UserError as error:
+            errors.append(str(error))
+    assert len(errors) > len(bits) / 2
+    assert all("not a readable case base" in error for error in errors)
+
+
+@pytest.mark.parametrize("share", [0, 0.01, 0.5, 0.99])
+def test_a_cut_case_base_is_refused(content, tmp_path, share):
+    (tmp_path / FILE_NAME).write_bytes(content[: int(share * len(content))])
+    with pytest.raises(UserError, match=f"{FILE_NAME} is not a readable case base"):
+        load_casebase(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("name", "edit", "message"),
+    [
+        ("version", lambda _: 99, r"format 99.*Upgrade"),
+        ("version", lambda _: 0, "there is no version 0"),
+        ("matches", lambda matches: matches[1:], "history.lengths is not int64 of matches"),
+        ("parameter_names", lambda names: ["WARP", *names[1:]], "'WARP', which is not a parameter"),
+        ("fitness.unit_weights", lambda weights: weights[1:], "not float64 of unit types"),
+        ("fitness.unit_weights", lambda weights: weights * np.nan, "not finite"),
+        ("experience.matches", lambda matches: matches + 1, "points beyond the matches"),
+    ],
+)
+def test_parts_that_do_not_fit_together_are_refused(content, name, edit, message):
+    archive = unpack_archive(content)
+    part = archive.arrays if name in archive.arrays else archive.manifest
+    part[name] = edit(part[name])
+    with pytest.raises(UserError, match=message):
+        parse_casebase(pack_archive(archive))
+
+
+def test_the_same_case_base_gives_the_same_bytes(content, tmp_path):
+    save_casebase(replace(parse_casebase(content), fingerprint=""), tmp_path)
+    assert (tmp_path / FILE_NAME).read_bytes() == content

@@ -65,9 +65,13 @@ def read_aai_config(path: Path) -> str:
 
 
 def resembles_a_keyword(name: str) -> bool:
-    """Or a parameter. A misspelt one counts, so that it is refused and not taken for a comment."""
-    known = sorted({*KEYWORDS, *PARAMETERS})
-    return bool(difflib.get_close_matches(re.sub(r"[ -]+", "_", name.upper()), known, n=1, cutoff=0.8))
+    """Or a parameter. A misspelt one counts, so that it is refused and not taken for a comment.
+
+    Keywords of one word, such as SCOUTS, do not count, since a comment may well use those.
+    """
+    known = [keyword for keyword in (*KEYWORDS, *PARAMETERS) if "_" in keyword]
+    is_near = difflib.get_close_matches(re.sub(r"[ -]+", "_", name.upper()), known, n=1, cutoff=0.8)
+    return bool(is_near) or (name.isupper() and "_" in name)
 
 
 def _settings_in(line: str) -> list[list[str]]:
@@ -82,9 +86,11 @@ def _is_setting(text: str) -> bool:
     name, *values = text.replace("=", " ").split() or [""]
     if name.upper() in _LISTS:
         return bool(values) and ("=" in text or name.isupper() or "_" in name)
+    if name.upper() not in KEYWORDS and not resembles_a_keyword(name):
+        return False
     if "=" in text:
-        return (len(values) < 2 or text.count("=") > 1) and (name.isupper() or resembles_a_keyword(name))
-    return len(values) == 1 and values[0][0] in "+-.0123456789" and resembles_a_keyword(name)
+        return len(values) < 2 or text.count("=") > 1
+    return len(values) == 1 and values[0][0] in "+-.0123456789"
 
 
 def _checked(keyword: str, values: list[str]) -> list[str]:

@@ -88,7 +88,7 @@ def _without_comments(text: str) -> str:
         kept.append(text[place : found.start()])
         before = text[text.rfind("\n", 0, found.start()) + 1 : found.start()]
         after = _FILLER.sub("", found[0])
-        if found[0].startswith(";") and before.strip() and _is_setting(_COMMENT.split(after, maxsplit=1)[0]):
+        if found[0].startswith(";") and before.strip() and _is_setting(after):
             kept.append(",")
             place = found.end() - len(after)
         else:
@@ -99,14 +99,14 @@ def _without_comments(text: str) -> str:
 
 def _is_setting(text: str) -> bool:
     """Whether it was meant to set a parameter, unlike "was 4", "max scouts: few" or "MAX_SCOUTS = 4 was bad"."""
-    first = _NEXT_SETTING.split(text)[0].rstrip("} \t")
+    first = _NEXT_SETTING.split(_COMMENT.split(text)[0])[0].rstrip("} \t")
     if not (setting := _SETTING.fullmatch(first)):
         return False
     name, value = setting.groups()
     if len(value.split()) > 1 and "=" not in value:
         return False
     if "=" in first:
-        return name.isupper() or resembles_a_keyword(name)
+        return resembles_a_keyword(name) or text.removeprefix(first).strip() == ";"
     return bool(re.match(r"[-+.\d]", value)) and resembles_a_keyword(name)
 
 

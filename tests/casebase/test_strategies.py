@@ -39,7 +39,7 @@ def saved(tmp_path):
         "[AAI]\n{\n  max_scouts=3;;aircraft_ratio=0,25; // air\n}",
         "{MAX_SCOUTS 3; /* few */ AIRCRAFT_RATIO .25}",
         "; MAX_STORAGE=2; MAX_DEFENCES=1;\nMAX_SCOUTS=3; AIRCRAFT_RATIO=.25; both lowered; MAX_DEFENCES=1",
-        "MAX_SCOUTS = 3 ; was 4\nAIRCRAFT_RATIO = .25 ; default = 0.2\n",
+        "MAX_SCOUTS = 3 ; was 4\nAIRCRAFT_RATIO = .25 ; MAX = 1\n",
         "MAX_SCOUTS = 3 ; MAX_SCOUTS = 4 was too many\nAIRCRAFT_RATIO = .25 ; aircraft ratio: low /* sic\n",
         'strategy.MAX_SCOUTS = 0x3\nair = { AIRCRAFT_RATIO = """0.25""" }',
     ],

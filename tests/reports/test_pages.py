@@ -141,6 +141,43 @@ def test_each_decision_shows_its_changes_and_cases(show, save, recording):
     assert page.frame() == 0
 
 
+def test_the_address_follows_the_player_and_opens_the_decision_listed_at_its_time(show, save, recording):
+    number, decision = next((n, made) for n, made in enumerate(recording.decisions, 1) if made.frame % 30)
+    page = show(save(recording), f"#{clock_time(decision.frame)}")
+    assert f"{number} of" in page.find("#decision-count").text
+    page.scrub(9000)
+    page.wait(lambda: page.browser.current_url.endswith("#5:00"))
+
+
+@pytest.mark.parametrize("focused", ["#decisions button", "#speed", "#play"])
+def test_the_keys_work_wherever_the_focus_is(show, save, recording, focused):
+    page = show(save(recording))
+    page.run("arguments[0].focus()", page.find(focused))
+    ActionChains(page.browser).send_keys(Keys.ARROW_RIGHT).perform()
+    assert (page.frame(), page.find("#speed").get_property("value")) == (127, "30")
+    ActionChains(page.browser).send_keys(" ").perform()
+    assert page.find("#play").text == "Pause"
+
+
+def test_going_back_stops_first_at_the_decision_in_force(show, save, recording):
+    page, (*_, earlier, last) = show(save(recording)), recording.decisions
+    page.scrub(last.frame + 60)
+    for decision in (last, earlier):
+        ActionChains(page.browser).send_keys("[").perform()
+        assert page.frame() == decision.frame
+
+
+def test_a_tooltip_follows_its_unit_under_a_resting_pointer(show, save, recording):
+    arena = replace(recording.arena, width=4096, height=4096)
+    units = np.array([(7, arena.commanders[0], 0, health, 1, 256, 256) for health in (100, 40)], UNIT)
+    seen = Observations(np.array([0, 127]), np.array([1, 1]), units, np.zeros((2, 2, 2), np.float32))
+    page = show(save(replace(recording, arena=arena, observations=seen)))
+    ActionChains(page.browser, duration=0).move_to_element(page.find("#map")).perform()
+    assert "100% health" in page.find("#tooltip").text
+    page.scrub(127)
+    assert "40% health" in page.find("#tooltip").text
+
+
 def test_names_stay_text(show, save, renamed):
     page = show(save(renamed(MARKUP), "<b>.cbr"))
     assert page.texts("#facts dd").count(MARKUP) == 4
@@ -174,8 +211,8 @@ def test_45_minutes_stay_under_5_mb(show, save, crowded, tmp_path, units, stride
 
 
 def test_a_case_base(show, casebase, tmp_path):
-    games = [replace(casebase.games[0], name=MARKUP), *casebase.games[1:]]
-    save_casebase(replace(casebase, games=games), tmp_path / "base")
+    games = [replace(casebase.matches[0], name=MARKUP), *casebase.matches[1:]]
+    save_casebase(replace(casebase, matches=games), tmp_path / "base")
     page = show(tmp_path / "base")
     assert page.texts("#games td:first-child") == [game.name for game in games]
     heaviest = tables.unit_weight_table(casebase).nlargest(1, "weight")["title"].item()
@@ -188,13 +225,22 @@ def test_a_case_base(show, casebase, tmp_path):
     assert page.texts("#games td:nth-child(6)") == [f"{minutes:.1f}" for minutes in sorted(lost)]
 
 
+def test_a_filter_counts_its_rows_and_takes_a_hyphen_for_a_minus(show, casebase, casebase_folder):
+    page, behind = show(casebase_folder), (tables.game_table(casebase)["final_fitness"] < -0.5).sum()
+    assert page.find("#filter-count").text == "24 of 24"
+    assert set(page.texts("#games td:nth-child(3)")) == {"random (unsteered)"}
+    page.find("#filter").send_keys("-")
+    assert 0 < behind < 24
+    assert page.find("#filter-count").text == f"{behind} of 24"
+
+
 def test_a_case_base_without_an_opponent_model(show, mock_casebase):
     assert "Not measured" in show(mock_casebase).find("#recognition-note").text
 
 
 def test_an_evaluation_shows_rates_against_the_controls(show, evaluation):
     page = show(evaluation({"pooled": 15, "none": 8, MARKUP: 4}))
-    assert {"75%", "53% to 89%", "8 of 20 · control"} <= set(page.texts("#rates text"))
+    assert {"75%", "41% to 95%", "8 of 20 · control"} <= set(page.texts("#rates text"))
     assert len(page.texts("#rates .interval")) == 3
     assert {"against none", "+35"} <= set(page.texts("#rate-differences text"))
     assert page.texts("#outcomes td:first-child") == ["pooled", "none", MARKUP]

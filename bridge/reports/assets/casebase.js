@@ -33,7 +33,7 @@ function showAccuracy() {
   accuracyChart(
     byId("accuracy"),
     [
-      ["Evaluation function", where(accuracy, "predictor", "evaluation"), "own"],
+      ["Fitness function", where(accuracy, "predictor", "evaluation"), "own"],
       ["Control: the dearer army", where(accuracy, "predictor", "dearer_army"), "enemy dashed"],
     ],
     {
@@ -127,7 +127,7 @@ function showGames() {
   const columns = [
     { title: "Recording", key: "name", show: (name) => html("code", {}, name) },
     { title: "Map", key: "map" },
-    { title: "Opponent", key: "opponent" },
+    { title: "Opponent", key: "opponent", show: (name, game) => opponentText(name, game.style) },
     { title: "Outcome", key: "outcome" },
     { title: "Seed", key: "seed", number: true },
     { title: "Minutes", key: "minutes", number: true, show: (minutes) => minutes.toFixed(1) },

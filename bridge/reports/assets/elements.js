@@ -35,20 +35,30 @@ const html = (tag, attributes = {}, ...children) => filled(document.createElemen
 const svg = (tag, attributes = {}, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-function showTooltip(event, text) {
+let pointedAt = null; // {node, describe, place}
+
+/** Call it also when what lies under a resting pointer has changed. */
+function updateTooltip() {
   const tip = byId("tooltip");
+  const { node, describe, place } = pointedAt ?? {};
+  const text = node?.isConnected ? (typeof describe === "function" ? describe(place) : describe) : "";
   tip.hidden = !text;
+  if (!text) return;
   tip.textContent = text;
-  tip.style.left = `${Math.min(event.clientX + 12, innerWidth - tip.offsetWidth - 20)}px`;
-  tip.style.top = `${Math.min(event.clientY + 14, innerHeight - tip.offsetHeight - 4)}px`;
+  tip.style.left = `${Math.min(place.clientX + 12, innerWidth - tip.offsetWidth - 20)}px`;
+  tip.style.top = `${Math.min(place.clientY + 14, innerHeight - tip.offsetHeight - 4)}px`;
 }
 
-/** `describe` is the text, or a function from the pointer's event to it. */
+/** `describe` is the text, or a function from the pointer's place to it. */
 function withTooltip(node, describe) {
-  node.addEventListener("pointermove", (event) =>
-    showTooltip(event, typeof describe === "function" ? describe(event) : describe),
-  );
-  node.addEventListener("pointerleave", (event) => showTooltip(event, ""));
+  node.addEventListener("pointermove", ({ clientX, clientY, offsetX, offsetY }) => {
+    pointedAt = { node, describe, place: { clientX, clientY, offsetX, offsetY } };
+    updateTooltip();
+  });
+  node.addEventListener("pointerleave", () => {
+    pointedAt = null;
+    updateTooltip();
+  });
   return node;
 }
 
@@ -71,7 +81,7 @@ function sortableTable(columns, rows, filter) {
   const heads = [...node.tHead.rows[0].cells];
   columns.forEach(({ title, key }, index) => {
     if (!title) return;
-    const button = html("button", { type: "button" }, title);
+    const button = html("button", { type: "button", title: "Sort by this column" }, title);
     heads[index].replaceChildren(button);
     button.addEventListener("click", () => {
       const sign = heads[index].ariaSort === "ascending" ? -1 : 1;
@@ -81,14 +91,25 @@ function sortableTable(columns, rows, filter) {
       for (const { line } of lines) node.tBodies[0].append(line);
     });
   });
-  filter?.addEventListener("input", () => {
-    const words = filter.value.toLowerCase().split(/\s+/);
-    for (const { line } of lines) {
-      const text = [...line.cells].map((cell) => cell.textContent.toLowerCase()).join(" ");
+  if (filter) connectFilter(filter, [...node.tBodies[0].rows]);
+  return node;
+}
+
+function connectFilter(filter, lines) {
+  // Numbers are shown with a minus sign, which no keyboard has.
+  const plain = (text) => text.toLowerCase().replaceAll("−", "-");
+  const count = html("output", { id: `${filter.id}-count`, class: "count" });
+  const apply = () => {
+    const words = plain(filter.value).split(/\s+/);
+    for (const line of lines) {
+      const text = plain([...line.cells].map((cell) => cell.textContent).join(" "));
       line.hidden = !words.every((word) => text.includes(word));
     }
-  });
-  return node;
+    count.textContent = `${whole(lines.filter((line) => !line.hidden).length)} of ${whole(lines.length)}`;
+  };
+  filter.before(count);
+  filter.addEventListener("input", apply);
+  apply();
 }
 
 const addNotice = (text) => byId("notices").append(html("p", { class: "notice" }, text));
@@ -111,3 +132,6 @@ async function showPage(headline, facts, draw) {
 }
 
 const goalText = ({ goal, target }) => (goal === "tie" && target ? `hold ${signed(target, 1)}` : goal);
+
+/** The opponent model knows an opponent by its style, which need not be its name. */
+const opponentText = (name, style) => (style && style !== name ? `${name} (${style})` : name);

@@ -16,12 +16,18 @@ class Player {
     this.frame = clamp(frame, 0, this.end);
     this.decision = decision ?? lastAtMost(this.#decisionFrames, this.frame);
     for (const view of this.views) view(this.frame);
+    updateTooltip();
   }
 
   choose(decision) {
     if (!data.decisions[decision]) return;
     this.pause();
     this.seek(this.#decisionFrames[decision], decision);
+  }
+
+  /** Goes to the start of the decision in force, or from there to the one before. */
+  back() {
+    this.choose(this.decision - (this.frame > this.#decisionFrames[this.decision] ? 0 : 1));
   }
 
   step(observations) {
@@ -62,15 +68,17 @@ function controlsView(player) {
     " ": () => player.toggle(),
     ArrowLeft: () => player.step(-1),
     ArrowRight: () => player.step(1),
-    "[": () => player.choose(player.decision - 1),
+    "[": () => player.back(),
     "]": () => player.choose(player.decision + 1),
   };
-  addEventListener("keydown", (event) => {
-    const isTaken = event.target.matches("select") || (event.key === " " && event.target.matches("button"));
-    if (isTaken || event.altKey || event.ctrlKey || event.metaKey || !keys[event.key]) return;
-    event.preventDefault();
-    keys[event.key]();
-  });
+  // They work wherever the focus is. A button still has Enter, and the menu has the up and down arrows.
+  for (const type of ["keydown", "keyup"]) {
+    addEventListener(type, (event) => {
+      if (event.altKey || event.ctrlKey || event.metaKey || !keys[event.key]) return;
+      event.preventDefault();
+      if (type === "keydown") keys[event.key]();
+    });
+  }
   return (frame) => {
     scrubber.value = frame;
     scrubber.setAttribute("aria-valuetext", clock(frame));
@@ -103,7 +111,20 @@ function standingView(holder) {
 /** An address that ends in #12:30 opens the match at that time. */
 function frameInAddress() {
   const [, minutes = 0, seconds = 0] = location.hash.match(/^#(\d+):(\d\d)$/) ?? [];
-  return minutes * FRAMES_PER_MINUTE + seconds * FRAMES_PER_SECOND;
+  const start = minutes * FRAMES_PER_MINUTE + seconds * FRAMES_PER_SECOND;
+  // A time is shown without its fraction, so it stands for the decision or the observation within that second.
+  const moments = [...data.decisions.map(({ frame }) => frame), ...series.frame];
+  return moments.find((frame) => start <= frame && frame < start + FRAMES_PER_SECOND) ?? start;
+}
+
+/** Keeps the address at the player's time, so that it can be copied. Browsers allow only a few changes a second. */
+function addressView(player) {
+  let timer = null;
+  const write = () => {
+    timer = null;
+    if (player.frame > 0 || location.hash) history.replaceState(null, "", `#${clock(player.frame)}`);
+  };
+  return () => (timer ??= setTimeout(write, 350));
 }
 
 const { match } = data;
@@ -112,7 +133,7 @@ const headline = ENDINGS[match.outcome] ? `${ENDINGS[match.outcome]} after ${clo
 const facts = {
   Goal: goalText(match),
   Policy: match.policy,
-  Opponent: match.opponent,
+  Opponent: opponentText(match.opponent, data.style),
   Map: match.map,
   Game: match.game,
   Seed: match.seed,
@@ -124,6 +145,7 @@ await showPage(headline, facts, async () => {
   byId("shapes").append(...shapeLegend(data.replay));
   player.views.push(
     controlsView(player),
+    addressView(player),
     decisionsView(byId("decisions"), byId("decision"), player),
     await mapView(byId("map"), data.replay),
   );

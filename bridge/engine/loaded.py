@@ -30,6 +30,7 @@ class LoadedEngine:
 
     def __init__(self, key: str, box: Sandbox, plugin: Plugin, output: int) -> None:
         self.key = key
+        self._thread = threading.current_thread()
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
             variables = {"SPRING_CBR_BLANK": PREFIX}
@@ -75,7 +76,7 @@ class LoadedEngine:
                     os.kill(self._answers[0], signal.SIGKILL)
                 has_ended = self._await_answers(2, _SECONDS_TO_ANSWER)
         finally:
-            if has_ended:
+            if has_ended and threading.current_thread() is self._thread:
                 _idle.keep(self)
             else:
                 self.close()

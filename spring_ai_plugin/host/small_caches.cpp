@@ -2,14 +2,21 @@
 
 #include "host/team.hpp"
 
-// Unit types count from 1.
+using cbr::team;
+
+// Each has one entry to spare, because ids may count from 1.
+
 template <>
 void std::vector<springLegacyAI::UnitDef>::resize(size_type most) {
-  vector(std::min<size_type>(most, cbr::team.engine->getUnitDefs(cbr::team.engine.id, nullptr, most) + 1))
-      .swap(*this);
+  *this = vector(team.engine->getUnitDefs(team.engine.id, nullptr, most) + 1);
 }
 
 template <>
-void std::vector<springLegacyAI::WeaponDef>::resize(size_type most) {
-  vector(std::min<size_type>(most, cbr::team.engine->getWeaponDefs(cbr::team.engine.id) + 1)).swap(*this);
+void std::vector<springLegacyAI::WeaponDef>::resize(size_type) {
+  *this = vector(team.engine->getWeaponDefs(team.engine.id) + 1);
+}
+
+template <>
+void std::vector<springLegacyAI::FeatureDef>::resize(size_type most) {
+  *this = vector(team.engine->getFeatureDefs(team.engine.id, nullptr, most) + 1);
 }

@@ -9,6 +9,7 @@
 #include <cstring>
 #include <string_view>
 
+#include "launcher/cheap_clock.hpp"
 #include "launcher/engine_threads.hpp"
 
 namespace cbr {
@@ -57,6 +58,7 @@ int readProgram(dl_phdr_info* program, size_t, void* result) {
 }
 
 bool drawNothing(void*) {
+  useCheapClock();
   runServerOnce();
   return false;
 }

@@ -2,32 +2,23 @@
 
 import json
 import os
-import random
 import subprocess
 import sys
 import time
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from sklearn.cluster import KMeans
 
-from casebase.domain.outcomes import Goal
-from casebase.domain.parameters import DEFAULT_STRATEGY, Strategy
 from casebase.formats.casebase_file import BUNDLED, load_casebase
 from casebase.formats.intake import list_files, take_in
-from casebase.formats.settings import SpringSettings
 from casebase.models.casebase import CaseBase
 from casebase.models.history import positions
 from casebase.models.training_match import TrainingMatch
-from casebase.policies.adviser import Adviser
-from casebase.policies.base import Choice, Context, Policy, Situation
-from casebase.policies.paper import Paper
-from casebase.policies.pooled import Pooled
 from scripts.benchmark import synthetic
+from scripts.benchmark.decisions import time_decisions
 
 _PAPER_GAMES, _PAPER_OBSERVATIONS = 200, 130_552
-_LIVE_MATCHES = 3
 
 
 def build_and_decide(folder: Path) -> None:
@@ -45,10 +36,7 @@ def build_and_decide(folder: Path) -> None:
         casebase = load_casebase(out)
         if games == _PAPER_GAMES:
             paper_sized = casebase, take_in(list_files([recordings]), out / ".summaries").matches
-        for policy in (Paper, Pooled):
-            print(
-                f"  A decision of `{policy.__name__.lower()}`, 99th percentile: {_decision_ms(casebase, policy):.2f} ms"
-            )
+        time_decisions(casebase)
     print(f"Ten times the size takes {seconds[1] / seconds[0]:.1f}x the time")
     synthetic.write_recording(recordings / "added.cbr", arena, 10**6, short)
     _timed_build(recordings, out)
@@ -83,28 +71,3 @@ def _against_kmeans(casebase: CaseBase, games: list[TrainingMatch], build_second
     print(f"scikit-learn's KMeans alone at the paper's size: {seconds:.1f} s")
     print(f"The whole build is {seconds / build_seconds:.1f}x faster")
     print(f"Inertia: {inertia / theirs.inertia_:.2f} of scikit-learn's")
-
-
-def _decision_ms(casebase: CaseBase, policy: type[Policy]) -> float:
-    """From an observation to the answer, with a full retrieval forced at every one."""
-
-    class Eager(Policy):
-        def __init__(self, context: Context) -> None:
-            self._policy = policy(context)
-
-        def decide(self, situation: Situation) -> Choice | Strategy | None:
-            return self._policy.decide(replace(situation, new_phase=True))
-
-    times = []
-    for seed in range(_LIVE_MATCHES):
-        context = Context(
-            casebase.arena, Goal.WIN, 0, DEFAULT_STRATEGY, casebase, SpringSettings(), random.Random(0)
-        )
-        adviser = Adviser(Eager, context, DEFAULT_STRATEGY)
-        adviser.advise(None)
-        match = synthetic.observations(casebase.arena, 653, seed % 2, np.random.default_rng(10**7 + seed))
-        for observation in (match[step] for step in range(len(match))):
-            began = time.perf_counter()
-            adviser.advise(observation)
-            times.append(time.perf_counter() - began)
-    return 1000 * float(np.percentile(times, 99))

@@ -38,7 +38,8 @@ class Contender:
         self.seconds += time.perf_counter() - began
         for path in folder.glob("*.cbr"):
             recording = parse_recording(path.read_bytes())
-            assert recording.ending and recording.setup.seed is not None
+            assert recording.ending
+            assert recording.setup.seed is not None
             self.digests[recording.setup.seed] = recording.ending.digest
             self.frames += recording.ending.frames
 

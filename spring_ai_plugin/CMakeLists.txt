@@ -38,25 +38,39 @@ target_compile_options(aai PRIVATE -w -ftrivial-auto-var-init=zero
   "$<$<COMPILE_LANGUAGE:CXX>:-fno-lifetime-dse;-include;${CMAKE_CURRENT_SOURCE_DIR}/host/stable_order.hpp>")
 # Each team loads its own copy of the library, so nothing in it may be process-wide.
 target_compile_options(aai PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-fno-gnu-unique>)
-# Without inlining, crash_guards.cpp can replace CalculateThreat.
+# Without inlining, guards/crashes.cpp can replace CalculateThreat.
 set_source_files_properties(${SPRING_SOURCE}/AI/Skirmish/AAI/AAIThreatMap.cpp PROPERTIES COMPILE_OPTIONS -O0)
 set_source_files_properties(${SPRING_SOURCE}/AI/Wrappers/LegacyCpp/AIAICallback.cpp
   PROPERTIES COMPILE_OPTIONS "-include${CMAKE_CURRENT_SOURCE_DIR}/host/small_caches.hpp")
 
-file(GLOB HOST_SOURCES CONFIGURE_DEPENDS host/*.cpp)
-add_library(HostedAAI MODULE ${HOST_SOURCES})
-target_link_libraries(HostedAAI PRIVATE aai)
-target_include_directories(HostedAAI PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${GENERATED})
-target_compile_options(HostedAAI PRIVATE ${OUR_WARNINGS} -fno-access-control)
-target_link_options(HostedAAI PRIVATE -Wl,-Bsymbolic -Wl,--no-undefined)
-
-# Every WRAP(symbol, ...) in host/ redirects that symbol's callers; see host/wrap.hpp.
-foreach(source ${HOST_SOURCES})
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
-  file(READ ${source} text)
-  string(REGEX MATCHALL "WRAP\\([ \n]*[A-Za-z0-9_]+" uses "${text}")
-  foreach(use ${uses})
-    string(REGEX REPLACE "WRAP\\([ \n]*" "" symbol "${use}")
-    target_link_options(HostedAAI PRIVATE -Wl,--wrap=${symbol})
+# Linking a part redirects the callers of every WRAP(symbol, ...) in it; see host/wrap.hpp.
+function(add_host_part name)
+  add_library(${name} OBJECT ${ARGN})
+  target_link_libraries(${name} PRIVATE aai)
+  target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${GENERATED})
+  target_compile_options(${name} PRIVATE ${OUR_WARNINGS} -fno-access-control)
+  foreach(source ${ARGN})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+    file(READ ${source} text)
+    string(REGEX MATCHALL "WRAP\\([ \n]*[A-Za-z0-9_]+" uses "${text}")
+    foreach(use ${uses})
+      string(REGEX REPLACE "WRAP\\([ \n]*" "" symbol "${use}")
+      target_link_options(${name} INTERFACE -Wl,--wrap=${symbol})
+    endforeach()
   endforeach()
-endforeach()
+endfunction()
+
+file(GLOB HOST_SOURCES CONFIGURE_DEPENDS host/*.cpp host/guards/*.cpp)
+list(FILTER HOST_SOURCES EXCLUDE REGEX "/unsteered\\.cpp$")
+file(GLOB STEERING_SOURCES CONFIGURE_DEPENDS host/steering/*.cpp)
+add_host_part(host ${HOST_SOURCES})
+add_host_part(steering ${STEERING_SOURCES})
+add_host_part(no_steering host/unsteered.cpp)
+
+function(add_hosted_library name)
+  add_library(${name} MODULE)
+  target_link_libraries(${name} PRIVATE aai host ${ARGN})
+  target_link_options(${name} PRIVATE -Wl,-Bsymbolic -Wl,--no-undefined)
+endfunction()
+add_hosted_library(HostedAAI steering)
+add_hosted_library(UnsteeredAAI no_steering)

@@ -134,5 +134,5 @@ def _build(folder: Path, notify: Notify) -> None:
         shutil.copy(products / name, bot)
     for name in ("AIInfo.lua", "AIOptions.lua"):
         shutil.copy(SOURCES / "lua" / name, bot)
-    for name in ("launch", "libEnginePreload.so"):
+    for name in ("launch", "libEnginePreload.so", "libUnsteeredAAI.so"):
         shutil.copy(products / name, folder)

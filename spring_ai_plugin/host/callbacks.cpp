@@ -5,11 +5,13 @@
 #include "AISCommands.h"
 #include "Sim/Units/CommandAI/Command.h"
 #include "host/team.hpp"
+#include "shim/metal_map.hpp"
 
 namespace cbr {
 namespace {
 
-std::filesystem::path ownFolder, gameConfig;
+std::filesystem::path ownFolder, gameConfig, sharedAnalysis;
+std::vector<bool> buildable;  // by unit type
 
 // The server's thread would deliver an order a varying number of frames late.
 int orderThroughReferee(int /*ai*/, int unit, int /*group*/, void* data) {
@@ -22,10 +24,8 @@ int orderThroughReferee(int /*ai*/, int unit, int /*group*/, void* data) {
 
 bool locatePath(int, char* path, int capacity, const char* const name, bool writable, bool, bool, bool) {
   std::filesystem::path found = std::strncmp(name, "cfg/mod/", 8) == 0 ? gameConfig : ownFolder / name;
-  // AAI's analysis of the map takes a third of a second, so matches can share it.
-  const std::filesystem::path shared = team.engine.option("analysis");
-  if (!shared.empty() && (std::strstr(name, "_mapcache.dat") || std::strstr(name, "_continent.dat")))
-    found = shared / found.filename();
+  if (!sharedAnalysis.empty() && (std::strstr(name, "_mapcache.dat") || std::strstr(name, "_continent.dat")))
+    found = sharedAnalysis / found.filename();
   std::error_code ignored;
   if (writable) std::filesystem::create_directories(found.parent_path(), ignored);
   return std::snprintf(path, capacity, "%s", found.c_str()) < capacity;
@@ -36,6 +36,35 @@ bool canBuildAt(int ai, int type, float* site, int facing) {
   return type > 0 && team.engine->Map_isPossibleToBuildAt(ai, type, site, facing);
 }
 
+void markBuildable(const UnitType& type) {
+  buildable[type.id] = true;
+  for (int product : type.builds)
+    if (!buildable[product] && !team.type(product).isDisabled) markBuildable(team.type(product));
+}
+
+// AAI would go on ordering a disabled type for ever. So it sees a build tree without those, and without
+// whatever only they lead to.
+int allowedBuildOptions(int, int type, int* products, int capacity) {
+  int count = 0;
+  for (int product : team.type(type).builds) {
+    if (!buildable[type] || team.type(product).isDisabled) continue;
+    if (products && count < capacity) products[count] = product;
+    ++count;
+  }
+  return products ? std::min(count, capacity) : count;
+}
+
+void hideDisabledTypes(SSkirmishAICallback& table) {
+  const Catalogue& types = *team.catalogue;
+  if (std::none_of(types.begin(), types.end(),
+                   [](const UnitType& type) { return type.isDisabled && type.level > 0; }))
+    return;
+  buildable.assign(types.size(), false);
+  for (const UnitType& type : types)
+    if (type.isStartUnit) markBuildable(type);
+  table.UnitDef_getBuildOptions = allowedBuildOptions;
+}
+
 }  // namespace
 
 const SSkirmishAICallback* callbacksForAAI(const Engine& engine, const std::filesystem::path& folder,
@@ -43,6 +72,10 @@ const SSkirmishAICallback* callbacksForAAI(const Engine& engine, const std::file
   static SSkirmishAICallback table = *engine.api;
   ownFolder = folder;
   gameConfig = config;
+  // AAI's analysis of the map takes a third of a second, so matches with the same metal can share it.
+  sharedAnalysis = engine.option("analysis");
+  if (!sharedAnalysis.empty()) sharedAnalysis /= std::to_string(MetalMap(engine).hash());
+  hideDisabledTypes(table);
   table.DataDirs_locatePath = locatePath;
   table.Map_isPossibleToBuildAt = canBuildAt;
   if (lockstep) table.Engine_executeCommand = orderThroughReferee;

@@ -30,8 +30,11 @@ void listUnits(std::ostream& file, std::string line, const Catalogue& catalogue,
   file << line << "\n";
 }
 
+}  // namespace
+
 // The numbers are those that AAI ships for Balanced Annihilation.
-void derive(const fs::path& path, const Catalogue& catalogue) {
+fs::path derivedConfiguration(const Catalogue& catalogue, const fs::path& folder) {
+  const fs::path path = folder / "cfg/derived.cfg";
   const auto isStart = [](const UnitType& type) { return type.isStartUnit; };
   const auto hasRole = [](const char* role) {
     return [=](const UnitType& type) { return type.role == role; };
@@ -46,10 +49,10 @@ void derive(const fs::path& path, const Catalogue& catalogue) {
   listUnits(file, "SCOUTS", catalogue, hasRole("scout"));
   listUnits(file, "BOMBERS", catalogue, hasRole("bomber"));
   listUnits(file, "MELEE", catalogue, hasRole("raider"));
+  return path;
 }
 
-// AAI crashes on a start unit that its configuration does not name.
-void checkStartUnit(const Engine& engine, const fs::path& path, const UnitType& start) {
+std::string startUnitFault(const Engine& engine, const fs::path& path, const UnitType& start) {
   std::ifstream file(path);
   int sides = 2, known = 0;
   bool named = false;
@@ -64,14 +67,11 @@ void checkStartUnit(const Engine& engine, const fs::path& path, const UnitType& 
       named |= type == start.id;
     }
   }
-  if (!named || known != sides)
-    throw std::runtime_error(
-        "START_UNITS in AAI's configuration must name one unit of this game for each of its " +
-        std::to_string(sides) + " SIDES, and among them '" + start.name +
-        "'; pass a corrected file with --aai-config");
+  if (named && known == sides) return "";
+  return "START_UNITS in AAI's configuration must name one unit of this game for each of its " +
+         std::to_string(sides) + " SIDES, and among them '" + start.name +
+         "'; pass a corrected file with --aai-config";
 }
-
-}  // namespace
 
 fs::path freshFolder(const Engine& engine) {
   const fs::path folder =
@@ -85,15 +85,13 @@ fs::path freshFolder(const Engine& engine) {
   return folder;
 }
 
-fs::path gameConfiguration(const Engine& engine, const Catalogue& catalogue, int startType,
-                           const fs::path& folder) {
-  fs::path path = engine.option("config");
-  for (const auto nameOf : {engine->Mod_getHumanName, engine->Mod_getShortName})
-    if (path.empty())
-      path = shippedFile(engine, "mod/" + MakeFileSystemCompatible(text(nameOf(engine.id))) + ".cfg");
-  if (path.empty()) derive(path = folder / "cfg/derived.cfg", catalogue);
-  checkStartUnit(engine, path, catalogue[startType]);
-  return path;
+fs::path shippedConfiguration(const Engine& engine) {
+  for (const auto nameOf : {engine->Mod_getHumanName, engine->Mod_getShortName}) {
+    const fs::path path =
+        shippedFile(engine, "mod/" + MakeFileSystemCompatible(text(nameOf(engine.id))) + ".cfg");
+    if (!path.empty()) return path;
+  }
+  return {};
 }
 
 }  // namespace cbr

@@ -1,7 +1,9 @@
 // Creates AAI, passes it the engine's events, and keeps its settings in step with the strategy.
 #include "AISEvents.h"
+#include "host/adoption.hpp"
 #include "host/callbacks.hpp"
 #include "host/configuration.hpp"
+#include "host/steering/steering.hpp"
 #include "host/team.hpp"
 
 const char* aiexport_getVersion() { return "0.9"; }
@@ -22,15 +24,15 @@ class HostedAAI : public HostedAI {
     team.steeringRandom.seed(team.aaiRandom());
 
     const auto folder = freshFolder(engine);
-    const auto config = gameConfiguration(engine, catalogue, startType, folder);
-    const SInitEvent init{engine.id,
-                          callbacksForAAI(engine, folder, config, engine.option("orders") == "lockstep")};
     makeRoomForTallMaps(engine);
-    team.ai = new AAI(engine.id, init.callback);
-    // Never deleted: AAI's destructor only writes learning files, which no later match reads.
-    events_ = new springLegacyAI::CAIAI(team.ai);
-    events_->handleEvent(EVENT_INIT, &init);
-    if (!team.ai->m_configLoaded) throw std::runtime_error("AAI cannot read " + config.string());
+    if (const std::filesystem::path given = engine.option("config"); !given.empty()) {
+      if (const std::string fault = startUnitFault(engine, given, catalogue[startType]); !fault.empty())
+        throw std::runtime_error(fault);
+      if (!initialise(folder, given)) throw std::runtime_error("AAI cannot read " + given.string());
+    } else if (!initialiseAsShipped(folder, catalogue[startType]) &&
+               !initialise(folder, derivedConfiguration(catalogue, folder))) {
+      throw std::runtime_error("AAI cannot read its general.cfg; reinstall Debian's spring-common");
+    }
     if (AAI::s_buildTree.GetSideOfUnitType(startType) < 1)
       throw std::runtime_error("AAI finds no faction for '" + catalogue[startType].name + "'");
 
@@ -43,16 +45,19 @@ class HostedAAI : public HostedAI {
   int handleEvent(int topic, const void* data) override {
     if (topic == EVENT_UNIT_CREATED && !team.ai->m_initialized)
       team.start = team.ai->GetAICallback()->GetUnitPos(static_cast<const SUnitCreatedEvent*>(data)->unit);
+    if (adoption_.intercepts(topic, data)) return 0;
     if (topic != EVENT_UPDATE) return events_->handleEvent(topic, data);
 
     const int frame = static_cast<const SUpdateEvent*>(data)->frame;
     if (!std::exchange(hasPlayed_, true) && frame > 0) team.ai->Brain()->BuildUnits();  // frame 0's work
     const int status = events_->handleEvent(topic, data);
-    steerProduction(frame);
-    steerEconomy(frame);
-    steerAttack(frame);
-    steerGuard(frame);
+    steer(frame);
     return status;
+  }
+
+  void adopt(int unit) override {
+    if (!team.ai->m_initialized) team.start = team.ai->GetAICallback()->GetUnitPos(unit);
+    adoption_.adopt(unit);
   }
 
   Strategy strategy() const override { return team.strategy; }
@@ -66,7 +71,33 @@ class HostedAAI : public HostedAI {
   bool hasPlaceForMine() const override { return AAIMap::s_isMetalMap || !AAIMap::metal_spots.empty(); }
 
  private:
+  // False if AAI cannot read the configuration. It can then be tried with another.
+  bool initialise(const std::filesystem::path& folder, const std::filesystem::path& config) {
+    const Engine& engine = team.engine;
+    const SInitEvent init{engine.id,
+                          callbacksForAAI(engine, folder, config, engine.option("orders") == "lockstep")};
+    team.ai = new AAI(engine.id, init.callback);
+    // Never deleted: AAI's destructor only writes learning files, which no later match reads.
+    events_ = new springLegacyAI::CAIAI(team.ai);
+    events_->handleEvent(EVENT_INIT, &init);
+    if (team.ai->m_configLoaded) return true;
+    AAIConfig::Delete();
+    AAI::s_aaiInstances = 0;  // only its first instance analyses the map
+    return false;
+  }
+
+  // Some of the files that AAI ships are for older versions of their game, or of AAI.
+  bool initialiseAsShipped(const std::filesystem::path& folder, const UnitType& start) {
+    const std::filesystem::path shipped = shippedConfiguration(team.engine);
+    if (shipped.empty()) return false;
+    if (startUnitFault(team.engine, shipped, start).empty() && initialise(folder, shipped)) return true;
+    team.engine.log("AAI cannot use its own " + shipped.filename().string() +
+                    ", so it plays with a configuration derived from the game's units");
+    return false;
+  }
+
   springLegacyAI::CAIAI* events_;
+  Adoption adoption_;
   bool hasPlayed_ = false;
 };
 

@@ -30,10 +30,4 @@ inline float mapDiagonal() { return std::sqrt(AAIMap::s_maxSquaredMapDist); }
 
 void makeRoomForTallMaps(const Engine& engine);
 
-// What steering does on its own clock, after AAI's turn.
-void steerProduction(int frame);
-void steerEconomy(int frame);
-void steerAttack(int frame);
-void steerGuard(int frame);
-
 }  // namespace cbr

@@ -82,6 +82,8 @@ void fillBlanks(Request& request, const std::vector<char*>& places) {
     for (char* const place : places) {
       // A place may hold another blank, or the remains of a copy that has been freed.
       if (std::strncmp(place, blank.data(), blank.size()) != 0) continue;
+      // The shim reads the teams from the script's own text, which a value's padding would cut short.
+      if (place[-1] == '=' && place[blank.size()] == ';') continue;
       std::memcpy(place, value.data(), value.size());
       ++filled;
     }

@@ -3,12 +3,16 @@
 #include <sstream>
 
 #include "AISEvents.h"
+#include "shim/founder.hpp"
+#include "shim/start_place.hpp"
 
 namespace cbr {
 namespace {
 
 constexpr int kTeamDied = 2;  // a reason for EVENT_RELEASE
 constexpr int kFramesToSpawn = 300;
+constexpr int kFramesToAwaitMetal = 60;   // on a map that has none yet
+constexpr int kFramesToWatchMetal = 256;  // for a change
 
 // The option holds NAME:VALUE pairs, separated by spaces.
 void overrideFrom(const std::string& option, Strategy& strategy) {
@@ -31,11 +35,21 @@ void Bot::handleEvent(int topic, const void* data) {
 }
 
 void Bot::dispatch(int topic, const void* data) {
-  // AAI starts with the team's first unit, because only that tells which faction it plays.
-  if (!ai_ && topic == EVENT_UNIT_CREATED) start(static_cast<const SUnitCreatedEvent*>(data)->unit);
+  if (topic == EVENT_INIT) {
+    createdIn_ = engine_->Game_getCurrentFrame(engine_.id);
+    if (createdIn_ < 0) chooseStartPlace(engine_);
+  }
+  if (!ai_ && topic == EVENT_UNIT_CREATED)
+    startWithFirstUnit(static_cast<const SUnitCreatedEvent*>(data)->unit);
   if (topic == EVENT_UPDATE) {
     const int frame = static_cast<const SUpdateEvent*>(data)->frame;
-    if (!ai_ && frame >= kFramesToSpawn) throw std::runtime_error("the game gave this team no start unit");
+    // A bot that is created in mid-match gets this frame's update, and only then hears of its units.
+    if (frame == createdIn_) return;
+    if (firstUpdate_ < 0) firstUpdate_ = frame;
+    if (ai_)
+      restartIfMetalMoved(frame);
+    else
+      takeOverIfReady(frame);
     if (reporter_) reporter_->update(frame);
     if (reporter_ && reporter_->expectsOpening()) return;
   }
@@ -44,14 +58,59 @@ void Bot::dispatch(int topic, const void* data) {
   if (ai_) ai_->handleEvent(topic, data);
 }
 
-void Bot::start(int firstUnit) {
-  const int startType = engine_->Unit_getDef(engine_.id, firstUnit);
-  if (startType < 1 || engine_->UnitDef_getBuildOptions(engine_.id, startType, nullptr, 1 << 16) == 0)
-    throw std::runtime_error("this team's first unit cannot build, so AAI cannot play the game");
-  catalogue_ = readCatalogue(engine_, startType);
+// The usual start. AAI needs a unit, because only that tells which faction it plays.
+void Bot::startWithFirstUnit(int unit) {
+  const int type = engine_->Unit_getDef(engine_.id, unit);
+  if (createdIn_ >= 0 || type < 1 || engine_.buildOptions(type).empty() ||
+      engine_.units(engine_->getTeamUnits).size() > 1 || MetalMap(engine_).isBare())
+    return;
+  start(type);
+}
+
+// Every other start: after /aireload or /aicontrol, in a loaded save, or once the map has placed its metal.
+void Bot::takeOverIfReady(int frame) {
+  const int waited = frame - firstUpdate_;
+  const std::optional<Founder> founder = findFounder(engine_);
+  if (!founder && waited >= kFramesToSpawn)
+    throw std::runtime_error(engine_.units(engine_->getTeamUnits).empty()
+                                 ? "the game gave this team no start unit"
+                                 : "none of this team's units can build, so AAI cannot play the game");
+  if (!founder || (waited < kFramesToAwaitMetal && MetalMap(engine_).isBare())) return;
+  start(founder->startType);
+  adoptUnits(founder->unit);
+}
+
+// AAI reads the metal only once, and a map may replace what it was saved with.
+void Bot::restartIfMetalMoved(int frame) {
+  const bool isPowerOfTwo = (frame & (frame - 1)) == 0;
+  if (frame > kFramesToWatchMetal || !isPowerOfTwo || MetalMap(engine_).cells == metal_.cells) return;
+  const std::optional<Founder> founder = findFounder(engine_);
+  if (!founder) return;
+  engine_.log("the map has moved its metal, so AAI starts afresh");
+  const Strategy inForce = ai_->strategy();
+  loadAI();
+  ai_->apply(inForce);
+  adoptUnits(founder->unit);
+}
+
+void Bot::loadAI() {
+  ai_.reset();  // its code is in the library
+  metal_ = MetalMap(engine_);
   library_ = std::make_unique<PrivateLibrary>("libHostedAAI.so");
   ai_.reset(
-      reinterpret_cast<CreateHostedAI*>(library_->symbol("createHostedAI"))(engine_, catalogue_, startType));
+      reinterpret_cast<CreateHostedAI*>(library_->symbol("createHostedAI"))(engine_, catalogue_, startType_));
+}
+
+void Bot::adoptUnits(int founder) {
+  ai_->adopt(founder);
+  for (int unit : engine_.units(engine_->getTeamUnits))
+    if (unit != founder) ai_->adopt(unit);
+}
+
+void Bot::start(int startType) {
+  startType_ = startType;
+  catalogue_ = readCatalogue(engine_, startType);
+  loadAI();
 
   const Strategy defaults = ai_->strategy();
   Strategy strategy = defaults;
@@ -60,7 +119,7 @@ void Bot::start(int firstUnit) {
 
   if (engine_.option("service") == "none") return;
   try {
-    reporter_ = std::make_unique<Reporter>(engine_, catalogue_, *ai_, defaults);
+    reporter_ = std::make_unique<Reporter>(engine_, catalogue_, ai_, defaults);
   } catch (const std::exception& error) {
     engine_.log(std::string("playing without the service: ") + error.what());
   }

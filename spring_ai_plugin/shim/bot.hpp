@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "shim/metal_map.hpp"
 #include "shim/private_library.hpp"
 #include "shim/reporter.hpp"
 
@@ -14,14 +15,22 @@ class Bot {
   void handleEvent(int topic, const void* data);
 
  private:
-  void start(int firstUnit);
   void dispatch(int topic, const void* data);
+  void startWithFirstUnit(int unit);
+  void takeOverIfReady(int frame);
+  void restartIfMetalMoved(int frame);
+  void start(int startType);
+  void loadAI();
+  void adoptUnits(int founder);
 
   const Engine engine_;
   Catalogue catalogue_;
   std::unique_ptr<PrivateLibrary> library_;
   std::unique_ptr<HostedAI> ai_;
   std::unique_ptr<Reporter> reporter_;
+  MetalMap metal_;  // as AAI found it
+  int startType_ = 0;
+  int createdIn_ = -1, firstUpdate_ = -1;  // frames
   bool failed_ = false;
 };
 

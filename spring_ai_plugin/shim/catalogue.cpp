@@ -142,8 +142,8 @@ Catalogue readCatalogue(const Engine& engine, int startType) {
     type.buildTime = engine->UnitDef_getBuildTime(ai, id);
     type.buildPower = engine->UnitDef_getBuildSpeed(ai, id);
     type.sight = engine->UnitDef_getLosRadius(ai, id);
-    type.builds.resize(engine->UnitDef_getBuildOptions(ai, id, nullptr, 1 << 16));
-    engine->UnitDef_getBuildOptions(ai, id, type.builds.data(), type.builds.size());
+    type.isDisabled = engine->UnitDef_getMaxThisUnit(ai, id) <= 0;
+    type.builds = engine.buildOptions(id);
     const auto unknown = [&](int product) {
       return product < 1 || product >= static_cast<int>(types.size());
     };

@@ -17,7 +17,7 @@ struct UnitType {
   float metal = 0, energy = 0, health = 0, speed = 0, range = 0;
   float damage = 0;  // a second, against default armour
   float buildTime = 0, buildPower = 0, sight = 0;
-  bool isStartUnit = false;
+  bool isStartUnit = false, isDisabled = false;
   std::vector<int> builds;
 };
 

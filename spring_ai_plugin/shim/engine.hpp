@@ -24,6 +24,11 @@ struct Engine {
   std::string option(const char* key) const {
     return text(api->SkirmishAI_OptionValues_getValueByKey(id, key));
   }
+  std::vector<int> buildOptions(int type) const {
+    std::vector<int> products(api->UnitDef_getBuildOptions(id, type, nullptr, 1 << 16));
+    api->UnitDef_getBuildOptions(id, type, products.data(), products.size());
+    return products;
+  }
   // The ids that one of the engine's lists holds, in rising order.
   std::vector<int> units(int (*list)(int, int*, int)) const {
     static std::array<int, 32000> buffer;  // the engine's limit

@@ -11,6 +11,8 @@ class HostedAI {
  public:
   virtual ~HostedAI() = default;
   virtual int handleEvent(int topic, const void* data) = 0;
+  // For a unit that is older than this AI. The first must be a finished builder.
+  virtual void adopt(int unit) = 0;
   virtual Strategy strategy() const = 0;
   virtual void apply(const Strategy& strategy) = 0;
   virtual bool hasPlaceForMine() const = 0;

@@ -87,7 +87,7 @@ std::string messageWith(const Snapshot& snapshot, const char* type, int frame, c
 std::string encodeHello(const Hello& hello) {
   const Engine& engine = hello.engine;
   const int ai = engine.id, square = 8;
-  const Section script = parseStartScript(text(engine->Game_getSetupScript(ai)));
+  const Section script = readStartScript(engine);
   return message("hello", hello.frame, "team", engine.team(), "allies", hello.sides.allies, "enemies",
                  hello.sides.enemies, "game", text(engine->Mod_getHumanName(ai)), "map",
                  text(engine->Map_getName(ai)), "width", square * engine->Map_getWidth(ai), "height",

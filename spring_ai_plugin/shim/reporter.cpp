@@ -16,7 +16,8 @@ std::string publishedResult(const Engine& engine) {
 
 }  // namespace
 
-Reporter::Reporter(const Engine& engine, const Catalogue& catalogue, HostedAI& ai, const Strategy& defaults)
+Reporter::Reporter(const Engine& engine, const Catalogue& catalogue, const std::unique_ptr<HostedAI>& ai,
+                   const Strategy& defaults)
     : engine_(engine),
       catalogue_(catalogue),
       ai_(ai),
@@ -39,7 +40,7 @@ void Reporter::update(int frame) {
   }
   if (frame % kObservationInterval != 0) return;
 
-  const Strategy inForce = ai_.strategy();
+  const Strategy inForce = ai_->strategy();
   const Strategy* changed = reported_ && reported_->values == inForce.values ? nullptr : &inForce;
   reported_ = inForce;
   if (!link_.send(encodeObservation(frame, readSnapshot(engine_, sides_), changed, missed_)))
@@ -57,11 +58,11 @@ bool Reporter::expectsOpening() const {
 }
 
 void Reporter::sendHello() {
-  reported_ = ai_.strategy();
+  reported_ = ai_->strategy();
   helloFrame_ = frame_;
   welcomed_ = false;
   link_.send(
-      encodeHello({engine_, catalogue_, sides_, defaults_, *reported_, ai_.hasPlaceForMine(), frame_}));
+      encodeHello({engine_, catalogue_, sides_, defaults_, *reported_, ai_->hasPlaceForMine(), frame_}));
 }
 
 // No clock is read, so a pause of any length changes nothing. A signal only makes the loop go round.
@@ -111,9 +112,9 @@ void Reporter::take(const Reply& reply) {
     engine_.log("the service refused a message: " + reply.reason);
   }
   if (reply.parameters.empty()) return;
-  Strategy strategy = ai_.strategy();
+  Strategy strategy = ai_->strategy();
   for (const auto& [name, value] : reply.parameters) strategy.set(name, value);
-  ai_.apply(strategy);
+  ai_->apply(strategy);
 }
 
 }  // namespace cbr

@@ -1,6 +1,8 @@
 // The conversation with the service: what is sent when, and on which frame an answer takes effect.
 #pragma once
 
+#include <memory>
+
 #include "shim/hosted_ai.hpp"
 #include "shim/link.hpp"
 #include "shim/messages.hpp"
@@ -9,7 +11,8 @@ namespace cbr {
 
 class Reporter {
  public:
-  Reporter(const Engine& engine, const Catalogue& catalogue, HostedAI& ai, const Strategy& defaults);
+  Reporter(const Engine& engine, const Catalogue& catalogue, const std::unique_ptr<HostedAI>& ai,
+           const Strategy& defaults);
 
   // Called before AAI's turn in every frame.
   void update(int frame);
@@ -26,7 +29,7 @@ class Reporter {
 
   const Engine& engine_;
   const Catalogue& catalogue_;
-  HostedAI& ai_;
+  const std::unique_ptr<HostedAI>& ai_;  // the bot may start it afresh
   const Strategy defaults_;
   std::optional<Strategy> reported_;          // empty if the service may have missed it
   const std::chrono::milliseconds patience_;  // negative for no limit

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "shim/sight.hpp"
+#include "shim/start_script.hpp"
 
 namespace cbr {
 namespace {
@@ -74,10 +75,12 @@ std::array<float, 4> totals(const Engine& engine, const Sides& sides, float (*am
 
 Sides readSides(const Engine& engine, const Catalogue& catalogue) {
   const LiftedFog lifted(engine);
+  const int neutralTeam = readStartScript(engine).numbered("team").size();
   Sides sides;
   for (int unit : allUnits(engine)) {
     const int type = engine->Unit_getDef(engine.id, unit);
-    if (type < 1 || catalogue.at(type).builds.empty()) continue;
+    if (type < 1 || catalogue.at(type).builds.empty() || engine->Unit_getTeam(engine.id, unit) == neutralTeam)
+      continue;
     const bool allied = engine->Unit_getAllyTeam(engine.id, unit) == engine->Game_getMyAllyTeam(engine.id);
     addOnce(allied ? sides.allies : sides.enemies, engine->Unit_getTeam(engine.id, unit));
     if (catalogue[type].level == 0) addOnce(sides.commanders, type);

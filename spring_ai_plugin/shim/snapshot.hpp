@@ -31,7 +31,7 @@ inline bool contains(const std::vector<int>& values, int value) {
   return std::find(values.begin(), values.end(), value) != values.end();
 }
 
-// The teams that take part are those with a builder, which leaves out the neutral team and its wildlife.
+// The teams that take part are those with a builder, but for the neutral team, which holds a map's own units.
 Sides readSides(const Engine& engine, const Catalogue& catalogue);
 Snapshot readSnapshot(const Engine& engine, const Sides& sides);
 

@@ -2,11 +2,18 @@
 
 #include <algorithm>
 #include <sstream>
+#include <string_view>
 
 namespace cbr {
 namespace {
 
 constexpr int kMostTeams = 255;  // the engine's limit, also for players
+
+std::string lowerCase(std::string_view word) {
+  std::string lower(word);
+  for (char& letter : lower) letter = std::tolower(letter, std::locale::classic());
+  return lower;
+}
 
 // Removes the text up to and including `end`, and returns what came before it.
 std::string_view takeUntil(std::string_view& rest, std::string_view end) {
@@ -84,12 +91,10 @@ std::map<int, const Section*> Section::numbered(const std::string& kind) const {
   return found;
 }
 
-Section parseStartScript(std::string_view script) { return parseSection(script).section("game"); }
-
-std::string lowerCase(std::string_view word) {
-  std::string lower(word);
-  for (char& letter : lower) letter = std::tolower(letter, std::locale::classic());
-  return lower;
+Section readStartScript(const Engine& engine) {
+  const std::string script = text(engine->Game_getSetupScript(engine.id));
+  std::string_view rest = script;
+  return parseSection(rest).section("game");
 }
 
 }  // namespace cbr

@@ -4,8 +4,8 @@
 
 #include <map>
 #include <string>
-#include <string_view>
-#include <vector>
+
+#include "shim/engine.hpp"
 
 namespace cbr {
 
@@ -22,8 +22,6 @@ struct Section {
 };
 
 // The script's [GAME] section.
-Section parseStartScript(std::string_view script);
-
-std::string lowerCase(std::string_view word);
+Section readStartScript(const Engine& engine);
 
 }  // namespace cbr

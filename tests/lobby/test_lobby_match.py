@@ -14,13 +14,12 @@ from bridge.engine.sandbox import HERE, sandbox
 from bridge.engine.script import start_script
 from bridge.engine.system import find_program
 from casebase.formats.recording.reader import load_recording
+from tests.lobby.hosting import HOST, SETTINGS
 from tests.lobby.policies import SCOUTS
 from tests.lobby.running import DEADLINE, serving, started, wait_for
 
 pytestmark = pytest.mark.engine
 
-HOST = {"IsHost": 1, "MyPlayerName": "Host", "HostIP": "127.0.0.1", "HostPort": 0}
-SETTINGS = "HangTimeout = -1\nWorkerThreadCount = 1\nWater = 0\nShadows = -1\nROAM = 0\nLogFlushLevel = 0\n"
 GOALS = ("win", "lose")
 
 

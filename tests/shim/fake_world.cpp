@@ -95,6 +95,9 @@ void answerForMatch(SSkirmishAICallback& api) {
   api.Mod_getHumanName = [](int) { return "Fake Game 1"; };
   api.Map_getName = [](int) { return "Fake Map 1"; };
   api.Map_getWidth = [](int) { return 256; };
+  api.Map_getResourceMapRaw = [](int, int, short* out, int capacity) {
+    return copyOut<short>({255}, out, capacity);
+  };
   api.Map_getHeight = [](int) { return 128; };
   api.Game_getRulesParamFloat = [](int, const char* name, float otherwise) {
     return world.rules.count(name) ? world.rules.at(name) : otherwise;

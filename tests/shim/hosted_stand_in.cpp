@@ -29,6 +29,8 @@ class StandIn : public HostedAI {
     settings = strategy;
   }
 
+  void adopt(int) override { checkFog(); }
+
   bool hasPlaceForMine() const override { return true; }
 
  private:

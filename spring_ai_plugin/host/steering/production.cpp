@@ -1,5 +1,5 @@
 // Steers which combat units AAI orders, and how many.
-#include "host/army.hpp"
+#include "host/steering/army.hpp"
 #include "host/wrap.hpp"
 
 namespace cbr {

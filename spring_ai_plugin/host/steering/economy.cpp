@@ -1,5 +1,5 @@
 // Steers what AAI's builders do: factories, mines, power, towers, and how far the commander goes.
-#include "host/army.hpp"
+#include "host/steering/army.hpp"
 #include "host/wrap.hpp"
 
 namespace cbr {

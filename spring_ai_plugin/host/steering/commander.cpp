@@ -1,5 +1,5 @@
 // Steers the defence of the team's own commander, which AAI leaves to stand and die.
-#include "host/army.hpp"
+#include "host/steering/army.hpp"
 
 namespace cbr {
 namespace {

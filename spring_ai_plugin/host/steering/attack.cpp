@@ -2,7 +2,7 @@
 #include <optional>
 #include <set>
 
-#include "host/army.hpp"
+#include "host/steering/army.hpp"
 #include "host/wrap.hpp"
 
 namespace cbr {

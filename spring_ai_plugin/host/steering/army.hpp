@@ -1,6 +1,7 @@
 // Views of the team's combat units.
 #pragma once
 
+#include "host/steering/steering.hpp"
 #include "host/team.hpp"
 
 namespace cbr {

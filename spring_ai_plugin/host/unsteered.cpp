@@ -1,0 +1,5 @@
+// Takes the place of steering/ in libUnsteeredAAI.so, the control against which the tests check steering's
+// defaults.
+#include "host/steering/steering.hpp"
+
+void cbr::steer(int) {}

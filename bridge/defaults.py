@@ -4,3 +4,4 @@ DEFAULT_GAME = "Slagfront"
 DEFAULT_MAP = "Divide"
 DEFAULT_MINUTES = 45.0
 DEFAULT_POLICY = "pooled"
+DEFAULT_POLICY_TIMEOUT = 30.0  # seconds

@@ -136,8 +136,11 @@ def cited_case_table(recording: Recording) -> pd.DataFrame:
 def strategy_table(recording: Recording) -> pd.DataFrame:
     """A row for each parameter of each strategy that was in force: ours, and the enemy's if it is known."""
     # Of two strategies reported at one frame, only the later was ever played.
-    played = [("own", frame, strategy) for frame, strategy in dict(recording.strategies).items()]
-    played.append(("enemy", 0, recording.setup.opponent_parameters or {}))
+    played = [
+        (side, frame, strategy)
+        for side, seat in zip(SIDES, (recording.ours, recording.theirs), strict=True)
+        for frame, strategy in dict(seat.strategies).items()
+    ]
     rows = (
         {"side": side, "frame": frame, "parameter": name, "value": value}
         for side, frame, strategy in played
@@ -152,7 +155,9 @@ def outcome_table(recording: Recording) -> pd.DataFrame:
     row = {
         "game": recording.arena.game,
         "map": recording.arena.map,
-        **vars(recording.setup),
+        "seed": recording.seed,
+        **vars(recording.ours),
+        "opponent": recording.theirs.name,
         **(vars(recording.ending) if recording.ending else seen),
         "observations": len(recording.observations),
         "decisions": len(recording.decisions),

@@ -2,15 +2,19 @@
 
 import argparse
 import itertools
+import tempfile
 from collections import Counter
 from pathlib import Path
 
 import numpy as np
 
-from bridge.batches.batch import Resources, play_batch
+from bridge.batches.batch import Batch
+from bridge.batches.executors import Resources
+from bridge.batches.journal import Journal
 from bridge.batches.seeds import training_seeds
 from bridge.cli.output import print_table, say
-from bridge.matches.spec import Field, MatchSpec, Opponent, Player
+from bridge.matches.seats import AAI
+from bridge.matches.spec import Field, duel
 from bridge.tournaments.statistics import wilson_interval
 from casebase.domain.outcomes import Outcome
 from casebase.features.summary import summarise
@@ -34,7 +38,7 @@ def describe(folder: Path) -> None:
     recordings = [load_recording(path) for path in sorted(folder.glob(f"*{SUFFIX}"))]
     failures = len(list(folder.glob("failed/*.log")))
     started = len(recordings) + failures
-    endings = [(recording.setup.team, recording.ending) for recording in recordings if recording.ending]
+    endings = [(recording.ours.team, recording.ending) for recording in recordings if recording.ending]
     decided = [(team, end.outcome) for team, end in endings if end.outcome in (Outcome.WIN, Outcome.LOSS)]
     _share("Ended by themselves", sum(end.outcome != Outcome.TIMEOUT for _, end in endings), started)
     _share("Crashed or stalled", failures, started)
@@ -56,23 +60,24 @@ def describe(folder: Path) -> None:
 def counters(games: int) -> None:
     """Each army against each other, all with the same plan."""
     strategies = {army: {**PLANS["strike"], **ARMIES[army]} for army in _ARMIES}
-    names = {str(strategy): army for army, strategy in strategies.items()}
     specs = [
-        MatchSpec(
+        duel(
             seed,
             Field(max_minutes=25),
-            Player(parameters=strategies[a]),
-            Opponent(b, strategies[b]),
+            AAI(a, strategies[a]),
+            AAI(b, strategies[b]),
             seed % 2,
         )
         for a, b in itertools.combinations(_ARMIES, 2)
         for seed in training_seeds(_SEED, games)
     ]
     wins: Counter[tuple[str, str]] = Counter()
-    for spec, result, _ in play_batch(specs, Resources(), say):
-        ours, theirs = names[str(spec.player.parameters)], spec.opponent.name
-        wins[ours, theirs] += result.outcome == Outcome.WIN
-        wins[theirs, ours] += result.outcome == Outcome.LOSS
+    with tempfile.TemporaryDirectory() as folder:
+        batch = Batch(specs, Journal(Path(folder), Path(folder)), lambda spec: str(spec.seed), say)
+        for match in batch.run(Resources(), lambda done, total: None):
+            ours, theirs = specs[match.index].ours.name, specs[match.index].theirs.name
+            wins[ours, theirs] += match.ending.outcome == Outcome.WIN
+            wins[theirs, ours] += match.ending.outcome == Outcome.LOSS
     rows = [[a, *("" if a == b else wins[a, b] for b in _ARMIES)] for a in _ARMIES]
     print_table([f"Wins in {games}", *_ARMIES], rows)
 

@@ -1,5 +1,8 @@
 """The public Python interface. What is named here keeps working in later releases; see docs/python.md."""
 
+import spring_cbr._packages  # noqa: F401
+
+# isort: split
 from bridge.matches.result import MatchResult
 from bridge.tournaments.run import EvaluationResult
 from casebase.domain.errors import UserError
@@ -9,6 +12,7 @@ from casebase.domain.recording import Decision
 from casebase.policies.base import Choice, Context, Policy, Situation
 from spring_cbr.data import CaseBase, Recording, load_casebase, load_recording
 from spring_cbr.matches import evaluate, play, play_mock
+from spring_cbr.stepping import Match
 
 __all__ = [
     "PARAMETERS",
@@ -18,6 +22,7 @@ __all__ = [
     "Decision",
     "EvaluationResult",
     "Goal",
+    "Match",
     "MatchResult",
     "Outcome",
     "Policy",

@@ -8,6 +8,7 @@ from casebase import tables
 from casebase.domain import recording as model
 from casebase.domain.outcomes import Outcome
 from casebase.formats import casebase_file as store
+from casebase.formats.paths import user_path
 from casebase.formats.recording import reader
 from casebase.models.casebase import CaseBase as StoredCaseBase
 
@@ -53,7 +54,7 @@ class Recording:
 
     @property
     def seed(self) -> int | None:
-        return self._stored.setup.seed
+        return self._stored.seed
 
     @property
     def outcome(self) -> Outcome | None:
@@ -94,9 +95,9 @@ class Recording:
 
 
 def load_recording(path: str | Path) -> Recording:
-    return Recording(reader.load_recording(Path(path)))
+    return Recording(reader.load_recording(user_path(path)))
 
 
 def load_casebase(folder: str | Path | None = None) -> CaseBase:
     """The bundled one, unless a folder is named."""
-    return CaseBase(store.load_casebase(store.BUNDLED if folder is None else Path(folder)))
+    return CaseBase(store.load_casebase(store.BUNDLED if folder is None else user_path(folder)))

@@ -1,111 +1,85 @@
-"""Playing and evaluating. The arguments are those of the commands of the same names."""
+"""Playing and evaluating. The keyword arguments are the options of the commands of the same names."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import Field, replace
+from inspect import Parameter
 from pathlib import Path
+from typing import Any, TypeVar
 
-from bridge.batches.batch import Resources
-from bridge.defaults import DEFAULT_GAME, DEFAULT_MAP, DEFAULT_MINUTES, DEFAULT_POLICY
-from bridge.matches.opponents import opponents
-from bridge.matches.players import checked_player
+from bridge.batches.executors import Resources
+from bridge.defaults import DEFAULT_POLICY
+from bridge.matches.options import ENGINE_OPTIONS, SINGLE_MATCH_OPTIONS, MatchOptions, PathLike, PolicyLike
+from bridge.matches.planning import plan_match
 from bridge.matches.result import MatchResult
-from bridge.matches.runner import Audience, play_match
-from bridge.matches.spec import Field, MatchSpec
+from bridge.matches.runner import play_match
+from bridge.matches.sessions import Audience
+from bridge.matches.signatures import with_options
 from bridge.mock.engine import play_mock_match
+from bridge.printable import paragraph
 from bridge.tournaments import run
+from casebase.formats.paths import user_path
 from casebase.formats.recording.writer import recording_file
-from casebase.policies.base import Policy
-from casebase.policies.registry import name_of
 
-PolicyLike = str | type[Policy]
-PathLike = str | Path
+Result = TypeVar("Result")
 
 _log = logging.getLogger("spring_cbr")
+LOGGED = Audience(lambda message: _log.info(paragraph(message)))
 
 
-def _path(given: PathLike | None) -> Path | None:
-    return None if given is None else Path(given)
+def keywords(without: Collection[str] = ()) -> Callable[[Callable[..., Result]], Callable[..., Result]]:
+    def parameter(option: Field[Any]) -> Parameter:
+        return Parameter(option.name, Parameter.KEYWORD_ONLY, default=option.default, annotation=option.type)
+
+    return lambda function: with_options(function, parameter, without)
 
 
-def play(
-    goal: str | None = None,
-    *,
-    policy: PolicyLike = DEFAULT_POLICY,
-    opponent: PathLike = "aai",
-    target: float | None = None,
-    seed: int = 0,
-    team: int = 0,
-    casebase: PathLike | None = None,
-    settings: PathLike | None = None,
-    record: PathLike | None = None,
-    game: PathLike = DEFAULT_GAME,
-    map: PathLike = DEFAULT_MAP,
-    data_dirs: Sequence[PathLike] = (),
-    max_minutes: float = DEFAULT_MINUTES,
-    aai_config: PathLike | None = None,
-) -> MatchResult:
+def optional_path(given: PathLike | None) -> Path | None:
+    return None if given is None else user_path(given)
+
+
+@keywords()
+def play(goal: str | None = None, *, options: MatchOptions, record: PathLike | None = None) -> MatchResult:
     """One match in the real engine. A policy's exception is in the result's `policy_error`."""
-    field = Field.checked(
-        str(game), str(map), [Path(folder) for folder in data_dirs], max_minutes, _path(aai_config)
-    )
-    player = checked_player(name_of(policy), goal, target, _path(casebase), _path(settings))
-    spec = MatchSpec(seed, field, player, opponents(str(opponent), field)(seed), range(2).index(team))
-    with recording_file(_path(record)) as stream:
-        result = play_match(spec, stream, Audience(_log.info))
+    spec = plan_match(replace(options, goal=goal))
+    with recording_file(optional_path(record)) as stream:
+        result = play_match(spec, stream, LOGGED)
     if result.policy_error:
-        _log.error("The policy failed:\n%s", result.policy_error)
+        _log.error(paragraph(f"The policy failed:\n{result.policy_error}"))
     return result
 
 
+@keywords(without=ENGINE_OPTIONS)
 def play_mock(
-    goal: str | None = None,
-    *,
-    policy: PolicyLike = DEFAULT_POLICY,
-    opponent: PathLike = "aai",
-    target: float | None = None,
-    seed: int = 0,
-    casebase: PathLike | None = None,
-    record: PathLike | None = None,
-    max_minutes: float = DEFAULT_MINUTES,
+    goal: str | None = None, *, options: MatchOptions, record: PathLike | None = None
 ) -> MatchResult:
     """One match in the mock engine, for tests. If the policy raises, so does this, with its traceback."""
-    field = Field.checked(DEFAULT_GAME, DEFAULT_MAP, (), max_minutes, None)
-    player = checked_player(name_of(policy), goal, target, _path(casebase), None)
-    with recording_file(_path(record)) as stream:
-        result = play_mock_match(
-            MatchSpec(seed, field, player, opponents(str(opponent), field)(seed)), stream
-        )
+    spec = plan_match(replace(options, goal=goal))
+    with recording_file(optional_path(record)) as stream:
+        result = play_mock_match(spec, stream)
     if result.policy_error:
         raise RuntimeError(f"the policy failed:\n{result.policy_error}")
     return result
 
 
+@keywords(without=("policy", *SINGLE_MATCH_OPTIONS))
 def evaluate(
     goal: str | None = None,
     *,
     policies: Sequence[PolicyLike] = (DEFAULT_POLICY, "none"),
-    opponent: PathLike = "aai",
-    target: float | None = None,
+    options: MatchOptions,
     games: int = 200,
-    seed: int = 0,
     out: PathLike = "evaluation",
     jobs: int | None = None,
     scheduler: str | None = None,
     stop_early: bool = False,
-    casebase: PathLike | None = None,
-    settings: PathLike | None = None,
-    game: PathLike = DEFAULT_GAME,
-    map: PathLike = DEFAULT_MAP,
-    data_dirs: Sequence[PathLike] = (),
-    max_minutes: float = DEFAULT_MINUTES,
-    aai_config: PathLike | None = None,
 ) -> run.EvaluationResult:
     """`games` matches for each policy, on the same seeds. It resumes from the folder `out`."""
-    field = Field.checked(
-        str(game), str(map), [Path(folder) for folder in data_dirs], max_minutes, _path(aai_config)
+    entrants = [policies] if isinstance(policies, str | type | Path) else list(policies)
+    return run.evaluate(
+        run.Tournament(entrants, replace(options, goal=goal), games, stop_early),
+        user_path(out),
+        Resources(jobs, scheduler),
+        lambda message: _log.warning(paragraph(message)),
+        lambda done, total: None,
     )
-    names = [name_of(policy) for policy in ([policies] if isinstance(policies, str | type) else policies)]
-    trial = run.Trial(
-        names, goal, target, str(opponent), field, games, seed, _path(casebase), _path(settings), stop_early
-    )
-    return run.evaluate(trial, Path(out), Resources(jobs, scheduler), _log.warning, lambda done, total: None)

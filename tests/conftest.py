@@ -9,7 +9,8 @@ from hypothesis import settings
 
 from bridge.engine.plugin import ensure_plugin
 from bridge.engine.system import BUILD_TOOLS, ENGINE, find_program
-from bridge.matches.spec import MatchSpec, Opponent, Player
+from bridge.matches.seats import AAI
+from bridge.matches.spec import duel
 from bridge.mock.engine import mock_arena, play_mock_match
 from casebase.formats.casebase_file import save_casebase
 from casebase.formats.intake import list_files, take_in
@@ -47,7 +48,7 @@ def plugin():
 @pytest.fixture(scope="session")
 def arena():
     """The bundled game's unit types."""
-    return mock_arena(MatchSpec(0))
+    return mock_arena(duel(0))
 
 
 @pytest.fixture(scope="session")
@@ -56,7 +57,9 @@ def mock_recordings(tmp_path_factory):
     folder = tmp_path_factory.mktemp("recordings")
     for seed in range(24):
         ours, theirs = (random_paper_strategy(random.Random(2 * seed + side)) for side in (0, 1))
-        spec = MatchSpec(seed, player=Player(parameters=ours), opponent=Opponent("random", theirs))
+        spec = duel(
+            seed, None, AAI(parameters=ours), AAI("random", theirs, style="unsteered", play_style="balanced")
+        )
         play_mock_match(spec, stream := io.BytesIO())
         (folder / f"{seed:02}.cbr").write_bytes(stream.getvalue())
     return folder
@@ -73,7 +76,7 @@ def mock_casebase(mock_recordings, tmp_path_factory):
 @pytest.fixture(scope="session")
 def command():
     """The start of a command line that runs `spring-cbr`."""
-    return [sys.executable, "-c", "from bridge.cli.app import main; main()"]
+    return [sys.executable, "-c", "from bridge.cli.entry import main; main()"]
 
 
 @pytest.fixture

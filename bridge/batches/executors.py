@@ -1,50 +1,108 @@
-"""Where a batch's matches run: a pool of local processes or a Dask cluster, both as an Executor."""
+"""Where a batch's work is done: in a pool of local processes, or on a Dask cluster."""
 
 import ctypes
 import multiprocessing
 import os
+import secrets
 import signal
-from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    wait,
+)
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
+from itertools import islice
+from typing import Any, TypeVar
 
-from bridge.engine.cache import cache_root, fingerprint
 from casebase.domain.errors import UserError
-from casebase.formats.storage import write_atomically
+
+Result = TypeVar("Result")
+Job = Callable[[], Any]
 
 _PR_SET_PDEATHSIG = 1
-_UPLOADS = Path("uploads")
+_QUEUED_PER_SLOT = 3
+WORKER_LOST = (
+    "a worker was killed or cut off; the machine may be short of memory, or a policy may have ended its process. "
+    "Finished matches are kept: run the same command to resume, perhaps with fewer --jobs."
+)
+
+# Workers get a batch's jobs once, and are then sent only an index. Forked ones inherit them, with their case bases
+# and with policies that cannot be pickled.
+jobs_by_batch: dict[str, Sequence[Job]] = {}
+
+
+@dataclass(frozen=True)
+class Resources:
+    jobs: int | None = None  # None is one for each core
+    scheduler: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.jobs is not None and self.jobs < 1:
+            raise UserError(f"--jobs is {self.jobs}. Give 1 or more, or leave it out for one on each core.")
 
 
 @dataclass(frozen=True)
 class Workers:
     executor: Executor
     slots: int
-    casebase: Path | None  # where the workers find the batch's case base; see `on_this_machine`
+    run: Callable[[str, int], Any]
 
 
 def core_count() -> int:
     return len(os.sched_getaffinity(0))
 
 
-def on_this_machine(casebase: Path | None) -> Path | None:
-    """An uploaded case base lies in each worker's own cache."""
-    return cache_root() / casebase if casebase and not casebase.is_absolute() else casebase
+def run_jobs(jobs: Sequence[Callable[[], Result]], resources: Resources) -> Generator[tuple[int, Result]]:
+    """Yields each job's index and result as it ends."""
+    if not jobs:
+        return
+    batch = secrets.token_hex(8)
+    if resources.scheduler:
+        from bridge.batches.cluster import dask_workers
+
+        hired = dask_workers(resources.scheduler, batch, jobs)
+    else:
+        hired = _local_workers(min(resources.jobs or core_count(), len(jobs)), batch, jobs)
+    waiting = iter(range(len(jobs)))
+    running: dict[Future[Result], int] = {}
+    with hired as workers:
+        try:
+            while True:
+                for index in islice(waiting, _QUEUED_PER_SLOT * workers.slots - len(running)):
+                    running[workers.executor.submit(workers.run, batch, index)] = index
+                if not running:
+                    return
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    yield running.pop(future), future.result()
+        except (BrokenExecutor, CancelledError) as error:
+            raise UserError(WORKER_LOST) from error
 
 
 @contextmanager
-def local_workers(jobs: int, casebase: Path | None) -> Iterator[Workers]:
-    # Forked workers share the loaded case base, and know policies that a script defines for itself.
+def _local_workers(count: int, batch: str, jobs: Sequence[Job]) -> Iterator[Workers]:
+    jobs_by_batch[batch] = jobs
     earlier = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _adopt, (os.getpid(),))
+    pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _adopt, (os.getpid(),))
     try:
-        yield Workers(pool, jobs, casebase)
+        yield Workers(pool, count, _run_locally)
     finally:
         for worker in set(multiprocessing.active_children()) - earlier:
             worker.terminate()
         pool.shutdown(cancel_futures=True)
+        del jobs_by_batch[batch]
+
+
+def _run_locally(batch: str, index: int) -> Any:
+    try:
+        return jobs_by_batch[batch][index]()
+    except _Dismissed:
+        os._exit(1)
 
 
 def _adopt(parent: int) -> None:
@@ -56,50 +114,11 @@ def _adopt(parent: int) -> None:
         os._exit(1)
 
 
-class Dismissed(SystemExit):
+class _Dismissed(SystemExit):
     """Unwinds a worker's match, so that its engine and its folder go before it does."""
 
 
 def _leave(number: int, frame: object) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     signal.alarm(3)  # ends the process if unwinding does not
-    raise Dismissed
-
-
-@contextmanager
-def dask_workers(address: str, casebase_file: Path | None) -> Iterator[Workers]:
-    try:
-        from distributed import Client, WorkerPlugin
-    except ImportError as error:
-        raise UserError('--scheduler needs Dask. In a clone, run `pip install ".[dask]"`.') from error
-
-    class Upload(WorkerPlugin):
-        """Also reaches workers that join later."""
-
-        def __init__(self, place: Path, content: bytes) -> None:
-            self.place, self.content = place, content
-
-        def setup(self, worker: object) -> None:
-            write_atomically(cache_root() / self.place, self.content)
-
-    try:
-        client = Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
-    except (OSError, ValueError) as error:
-        raise UserError(
-            f"no Dask scheduler answers at {address}. Start one with `dask scheduler`."
-        ) from error
-    with client:
-        try:
-            client.wait_for_workers(1, timeout=60)
-        except TimeoutError as error:
-            raise UserError(
-                f"the scheduler has no workers. Start some with `dask worker {address}`."
-            ) from error
-        folder = None
-        if casebase_file:
-            folder = _UPLOADS / fingerprint(casebase_file)
-            client.register_plugin(
-                Upload(folder / casebase_file.name, casebase_file.read_bytes()), str(folder)
-            )
-        slots = sum(client.nthreads().values())  # type: ignore[no-untyped-call]
-        yield Workers(client.get_executor(pure=False), slots, folder)  # type: ignore[no-untyped-call]
+    raise _Dismissed

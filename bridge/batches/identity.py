@@ -1,36 +1,91 @@
-"""A name for a match that changes with whatever could change its result. Resuming rests on it."""
+"""A name for a match that changes with whatever could change its result. Reusing a stored match rests on it."""
 
-import inspect
 import json
-from dataclasses import asdict
+import sys
+from collections.abc import Callable
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
-from bridge.content.lookup import find_content
+import bridge
+import casebase
+from bridge.content.lookup import bot_files
 from bridge.engine.cache import fingerprint
+from bridge.engine.plugin import SOURCES
+from bridge.matches.seats import AAI, Seat, SkirmishAI
 from bridge.matches.spec import MatchSpec
-from casebase.formats.casebase_file import FILE_NAME
-from casebase.policies.registry import find_policy
+from casebase.policies.base import Policy, is_built_in
+from casebase.policies.steady import Steady
+
+# Version 1 named no build, so a match stored under it cannot be shown to be the same, and is played again.
+VERSION = 2
+_APART_FROM_PLAY = {"cli", "reports", "tournaments", "training", "calibration", "tables.py"}
 
 
-def identity(spec: MatchSpec) -> str:
-    """It leaves out where things lie, so a batch can move to another folder or machine."""
-    fields, field, player = asdict(spec), spec.field, spec.player
-    content = find_content(field.game, field.map, field.data_folders)
-    fields["field"] |= {"game": content.game, "map": content.map, "data_folders": None}
-    fields["opponent"]["folders"] = None
-    fields["player"]["casebase"] = _stamp(player.casebase / FILE_NAME) if player.casebase else None
-    if policy := find_policy(player.policy):
-        # A policy without a file, as in a notebook, may have changed under its name, so it is never resumed.
-        source = getattr(inspect.getmodule(policy), "__file__", None)
-        fields["policy_source"] = _stamp(Path(source)) if source and Path(source).is_file() else id(policy)
-    return fingerprint(json.dumps(fields, sort_keys=True))[:12]
+def _code_build() -> str:
+    """Our own code that has a part in a match, and the library that does its arithmetic."""
+    roots = [Path(package.__path__[0]) for package in (bridge, casebase)]
+    files = [
+        path
+        for root in roots
+        for path in sorted(root.rglob("*.py"))
+        if path.relative_to(root).parts[0] not in _APART_FROM_PLAY
+    ]
+    return fingerprint(*files, *sorted((SOURCES / "lua").glob("*.lua")), version("numpy"))
 
 
-def _stamp(path: Path) -> str:
-    return _fingerprint_of(path, path.stat().st_mtime_ns)
+# Taken as the code is loaded, since that is what plays even if the files change later.
+CODE_BUILD = _code_build()
 
 
-@cache
-def _fingerprint_of(path: Path, modified: int) -> str:
-    return fingerprint(path)
+class Identities:
+    """Those of one run. They leave out where things lie, so a batch can move to another folder or machine."""
+
+    def __init__(self) -> None:
+        self._bot_build = cache(lambda bot: fingerprint(*bot_files(bot.name, bot.folders)))
+        self._policy: Callable[[Any], object] = cache(_policy)
+
+    def of(self, spec: MatchSpec, builds: dict[str, str]) -> str:
+        fields = {
+            "version": VERSION,
+            "builds": builds | {"code": CODE_BUILD},
+            "seed": spec.seed,
+            "last_frame": spec.field.last_frame,
+            "aai_config": spec.field.aai_config,
+            "seats": [self._seat(seat) for seat in spec.seats],
+        }
+        return fingerprint(json.dumps(fields, sort_keys=True))[:12]
+
+    def _seat(self, seat: Seat) -> dict[str, Any]:
+        controller = seat.controller
+        fields = {
+            "team": seat.team,
+            "faction": seat.faction and seat.faction.casefold(),
+            "controller": controller.kind.value,
+            "name": controller.name,
+        }
+        if isinstance(controller, SkirmishAI):
+            return fields | {"version": controller.version, "build": self._bot_build(controller)}
+        return fields | self._steering(controller) if isinstance(controller, AAI) else fields
+
+    def _steering(self, aai: AAI) -> dict[str, Any]:
+        settings = aai.settings
+        return {
+            "parameters": {name: float(value) for name, value in aai.parameters.items()},
+            "policy": aai.policy and self._policy(aai.policy),
+            "goal": aai.goal.value,
+            "target": aai.target,
+            "casebase": aai.casebase and aai.casebase.fingerprint,
+            "settings": [dict(settings.feature_weights), settings.similar_games, settings.best_games],
+            "style": [aai.style, aai.play_style],
+        }
+
+
+def _policy(kind: type[Policy]) -> object:
+    """For a user's policy this only keeps its versions apart: `decides_alike` is what shows sameness."""
+    if issubclass(kind, Steady):
+        return dict(kind.opening.parameters)
+    source = getattr(sys.modules.get(kind.__module__), "__file__", None)
+    is_in_file = not is_built_in(kind) and source and Path(source).is_file()
+    return [kind.__qualname__, fingerprint(Path(str(source))) if is_in_file else ""]

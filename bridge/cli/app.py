@@ -1,7 +1,6 @@
 """The `spring-cbr` command: its list of commands, and how errors reach the user."""
 
 import os
-import signal
 import sys
 from typing import Annotated
 
@@ -71,11 +70,20 @@ app.command()(setup)
 app.command()(doctor)
 
 
+def _refuse_empty_values(arguments: list[str]) -> None:
+    """An unset shell variable gives one, and as a path it would mean the current folder."""
+    for before, argument in zip(["spring-cbr", *arguments], arguments, strict=False):
+        if not argument or (argument.startswith("--") and argument.endswith("=")):
+            raise UserError(
+                f"the value after {argument or before} is empty. Give one, or leave the option out."
+            )
+
+
 def main() -> None:
     # The cores are for the engines. Idle BLAS threads spin, and nothing here gains much from them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
+        _refuse_empty_values(sys.argv[1:])
         app(prog_name="spring-cbr")
     except UserError as error:
         say(f"error: {error}")

@@ -6,28 +6,28 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bridge.cli import options
-from bridge.cli.output import print_json, print_table, resumable, say
+from bridge.cli.options import Jobs, Json, Scheduler, match_options
+from bridge.cli.output import print_json, print_table, reserve_stdout, resumable, say, show
 from bridge.cli.progress import progress
-from bridge.defaults import DEFAULT_GAME, DEFAULT_MAP, DEFAULT_MINUTES, DEFAULT_POLICY
+from bridge.defaults import DEFAULT_POLICY
+from bridge.matches.options import POLICY_HELP, SINGLE_MATCH_OPTIONS, MatchOptions
 from casebase.domain.outcomes import Outcome
 
 if TYPE_CHECKING:
     from bridge.tournaments.run import EvaluationResult
 
-_POLICIES_HELP = f"{options.POLICY_HELP} Repeat it to compare; a single one gets the control none beside it."
+_POLICIES_HELP = f"{POLICY_HELP} Repeat it to compare; a single one gets the control none beside it."
 
 
+@match_options(without=("policy", *SINGLE_MATCH_OPTIONS))
 def evaluate(
-    goal: options.GoalOption = None,
-    target: options.Target = None,
+    *,
     policies: Annotated[
         list[str] | None, typer.Option("--policy", metavar="NAME", help=_POLICIES_HELP)
     ] = None,
-    opponent: options.OpponentOption = "aai",
+    options: MatchOptions,
     games: Annotated[int, typer.Option(min=1, metavar="N", help="Matches for each policy.")] = 200,
-    jobs: options.Jobs = None,
-    seed: options.Seed = 0,
+    jobs: Jobs = None,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Keeps the matches and the table.")] = Path(
         "evaluation"
     ),
@@ -35,15 +35,8 @@ def evaluate(
     stop_early: Annotated[
         bool, typer.Option("--stop-early", help="Stop once the first two policies clearly differ.")
     ] = False,
-    casebase: options.Casebase = None,
-    settings: options.SettingsFile = None,
-    game: options.Game = DEFAULT_GAME,
-    map: options.Map = DEFAULT_MAP,
-    data_dirs: options.DataDirs = None,
-    max_minutes: options.MaxMinutes = DEFAULT_MINUTES,
-    aai_config: options.AaiConfig = None,
-    scheduler: options.Scheduler = None,
-    as_json: options.Json = False,
+    scheduler: Scheduler = None,
+    as_json: Json = False,
 ) -> None:
     """Measure policies on fresh seeds, in side-swapped pairs. Run it again to resume.
 
@@ -52,17 +45,20 @@ def evaluate(
       spring-cbr evaluate --goal win --games 100
       spring-cbr evaluate --opponent pool --policy pooled --policy fixed --stop-early
     """
-    from bridge.batches.batch import Resources
-    from bridge.matches.spec import Field
+    from bridge.batches.executors import Resources
     from bridge.tournaments import run
+    from casebase.formats.paths import user_path
 
-    names = [name.strip() for given in policies or [DEFAULT_POLICY] for name in given.split(",")]
+    reserve_stdout()
+    typed = policies or [DEFAULT_POLICY]
+    names = [
+        name.strip() for given in typed for name in ([given] if Path(given).is_file() else given.split(","))
+    ]
     if len(names) == 1 and not alone:
         names.append("none")
-    field = Field.checked(game, map, data_dirs or (), max_minutes, aai_config)
-    trial = run.Trial(names, goal, target, opponent, field, games, seed, casebase, settings, stop_early)
-    with resumable(), progress("matches") as show:
-        result = run.evaluate(trial, out, Resources(jobs, scheduler), say, show)
+    tournament = run.Tournament(names, options, games, stop_early)
+    with resumable(), progress("matches") as advance:
+        result = run.evaluate(tournament, user_path(out), Resources(jobs, scheduler), say, advance)
     if as_json:
         print_json(asdict(result))
     else:
@@ -73,7 +69,7 @@ def evaluate(
 def _print(result: "EvaluationResult") -> None:
     is_tie = result.goal == "tie"
     early = "; stopped early" if result.stopped_early else ""
-    print(f"Goal {result.goal}, against {result.opponent}, {result.game} on {result.map}{early}\n")
+    show(f"Goal {result.goal}, against {result.opponent}, {result.game} on {result.map}{early}", "")
     gaps = {gap.against: gap for gap in result.differences}
     rows = []
     for score in result.policies:

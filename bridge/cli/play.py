@@ -6,41 +6,27 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bridge.cli import options
-from bridge.cli.output import print_json, say
+from bridge.cli.options import Json, match_options
+from bridge.cli.output import print_json, reserve_stdout, say, show
 from bridge.cli.progress import progress
-from bridge.defaults import DEFAULT_GAME, DEFAULT_MAP, DEFAULT_MINUTES, DEFAULT_POLICY
+from bridge.matches.options import MatchOptions
+from bridge.printable import one_line
 from casebase.domain.clock import clock_time
-from casebase.domain.errors import UserError
 
 if TYPE_CHECKING:
     from bridge.matches.result import MatchResult
     from casebase.domain.recording import Decision
 
 
+@match_options()
 def play(
-    goal: options.GoalOption = None,
-    target: options.Target = None,
-    policy: options.PolicyOption = DEFAULT_POLICY,
-    opponent: options.OpponentOption = "aai",
+    *,
+    options: MatchOptions,
     human: Annotated[
         bool, typer.Option("--human", help="Open the graphical engine, with you as the opponent.")
     ] = False,
-    casebase: options.Casebase = None,
     record: Annotated[Path | None, typer.Option(metavar="FILE", help="Keep the match's recording.")] = None,
-    seed: options.Seed = 0,
-    team: Annotated[int, typer.Option(min=0, max=1, metavar="0|1", help="Our start position.")] = 0,
-    game: options.Game = DEFAULT_GAME,
-    map: options.Map = DEFAULT_MAP,
-    data_dirs: options.DataDirs = None,
-    max_minutes: options.MaxMinutes = DEFAULT_MINUTES,
-    speed: Annotated[
-        float | None,
-        typer.Option(min=0.1, metavar="X", help="Times real time. [default: as fast as is fair]"),
-    ] = None,
-    aai_config: options.AaiConfig = None,
-    settings: options.SettingsFile = None,
-    as_json: options.Json = False,
+    as_json: Json = False,
 ) -> None:
     """Play one match in the real engine, and show each decision.
 
@@ -48,41 +34,40 @@ def play(
     Examples:
       spring-cbr play --goal win
       spring-cbr play --goal tie --opponent rush --map Lakes --record match.cbr
+      spring-cbr play --opponent policy:pooled --opponent-goal tie
       spring-cbr play --human --target -5
     """
-    from bridge.matches.opponents import opponents
-    from bridge.matches.players import checked_player
-    from bridge.matches.runner import Audience, play_match
-    from bridge.matches.spec import Field, MatchSpec, Opponent
+    from bridge.matches.planning import plan_match
+    from bridge.matches.runner import play_match
+    from bridge.matches.sessions import Audience
+    from casebase.formats.paths import user_path
     from casebase.formats.recording.writer import recording_file
 
-    if human and opponent != "aai":
-        raise UserError("--human makes you the opponent. Leave out --opponent.")
-    field = Field.checked(game, map, data_dirs or (), max_minutes, aai_config)
-    rival = Opponent("human", human=True) if human else opponents(opponent, field)(seed)
-    spec = MatchSpec(
-        seed, field, checked_player(policy, goal, target, casebase, settings), rival, team, speed
-    )
+    reserve_stdout()
+    spec = plan_match(options, human=human)
     with (
-        recording_file(record) as stream,
-        progress("", lambda frame, _: f"{clock_time(frame)} played") as show,
+        recording_file(record and user_path(record)) as stream,
+        progress("", lambda frame, _: f"{clock_time(frame)} played") as advance,
     ):
         audience = Audience(
-            say, lambda frame: show(frame, field.last_frame), lambda made: say(describe(made))
+            say,
+            lambda frame: advance(frame, spec.field.last_frame),
+            lambda made: say(describe(made)),
+            lambda made: say(describe(made, "the opponent: ")),
         )
         result = play_match(spec, stream, audience)
     _conclude(result, as_json, human)
 
 
-def describe(decision: "Decision") -> str:
+def describe(decision: "Decision", whose: str = "") -> str:
     from casebase.features.phases import PHASE_NAMES
 
     moment = f"{clock_time(decision.frame):>6}  {PHASE_NAMES[decision.phase]:<10} {decision.fitness:+4.0f}"
-    return f"{moment}  {decision.reason or f'{len(decision.changed)} parameters changed'}"
+    return f"{moment}  {whose}" + one_line(decision.reason or f"{len(decision.changed)} parameters changed")
 
 
 def _conclude(result: "MatchResult", as_json: bool, human: bool) -> None:
-    from bridge.batches.batch import keep_log
+    from bridge.matches.runner import keep_log
 
     summary = {key: value for key, value in asdict(result).items() if key not in ("log", "fitness")}
     if result.policy_error:
@@ -99,8 +84,8 @@ def _conclude(result: "MatchResult", as_json: bool, human: bool) -> None:
     elif result.observations:
         decisions = f"{len(result.decisions)} decision" + "s" * (len(result.decisions) != 1)
         facts = f"{result.observations} observations, {decisions}, digest {result.digest}"
-        print(f"{result.outcome} after {clock_time(result.frames)} ({facts})")
+        show(f"{result.outcome} after {clock_time(result.frames)} ({facts})")
     else:
-        print(result.outcome)
+        show(result.outcome)
     if result.outcome.is_failure or result.policy_error:
         raise typer.Exit(1)

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bridge.cli import options
-from bridge.cli.output import say
+from bridge.cli.options import match_options
+from bridge.cli.output import reserve_stdout, say, show
 from bridge.cli.play import describe
-from bridge.defaults import DEFAULT_POLICY
+from bridge.matches.options import STEERING_OPTIONS, MatchOptions
 from bridge.protocol_constants import DEFAULT_SERVICE
 from casebase.domain.clock import clock_time
 from casebase.domain.errors import UserError
@@ -22,7 +22,9 @@ if TYPE_CHECKING:
     from bridge.service.lobby import ClosedMatch
 
 
+@match_options(only=STEERING_OPTIONS)
 def serve(
+    *,
     address: Annotated[
         str, typer.Option(metavar="HOST:PORT", help="Where to listen; ipc://PATH is a local socket.")
     ] = DEFAULT_SERVICE,
@@ -35,11 +37,7 @@ def serve(
         typer.Option(metavar="DIR", help="Where recordings go. [default: in your data folder]"),
     ] = None,
     no_record: Annotated[bool, typer.Option("--no-record", help="Keep no recordings.")] = False,
-    goal: options.GoalOption = None,
-    target: options.Target = None,
-    policy: options.PolicyOption = DEFAULT_POLICY,
-    casebase: options.Casebase = None,
-    settings: options.SettingsFile = None,
+    options: MatchOptions,
     as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON for each match.")] = False,
 ) -> None:
     """Steer and record the AdaptiveAAIs of matches that a lobby starts, until Ctrl-C.
@@ -52,17 +50,19 @@ def serve(
       spring-cbr serve --target -5 --record my-games
       spring-cbr serve --address 0.0.0.0:5927 --keys my-keys
     """
-    from bridge.matches.players import checked_player
+    from bridge.matches.steering import steered
     from bridge.service.listener import Listener, full_address
     from bridge.service.lobby import Lobby
     from bridge.service.recording_folder import check_folder, default_folder
+    from casebase.formats.paths import user_path
 
+    reserve_stdout()
     if record and no_record:
         raise UserError("--record and --no-record contradict each other. Leave one out.")
-    folder = None if no_record else (record or default_folder()).expanduser().absolute()
-    keys = keys.expanduser().absolute() if keys else None
+    folder = None if no_record else user_path(record or default_folder()).absolute()
+    keys = user_path(keys).absolute() if keys else None
     lobby = Lobby(
-        checked_player(policy, goal, target, casebase, settings),
+        steered(options),
         folder,
         _say_if_possible,
         lambda match, decision: _say_if_possible(f"Match {match}: {describe(decision)}"),
@@ -81,7 +81,7 @@ def serve(
 
 
 def _stop_request() -> Callable[[], bool]:
-    """The first signal stops the service between two messages. A second interrupts a policy that hangs."""
+    """The first signal stops the service between two messages. A second stops it at once."""
     asked = False
 
     def ask(number: int, frame: object) -> None:
@@ -109,4 +109,4 @@ def _print_match(match: "ClosedMatch", as_json: bool) -> None:
         f"({match.observations} observations, {match.decisions} decisions) {match.recording or ''}"
     )
     with suppress(OSError):
-        print(json.dumps(asdict(match)) if as_json else line.rstrip(), flush=True)
+        show(json.dumps(asdict(match)) if as_json else line.rstrip())

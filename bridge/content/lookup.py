@@ -13,10 +13,12 @@ from pathlib import Path
 from typing import Any
 
 from bridge.content.bundled import GAMES, bundled_folder, bundled_maps
-from bridge.engine.cache import cached_folder, fingerprint
+from bridge.engine.archives import archives_stamp
+from bridge.engine.cache import cached_folder, fingerprint, source_files
 from bridge.engine.sandbox import sandbox
-from bridge.engine.system import ENGINE, UNITSYNC, require
+from bridge.engine.system import ENGINE, SPRING_DATA, UNITSYNC, require
 from casebase.domain.errors import UserError
+from casebase.formats.paths import real_path, user_path
 
 _SUFFIXES = (".sdd", ".sdz", ".sd7")
 _VERSION = re.compile(r"[ _-]+v?\d[\w.\-]*$")
@@ -38,8 +40,13 @@ def user_folders() -> list[Path]:
     return [*map(Path, filter(None, named)), config / "spring", Path.home() / ".spring"]
 
 
-@cache
 def ask_unitsync(folders: tuple[Path, ...], *names: str) -> dict[str, Any]:
+    """The answer is kept for as long as no archive changes."""
+    return _answer(folders, names, archives_stamp(folders))
+
+
+@cache
+def _answer(folders: tuple[Path, ...], names: tuple[str, ...], stamp: str) -> dict[str, Any]:
     require([ENGINE])
     with sandbox(folders) as box:
         script = Path(__file__).with_name("unitsync.py")
@@ -64,10 +71,9 @@ def searched_folders(data_folders: Sequence[Path]) -> tuple[Path, ...]:
     for folder in data_folders:
         if not folder.is_dir():
             raise UserError(f"--data-dir {folder} is not a folder. Name one that holds games/ or maps/.")
-    return tuple(dict.fromkeys(f.resolve() for f in [*data_folders, *user_folders()] if f.is_dir()))
+    return tuple(dict.fromkeys(real_path(f) for f in [*data_folders, *user_folders()] if f.is_dir()))
 
 
-@cache
 def find_content(game: str, map_name: str, data_folders: tuple[Path, ...]) -> Content:
     searched = searched_folders(data_folders)
     own_game, own_map = _matches(game, GAMES), _matches(map_name, dict.fromkeys(bundled_maps(), ()))
@@ -77,7 +83,7 @@ def find_content(game: str, map_name: str, data_folders: tuple[Path, ...]) -> Co
     names = []
     for kind, wanted in (("games", game), ("maps", map_name)):
         if wanted.rstrip("/").lower().endswith(_SUFFIXES) or Path(wanted, f"{_INFO[kind]}.lua").is_file():
-            given.append(_folder_for(Path(wanted).expanduser(), kind))
+            given.append(_folder_for(user_path(wanted), kind))
             names.append(_only_name(given[-1], kind, wanted))
         else:
             installed = ask_unitsync((bundled_folder(), *searched))[kind]
@@ -94,7 +100,7 @@ def _folder_for(archive: Path, kind: str) -> Path:
     """A data folder that links to this one archive."""
     if not archive.exists():
         raise UserError(f"{archive} does not exist. Give the path of an .sdd, .sdz or .sd7, or a name.")
-    target = archive.resolve()
+    target = real_path(archive)
 
     def link(folder: Path) -> None:
         (folder / kind).mkdir()
@@ -146,4 +152,13 @@ def choose_name(wanted: str, installed: Mapping[str, Sequence[str]], kind: str) 
 
 def installed_bots(data_folders: tuple[Path, ...]) -> dict[str, str]:
     """Each Skirmish AI's version, by its short name."""
-    return dict(ask_unitsync(searched_folders(data_folders))["bots"])
+    folders = searched_folders(data_folders)
+    return dict(
+        _answer(folders, (), repr([sorted(folder.glob("AI/Skirmish/*/*")) for folder in folders]))["bots"]
+    )
+
+
+def bot_files(name: str, folders: Sequence[Path]) -> list[Path]:
+    """All that a Skirmish AI consists of, wherever the engine may find it."""
+    places = (folder / "AI" / "Skirmish" / name for folder in (*folders, SPRING_DATA, UNITSYNC.parent))
+    return [path for place in places for path in source_files(place)]

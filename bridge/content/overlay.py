@@ -1,17 +1,21 @@
 """The small archive that adds the referee to any game, which itself stays untouched."""
 
+import re
+
 from bridge.content.bundled import zipped
 from bridge.content.lua import lua_file
 from bridge.engine.plugin import SOURCES
 
-OVERLAY_NAME = "spring-cbr overlay 1"
+
+def overlay_name(game: str) -> str:
+    """It holds the game's, by which some bots decide whether they can play."""
+    return " ".join(["spring-cbr overlay for", *re.findall(r"[\w.]+", game, re.ASCII)])
 
 
 def overlay_archive(game: str, short_name: str, *, headless: bool) -> bytes:
     # The game's short name is kept because bots choose their configuration by it.
     info = {
-        "name": "spring-cbr overlay",
-        "version": "1",
+        "name": overlay_name(game),
         "shortname": short_name,
         "modtype": 1,
         "depend": [game],

@@ -5,7 +5,6 @@ import json
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 from bridge.content.lookup import Content, ask_unitsync
@@ -13,8 +12,10 @@ from bridge.content.overlay import overlay_archive
 from bridge.engine.archives import archives_stamp
 from bridge.engine.cache import cached_folder, fingerprint
 from bridge.engine.plugin import SOURCES
+from casebase.domain.errors import UserError
 
 Position = tuple[float, float]
+DEALT = "turns"  # in place of a faction: the game's own rule gives one
 
 
 @dataclass(frozen=True)
@@ -25,9 +26,22 @@ class Stage:
     folders: tuple[Path, ...]
     starts: tuple[Position, Position]
     options: dict[str, str]  # the game's own defaults, which a lobby would send
+    factions: tuple[str, ...]
+    lua_ais: tuple[str, ...]
+    checksums: dict[str, str]  # of the game's and the map's contents
+
+    def faction(self, wanted: str | None) -> str:
+        """Its name in the game, or nothing if the start script is to leave it open."""
+        if wanted is None:
+            return self.factions[0] if self.factions else ""
+        known = {DEALT: "", **{name.casefold(): name for name in self.factions}}
+        if wanted.casefold() not in known:
+            raise UserError(
+                f"{self.game} has no faction {wanted!r}. Use one of {', '.join([*self.factions, DEALT])}."
+            )
+        return known[wanted.casefold()]
 
 
-@cache
 def stage_for(content: Content, *, headless: bool) -> Stage:
     code = [*sorted((SOURCES / "lua").glob("*.lua")), *sorted(Path(__file__).parent.glob("*.py"))]
     key = fingerprint(repr((content, headless)), *code, archives_stamp(content.folders))
@@ -43,8 +57,18 @@ def stage_for(content: Content, *, headless: bool) -> Stage:
 
     folder = cached_folder(f"stages/{key}", fill)
     details = json.loads((folder / "details.json").read_text())
-    starts = opposite_starts(details["starts"], *details["size"])
-    return Stage(key, content.game, content.map, (folder, *content.folders), starts, details["options"])
+    dry = [start for start, height in zip(details["starts"], details["heights"], strict=True) if height >= 0]
+    return Stage(
+        key,
+        content.game,
+        content.map,
+        (folder, *content.folders),
+        opposite_starts(dry if len(set(map(tuple, dry))) >= 2 else details["starts"], *details["size"]),
+        details["options"],
+        tuple(details["factions"]),
+        tuple(details["lua_ais"]),
+        details["checksums"],
+    )
 
 
 def opposite_starts(starts: Sequence[Position], width: float, height: float) -> tuple[Position, Position]:

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 _BOOL, _LIST, _NUMBER, _STRING = 1, 2, 3, 4
+_SIXTEEN_BITS, _SQUARE = 2, 8
 
 
 class Unitsync:
@@ -41,13 +42,11 @@ class Unitsync:
         return [(self.text("GetInfoKey", index), value(index)) for index in range(count)]
 
     def listing(self) -> dict[str, Any]:
-        games, bots = {}, {}
+        games = {}
         for index in range(self.call("GetPrimaryModCount")):
             info = dict(self.info(self.call("GetPrimaryModInfoCount", index)))
             games[info.get("name", "")] = [info.get("name_pure", ""), info.get("shortname", "")]
-        for index in range(self.call("GetSkirmishAICount")):
-            info = dict(self.info(self.call("GetSkirmishAIInfoCount", index)))
-            bots[info.get("shortName", "")] = info.get("version", "")
+        bots = dict(map(self.bot, range(self.call("GetSkirmishAICount"))))
         maps = [self.text("GetMapName", index) for index in range(self.call("GetMapCount"))]
         return {"games": games, "maps": maps, "bots": bots}
 
@@ -55,13 +54,45 @@ class Unitsync:
         info = self.info(self.call("GetMapInfoCount", self.listing()["maps"].index(map_name)))
         xs, zs = ([value for key, value in info if key == axis] for axis in ("xPos", "zPos"))
         size = [dict(info).get(key) or 0 for key in ("width", "height")]
+        installed = self.call("GetSkirmishAICount")
         self.call("AddAllArchives", game)
         options = {
             self.text("GetOptionKey", index): default
             for index in range(self.call("GetModOptionCount"))
             if (default := self.option_default(index)) is not None
         }
-        return {"starts": list(zip(xs, zs, strict=True)), "size": size, "options": options}
+        starts = list(zip(xs, zs, strict=True))
+        # With a game loaded, its Lua AIs follow the installed ones.
+        lua_ais = [self.bot(index) for index in range(installed, self.call("GetSkirmishAICount"))]
+        return {
+            "starts": starts,
+            "heights": self.heights(map_name, starts),
+            "size": size,
+            "options": options,
+            "factions": [self.text("GetSideName", index) for index in range(self.call("GetSideCount"))],
+            "lua_ais": [name for name, _ in lua_ais],
+            # Of the contents of each archive and of all that it depends on.
+            "checksums": {
+                "game": f"{self.call('GetPrimaryModChecksumFromName', game, returns=ctypes.c_uint):08x}",
+                "map": f"{self.call('GetMapChecksumFromName', map_name, returns=ctypes.c_uint):08x}",
+            },
+        }
+
+    def bot(self, index: int) -> tuple[str, str]:
+        info = dict(self.info(self.call("GetSkirmishAIInfoCount", index)))
+        return info.get("shortName", ""), info.get("version", "")
+
+    def heights(self, map_name: str, places: list[tuple[float, float]]) -> list[float]:
+        """Above the water, at each place."""
+        width, depth = ctypes.c_int(), ctypes.c_int()
+        self.call("GetInfoMapSize", map_name, "height", ctypes.byref(width), ctypes.byref(depth))
+        samples = (ctypes.c_uint16 * max(width.value * depth.value, 1))()
+        self.call("GetInfoMap", map_name, "height", samples, _SIXTEEN_BITS)
+        low, high = (
+            self.call(f"GetMap{end}Height", map_name, returns=ctypes.c_float) for end in ("Min", "Max")
+        )
+        indices = (int(z) // _SQUARE * width.value + int(x) // _SQUARE for x, z in places)
+        return [low + (high - low) * samples[index % len(samples)] / 65536 for index in indices]
 
     def option_default(self, index: int) -> str | None:
         kind = self.call("GetOptionType", index)

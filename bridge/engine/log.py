@@ -12,6 +12,13 @@ _FAILURE = re.compile(r"Skirmish AI <AdaptiveAAI[^>]*>: \[spring-cbr\] failure: 
 _CRASH = re.compile(r"\[CrashHandler\] Error: .* in Spring ")
 _FATAL = re.compile(r"Fatal: |Error: \[(ExitSpringProcess|SpringApp)|Warning: \[Game::Load\].*exception")
 _LUA_ERROR = re.compile(r"Error: .*(LuaRules|Failed to load|\.lua)|.*Error.*\.lua")
+# An error that the engine itself caught ends the rules, while a game's own complaint may be harmless.
+_CAUGHT_LUA_ERROR = re.compile(r"Error: \[(LuaRules|LuaGaia)::\w+\]|Error: \[\w+::LoadCode\]")
+_LOST_AI = re.compile(
+    r"Error: (Failed to initialize an AI for team|Skirmish AI \S+ not found|\[AIWrapper::.* handling EVENT_INIT"
+    r"|\[\w+\] unknown skirmish AI|Loading (AI Interface|Skirmish AI) library)"
+    r"|\[Game::\w+\] \w+ skirmish AI \"(?!AdaptiveAAI).* being removed from team"
+)
 
 
 @dataclass
@@ -28,7 +35,9 @@ class EngineLog:
     failure: str = ""  # the shim cannot play
     crash: str = ""
     not_reproducible: str = ""
-    _fatal: str = ""
+    fatal: str = ""
+    lost_ai: str = ""  # another AI did not load, or the engine removed it
+    _caught_lua_error: str = ""
     _lua_error: str = ""
     _head: list[str] = field(default_factory=list)
     _tail: deque[str] = field(default_factory=lambda: deque(maxlen=_KEPT_LINES))
@@ -56,13 +65,19 @@ class EngineLog:
         elif _CRASH.match(message):
             self.crash = self.crash or message
         elif _FATAL.match(message):
-            self._fatal = self._fatal or message
+            self.fatal = self.fatal or message
+        elif _LOST_AI.match(message):
+            # A beaten team's AI is removed too.
+            if not (self.result or self.lost_ai):
+                self.lost_ai = message[:600]
+        elif _CAUGHT_LUA_ERROR.match(message):
+            self._caught_lua_error = self._caught_lua_error or message
         elif _LUA_ERROR.match(message):
             self._lua_error = self._lua_error or message
 
     @property
     def relevant_error(self) -> str:
-        return (self.crash or self._fatal or self._lua_error)[:600]
+        return (self.crash or self.fatal or self._caught_lua_error or self._lua_error)[:600]
 
     @property
     def text(self) -> str:

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from bridge.service.session import Session
 from casebase.domain.outcomes import Outcome
-from casebase.domain.recording import Decision, Ending
+from casebase.domain.recording import Decision
 
 
 @dataclass(frozen=True)
@@ -18,21 +17,7 @@ class MatchResult:
     units_built: int = 0  # by our side
     reproducible: bool = False
     detail: str = ""  # why it failed, or why it is not reproducible
-    policy_error: str = ""  # the traceback, if the policy raised
+    policy_error: str = ""  # the traceback, if a policy raised or hung
     log: str = field(default="", repr=False)  # the engine's output, kept after a failure
-
-    @classmethod
-    def of(cls, session: Session, ending: Ending, log: str = "") -> "MatchResult":
-        return cls(
-            ending.outcome,
-            ending.frames,
-            session.observations,
-            ending.digest,
-            session.decisions,
-            session.adviser.fitness_history,
-            len(session.own_units) - 1,
-            ending.reproducible,
-            ending.detail,
-            session.policy_error,
-            log,
-        )
+    opponent_decisions: list[Decision] = field(default_factory=list)  # if it had a policy
+    interrupted: bool = False  # something outside the match ended it, so it says nothing about the players

@@ -2,35 +2,34 @@
 
 import hashlib
 
-from bridge.content.overlay import OVERLAY_NAME
+from bridge.content.overlay import overlay_name
 from bridge.content.stage import Stage
 from bridge.engine.plugin import BOT_FOLDER, BOT_NAME
 from bridge.engine.sandbox import HERE
 from bridge.engine.script import is_key, is_safe, start_script
+from bridge.matches.seats import AAI, Human, LuaAI, SkirmishAI
 from bridge.matches.spec import MatchSpec
-from casebase.domain.parameters import Strategy
 
 UNLIMITED_SPEED = 100_000
 # Orders that travel through the engine's server land later the faster it runs. At this speed it is a few frames.
 FAIR_SPEED = 20
-SERVICE_WAIT_MS = 30_000
+_WAIT_WITHOUT_LIMIT = -1  # so that neither a pause nor a slow caller changes the match
 _COLOURS = ("0.0 0.45 0.7", "0.9 0.4 0.0")
 
 
 def match_script(spec: MatchSpec, stage: Stage, address: str, *, quit_at_end: bool = False) -> str:
-    opponent, other_team = spec.opponent, 1 - spec.team
-    speed = spec.speed or (1 if opponent.human else UNLIMITED_SPEED if opponent.is_aai else FAIR_SPEED)
+    speed = spec.speed or (1 if spec.has_human else UNLIMITED_SPEED if spec.in_lockstep else FAIR_SPEED)
     options: dict[str, object] = {
         key.lower(): value for key, value in stage.options.items() if is_key(key) and is_safe(value)
     }
     options |= {"cbr_seed": spec.draw("game"), "cbr_last_frame": spec.field.last_frame}
     options.setdefault("maxunits", 500)
-    if spec.speed or not opponent.human:  # otherwise the player may change the speed
+    if spec.speed or not spec.has_human:  # otherwise the player may change the speed
         options |= {"minspeed": speed, "maxspeed": speed}
     if quit_at_end:
         options["cbr_quit"] = 1
     game: dict[str, object] = {
-        "GameType": OVERLAY_NAME,
+        "GameType": overlay_name(stage.game),
         "MapName": stage.map,
         # The engine reads these bytes only when spaces separate them.
         "GameID": hashlib.sha256(str(spec.seed).encode()).digest()[:16].hex(" "),
@@ -41,40 +40,44 @@ def match_script(spec: MatchSpec, stage: Stage, address: str, *, quit_at_end: bo
         "RecordDemo": 0,
         "StartPosType": 3,
         "MODOPTIONS": options,
-        "PLAYER0": {"Name": "Player", **({"Team": other_team} if opponent.human else {"Spectator": 1})},
+        "PLAYER0": {"Name": "Player", "Spectator": 1},
     }
-    for team, (x, z) in enumerate(stage.starts):
-        colour = _COLOURS[team != spec.team]
-        game[f"TEAM{team}"] = {
+    bots: list[dict[str, object]] = []
+    for index, seat in sorted(enumerate(spec.seats), key=lambda entry: entry[1].team):
+        (x, z), faction = stage.starts[seat.team], stage.faction(seat.faction)
+        team = {
             "TeamLeader": 0,
-            "AllyTeam": team,
+            "AllyTeam": seat.team,
             "StartPosX": x,
             "StartPosZ": z,
-            "RgbColor": colour,
+            "RgbColor": _COLOURS[index if spec.has_human else seat.team],
         }
-        game[f"ALLYTEAM{team}"] = {"NumAllies": 0}
-
-    bots = {spec.team: _our_bot(spec, "player", spec.player.parameters, address if spec.service else "none")}
-    if opponent.is_aai:
-        bots[other_team] = _our_bot(spec, "opponent", opponent.parameters, "none")
-    elif opponent.human:
-        bots[spec.team]["Name"] = BOT_NAME
-    else:
-        bots[other_team] = {"ShortName": opponent.name, "Version": opponent.bot_version}
-    for index, team in enumerate(sorted(bots)):
-        game[f"AI{index}"] = {"Team": team, "Host": 0, **bots[team]}
+        game[f"TEAM{seat.team}"] = team | ({"Side": faction} if faction else {})
+        game[f"ALLYTEAM{seat.team}"] = {"NumAllies": 0}
+        host: dict[str, object] = {"Team": seat.team, "Host": 0}
+        match seat.controller:
+            case Human():
+                game["PLAYER0"] = {"Name": "Player", "Team": seat.team}
+            case AAI() as aai:
+                bots.append(host | _our_bot(spec, index, aai, address))
+            case SkirmishAI(name, version):
+                bots.append(host | {"ShortName": name, "Version": version})
+            case LuaAI(name):
+                bots.append(host | {"ShortName": name, "Version": "<not-versioned>"})
+    game |= {f"AI{number}": bot for number, bot in enumerate(bots)}
     return start_script({"GAME": game})
 
 
-def _our_bot(spec: MatchSpec, role: str, parameters: Strategy, address: str) -> dict[str, object]:
+def _our_bot(spec: MatchSpec, seat: int, aai: AAI, address: str) -> dict[str, object]:
     options = {
-        "service": address,
-        "wait_ms": 0 if spec.opponent.human else SERVICE_WAIT_MS,
-        "orders": "lockstep" if spec.opponent.is_aai else "engine",
-        "seed": spec.draw(role),
+        "service": address if seat in spec.served else "none",
+        "wait_ms": 0 if spec.has_human else _WAIT_WITHOUT_LIMIT,
+        "orders": "lockstep" if spec.in_lockstep else "engine",
+        "seed": spec.aai_seed(seat),
         "analysis": f"{HERE}/analysis",
-        "parameters": " ".join(f"{name}:{value}" for name, value in parameters.items()),
+        "parameters": " ".join(f"{name}:{value}" for name, value in aai.parameters.items()),
         "config": f"{HERE}/aai.cfg" if spec.field.aai_config else "",
     }
     given = {key: value for key, value in options.items() if value != ""}
-    return {"ShortName": BOT_NAME, "Version": BOT_FOLDER.name, "OPTIONS": given}
+    shown = {"Name": BOT_NAME} if spec.has_human else {}
+    return {"ShortName": BOT_NAME, "Version": BOT_FOLDER.name, "OPTIONS": given, **shown}

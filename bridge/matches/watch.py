@@ -1,20 +1,23 @@
 """Runs the engine and the service side by side until the match ends, and says how it ended."""
 
-import time
-from collections.abc import Callable
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
 from bridge.engine.process import EngineProcess
-from bridge.matches.spec import MatchSpec
+from bridge.matches.sessions import Sessions, Verdict
 from bridge.service.listener import Listener
-from bridge.service.session import Session
-from casebase.domain.clock import OBSERVATION_INTERVAL
+from bridge.service.stopwatch import Stopwatch
+from casebase.domain.clock import FRAMES_PER_MINUTE, OBSERVATION_INTERVAL, clock_time
 from casebase.domain.outcomes import Outcome
+
+# A player that has begun nothing by the first is given up on. In a shorter match, the second is long enough.
+_IDLE_FRAMES, _LEAST_IDLE_FRAMES = 2 * FRAMES_PER_MINUTE, FRAMES_PER_MINUTE // 2
+_SECONDS_PER_OBSERVATION = OBSERVATION_INTERVAL / 30
 
 
 @dataclass(frozen=True)
 class Deadlines:
-    """In seconds of wall time."""
+    """In seconds of wall time, without pauses."""
 
     loading: float = 180
     stalled_clock: float = 60
@@ -22,82 +25,137 @@ class Deadlines:
     last_words: float = 3  # for the shim's last message, or the engine's stack trace
 
 
-@dataclass(frozen=True)
-class Verdict:
-    outcome: Outcome
-    frames: int
-    detail: str = ""
-
-
 class Watch:
-    def __init__(self, spec: MatchSpec, engine: EngineProcess, session: Callable[[], Session | None]) -> None:
-        self._spec, self._engine, self._session = spec, engine, session
-
-    def until_the_end(
-        self, listener: Listener, deadlines: Deadlines, on_frame: Callable[[int], None], *, await_exit: bool
-    ) -> Verdict:
-        engine, spec = self._engine, self._spec
+    def __init__(
+        self,
+        sessions: Sessions,
+        engine: EngineProcess,
+        listener: Listener,
+        deadlines: Deadlines,
+        *,
+        await_exit: bool = False,
+    ) -> None:
+        self._sessions, self._spec, self._engine, self._listener = sessions, sessions.spec, engine, listener
+        self._deadlines, self._await_exit = deadlines, await_exit
+        self._frame, self._still = -1, Stopwatch()
+        self._over: Stopwatch | None = None
         listener.wake_on(engine.output)
-        frame, moved_at, over_at = -1, time.monotonic(), None
-        while not engine.has_exited:
-            listener.serve_once(0.2)
-            engine.read_output()
-            now, session = time.monotonic(), self._session()
-            if session and session.frame > frame:
-                frame, moved_at = session.frame, now
-                on_frame(frame)
-            if engine.log.result or engine.log.crash:
-                over_at = over_at or now
-                said_all = not spec.service or (session and session.result and not engine.log.crash)
-                is_leaving = await_exit and not engine.log.crash
-                waited = now - over_at > (deadlines.leaving if is_leaving else deadlines.last_words)
-                if not spec.opponent.human and (waited or (said_all and not await_exit)):
-                    break
-            elif fault := self._fault(session, now - moved_at, deadlines):
-                return self._failed(fault)
-        return self._verdict()
 
-    def _fault(self, session: Session | None, still_for: float, deadlines: Deadlines) -> str:
-        log, spec = self._engine.log, self._spec
-        if log.failure:
-            return log.failure
+    def advance(self) -> Verdict | None:
+        engine, session = self._engine, self._sessions.ours
+        is_busy = self._listener.serve_once(0.2)
+        engine.read_output()
+        if session and session.frame > self._frame:
+            self._frame, self._still = session.frame, Stopwatch()
+            self._sessions.audience.on_frame(self._frame)
+        if engine.has_exited:
+            return None if is_busy else self._documented(self._verdict())
+        if engine.log.result or engine.log.crash:
+            return self._documented(self._verdict()) if self._has_said_all() else None
+        fault = self._fault()
+        return fault and self._documented(fault)
+
+    def deliver(self, client: bytes, payload: bytes) -> None:
+        self._listener.send(client, payload)
+        self._still = Stopwatch()
+
+    def _has_said_all(self) -> bool:
+        self._over = self._over or Stopwatch()
+        if self._spec.has_human:  # who may play on
+            return False
+        if self._engine.log.crash:
+            return self._over.seconds > self._deadlines.last_words
+        if self._await_exit:
+            return self._over.seconds > self._deadlines.leaving
+        heard = [session for session in self._sessions.by_seat.values() if session.result]
+        return len(heard) == len(self._spec.served) or self._over.seconds > self._deadlines.last_words
+
+    def _fault(self) -> Verdict | None:
+        log, spec, session, deadlines = self._engine.log, self._spec, self._sessions.ours, self._deadlines
+        if cause := self._broken_player():
+            return self._failed(cause, never_started=True)
+        # Bots analyse the map in the first frame, which belongs to the loading.
+        if (session is None or session.observations < 2) and self._still.seconds > deadlines.loading:
+            return (
+                self._failed(f"the engine was still loading after {deadlines.loading:g} s")
+                if spec.service
+                else None
+            )
         if session is None:
-            late = spec.service and still_for > deadlines.loading
-            return f"the engine was still loading after {deadlines.loading:g} s" if late else ""
+            return None
         if not session.hello.has_enemy:
-            return "the game gave the opponent no start unit"
+            return self._failed("the game gave the opponent no start unit")
         if session.observations > 2 and not log.referee_ready:
-            return "the game did not load the referee, so its LuaRules are missing or broken"
+            return self._failed("the game did not load the referee, so its LuaRules are missing or broken")
         if session.frame > spec.field.last_frame + 20 * OBSERVATION_INTERVAL and not session.result:
-            return "the game's rules stopped running"
-        if still_for > deadlines.stalled_clock and not spec.opponent.human:
-            return f"the game's clock stood still for {deadlines.stalled_clock:g} s"
+            return self._failed("the game's rules stopped running")
+        if session.frame >= _IDLE_FRAMES and (idle := self._idle_player()):
+            return self._failed(idle, never_started=True)
+        patience = deadlines.stalled_clock + _SECONDS_PER_OBSERVATION / (spec.speed or math.inf)
+        if session.observations >= 2 and self._still.seconds > patience and not spec.has_human:
+            return self._failed(f"the game's clock stood still for {deadlines.stalled_clock:g} s")
+        return None
+
+    def _broken_player(self) -> str:
+        log = self._engine.log
+        if log.failure or not log.lost_ai:
+            return log.failure
+        return f"the engine could not run {self._spec.theirs.name}: {log.lost_ai}"
+
+    def _idle_player(self) -> str:
+        session = self._sessions.ours
+        for side, seat in enumerate(self._spec.seats):
+            if session and seat.must_build and session.units_built(side) == 0:
+                who = f"the opponent, {seat.controller.name}," if side else "AAI"
+                return (
+                    f"{who} built nothing by {clock_time(session.frame)}. It may not support this game, "
+                    "the game may ignore its orders, or its start position may have no room"
+                )
         return ""
 
     def _verdict(self) -> Verdict:
-        log, session = self._engine.log, self._session()
-        if log.result is None and self._human_left():
+        engine, session = self._engine, self._sessions.ours
+        result = engine.log.result
+        if cause := self._broken_player():
+            return self._failed(cause, never_started=True)
+        if result is None and self._spec.has_human and not engine.log.crash and engine.quit_normally():
             if session and session.observations:
                 return Verdict(Outcome.TIMEOUT, session.frame, "you left before the end, so it was cut short")
             return self._failed("the window was closed before the match began")
-        if log.result is None:
-            return self._failed("the engine " + ("crashed" if log.crash else self._engine.exit_status()))
+        if result is None:
+            # The engine reports its own crashes and fatal errors, so a silent end came from outside.
+            failed = self._failed("the engine " + ("crashed" if engine.log.crash else engine.exit_status()))
+            return replace(failed, interrupted=not (engine.log.crash or engine.log.fatal))
         if self._spec.service and not (session and session.observations and session.hello.has_enemy):
             return self._failed("the game ended before both sides had a unit")
-        if log.result.timed_out:
-            return Verdict(Outcome.TIMEOUT, log.result.frame)
-        if log.result.winner is None:
-            return Verdict(Outcome.DRAW, log.result.frame)
+        is_telling = result.frame >= _LEAST_IDLE_FRAMES or not (result.timed_out or self._spec.has_human)
+        if is_telling and (idle := self._idle_player()):
+            ended = "" if result.timed_out else "the game ended, but "
+            return self._failed(ended + idle, never_started=True)
+        if result.timed_out:
+            return Verdict(Outcome.TIMEOUT, result.frame)
+        if result.winner is None:
+            return Verdict(Outcome.DRAW, result.frame)
+        return Verdict(Outcome.WIN if result.winner == self._spec.team else Outcome.LOSS, result.frame)
+
+    def _failed(self, cause: str, *, never_started: bool = False) -> Verdict:
+        session, log = self._sessions.ours, self._engine.log
+        started = bool(session and session.observations and session.hello.has_enemy and log.referee_ready)
+        said = "" if log.lost_ai else log.relevant_error
+        outcome = Outcome.CRASH if started and not never_started else Outcome.NOT_STARTED
         return Verdict(
-            Outcome.WIN if log.result.winner == self._spec.team else Outcome.LOSS, log.result.frame
+            outcome,
+            max(session.frame, 0) if session else 0,
+            cause + f". The engine said: {said}" * bool(said),
         )
 
-    def _human_left(self) -> bool:
-        return self._spec.opponent.human and not self._engine.log.crash and self._engine.quit_normally()
-
-    def _failed(self, cause: str) -> Verdict:
-        session, log = self._session(), self._engine.log
-        started = bool(session and session.observations and session.hello.has_enemy and log.referee_ready)
-        detail = cause + (f". The engine said: {log.relevant_error}" if log.relevant_error else "")
-        outcome = Outcome.CRASH if started and not log.failure else Outcome.NOT_STARTED
-        return Verdict(outcome, max(session.frame, 0) if session else 0, detail)
+    def _documented(self, verdict: Verdict) -> Verdict:
+        log, spec = self._engine.log, self._spec
+        doubt = (
+            log.not_reproducible
+            if spec.in_lockstep
+            else f"{spec.theirs.name}'s orders do not come in lockstep"
+        )
+        return replace(
+            verdict, doubt=doubt, log=log.text if verdict.outcome.is_failure or self._await_exit else ""
+        )

@@ -35,12 +35,11 @@ class Battle:
         self._next_id = 2
         self._front = 0.5  # 0 is at side 0's commander
 
-    @property
-    def strategy(self) -> Strategy:
-        return self._sides[0].strategy
+    def strategy(self, side: int) -> Strategy:
+        return self._sides[side].strategy
 
-    def apply(self, changes: Strategy) -> None:
-        self._sides[0].strategy = {**self.strategy, **changes}
+    def apply(self, side: int, changes: Strategy) -> None:
+        self._sides[side].strategy = {**self.strategy(side), **changes}
 
     @property
     def outcome(self) -> Outcome | None:

@@ -1,58 +1,82 @@
 """Plays a toy match through the real protocol, service and recorder."""
 
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from typing import Any, BinaryIO
 
 import msgpack
 
-from bridge.matches.players import adviser_for
 from bridge.matches.result import MatchResult
+from bridge.matches.seats import AAI
+from bridge.matches.sessions import Audience, Sessions, Verdict
 from bridge.matches.spec import MatchSpec
+from bridge.matches.stepping import LiveMatch
 from bridge.mock import shim
 from bridge.mock.battle import Battle
-from bridge.service.dispatcher import Dispatcher
-from bridge.service.protocol import Hello
-from bridge.service.session import Session
 from casebase.domain.arena import Arena
 from casebase.domain.clock import OBSERVATION_INTERVAL
-from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Outcome
 from casebase.domain.parameters import Strategy
 from casebase.formats.casebase_file import BUNDLED, load_casebase
 
 
 def mock_arena(spec: MatchSpec) -> Arena:
-    """The units of the player's case base, or else of the bundled game."""
-    return replace(load_casebase(spec.player.casebase or BUNDLED).arena, map="Mock")
+    """The units of our case base, or else of the bundled game."""
+    return replace((spec.ours.casebase or load_casebase(BUNDLED)).arena, map="Mock")
+
+
+class MockEngine:
+    """As in the real shim, an answer takes effect at the next observation, and the opening at once."""
+
+    def __init__(self, sessions: Sessions) -> None:
+        self._sessions, self._spec = sessions, sessions.spec
+        self._answers: dict[bytes, Strategy] = {}
+        self._war = self._play()
+
+    def advance(self) -> Verdict | None:
+        return next(self._war)
+
+    def deliver(self, client: bytes, payload: bytes) -> None:
+        self._answers[client] = msgpack.unpackb(payload).get("parameters", {})
+
+    def _play(self) -> Iterator[Verdict | None]:
+        spec, arena = self._spec, mock_arena(self._spec)
+        theirs = spec.theirs.parameters if isinstance(spec.theirs, AAI) else {}
+        battle, frame = Battle(arena, spec.seed, (spec.ours.parameters, theirs)), 0
+        for seat in spec.served:
+            self._send(seat, shim.hello(arena, battle.strategy(seat), team=spec.seats[seat].team))
+            yield None
+        while frame <= spec.field.last_frame and not battle.outcome:
+            units = [
+                (id, kind, spec.seats[int(side)].team, *rest) for id, kind, side, *rest in battle.units()
+            ]
+            for seat in spec.served:
+                while bytes([seat]) not in self._answers:
+                    yield None
+                battle.apply(seat, changes := self._answers.pop(bytes([seat])))
+                income = battle.income()[2 * seat :] + battle.income()[: 2 * seat]
+                self._send(
+                    seat, shim.observation(frame, units, income, battle.strategy(seat) if changes else None)
+                )
+                yield None
+            battle.step()
+            frame += OBSERVATION_INTERVAL
+        outcome, frame = battle.outcome or Outcome.TIMEOUT, min(frame, spec.field.last_frame)
+        self._send(0, shim.end(frame, outcome))
+        yield Verdict(outcome, frame)
+
+    def _send(self, seat: int, message: dict[str, Any]) -> None:
+        if reply := self._sessions.dispatcher.handle(bytes([seat]), shim.pack(message)):
+            self.deliver(bytes([seat]), reply)
+
+
+@contextmanager
+def mock_match(spec: MatchSpec, record: BinaryIO | None = None) -> Iterator[LiveMatch]:
+    with closing(Sessions(spec, record, Audience())) as sessions:
+        yield LiveMatch(sessions, MockEngine(sessions))
 
 
 def play_mock_match(spec: MatchSpec, record: BinaryIO | None = None) -> MatchResult:
-    """As in the real shim, an answer takes effect at the next observation, and the opening at once."""
-    sessions: list[Session] = []
-
-    def open_session(hello: Hello) -> Session:
-        adviser = adviser_for(spec.player, hello, spec.draw("policy"), lambda notice: None)
-        sessions.append(Session(hello, spec.setup(hello.defaults), adviser, record))
-        return sessions[0]
-
-    dispatcher = Dispatcher(open_session)
-
-    def ask(message: dict[str, Any]) -> Strategy:
-        reply = msgpack.unpackb(dispatcher.handle(b"mock", shim.pack(message)))
-        if reply["type"] == "error":
-            raise UserError(reply["reason"])
-        return dict(reply["parameters"])
-
-    arena = mock_arena(spec)
-    battle = Battle(arena, spec.seed, (spec.player.parameters, spec.opponent.parameters))
-    changes, frame = ask(shim.hello(arena, battle.strategy)), 0
-    while frame <= spec.field.last_frame and not battle.outcome:
-        battle.apply(changes)
-        changes = ask(
-            shim.observation(frame, battle.units(), battle.income(), battle.strategy if changes else None)
-        )
-        battle.step()
-        frame += OBSERVATION_INTERVAL
-    outcome, frame = battle.outcome or Outcome.TIMEOUT, min(frame, spec.field.last_frame)
-    dispatcher.handle(b"mock", shim.pack(shim.end(frame, outcome)))
-    return MatchResult.of(sessions[0], sessions[0].finish(outcome, frame, reproducible=True))
+    with mock_match(spec, record) as match:
+        return match.play_out()

@@ -9,6 +9,7 @@ from bridge.service import protocol
 from bridge.service.protocol import Hello, Refusal
 from bridge.service.session import Session
 from casebase.domain.errors import UserError
+from casebase.domain.parameters import Strategy
 
 MAX_MATCHES = 256
 SECONDS_TO_LOSE_PLACE = 60  # in a full service, a match that is silent for this long makes way
@@ -29,23 +30,28 @@ class Dispatcher:
         self._on_refusal, self._on_fault, self._clock = on_refusal, on_fault, clock
         # In the order in which they were last heard, the longest silent first.
         self._sessions: dict[bytes, tuple[float, Session]] = {}
+        self._unanswered: dict[Session, tuple[bytes, dict[str, Any]]] = {}
 
     def __len__(self) -> int:
         return len(self._sessions)
 
     def handle(self, client: bytes, payload: bytes) -> bytes | None:
-        frame = -1
+        fields = None
         try:
             fields = protocol.unpack(payload)
-            frame = fields["frame"]
             return self._route(client, fields)
         except UserError as error:
-            return self._refuse(frame, Refusal("refused", str(error)))
+            return self._refuse(fields, Refusal("refused", str(error)))
         except Refusal as refusal:
-            return self._refuse(frame, refusal)
+            return self._refuse(fields, refusal)
         except Exception as error:
             self._contain(error)
-            return protocol.refuse(frame, Refusal("internal", "the service failed; see its output"))
+            return protocol.refuse(fields, Refusal("internal", "the service failed; see its output"))
+
+    def answer_now(self, session: Session, changes: Strategy) -> tuple[bytes, bytes]:
+        """The client and the answer, for a session that put its answer off."""
+        client, asked = self._unanswered.pop(session)
+        return client, protocol.answer(asked, changes)
 
     def expire(self, silent_seconds: float) -> None:
         """Close the matches whose shims have vanished. One that was only paused says hello again."""
@@ -54,20 +60,29 @@ class Dispatcher:
             self._drop(client)
 
     def _route(self, client: bytes, fields: dict[str, Any]) -> bytes | None:
-        frame = fields["frame"]
         if fields["type"] == "hello":
-            return protocol.answer("welcome", frame, self._admit(client, protocol.read_hello(fields)).open())
+            session = self._admit(client, protocol.read_hello(fields))
+            return self._answer(client, fields, session, session.open())
         if client not in self._sessions:
             raise Refusal("unknown_match", "this match has sent no hello")
         _, session = self._sessions.pop(client)
         self._sessions[client] = self._clock(), session
         if fields["type"] == "observation":
-            changes = session.observe(protocol.read_report(fields, session.hello))
-            return protocol.answer("reply", frame, changes)
-        session.result = protocol.read_result(fields)
-        session.frame = max(session.frame, frame)
+            return self._answer(
+                client, fields, session, session.observe(protocol.read_report(fields, session.hello))
+            )
+        session.result, session.last = protocol.read_end(fields, session.hello)
+        session.frame = max(session.frame, fields["frame"])
         self._drop(client)
         return None
+
+    def _answer(
+        self, client: bytes, asked: dict[str, Any], session: Session, changes: Strategy | None
+    ) -> bytes | None:
+        if changes is None:
+            self._unanswered[session] = client, asked
+            return None
+        return protocol.answer(asked, changes)
 
     def _admit(self, client: bytes, hello: Hello) -> Session:
         if client in self._sessions:
@@ -91,7 +106,7 @@ class Dispatcher:
             raise error
         self._on_fault("".join(traceback.format_exception(error)))
 
-    def _refuse(self, frame: int, refusal: Refusal) -> bytes:
+    def _refuse(self, fields: dict[str, Any] | None, refusal: Refusal) -> bytes:
         if refusal.code != "unknown_match":
             self._on_refusal(str(refusal))
-        return protocol.refuse(frame, refusal)
+        return protocol.refuse(fields, refusal)

@@ -99,8 +99,11 @@ class Listener:
         if self._socket in ready:
             client, *parts = self._socket.recv_multipart()
             if reply := self._dispatcher.handle(client, parts[0] if len(parts) == 1 else b""):
-                self._socket.send_multipart([client, reply])
+                self.send(client, reply)
         return self._socket in ready
+
+    def send(self, client: bytes, payload: bytes) -> None:
+        self._socket.send_multipart([client, payload])
 
     def __enter__(self) -> Self:
         return self

@@ -8,9 +8,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bridge.engine.system import Notify
-from bridge.matches.players import adviser_for
-from bridge.matches.spec import Player
+from bridge.matches.seats import AAI
+from bridge.matches.sessions import with_steering
+from bridge.matches.steering import adviser_for
 from bridge.service.dispatcher import Dispatcher
+from bridge.service.guard import Guard
 from bridge.service.listener import Listener
 from bridge.service.protocol import Hello
 from bridge.service.recording_folder import ForgivingFile, new_recording
@@ -18,13 +20,15 @@ from bridge.service.session import Session
 from casebase.domain.clock import OBSERVATION_INTERVAL, clock_time
 from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Goal, Outcome
-from casebase.domain.recording import Decision, Setup
+from casebase.domain.recording import Decision, Recording
+from casebase.formats.recording.writer import RecordingWriter
 from casebase.policies.adviser import Adviser
 
 SILENT_SECONDS = 600.0
 _POLL_SECONDS = 0.2
 _LAST_MESSAGES = 1000  # taken after a request to stop; a match's result may be among them
 _REMEMBERED_COMPLAINTS = 32
+_PATIENCE_SECONDS = 0.5  # for a policy's answer, after which the other matches are served
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,7 @@ class _OpenMatch:
 class Lobby:
     def __init__(
         self,
-        player: Player,
+        player: AAI,
         record: Path | None,
         notify: Notify,
         on_decision: Callable[[int, Decision], None] = lambda match, decision: None,
@@ -85,6 +89,7 @@ class Lobby:
     def tend(self, silent_seconds: float = SILENT_SECONDS) -> None:
         """The work between messages."""
         for session in self._matches:
+            session.guard.watch()
             self._report_policy_error(session)
         self.dispatcher.expire(silent_seconds)
 
@@ -105,24 +110,34 @@ class Lobby:
         tell(f"{arena.game!r} on {arena.map!r}, team {hello.team}, goal {aim}{_joined(hello)}")
         player, adviser = _advised(player, hello, tell)
         file = new_recording(self._record, arena.map, hello.team, cannot_record) if self._record else None
-        setup = Setup(None, hello.team, player.goal.value, player.target, player.policy)
-        session = Session(hello, setup, adviser, file, lambda decision: self._on_decision(number, decision))
+        if writer := RecordingWriter(file) if file else None:
+            seats = with_steering(hello.seats[0], player), *hello.seats[1:]
+            writer.begin(
+                Recording(arena, seats, defaults=hello.defaults, disabled=hello.disabled, builds=hello.builds)
+            )
+        if not hello.has_metal:
+            tell(f"AAI finds no metal on {arena.map!r}, so it will build no mines")
+        guard = Guard(adviser, player.timeout, _PATIENCE_SECONDS)
+        session = Session(hello, guard, writer, lambda decision: self._on_decision(number, decision))
         self._matches[session] = _OpenMatch(number, file)
         return session
 
-    def _player_for(self, hello: Hello) -> Player:
+    def _player_for(self, hello: Hello) -> AAI:
         """The AI options win over the service's own. As on the command line, a target alone means a tie."""
         goal = hello.goal or (self._player.goal if hello.target is None else Goal.TIE)
         target = self._player.target if hello.target is None else hello.target
         return replace(self._player, goal=goal, target=target if goal == Goal.TIE else 0.0)
 
     def _close(self, session: Session) -> None:
+        session.guard.close()
         self._report_policy_error(session)
         match, frames = self._matches.pop(session), max(session.frame, session.hello.frame)
         outcome = session.outcome if session.observations else None
         if outcome:
             detail = f"a lobby's match{_joined(session.hello)}"
-            session.finish(outcome, frames, reproducible=False, detail=detail)
+            session.finish(
+                outcome, frames, reproducible=False, detail=detail, policy_failed=match.policy_has_failed
+            )
         else:
             session.abandon()
         recording = None
@@ -136,11 +151,11 @@ class Lobby:
 
     def _report_policy_error(self, session: Session) -> None:
         match = self._matches[session]
-        if session.policy_error and not match.policy_has_failed:
+        if session.guard.error and not match.policy_has_failed:
             match.policy_has_failed = True
             self._notify(
                 f"Match {match.number}: the policy failed, and the match goes on with its last parameters:\n"
-                + session.policy_error
+                + session.guard.error
             )
 
     def _complain(self, message: str) -> None:
@@ -150,15 +165,20 @@ class Lobby:
             self._notify(message)
 
 
-def _advised(player: Player, hello: Hello, tell: Notify) -> tuple[Player, Adviser]:
+def _advised(player: AAI, hello: Hello, tell: Notify) -> tuple[AAI, Adviser]:
     """A match that the case base does not fit is still worth recording: a fitting one is built from those."""
-    seed = secrets.randbits(64)
+
+    def adviser(aai: AAI) -> Adviser:
+        return adviser_for(
+            aai, hello.arena, hello.defaults, hello.parameters, secrets.randbits(64), tell, hello.frame
+        )
+
     try:
-        return player, adviser_for(player, hello, seed, tell)
+        return player, adviser(player)
     except UserError as error:
         tell(f"playing without a policy, because {error}")
-        plain = replace(player, policy="none", casebase=None)
-        return plain, adviser_for(plain, hello, seed, tell)
+        plain = AAI(goal=player.goal, target=player.target)
+        return plain, adviser(plain)
 
 
 def _joined(hello: Hello) -> str:

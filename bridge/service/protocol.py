@@ -1,18 +1,21 @@
 """The service's half of the protocol in docs/protocol.md. Every message is checked here, once."""
 
 import math
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
 import msgpack
 import numpy as np
+from numpy.typing import NDArray
 
-from bridge.protocol_constants import MAX_MESSAGE_BYTES, PROTOCOL_VERSION
+from bridge.protocol_constants import MAX_MESSAGE_BYTES, OLDEST_PROTOCOL_VERSION, PROTOCOL_VERSION
 from casebase.domain.arena import Arena
-from casebase.domain.observations import ELMOS_PER_SQUARE, MAX_UNITS, UNIT, Observations
+from casebase.domain.observations import ELMOS_PER_SQUARE, MAX_UNITS, NO_SIDE, UNIT, Observations
 from casebase.domain.outcomes import Goal
 from casebase.domain.parameters import DEFAULT_STRATEGY, PARAMETERS, Strategy
+from casebase.domain.recording import ControllerKind, SeatRecord
 
 WIRE_UNIT = np.dtype(
     [
@@ -28,10 +31,10 @@ WIRE_UNIT = np.dtype(
 MAX_FRAME = 30 * 60 * 60 * 48
 RESULTS = ("win", "loss", "draw", "timeout", "team_died", "released")
 MAX_TARGET = 100
-_NO_SIDE = 2
 _LONGEST_REASON = 500
 _TEAMS = range(256)
 _LEFT_TO_SERVICE = ("", "auto")
+_NO_UNITS, _NO_INCOME = np.empty(0, UNIT), np.zeros((1, 2, 2), np.float32)
 
 
 class Refusal(Exception):
@@ -50,6 +53,10 @@ class Hello:
     target: float | None
     defaults: Strategy
     parameters: Strategy
+    seats: tuple[SeatRecord, ...]  # this bot's first, then its enemies', then its allies'
+    disabled: tuple[int, ...]
+    builds: dict[str, str]
+    has_metal: bool
 
     @property
     def has_enemy(self) -> bool:
@@ -74,10 +81,9 @@ def unpack(payload: bytes) -> dict[str, Any]:
         raise Refusal("malformed", "the message is not msgpack, or is beyond its limits") from error
     if not isinstance(fields, dict):
         raise Refusal("malformed", "the message is not a map")
-    if fields.get("version") != PROTOCOL_VERSION:
-        raise Refusal(
-            "version", f"this service speaks protocol {PROTOCOL_VERSION}; run `spring-cbr install` again"
-        )
+    if fields.get("version") not in range(OLDEST_PROTOCOL_VERSION, PROTOCOL_VERSION + 1):
+        spoken = f"{OLDEST_PROTOCOL_VERSION} to {PROTOCOL_VERSION}"
+        raise Refusal("version", f"this service speaks protocols {spoken}; run `spring-cbr install` again")
     if fields.get("type") not in ("hello", "observation", "end"):
         raise Refusal("malformed", "the type is not hello, observation or end")
     if type(fields.get("frame")) is not int or not 0 <= fields["frame"] <= MAX_FRAME:
@@ -86,49 +92,102 @@ def unpack(payload: bytes) -> dict[str, Any]:
 
 
 def read_hello(fields: dict[str, Any]) -> Hello:
-    try:
-        sides = np.full(len(_TEAMS), _NO_SIDE, np.uint8)
+    with _malformed("hello"):
+        sides = np.full(len(_TEAMS), NO_SIDE, np.uint8)
         for side, key in enumerate(("allies", "enemies")):
             sides[[_TEAMS.index(team) for team in fields[key]]] = side
+        arena = Arena.from_fields(fields)
+        added = fields if fields["version"] > 1 else _as_version_2(fields)
         return Hello(
             fields["frame"],
             _TEAMS.index(fields["team"]),
-            Arena.from_fields(fields),
+            arena,
             sides,
             _goal(fields["goal"].strip().lower()),
             _target(fields["target"].strip().lower()),
             {**DEFAULT_STRATEGY, **_strategy(fields["defaults"])},
             {**DEFAULT_STRATEGY, **_strategy(fields["parameters"])},
+            _seats(added["teams"], fields["team"]),
+            tuple(1 + range(1, len(arena.unit_types) + 1).index(id) for id in added["disabled"]),
+            {str(part): str(build) for part, build in added["builds"].items()},
+            bool(added["has_metal"]),
         )
-    except (KeyError, ValueError, TypeError, IndexError, AttributeError, OverflowError) as error:
-        raise Refusal("malformed", f"bad hello: {error!r}") from error
 
 
 def read_report(fields: dict[str, Any], hello: Hello) -> Report:
-    try:
-        income = np.array([_finite(value) for value in fields["income"]])
-        income = (np.round(income.reshape(2, 2) * 8) / 8 + 0.0).astype(np.float32)
-        observation = Observations.single(fields["frame"], _units(fields["units"], hello), income)
-        return Report(observation, _strategy(fields["parameters"]), int(fields["missed"]))
-    except (KeyError, ValueError, TypeError, AttributeError, OverflowError) as error:
-        raise Refusal("malformed", f"bad observation: {error!r}") from error
+    with _malformed("observation"):
+        return Report(_observation(fields, hello), _strategy(fields["parameters"]), int(fields["missed"]))
 
 
-def read_result(fields: dict[str, Any]) -> str:
+def read_end(fields: dict[str, Any], hello: Hello) -> tuple[str, Observations | None]:
+    """The result, and the field at the last frame if the shim could still read it."""
     if fields.get("result") not in RESULTS:
         raise Refusal("malformed", f"the result is not one of {', '.join(RESULTS)}")
-    return str(fields["result"])
+    with _malformed("end"):
+        return str(fields["result"]), _observation(fields, hello) if "units" in fields else None
 
 
-def answer(kind: str, frame: int, parameters: Strategy) -> bytes:
-    return bytes(
-        msgpack.packb({"type": kind, "version": PROTOCOL_VERSION, "frame": frame, "parameters": parameters})
-    )
+def answer(asked: dict[str, Any], parameters: Strategy) -> bytes:
+    """In the version of the message that it answers."""
+    kind = "welcome" if asked["type"] == "hello" else "reply"
+    fields = {"type": kind, "version": int(asked["version"]), "frame": asked["frame"]}
+    return bytes(msgpack.packb(fields | {"parameters": parameters}))
 
 
-def refuse(frame: int, refusal: Refusal) -> bytes:
-    fields = {"type": "error", "version": PROTOCOL_VERSION, "frame": frame}
-    return bytes(msgpack.packb(fields | {"code": refusal.code, "reason": str(refusal)}))
+def refuse(asked: dict[str, Any] | None, refusal: Refusal) -> bytes:
+    version, frame = (int(asked["version"]), asked["frame"]) if asked else (PROTOCOL_VERSION, -1)
+    fields = {"type": "error", "version": version, "frame": frame, "code": refusal.code}
+    return bytes(msgpack.packb(fields | {"reason": str(refusal)}, unicode_errors="backslashreplace"))
+
+
+@contextmanager
+def _malformed(kind: str) -> Iterator[None]:
+    try:
+        yield
+    except (LookupError, ValueError, TypeError, AttributeError, OverflowError) as error:
+        raise Refusal("malformed", f"bad {kind}: {error!r}") from error
+
+
+def _as_version_2(hello: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 tells only which teams are on the bot's side."""
+    unknown = {"faction": "", "handicap": 0, "controller": "", "name": ""}
+    sides = enumerate([dict.fromkeys([hello["team"], *hello["allies"]]), hello["enemies"]])
+    teams = [unknown | {"team": team, "ally": ally} for ally, members in sides for team in members]
+    return {"teams": teams, "disabled": [], "builds": {}, "has_metal": True}
+
+
+def _seats(teams: list[dict[str, Any]], own_team: int) -> tuple[SeatRecord, ...]:
+    seats = [
+        SeatRecord(
+            team=_TEAMS.index(team["team"]),
+            ally=_TEAMS.index(team["ally"]),
+            controller=ControllerKind(team["controller"] or ControllerKind.UNKNOWN),
+            name=str(team["name"]) or "unknown",
+            faction=str(team["faction"]),
+            handicap=round(_finite(team["handicap"]), 4),
+        )
+        for team in teams
+    ]
+    ours = next((seat for seat in seats if seat.team == own_team), SeatRecord(own_team, own_team))
+    return tuple(sorted(seats, key=lambda seat: (seat is not ours, seat.ally == ours.ally)))
+
+
+def _observation(fields: dict[str, Any], hello: Hello) -> Observations:
+    units = _units(fields["units"], hello)
+    if (units["side"] == NO_SIDE).any():
+        raise ValueError("a unit belongs to a team that the hello did not name")
+    frames, sizes, income = np.array([fields["frame"]]), np.array([len(units)]), _amounts(fields["income"])
+    if fields["version"] == 1:
+        return Observations(frames, sizes, units, income)
+    sight = np.frombuffer(fields["sight"], np.uint8).reshape(len(units))
+    others = _units(fields["neutral"], hello) if fields["neutral"] != b"" else _NO_UNITS
+    neutral = Observations(frames, np.array([len(others)]), others, _NO_INCOME)
+    return Observations(frames, sizes, units, income, sight, _amounts(fields["stock"]), neutral)
+
+
+def _amounts(values: list[Any]) -> NDArray[np.float32]:
+    """Metal and energy of each side, in eighths."""
+    return np.array([round(_finite(value) * 8) / 8 for value in values], np.float32).reshape(1, 2, 2)
 
 
 def _goal(option: str) -> Goal | None:
@@ -178,8 +237,6 @@ def _units(packed: bytes, hello: Hello) -> np.ndarray[Any, np.dtype[np.void]]:
         raise ValueError("a unit is of an unknown type")
     if (wire["health"] > 100).any() or (wire["built"] > 1).any():
         raise ValueError("a unit's health is above 100, or its `built` above 1")
-    if (units["side"] == _NO_SIDE).any():
-        raise ValueError("a unit belongs to a team that the hello did not name")
     if (wire["id"][1:] <= wire["id"][:-1]).any():
         raise ValueError("units are not in rising order of id")
     return units

@@ -1,78 +1,78 @@
 """One shim's match, as the service sees it."""
 
-import traceback
 from collections.abc import Callable
-from typing import BinaryIO
 
-import msgpack
-
+from bridge.service.guard import Guard
 from bridge.service.outcome import CommanderWatch, stated_outcome
 from bridge.service.protocol import Hello, Refusal, Report
 from casebase.domain.observations import Digest, Observations
 from casebase.domain.outcomes import Outcome
 from casebase.domain.parameters import Strategy
-from casebase.domain.recording import Decision, Ending, Setup
+from casebase.domain.recording import Decision, Ending
 from casebase.formats.recording.writer import RecordingWriter
-from casebase.policies.adviser import Adviser
+from casebase.policies.base import Choice, Situation
 
 
 class Session:
+    """Several sessions of one match share a writer. That of seat 0 records the observations."""
+
     def __init__(
         self,
         hello: Hello,
-        setup: Setup,
-        adviser: Adviser,
-        stream: BinaryIO | None = None,
+        guard: Guard,
+        writer: RecordingWriter | None = None,
         on_decision: Callable[[Decision], None] = lambda decision: None,
+        seat: int = 0,
     ) -> None:
-        self.hello = hello
-        self.adviser = adviser
+        self.hello, self.guard = hello, guard
         self.decisions: list[Decision] = []
-        self.latest: Observations | None = None
         self.frame = hello.frame - 1
         self.observations = 0
         self.missed = 0
-        self.own_units: set[int] = set()  # every id seen, the commander's too
         self.result: str | None = None  # as the shim's last message gave it
-        self.policy_error = ""
-        self.commanders = CommanderWatch(hello.arena)
-        self._on_decision = on_decision
+        self.last: Observations | None = None
+        self._commanders = CommanderWatch(hello.arena)
+        self._units_seen: tuple[set[int], set[int]] = set(), set()
+        self._start_units = 0, 0
+        self._writer, self._seat, self._on_decision = writer, seat, on_decision
         self._digest = Digest()
-        self._writer = RecordingWriter(stream, hello.arena, setup) if stream else None
 
-    def open(self) -> Strategy:
+    def open(self) -> Strategy | None:
         """The opening strategy's changes."""
-        opening = self._ask(None)
         if self._writer:
-            self._writer.add_strategy(self.hello.frame, self.hello.parameters)
-        return opening
+            self._writer.add_strategy(self._seat, self.hello.frame, self.hello.parameters)
+        return self._ask(None)
 
-    def observe(self, report: Report) -> Strategy:
+    def observe(self, report: Report) -> Strategy | None:
         """The changes to make at the next observation."""
-        frame = int(report.observation.frames[0])
+        observation = report.observation
+        frame = int(observation.frames[0])
         if frame <= self.frame:
             raise Refusal("order", f"frame {frame} does not come after frame {self.frame}")
-        self.frame, self.latest, self.missed = frame, report.observation, report.missed
+        self.frame, self.missed = frame, report.missed
         self.observations += 1
-        units = report.observation.units
-        self.own_units.update(units["id"][units["side"] == 0].tolist())
-        self.commanders.see(report.observation)
-        self._digest.add(report.observation)
-        if self._writer:
-            if report.parameters:
-                self._writer.add_strategy(frame, report.parameters)
-            self._writer.add_observation(report.observation)
-        return self._ask(report.observation)
+        if self._writer and report.parameters:
+            self._writer.add_strategy(self._seat, frame, report.parameters)
+        if self._seat == 0:
+            self._follow(observation)
+        return self._ask(observation)
 
     @property
     def outcome(self) -> Outcome | None:
         """As far as the shim's messages prove one."""
-        return stated_outcome(self.result) or self.commanders.outcome
+        return stated_outcome(self.result) or self._commanders.outcome
 
-    def finish(self, outcome: Outcome, frames: int, *, reproducible: bool, detail: str = "") -> Ending:
-        ending = Ending(outcome, frames, str(self._digest), reproducible, detail)
+    def units_built(self, side: int = 0) -> int:
+        return len(self._units_seen[side]) - self._start_units[side]
+
+    def finish(
+        self, outcome: Outcome, frames: int, *, reproducible: bool, detail: str, policy_failed: bool
+    ) -> Ending:
+        ending = Ending(
+            outcome, frames, str(self._digest), reproducible, detail, self.units_built(), policy_failed
+        )
         if self._writer:
-            self._writer.finish(ending)
+            self._writer.finish(ending, self.last)
         return ending
 
     def abandon(self) -> None:
@@ -80,20 +80,43 @@ class Session:
         if self._writer:
             self._writer.flush()
 
-    def _ask(self, observation: Observations | None) -> Strategy:
-        try:
-            decision = self.adviser.advise(observation)
-            if decision and decision.cases:
-                msgpack.packb(decision.cases)  # what cannot be stored would later cost a whole block
-        except (Exception, SystemExit):
-            # A user's policy may fail in any way. The match goes on with the last parameters.
-            self.policy_error = traceback.format_exc()
-            self.adviser.drop_policy()
-            return {}
-        if decision is None:
-            return {}
-        self.decisions.append(decision)
+    def _follow(self, observation: Observations) -> None:
+        ours, theirs = self._units_seen
+        for id, side in zip(
+            observation.units["id"].tolist(), observation.units["side"].tolist(), strict=True
+        ):
+            (theirs if side else ours).add(id)
+        if self.observations == 1:
+            self._start_units = len(ours), len(theirs)
+        self._commanders.see(observation)
+        self._digest.add(observation)
         if self._writer:
-            self._writer.add_decision(decision)
-        self._on_decision(decision)
-        return decision.changed
+            self._writer.add_observation(observation)
+
+    def _ask(self, observation: Observations | None) -> Strategy | None:
+        return self._apply(self.guard.ask(observation))
+
+    def _apply(self, decisions: list[Decision]) -> Strategy:
+        changed: dict[str, float] = {}
+        for decision in decisions:
+            self.decisions.append(decision)
+            if self._writer:
+                self._writer.add_decision(self._seat, decision)
+            self._on_decision(decision)
+            changed |= decision.changed
+        return changed
+
+
+class LedSession(Session):
+    """Has no policy: it puts each answer off until the match's caller gives one."""
+
+    question: Situation | None = None
+
+    def answer(self, choice: Choice | Strategy | None) -> Strategy:
+        assert self.question
+        decision = self.guard.adviser.decision(self.question, choice)
+        self.question = None
+        return self._apply([decision] if decision else [])
+
+    def _ask(self, observation: Observations | None) -> None:
+        self.question = self.guard.adviser.situation(observation)

@@ -1,28 +1,31 @@
 """Plays several policies on the same fresh seeds, with the sides swapped in pairs."""
 
 import json
-from collections.abc import Callable, Sequence
+import re
+from collections import Counter
+from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
-from bridge.batches.batch import Resources, exclusive, play_batch
-from bridge.batches.journal import Journal, match_name
+from bridge.batches.batch import Batch, Progress
+from bridge.batches.executors import Resources
+from bridge.batches.journal import Journal
 from bridge.batches.seeds import evaluation_seeds, training_seeds
 from bridge.content.lookup import find_content
 from bridge.engine.system import Notify
 from bridge.matches.opponents import opponents
-from bridge.matches.players import checked_player
-from bridge.matches.spec import Field, MatchSpec, Player
+from bridge.matches.options import MatchOptions, PolicyLike
+from bridge.matches.planning import checked_field, factions
+from bridge.matches.seats import AAI
+from bridge.matches.spec import MatchSpec, duel
+from bridge.matches.steering import steered
 from bridge.tournaments import scoring
 from bridge.tournaments.scoring import Difference, PolicyScore, ScoredMatch
-from bridge.tournaments.statistics import Interval, is_decisive
-from casebase.domain.clock import minutes
+from bridge.tournaments.statistics import Interval
+from bridge.tournaments.tally import Tally
 from casebase.domain.errors import UserError
-from casebase.domain.outcomes import Goal, Outcome
-from casebase.features.summary import summarise
-from casebase.formats.casebase_file import BUNDLED, load_casebase
-from casebase.formats.recording.reader import load_recording
+from casebase.formats.outputs import check_replaceable
 from casebase.formats.storage import write_atomically
 
 VERSION = 1
@@ -31,18 +34,12 @@ _BLIND_CONTROLS = ("none", "random")
 
 
 @dataclass(frozen=True)
-class Trial:
+class Tournament:
     """What is to be measured. The first policy is the one under test."""
 
-    policies: Sequence[str]
-    goal: Goal | str | None
-    target: float | None
-    opponent: str
-    field: Field
+    policies: Sequence[PolicyLike]
+    options: MatchOptions
     games: int  # for each policy
-    seed: int
-    casebase: Path | None = None
-    settings: Path | None = None
     stop_early: bool = False
 
 
@@ -64,121 +61,98 @@ class EvaluationResult:
     policies: list[PolicyScore]
     differences: list[Difference]
     matches: list[ScoredMatch]
+    reused: int = field(default=0, compare=False)  # matches that were stored, and so were not played again
 
 
 def evaluate(
-    trial: Trial, folder: Path, resources: Resources, notify: Notify, on_progress: Callable[[int, int], None]
+    tournament: Tournament, folder: Path, resources: Resources, notify: Notify, on_progress: Progress
 ) -> EvaluationResult:
-    players = [
-        checked_player(policy, trial.goal, trial.target, trial.casebase, trial.settings)
-        for policy in dict.fromkeys(trial.policies)
-    ]
-    if trial.stop_early and len(players) < 2:
-        raise UserError("--stop-early compares the first two policies. Name a second with --policy.")
-    rounds = _plan(trial, players)
-    with exclusive(folder, notify):
-        journal = Journal(folder)
-        tally = _Tally(trial, players[0], rounds, journal)
-        missing = [spec for row in rounds for spec in row if not journal.get(match_name(spec))]
-        total, errors = len(rounds) * len(players), set()
-        on_progress(total - len(missing), total)
-        with closing(play_batch([] if tally.is_settled() else missing, resources, notify)) as batch:
-            for count, played in enumerate(batch, 1):
-                journal.add(played)
-                if (error := played.result.policy_error) and error not in errors:
-                    errors.add(error)
-                    notify(f"{played.spec.player.policy} failed; its match went on without it:\n{error}")
-                if played.result.outcome.is_failure:
-                    notify(f"Seed {played.spec.seed}: {played.result.outcome}: {played.result.detail}")
-                on_progress(total - len(missing) + count, total)
-                if tally.is_settled():
+    entrants = _entrants(tournament)
+    specs = _plan(tournament, entrants)
+    tally = Tally(specs, entrants, stop_early=tournament.stop_early)
+    journal, reused = Journal(folder, folder / "recordings", folder / "matches.jsonl"), 0
+    with journal.exclusive(notify):
+        check_replaceable(folder / FILE_NAME, "an evaluation", _is_evaluation)
+        batch = Batch(specs, journal, lambda spec: f"{spec.seed}-{spec.team}", notify)
+        with closing(batch.run(resources, on_progress)) as matches:
+            for match in matches:
+                tally.add(match)
+                reused += match.reused
+                if tally.is_decided:
                     break
-        result = tally.result()
+        result = replace(_result(specs[0], tournament, entrants[0], tally.columns), reused=reused)
         write_atomically(folder / FILE_NAME, json.dumps(asdict(result)).encode())
     return result
 
 
-def _plan(trial: Trial, players: list[Player]) -> list[list[MatchSpec]]:
-    """A round is one seed and one side, for every policy."""
-    training_seeds(trial.seed, trial.games)  # checks both numbers
-    seeds, rival = (
-        evaluation_seeds(trial.seed, (trial.games + 1) // 2),
-        opponents(trial.opponent, trial.field),
-    )
-    for player in players:
-        if player.casebase and any(
-            game.seed in seeds for game in load_casebase(player.casebase).games if game.seed
+def _is_evaluation(path: Path) -> bool:
+    return bool(re.match(rb'\s*\{\s*"version":\s*\d+,\s*"goal":', path.read_bytes()))
+
+
+def _entrants(tournament: Tournament) -> list[AAI]:
+    """Two policies with one name, as a function that makes classes gives, get a row each."""
+    if not tournament.policies:
+        raise UserError("no policy is named. Name at least one, such as pooled.")
+    entrants, seen = list[AAI](), Counter[str]()
+    for policy in dict.fromkeys(tournament.policies):
+        aai = steered(replace(tournament.options, policy=policy))
+        if aai.policy and any(aai.policy is other.policy for other in entrants):
+            continue
+        seen[aai.policy_name] += 1
+        suffix = f" #{count}" if (count := seen[aai.policy_name]) > 1 else ""
+        entrants.append(replace(aai, policy_name=aai.policy_name + suffix, name=aai.name + suffix))
+    if tournament.stop_early and len(entrants) < 2:
+        raise UserError("--stop-early compares the first two policies. Name a second with --policy.")
+    return entrants
+
+
+def _plan(tournament: Tournament, entrants: list[AAI]) -> list[MatchSpec]:
+    """Round after round. A round is one seed and one start position, for every policy."""
+    options, games = tournament.options, tournament.games
+    training_seeds(options.seed, games)  # checks both numbers
+    seeds, field = evaluation_seeds(options.seed, (games + 1) // 2), checked_field(options)
+    rota = opponents(options, field)
+    for aai in (*entrants, rota(seeds[0])):
+        if (
+            isinstance(aai, AAI)
+            and aai.casebase
+            and any(game.seed in seeds for game in aai.casebase.matches if game.seed)
         ):
             raise UserError("the case base has learned from these very matches. Choose another --seed.")
     # These controls play alike whatever the goal, so evaluations in one folder share their matches.
-    players = [Player(player.policy) if player.policy in _BLIND_CONTROLS else player for player in players]
-    rounds = [(seed, team) for seed in seeds for team in (0, 1)][: trial.games]
-    return [[MatchSpec(seed, trial.field, p, rival(seed), team) for p in players] for seed, team in rounds]
+    players = [
+        AAI(aai.name, policy_name=aai.policy_name, policy=aai.policy)
+        if aai.policy_name in _BLIND_CONTROLS
+        else aai
+        for aai in entrants
+    ]
+    rounds = [(seed, team) for seed in seeds for team in (0, 1)][:games]
+    return [
+        duel(seed, field, aai, rota(seed), team, factions(options))
+        for seed, team in rounds
+        for aai in players
+    ]
 
 
-class _Tally:
-    """Scores rounds in their order, so that where an evaluation stops does not depend on which ended first."""
-
-    def __init__(self, trial: Trial, player: Player, rounds: list[list[MatchSpec]], journal: Journal) -> None:
-        self._trial, self._rounds, self._journal = trial, rounds, journal
-        self._player = player
-        self._scored: list[list[ScoredMatch]] = [[] for _ in rounds[0]]
-        self._decided = False
-
-    def is_settled(self) -> bool:
-        while not self._decided and (done := len(self._scored[0])) < len(self._rounds):
-            if not all(self._journal.get(match_name(spec)) for spec in self._rounds[done]):
-                return False
-            for column, spec in zip(self._scored, self._rounds[done], strict=True):
-                column.append(self._score(spec))
-            if self._trial.stop_early and done % 2 == 1:
-                bound = self._trial.field.max_minutes if self._player.goal == Goal.TIE else 1
-                self._decided = is_decisive([gap / bound for gap in scoring.paired_gaps(*self._scored[:2])])
-        return True
-
-    def _score(self, spec: MatchSpec) -> ScoredMatch:
-        name, goal = match_name(spec), self._player.goal
-        entry = {key: value for key, value in (self._journal.get(name) or {}).items() if key != "name"}
-        held = (
-            None if goal != Goal.TIE else 0 if Outcome(entry["outcome"]).is_failure else self._tie_time(name)
-        )
-        return ScoredMatch(
-            policy=spec.player.policy,
-            seed=spec.seed,
-            team=spec.team,
-            opponent=spec.opponent.name,
-            achieved=scoring.is_achieved(goal, entry["outcome"], in_band_at_end=held == entry["frames"]),
-            tie_minutes=None if held is None else round(minutes(held), 2),
-            **entry,
-        )
-
-    def _tie_time(self, name: str) -> int:
-        recording = load_recording(self._journal.recording(name))
-        casebase = load_casebase(self._player.casebase or BUNDLED)
-        function = casebase.for_arena(recording.arena).fitness_function
-        fitness, _ = function.assess(summarise(recording.arena, recording.observations))
-        last_frame = recording.ending.frames if recording.ending else 0
-        return scoring.tie_time(
-            recording.observations.frames.tolist(), fitness, self._player.target, last_frame
-        )
-
-    def result(self) -> EvaluationResult:
-        field, (ours, *others) = self._trial.field, self._scored
-        content = find_content(field.game, field.map, field.data_folders)
-        scores = [scoring.policy_score(column, field.max_minutes) for column in self._scored]
-        return EvaluationResult(
-            VERSION,
-            self._player.goal.value,
-            self._player.target,
-            self._trial.opponent,
-            content.game,
-            content.map,
-            field.max_minutes,
-            scores[0].games,
-            scores[0].achieved,
-            scores[0].interval,
-            len(ours) < len(self._rounds),
-            scores,
-            [scoring.difference(ours, theirs, field.max_minutes) for theirs in others],
-            [match for column in self._scored for match in column],
-        )
+def _result(
+    first: MatchSpec, tournament: Tournament, tested: AAI, columns: list[list[ScoredMatch]]
+) -> EvaluationResult:
+    field, (ours, *others), opponent = first.field, columns, tournament.options.opponent
+    content = find_content(field.game, field.map, field.data_folders)
+    scores = [scoring.policy_score(column, field.max_minutes) for column in columns]
+    return EvaluationResult(
+        VERSION,
+        tested.goal.value,
+        tested.target,
+        first.theirs.name if isinstance(opponent, type) else str(opponent),
+        content.game,
+        content.map,
+        field.max_minutes,
+        scores[0].games,
+        scores[0].achieved,
+        scores[0].interval,
+        len(ours) < tournament.games,
+        scores,
+        [scoring.difference(ours, theirs, field.max_minutes) for theirs in others],
+        [match for column in columns for match in column],
+    )

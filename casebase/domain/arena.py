@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -32,6 +32,11 @@ class UnitType:
     speed: float
     range: float
     builds: tuple[int, ...] = ()
+    # A bot or a file of version 1 does not tell these, and they are then 0.
+    damage: float = 0.0  # a second, of all its weapons
+    build_time: float = 0.0
+    build_power: float = 0.0
+    sight: float = 0.0
 
     @property
     def cost(self) -> float:
@@ -74,7 +79,15 @@ class Arena:
         return arena
 
     def to_fields(self) -> dict[str, Any]:
-        return asdict(self)
+        """Under the names that the protocol and the stored formats use."""
+        return {
+            "game": self.game,
+            "map": self.map,
+            "width": self.width,
+            "height": self.height,
+            "unit_types": [_unit_fields(kind) for kind in self.unit_types],
+            "commanders": list(self.commanders),
+        }
 
     @cached_property
     def packed(self) -> bytes:
@@ -129,10 +142,28 @@ def unpack_arena(packed: bytes) -> Arena:
     return Arena.from_fields(msgpack.unpackb(packed))
 
 
+def _unit_fields(kind: UnitType) -> dict[str, Any]:
+    return {
+        "id": kind.id,
+        "name": kind.name,
+        "title": kind.title,
+        "role": kind.role,
+        "motion": kind.motion,
+        "level": kind.level,
+        "metal": kind.metal,
+        "energy": kind.energy,
+        "health": kind.health,
+        "speed": kind.speed,
+        "range": kind.range,
+        "builds": list(kind.builds),
+        "damage": kind.damage,
+        "build_time": kind.build_time,
+        "build_power": kind.build_power,
+        "sight": kind.sight,
+    }
+
+
 def _unit_type(fields: Mapping[str, Any]) -> UnitType:
-    numbers = {key: float(fields[key]) for key in ("metal", "energy", "health", "speed", "range")}
-    if not all(abs(number) < 1e12 for number in numbers.values()):
-        raise ValueError("a unit type has a number that is not finite")
     return UnitType(
         id=int(fields["id"]),
         name=str(fields["name"]),
@@ -140,6 +171,20 @@ def _unit_type(fields: Mapping[str, Any]) -> UnitType:
         role=str(fields["role"]),
         motion=str(fields["motion"]),
         level=min(max(int(fields["level"]), 0), 100),
+        metal=_finite(fields["metal"]),
+        energy=_finite(fields["energy"]),
+        health=_finite(fields["health"]),
+        speed=_finite(fields["speed"]),
+        range=_finite(fields["range"]),
         builds=tuple(map(int, fields["builds"])),
-        **numbers,
+        damage=_finite(fields.get("damage", 0)),
+        build_time=_finite(fields.get("build_time", 0)),
+        build_power=_finite(fields.get("build_power", 0)),
+        sight=_finite(fields.get("sight", 0)),
     )
+
+
+def _finite(value: float) -> float:
+    if not abs(number := float(value)) < 1e12:
+        raise ValueError("a unit type has a number that is not finite")
+    return number

@@ -1,9 +1,11 @@
 """Observations of the field. A live match makes them one at a time, a recording all at once."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from enum import IntFlag
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,12 +27,31 @@ UNIT = np.dtype(
 )
 
 
+NO_SIDE = 2  # of a neutral unit that neither side owns
+
+
+class Sight(IntFlag):
+    """Who could see a unit."""
+
+    OURS = 1
+    THEIRS = 2
+    OUR_RADAR = 4
+    THEIR_RADAR = 8
+    OURS_KNOWN = 16
+    THEIRS_KNOWN = 32
+
+
 @dataclass(frozen=True, eq=False)
 class Observations:
+    """The last three are None where a bot or a recording of version 1 did not report them."""
+
     frames: NDArray[np.int64]
     sizes: NDArray[np.int64]  # units in each observation
     units: NDArray[np.void]  # all observations' units, one observation after the other, each by id
     income: NDArray[np.float32]  # [observation, side, metal or energy], per second
+    sight: NDArray[np.uint8] | None = None  # `Sight`, for each row of `units`
+    stock: NDArray[np.float32] | None = None  # what is in store, laid out like `income`
+    neutral: "Observations | None" = None  # walls and wildlife, which are no part of `units`
 
     @classmethod
     def single(cls, frame: int, units: NDArray[np.void], income: NDArray[np.float32]) -> "Observations":
@@ -45,16 +66,40 @@ class Observations:
             np.concatenate([part.sizes for part in parts]),
             np.frombuffer(b"".join(part.units.tobytes() for part in parts), UNIT),
             np.concatenate([part.income for part in parts]),
+            _if_all_known(np.concatenate, [part.sight for part in parts]),
+            _if_all_known(np.concatenate, [part.stock for part in parts]),
+            _if_all_known(cls.joined, [part.neutral for part in parts]),
         )
 
     def __len__(self) -> int:
         return len(self.frames)
 
     def __getitem__(self, index: int) -> "Observations":
-        start = self._starts[index]
-        return self.single(
-            int(self.frames[index]), self.units[start : start + self.sizes[index]], self.income[index]
+        index = range(len(self))[index]
+        one, rows = (
+            slice(index, index + 1),
+            slice(self._starts[index], self._starts[index] + self.sizes[index]),
         )
+        return Observations(
+            self.frames[one],
+            self.sizes[one],
+            self.units[rows],
+            self.income[one],
+            None if self.sight is None else self.sight[rows],
+            None if self.stock is None else self.stock[one],
+            None if self.neutral is None else self.neutral[index],
+        )
+
+    def mirrored(self) -> "Observations":
+        """As the enemy's seat is told them."""
+        units, sight = self.units.copy(), self.sight
+        units["side"] ^= units["side"] != NO_SIDE
+        if sight is not None:
+            ours = np.uint8(Sight.OURS | Sight.OUR_RADAR | Sight.OURS_KNOWN)
+            sight = ((sight & ours) << 1 | (sight >> 1) & ours).astype(np.uint8)
+        stock = None if self.stock is None else self.stock[:, ::-1]
+        neutral = None if self.neutral is None else self.neutral.mirrored()
+        return Observations(self.frames, self.sizes, units, self.income[:, ::-1], sight, stock, neutral)
 
     @cached_property
     def _starts(self) -> NDArray[np.int64]:
@@ -66,8 +111,12 @@ class Observations:
         return np.repeat(np.arange(len(self)), self.sizes)
 
 
+def _if_all_known(join: Callable[[Any], Any], parts: list[Any]) -> Any:
+    return None if any(part is None for part in parts) else join(parts)
+
+
 class Digest:
-    """A running hash of all the observations of a match."""
+    """A running hash of the frames, units and incomes of a match."""
 
     def __init__(self) -> None:
         self._hash = hashlib.sha256()

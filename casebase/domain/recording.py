@@ -1,6 +1,8 @@
 """What a recording holds."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Any
 
 from casebase.domain.arena import Arena
@@ -8,18 +10,15 @@ from casebase.domain.observations import Observations
 from casebase.domain.outcomes import Outcome
 from casebase.domain.parameters import Strategy
 
+UNSTEERED = "unsteered"  # the style of AAI with default or random numbers; both build a little of everything
 
-@dataclass(frozen=True)
-class Setup:
-    """How the match was arranged. A lobby's match has no seed, and its opponent is unknown."""
 
-    seed: int | None = None
-    team: int = 0
-    goal: str = "win"
-    target: float = 0.0
-    policy: str = "none"
-    opponent: str = "unknown"
-    opponent_parameters: Strategy | None = None  # None unless the opponent is AAI
+class ControllerKind(StrEnum):
+    AAI = "aai"  # ours, steered or not
+    SKIRMISH_AI = "ai"
+    LUA_AI = "lua_ai"
+    HUMAN = "human"
+    UNKNOWN = "unknown"
 
 
 @dataclass(frozen=True)
@@ -32,6 +31,27 @@ class Decision:
     reason: str
     # The cases behind it. Each has `game`, `side`, `frame`, `weight` and `outcome`.
     cases: list[dict[str, Any]] = field(default_factory=list)
+    strategy: str = ""  # its name, if the policy gave one
+
+
+@dataclass(frozen=True)
+class SeatRecord:
+    """Who played one team, and how."""
+
+    team: int
+    ally: int  # teams with the same number are on one side
+    controller: ControllerKind = ControllerKind.UNKNOWN
+    name: str = "unknown"
+    faction: str = ""
+    handicap: float = 0.0  # the share by which the host raised its income
+    policy: str = "none"
+    goal: str = "win"
+    target: float = 0.0
+    style: str = ""  # what an opponent model should call it; empty if its way of playing has no name
+    play_style: str = ""
+    # Each strategy with the frame from which it was in force; none unless the seat is AAI's.
+    strategies: list[tuple[int, Strategy]] = field(default_factory=list)
+    decisions: list[Decision] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -41,14 +61,49 @@ class Ending:
     digest: str
     reproducible: bool
     detail: str = ""
+    units_built: int = 0  # by the observer's side
+    policy_failed: bool = False  # on any seat
 
 
 @dataclass(frozen=True, eq=False)
 class Recording:
     arena: Arena
-    setup: Setup
-    observations: Observations
-    # The observer's strategy as the shim reported it: the frame from which each one was in force.
-    strategies: list[tuple[int, Strategy]]
-    decisions: list[Decision]
-    ending: Ending | None  # None if the recording was cut off
+    seats: tuple[SeatRecord, ...]  # the observer's first, then its enemies', then its allies'
+    observations: Observations = field(default_factory=lambda: Observations.joined([]))
+    ending: Ending | None = None  # None if the recording was cut off
+    seed: int | None = None  # a lobby's match has none
+    defaults: Strategy = field(default_factory=dict)  # AAI's settings for the game
+    disabled: tuple[int, ...] = ()  # unit types that the host ruled out
+    builds: Mapping[str, str] = field(default_factory=dict)  # of the engine, plugin, game and map
+    last: Observations | None = None  # the field at the match's last frame
+
+    @property
+    def ours(self) -> SeatRecord:
+        return self.seats[0]
+
+    @property
+    def theirs(self) -> SeatRecord:
+        """The first enemy's seat."""
+        enemies = (seat for seat in self.seats if seat.ally != self.ours.ally)
+        return next(enemies, SeatRecord(team=-1, ally=-1))
+
+    @property
+    def strategies(self) -> list[tuple[int, Strategy]]:
+        return self.ours.strategies
+
+    @property
+    def decisions(self) -> list[Decision]:
+        return self.ours.decisions
+
+    @property
+    def unfairness(self) -> str:
+        """Why this is no duel on equal terms, or nothing if it is one."""
+        if len(self.seats) != 2 or self.seats[0].ally == self.seats[1].ally:
+            sides = len({seat.ally for seat in self.seats})
+            return f"it is no duel: {len(self.seats)} teams played on {sides} sides"
+        if favoured := next((seat for seat in self.seats if seat.handicap), None):
+            return f"team {favoured.team} had a handicap of {favoured.handicap:+.0%} income"
+        if self.disabled:
+            names = (self.arena.unit_types[id - 1].name for id in self.disabled[:3])
+            return f"the host disabled units, such as {', '.join(names)}"
+        return ""

@@ -10,16 +10,13 @@ import numpy as np
 
 from casebase.domain.arena import Arena
 from casebase.domain.errors import UserError
-from casebase.domain.recording import Recording
+from casebase.domain.recording import UNSTEERED, Recording, SeatRecord
 from casebase.features.summary import summarise
 from casebase.features.unit_types import is_same_game
 from casebase.formats import intake_cache
 from casebase.formats.recording.blocks import UnreadableRecording
 from casebase.formats.recording.reader import parse_recording, read_content
-from casebase.models.opponent_model import UNSTEERED
 from casebase.models.training_match import Contender, Stretch, TrainingMatch, as_vector
-from casebase.strategies.playbook import PLAYBOOK
-from casebase.strategies.styles import STYLES
 
 _LATEST_FIRST_FRAME = 300
 
@@ -123,32 +120,17 @@ def training_match(recording: Recording, name: str) -> TrainingMatch:
     return TrainingMatch(
         name=name,
         arena=recording.arena,
-        seed=recording.setup.seed,
-        sides=_contenders(recording),
+        seed=recording.seed,
+        sides=(_contender(recording.ours), _contender(recording.theirs)),
         outcome=ending.outcome,
         digest=ending.digest,
         summary=summary[: alive[-1] + 1],
     )
 
 
-def _contenders(recording: Recording) -> tuple[Contender, Contender]:
-    setup, style = recording.setup, STYLES.get(recording.setup.opponent)
-    ours = [
-        Stretch(
-            frame,
-            as_vector(played),
-            next((n for n, s in PLAYBOOK.items() if s.items() <= played.items()), ""),
-        )
-        for frame, played in recording.strategies
-    ]
-    theirs = setup.opponent_parameters
-    labels = (UNSTEERED, "balanced") if setup.opponent in ("aai", "random") else ("", "")
-    return (
-        Contender(setup.policy, setup.policy, "", "", ours),
-        Contender(
-            setup.opponent,
-            "none",
-            *((setup.opponent, style.play_style) if style else labels),
-            [Stretch(0, as_vector(theirs), setup.opponent if style else "")] if theirs else [],
-        ),
-    )
+def _contender(seat: SeatRecord) -> Contender:
+    names = {as_vector(made.parameters): made.strategy for made in seat.decisions if made.strategy}
+    own_name = "" if seat.style == UNSTEERED else seat.style
+    vectors = [(frame, as_vector(strategy)) for frame, strategy in seat.strategies]
+    stretches = [Stretch(frame, vector, names.get(vector, own_name)) for frame, vector in vectors]
+    return Contender(seat.name, seat.policy, seat.style, seat.play_style, stretches)

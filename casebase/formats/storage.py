@@ -5,9 +5,11 @@ from pathlib import Path
 
 from casebase.domain.errors import UserError
 
+_DRAFT = ".spring-cbr-draft"
+
 
 def write_atomically(path: Path, content: bytes) -> None:
-    draft = path.with_name(f".{path.name[:100]}.{os.getpid()}.draft")
+    draft = path.parent / f".{path.name[:40]}.{os.getpid()}{_DRAFT}"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
@@ -20,6 +22,12 @@ def write_atomically(path: Path, content: bytes) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise cannot_write(path, error) from error
+
+
+def remove_drafts(folder: Path) -> None:
+    """Those that a kill left behind. Nobody else may be writing to the folder."""
+    for draft in folder.glob(f".*{_DRAFT}"):
+        draft.unlink()
 
 
 def cannot_write(path: Path, error: OSError) -> UserError:

@@ -8,12 +8,13 @@ from casebase.domain.arena import Arena
 from casebase.domain.arrays import Floats
 from casebase.domain.errors import UserError
 from casebase.domain.parameters import PARAMETERS, Strategy
+from casebase.domain.recording import UNSTEERED
 from casebase.features.sides import OWN
 from casebase.features.unit_types import in_order_of, is_same_game, type_names
 from casebase.models.experience import Experience
 from casebase.models.fitness_function import FitnessFunction
 from casebase.models.history import History
-from casebase.models.opponent_model import UNSTEERED, OpponentModel
+from casebase.models.opponent_model import OpponentModel
 
 _FOR_THE_ENEMY = {"win": "loss", "loss": "win"}
 

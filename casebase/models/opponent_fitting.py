@@ -7,10 +7,11 @@ import numpy as np
 
 from casebase.domain.arrays import Floats
 from casebase.domain.clock import FRAMES_PER_MINUTE
+from casebase.domain.recording import UNSTEERED
 from casebase.features.conduct import TRAIT_NAMES
 from casebase.features.sides import ENEMY
 from casebase.models.fitness_fitting import FOLDS
-from casebase.models.opponent_model import ANCHOR_MINUTES, UNSTEERED, OpponentModel, anchor_of
+from casebase.models.opponent_model import ANCHOR_MINUTES, OpponentModel, anchor_of
 from casebase.models.training_match import TrainingMatch
 
 _FEWEST_MATCHES = 10

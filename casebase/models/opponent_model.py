@@ -8,8 +8,6 @@ from numpy.typing import NDArray
 from casebase.domain.arrays import Floats, Indices
 from casebase.domain.clock import FRAMES_PER_MINUTE
 
-UNSTEERED = "unsteered"  # the style of AAI with default or random numbers; both build a little of everything
-
 # The same conduct means different things at different times, so each of these minutes has its own weights.
 ANCHOR_MINUTES = (1, 2, 3, 4, 5, 7, 10, 15)
 _BORDERS = (np.array(ANCHOR_MINUTES[1:]) + ANCHOR_MINUTES[:-1]) / 2 * FRAMES_PER_MINUTE

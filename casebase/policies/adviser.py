@@ -1,67 +1,61 @@
 """Follows one match for a policy: turns observations into situations, and choices into decisions."""
 
+import copy
 import json
 import math
+from collections.abc import Mapping
+from typing import Any
+
+import msgpack
 
 from casebase.domain.observations import Observations
 from casebase.domain.parameters import PARAMETERS, Strategy, changes, clamped
 from casebase.domain.recording import Decision
 from casebase.features.summary import summarise
-from casebase.policies.base import Choice, Context, Policy, Situation
+from casebase.policies.base import Choice, Context, Policy, Situation, is_built_in
+
+_LONGEST_REASON, _LONGEST_CITATION = 10_000, 100_000  # characters; 64 of each must fit a recording's block
 
 
 class Adviser:
     def __init__(
         self, kind: type[Policy] | None, context: Context, parameters: Strategy, frame: int = 0
     ) -> None:
-        self._kind, self._context = kind, context
+        self.kind, self.context = kind, context
         self._policy: Policy | None = None
         self._parameters = dict(parameters)
         self._first_frame = frame
         self._phase = 0
         self.fitness_history: list[float] = []
 
+    @property
+    def runs_foreign_code(self) -> bool:
+        return self.kind is not None and not is_built_in(self.kind)
+
     def advise(self, observation: Observations | None) -> Decision | None:
         """Call it with None first, for the opening."""
-        if self._kind is None and self._context.casebase is None:
+        if self.kind is None and self.context.casebase is None:
             return None
-        situation = self._situation(observation)
-        if self._kind is None:
+        situation = self.situation(observation)
+        if self.kind is None:
             return None
-        self._policy = self._policy or self._kind(self._context)
-        answer = self._policy.decide(situation)
-        if answer is None:
-            return None
-        choice = answer if isinstance(answer, Choice) else Choice(answer)
-        for name, value in choice.parameters.items():
-            if name not in PARAMETERS or math.isnan(value):
-                raise ValueError(
-                    f"the policy set {name!r} to {value!r}; `spring-cbr strategy` lists what is valid"
-                )
-        cases = json.loads(json.dumps(choice.cases))  # raises now if they could not be recorded
-        changed = changes(self._parameters, clamped(changes(self._parameters, choice.parameters)))
-        self._parameters = self._parameters | changed
-        fitness = round(situation.fitness, 2)
-        return Decision(
-            situation.frame,
-            situation.phase,
-            fitness,
-            self._parameters,
-            changed,
-            str(choice.reason),
-            cases,
-        )
+        self._policy = self._policy or self.kind(self.context)
+        return self.decision(situation, self._policy.decide(situation))
 
     def drop_policy(self) -> None:
-        self._kind = None
+        self.kind = None
 
-    def _situation(self, observation: Observations | None) -> Situation:
+    def situation(self, observation: Observations | None) -> Situation:
+        """Call it once for each observation, in order."""
         if observation is None:
             return Situation(self._first_frame, 0, True, dict(self._parameters))
-        summary = summarise(self._context.arena, observation, self._phase)
+        if self.kind is None or self.runs_foreign_code:
+            # What a user writes into these arrays must not reach the recording.
+            observation = copy.deepcopy(observation)
+        summary = summarise(self.context.arena, observation, self._phase)
         earlier, self._phase = self._phase, int(summary.phases[0])
         fitness, features = 0.0, None
-        if casebase := self._context.casebase:
+        if casebase := self.context.casebase:
             scores, rows = casebase.evaluation.assess(summary)
             fitness, features = float(scores[0]), rows[0]
             self.fitness_history.append(fitness)
@@ -69,3 +63,46 @@ class Adviser:
         return Situation(
             frame, self._phase, is_new, dict(self._parameters), fitness, features, observation, summary
         )
+
+    def decision(self, situation: Situation, answer: Choice | Strategy | None) -> Decision | None:
+        """Raises ValueError or TypeError, and changes nothing, if the answer could not be applied or recorded."""
+        if (choice := checked_choice(answer)) is None:
+            return None
+        changed = changes(self._parameters, clamped(changes(self._parameters, choice.parameters)))
+        self._parameters = self._parameters | changed
+        moment = situation.frame, situation.phase, round(situation.fitness, 2)
+        return Decision(*moment, dict(self._parameters), changed, choice.reason, choice.cases, choice.name)
+
+
+def checked_choice(answer: Choice | Strategy | None) -> Choice | None:
+    """A policy's answer, as it can be applied and recorded."""
+    if answer is None:
+        return None
+    choice = answer if isinstance(answer, Choice) else Choice(answer)
+    if not hasattr(choice.parameters, "items"):
+        raise TypeError(f"the policy answered {answer!r}; return parameters by name, a Choice or None")
+    for name, value in choice.parameters.items():
+        if name not in PARAMETERS or math.isnan(value):
+            raise ValueError(
+                f"the policy set {name!r} to {value!r}; `spring-cbr strategy` lists what is valid"
+            )
+    return Choice(choice.parameters, _text(choice.reason), _storable_cases(choice.cases), _text(choice.name))
+
+
+def _text(value: object) -> str:
+    return str(value)[:_LONGEST_REASON].encode(errors="backslashreplace").decode()
+
+
+def _storable_cases(cases: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    remedy = "Cite each case as a dict of texts and finite numbers, such as {'game': 'a.cbr', 'frame': 127}"
+    try:
+        if not all(isinstance(case, Mapping) for case in cases or ()):
+            raise TypeError("a case is no dict")
+        packed = json.dumps(list(cases or ()), allow_nan=False, ensure_ascii=False).encode()
+        if len(packed) > _LONGEST_CITATION:
+            raise ValueError("they are too long")
+        stored: list[dict[str, Any]] = json.loads(packed)
+        msgpack.unpackb(msgpack.packb(stored))
+    except (TypeError, ValueError, OverflowError) as error:
+        raise ValueError(f"the policy's cases cannot be recorded ({error}). {remedy}") from None
+    return stored

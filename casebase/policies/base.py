@@ -50,6 +50,7 @@ class Choice:
     parameters: Strategy  # those that are left out stay as they are
     reason: str = ""
     cases: list[dict[str, Any]] = field(default_factory=list)
+    name: str = ""  # of the strategy, under which a case base will know it
 
 
 class Policy:
@@ -69,3 +70,8 @@ class Policy:
         if self.context.casebase is None:
             raise RuntimeError("this match has no case base; set `needs_casebase = True` on the policy")
         return self.context.casebase
+
+
+def is_built_in(kind: type[Policy]) -> bool:
+    """Ours decide from their context alone, and are trusted not to hang. A user's may do anything."""
+    return kind.__module__.startswith(f"{__package__}.")

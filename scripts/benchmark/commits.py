@@ -39,8 +39,8 @@ class Contender:
         for path in folder.glob("*.cbr"):
             recording = parse_recording(path.read_bytes())
             assert recording.ending
-            assert recording.setup.seed is not None
-            self.digests[recording.setup.seed] = recording.ending.digest
+            assert recording.seed is not None
+            self.digests[recording.seed] = recording.ending.digest
             self.frames += recording.ending.frames
 
 

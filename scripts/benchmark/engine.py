@@ -6,22 +6,22 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from bridge.batches.batch import Resources
-from bridge.batches.collection import collect, plan_collection
-from bridge.batches.executors import core_count
+from bridge.batches.collection import collect
+from bridge.batches.executors import Resources, core_count
+from bridge.batches.schedules import plan_collection
 from bridge.content.lookup import find_content
-from bridge.content.overlay import OVERLAY_NAME
+from bridge.content.overlay import overlay_name
 from bridge.content.stage import stage_for
 from bridge.engine.log import EngineLog
 from bridge.engine.sandbox import HERE, sandbox
 from bridge.engine.script import start_script
 from bridge.engine.system import SPRING_DATA, find_program
-from bridge.matches.players import checked_player
+from bridge.matches.options import MatchOptions
 from bridge.matches.runner import play_match, prepare
-from bridge.matches.spec import Field, MatchSpec, Player
+from bridge.matches.spec import Field, duel
+from bridge.matches.steering import steered
 from casebase.policies.base import Situation
 from casebase.policies.pooled import Pooled
-from casebase.policies.registry import name_of
 
 _SEED = 5
 _STOCK_MATCHES, _STOCK_SPEED = 6, 120
@@ -33,7 +33,7 @@ _STOCK_UNITS = (
 
 def throughput(folder: Path, games: int) -> None:
     prepare(Field(), print)
-    specs = plan_collection(games, _SEED, [Field()], "paper", None, Player())
+    specs = plan_collection(MatchOptions(seed=_SEED), games)
     began = time.perf_counter()
     frames = collect(folder, specs, Resources(), print, lambda done, total: None).frames
     seconds = time.perf_counter() - began
@@ -56,7 +56,12 @@ def _stock_frames_per_second() -> float:
         "cbr_last_frame": field.last_frame,
         "cbr_quit": 1,
     }
-    game: dict[str, object] = {"GameType": OVERLAY_NAME, "MapName": stage.map, "IsHost": 1, "OnlyLocal": 1}
+    game: dict[str, object] = {
+        "GameType": overlay_name(stage.game),
+        "MapName": stage.map,
+        "IsHost": 1,
+        "OnlyLocal": 1,
+    }
     game |= {
         "StartPosType": 0,
         "MyPlayerName": "Host",
@@ -97,11 +102,11 @@ class Unheeded(Pooled):
 
 
 def bridge_cost() -> None:
-    player = checked_player(name_of(Unheeded), None, None, None, None)
-    play_match(MatchSpec(0, Field(max_minutes=1), player))
+    player = steered(MatchOptions(policy=Unheeded))
+    play_match(duel(0, Field(max_minutes=1), player))
     totals = {True: 0.0, False: 0.0}
     for seed in range(_BRIDGE_SEEDS):
-        spec = MatchSpec(seed, Field(max_minutes=10), player)
+        spec = duel(seed, Field(max_minutes=10), player)
         times: dict[bool, list[float]] = {True: [], False: []}
         lengths = set()
         for repeat in range(_BRIDGE_REPEATS):

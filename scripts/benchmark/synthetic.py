@@ -9,8 +9,8 @@ from casebase.domain.arena import Arena
 from casebase.domain.clock import OBSERVATION_INTERVAL
 from casebase.domain.observations import UNIT, Observations
 from casebase.domain.outcomes import Outcome
-from casebase.domain.recording import Ending, Setup
-from casebase.formats.recording.writer import OBSERVATIONS_PER_BLOCK, RecordingWriter
+from casebase.domain.recording import Ending, Recording, SeatRecord
+from casebase.formats.recording.writer import write_recording as write_whole
 from casebase.strategies.draws import random_paper_strategy
 
 _UNITS_PER_GAME = 320  # about 80 at a time
@@ -45,18 +45,8 @@ def observations(arena: Arena, length: int, winner: int, source: np.random.Gener
 def write_recording(path: Path, arena: Arena, seed: int, length: int) -> None:
     strategies = random.Random(seed)
     whole = observations(arena, length, seed % 2, np.random.default_rng(seed))
-    cuts = np.concatenate([[0], np.cumsum(whole.sizes)])
+    theirs, ours = (random_paper_strategy(strategies) for _ in range(2))
+    seats = SeatRecord(0, 0, strategies=[(0, ours)]), SeatRecord(1, 1, strategies=[(0, theirs)])
+    ending = Ending((Outcome.WIN, Outcome.LOSS)[seed % 2], int(whole.frames[-1]), f"synthetic {seed}", False)
     with path.open("wb") as stream:
-        setup = Setup(seed, opponent="synthetic", opponent_parameters=random_paper_strategy(strategies))
-        writer = RecordingWriter(stream, arena, setup)
-        writer.add_strategy(0, random_paper_strategy(strategies))
-        for start in range(0, length, OBSERVATIONS_PER_BLOCK):
-            rows = slice(start, min(start + OBSERVATIONS_PER_BLOCK, length))
-            units = whole.units[cuts[rows.start] : cuts[rows.stop]]
-            writer.add_observation(
-                Observations(whole.frames[rows], whole.sizes[rows], units, whole.income[rows])
-            )
-            writer.flush()
-        writer.finish(
-            Ending((Outcome.WIN, Outcome.LOSS)[seed % 2], int(whole.frames[-1]), f"synthetic {seed}", False)
-        )
+        write_whole(stream, Recording(arena, seats, whole, ending, seed))

@@ -6,23 +6,21 @@ from dataclasses import replace
 
 import pytest
 
-from bridge.matches.players import checked_player
 from casebase.domain.errors import UserError
 from casebase.formats.casebase_file import FILE_NAME, load_casebase, save_casebase
 from casebase.formats.intake import list_files, take_in
 from casebase.formats.recording.blocks import SIGNATURE
 from casebase.formats.recording.reader import load_recording
-from casebase.formats.recording.writer import RecordingWriter
+from casebase.formats.recording.writer import write_recording
 from casebase.models.build import build_casebase
+from tests.seats import under
 
 
 def rewrite(source, path, arena=lambda arena: arena, **ending):
     recording = load_recording(source)
     with path.open("wb") as stream:
-        writer = RecordingWriter(stream, arena(recording.arena), recording.setup)
-        writer.add_strategy(*recording.strategies[0])
-        writer.add_observation(recording.observations)
-        writer.finish(replace(recording.ending, digest=path.name, **ending))
+        changed = replace(recording.ending, digest=path.name, **ending)
+        write_recording(stream, replace(recording, arena=arena(recording.arena), ending=changed))
 
 
 def another_game(arena):
@@ -102,5 +100,5 @@ def test_calibrate_writes_settings_that_a_match_accepts(cli, mock_casebase, tmp_
     assert found["searches"]["spring"]["trials"] == 24
     # A game that could retrieve itself would be foretold exactly.
     assert 0.5 < found["searches"]["spring"]["baseline"] < 0.999
-    settings = checked_player("paper", None, None, mock_casebase, tmp_path / "s.toml").settings
+    settings = under("paper", casebase=mock_casebase, settings=tmp_path / "s.toml").settings
     assert vars(settings) == found["settings"]

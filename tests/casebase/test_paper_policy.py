@@ -68,7 +68,7 @@ def test_it_copies_the_27_parameters_of_a_side_that_met_the_goal(
     opening = play_mock(goal, policy="paper", casebase=mock_casebase, max_minutes=1).decisions[0]
     case = opening.cases[0]
     stored = load_recording(mock_recordings / case["game"])
-    played = stored.setup.opponent_parameters if case["side"] else stored.strategies[0][1]
+    played = stored.seats[case["side"]].strategies[0][1]
     assert case["outcome"] == outcome
     assert (stored.ending.outcome == outcome) == (case["side"] == 0)
     assert all(opening.parameters[p.name] == played[p.name] for p in PAPER_PARAMETERS)

@@ -5,19 +5,20 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bridge.matches.spec import Field, MatchSpec, Opponent, Player
+from bridge.matches.spec import Field, duel
 from bridge.mock.engine import play_mock_match
 from casebase.domain.outcomes import Goal, Outcome
 from casebase.formats.casebase_file import BUNDLED, load_casebase, save_casebase
 from casebase.formats.intake import list_files, take_in
 from casebase.models.build import build_casebase
-from casebase.strategies.styles import STYLES
+from tests import seats
+from tests.seats import under
 
 ANSWERS = {"rush": "armour", "armour": "skirmish", "skirmish": "rush"}
 
 
 def against(style, seed, player):
-    return MatchSpec(seed, Field(max_minutes=5), player, Opponent(style, STYLES[style].parameters))
+    return duel(seed, Field(max_minutes=5), player, seats.style(style))
 
 
 @pytest.fixture(scope="module")
@@ -26,9 +27,7 @@ def counters(tmp_path_factory):
     folder = tmp_path_factory.mktemp("counters")
     pairs = [(ours, theirs) for ours in ANSWERS for theirs in ANSWERS if ours != theirs] * 8
     for seed, (ours, theirs) in enumerate(pairs):
-        play_mock_match(
-            against(theirs, seed, Player(parameters=STYLES[ours].parameters)), stream := io.BytesIO()
-        )
+        play_mock_match(against(theirs, seed, seats.style(ours)), stream := io.BytesIO())
         (folder / f"{seed:02}.cbr").write_bytes(stream.getvalue())
     games = [
         replace(game, outcome=Outcome.WIN if ANSWERS[theirs] == ours else Outcome.LOSS)
@@ -55,7 +54,7 @@ def test_memberships_are_fuzzy_and_add_up_to_play_styles(counters):
 def test_it_finds_the_answer_to_each_opponent_and_cites_its_cases(counters, style):
     liking = {"armour": "PREFER_ASSAULT", "skirmish": "PREFER_LONG_RANGE", "rush": "PREFER_RAIDERS"}
     for goal, wanted in ((Goal.WIN, ANSWERS[style]), (Goal.LOSE, ANSWERS[ANSWERS[style]])):
-        result = play_mock_match(against(style, 99, Player("pooled", goal, casebase=counters)))
+        result = play_mock_match(against(style, 99, under("pooled", goal, casebase=counters)))
         last = result.decisions[-1]
         assert result.policy_error == ""
         assert last.parameters[liking[wanted]] == 1
@@ -67,7 +66,7 @@ def test_it_finds_the_answer_to_each_opponent_and_cites_its_cases(counters, styl
 @pytest.mark.parametrize("goal", Goal)
 def test_the_other_policies_play_and_repeat_themselves(counters, policy, goal):
     first, second = (
-        play_mock_match(against("rush", 5, Player(policy, goal, casebase=counters))) for _ in "12"
+        play_mock_match(against("rush", 5, under(policy, goal, casebase=counters))) for _ in "12"
     )
     assert first.policy_error == ""
     assert first.decisions == second.decisions
@@ -76,12 +75,12 @@ def test_the_other_policies_play_and_repeat_themselves(counters, policy, goal):
 
 @pytest.mark.parametrize(("goal", "spares"), [(Goal.WIN, False), (Goal.TIE, True)])
 def test_only_a_tie_spares_the_enemy_commander(goal, spares):
-    decisions = play_mock_match(against("turtle", 3, Player("pooled", goal, casebase=BUNDLED))).decisions
+    decisions = play_mock_match(against("turtle", 3, under("pooled", goal, casebase=BUNDLED))).decisions
     assert {decision.parameters["COMMANDER_PRIORITY"] < 0 for decision in decisions} == {spares}
 
 
 def resting_points(target):
-    player = Player("pooled", Goal.TIE, target, casebase=BUNDLED)
+    player = under("pooled", Goal.TIE, target, casebase=BUNDLED)
     decisions = play_mock_match(against("turtle", 3, player)).decisions
     return [int(re.search(r"settles near ([-+]\d+)", decision.reason)[1]) for decision in decisions]
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from casebase.domain.observations import UNIT, Digest, Observations
 from casebase.domain.outcomes import Outcome
-from casebase.domain.recording import Ending, Setup
+from casebase.domain.recording import Ending, Recording, SeatRecord
 from casebase.formats.recording.blocks import PREAMBLE, UnreadableRecording
 from casebase.formats.recording.reader import parse_recording
 from casebase.formats.recording.writer import OBSERVATIONS_PER_BLOCK, RecordingWriter, recording_file
@@ -29,13 +29,15 @@ def test_what_is_written_is_read(arena, fields, repeats, name):
         )
         for step, units in enumerate(fields * repeats)
     ]
-    setup, ending = Setup(7, opponent=name), Ending(Outcome.DRAW, 5, "abc", True)
-    writer = RecordingWriter(stream := io.BytesIO(), arena, setup)
+    seats = SeatRecord(0, 0), SeatRecord(1, 1, name=name)
+    ending = Ending(Outcome.DRAW, 5, "abc", True)
+    writer = RecordingWriter(stream := io.BytesIO())
+    writer.begin(Recording(arena, seats, seed=7))
     for observation in written:
         writer.add_observation(observation)
     writer.finish(ending)
     read, expected = parse_recording(stream.getvalue()), Observations.joined(written)
-    assert (read.arena, read.setup, read.ending) == (arena, setup, ending)
+    assert (read.arena, read.seats, read.seed, read.ending) == (arena, seats, 7, ending)
     for column in ("frames", "sizes", "units", "income"):
         assert getattr(read.observations, column).tolist() == getattr(expected, column).tolist()
 
@@ -79,7 +81,7 @@ def test_a_block_that_unpacks_to_too_much_is_refused(claimed, reason):
 
 
 def test_an_earlier_file_survives_a_match_that_never_starts(tmp_path):
-    (path := tmp_path / "match.cbr").write_text("earlier")
+    (path := tmp_path / "match.cbr").write_bytes(PREAMBLE)
     with recording_file(path):
         pass
-    assert [file.read_text() for file in tmp_path.iterdir()] == ["earlier"]
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [PREAMBLE]

@@ -10,19 +10,21 @@ from dataclasses import replace
 import pytest
 
 from bridge.matches import runner
-from bridge.matches.runner import Audience, play_match
-from bridge.matches.spec import Field, MatchSpec, Opponent, Player
+from bridge.matches.runner import play_match
+from bridge.matches.seats import AAI
+from bridge.matches.sessions import Audience
+from bridge.matches.spec import Field, duel
 from bridge.matches.watch import Deadlines
-from casebase.domain.parameters import DEFAULT_STRATEGY, STEERING_PARAMETERS
+from casebase.domain.parameters import DEFAULT_STRATEGY
 from casebase.features.summary import summarise
 from casebase.formats.recording.reader import parse_recording
 from casebase.policies.base import Policy
-from casebase.policies.registry import name_of
 from casebase.strategies.playbook import PLAYBOOK
+from tests.seats import under
 
 pytestmark = pytest.mark.engine
 
-SHORT = MatchSpec(1, Field(max_minutes=5))
+SHORT = duel(1, Field(max_minutes=5))
 
 
 def recorded(spec, **arguments):
@@ -73,12 +75,6 @@ def test_aai_starts_from_the_declared_defaults(baseline):
     assert baseline[1].strategies == [(0, DEFAULT_STRATEGY)]
 
 
-def test_neutral_steering_changes_nothing(baseline):
-    neutral = {parameter.name: parameter.default for parameter in STEERING_PARAMETERS}
-    spec = replace(SHORT, player=Player(parameters=neutral), opponent=Opponent(parameters=neutral))
-    assert play_match(spec).digest == baseline[0].digest
-
-
 @pytest.mark.parametrize("team", [0, 1])
 def test_a_change_in_mid_match_alters_that_teams_play_from_its_frame(team):
     class MoreScouts(Policy):
@@ -86,9 +82,10 @@ def test_a_change_in_mid_match_alters_that_teams_play_from_its_frame(team):
             return {"MAX_SCOUTS": 10} if situation.frame == 30 * 127 else None
 
     few = {"MAX_SCOUTS": 1}
-    spec = MatchSpec(3, Field(max_minutes=6), Player(parameters=few), Opponent(parameters=few), team)
-    _, plain = recorded(spec)
-    _, changed = recorded(replace(spec, player=Player(name_of(MoreScouts), parameters=few)))
+    plain, changed = (
+        recorded(duel(3, Field(max_minutes=6), under(policy, parameters=few), AAI(parameters=few), team))[1]
+        for policy in ("none", MoreScouts)
+    )
 
     def scouts(recording):
         return summarise(recording.arena, recording.observations).counts @ recording.arena.has_role("scout")
@@ -102,7 +99,7 @@ def test_a_change_in_mid_match_alters_that_teams_play_from_its_frame(team):
 
 @pytest.mark.parametrize(("army", "role"), [("assault", "assault"), ("aircraft", "gunship")])
 def test_steering_chooses_the_factory_and_the_units(army, role):
-    _, recording = recorded(replace(SHORT, player=Player(parameters=PLAYBOOK[f"strike with {army}"])))
+    _, recording = recorded(duel(1, SHORT.field, AAI(parameters=PLAYBOOK[f"strike with {army}"])))
     arena = recording.arena
     ever = summarise(arena, recording.observations).counts[:, 0].max(axis=0)
     assert ever @ arena.has_role(role, "bomber") > ever @ arena.is_combat / 2
@@ -110,7 +107,7 @@ def test_steering_chooses_the_factory_and_the_units(army, role):
 
 @pytest.mark.parametrize("name", ["Steppe", "lakes 1"])
 def test_the_other_maps_play(name):
-    result = play_match(MatchSpec(1, Field(map=name, max_minutes=3)))
+    result = play_match(duel(1, Field(map=name, max_minutes=3)))
     assert result.outcome == "timeout"
     assert result.units_built > 5
 
@@ -142,7 +139,7 @@ def test_where_the_system_forbids_it_the_match_runs_and_says_so(baseline, plugin
     stripped = replace(plugin, folder=shutil.copytree(plugin.folder, tmp_path / plugin.folder.name))
     stripped.preload.write_text("not a library")
     monkeypatch.setattr(runner, "ensure_plugin", lambda notify: stripped)
-    result = play_match(MatchSpec(1, Field(max_minutes=1)))
+    result = play_match(duel(1, Field(max_minutes=1)))
     assert (result.outcome, result.reproducible) == ("timeout", False)
     assert "preloading" in result.detail
 
@@ -183,5 +180,5 @@ def test_a_users_policy_and_strategy_file(cli, tmp_path):
     )
     assert 'mine.py", line 4' in run.stderr
     assert run.stdout.startswith("timeout after 1:00")
-    setup = parse_recording((tmp_path / "m.cbr").read_bytes()).setup
-    assert setup.opponent_parameters["MAX_SCOUTS"] == 7
+    theirs = parse_recording((tmp_path / "m.cbr").read_bytes()).theirs
+    assert theirs.strategies[0][1]["MAX_SCOUTS"] == 7

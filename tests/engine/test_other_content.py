@@ -15,7 +15,7 @@ from bridge.content.slagfront.archive import game_files
 from bridge.content.slagfront.definitions import unit_definitions
 from bridge.engine.cache import cache_root
 from bridge.matches.runner import play_match
-from bridge.matches.spec import Field, MatchSpec
+from bridge.matches.spec import Field, duel
 
 pytestmark = pytest.mark.engine
 
@@ -78,9 +78,7 @@ def save(path, files):
 
 
 def play(**field):
-    return play_match(
-        MatchSpec(1, Field(**{key: str(value) for key, value in field.items()}, max_minutes=1.5))
-    )
+    return play_match(duel(1, Field(**{key: str(value) for key, value in field.items()}, max_minutes=1.5)))
 
 
 def listing(folder):

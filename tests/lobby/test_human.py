@@ -3,20 +3,23 @@
 from types import SimpleNamespace
 
 import pytest
-from bridge.content.slagfront.captions import lettering
 
 from bridge.content.slagfront.archive import game_files
 from bridge.engine.plugin import Plugin
 from bridge.engine.process import EngineProcess
 from bridge.engine.sandbox import sandbox
-from bridge.matches.spec import MatchSpec, Opponent
+from bridge.matches.seats import AAI, Human
+from bridge.matches.sessions import Audience
+from bridge.matches.spec import duel
 from bridge.matches.watch import Deadlines, Watch
 from bridge.service.dispatcher import Dispatcher
 from bridge.service.listener import Listener, private_address
 
-HUMAN = Opponent("human", human=True)
+HUMAN = Human()
 CRASH = "[CrashHandler] Error: Segmentation fault (SIGSEGV) in Spring 106.0"
-PLAYING = SimpleNamespace(frame=254, observations=2, result=None, hello=SimpleNamespace(has_enemy=True))
+PLAYING = SimpleNamespace(
+    frame=254, observations=2, result=None, hello=SimpleNamespace(has_enemy=True), units_built=lambda side: 1
+)
 
 
 @pytest.mark.parametrize(
@@ -27,7 +30,7 @@ PLAYING = SimpleNamespace(frame=254, observations=2, result=None, hello=SimpleNa
         (HUMAN, PLAYING, "exit 1", "crash", "exited with status 1"),
         (HUMAN, PLAYING, f"echo '{CRASH}'", "crash", "crashed"),
         (HUMAN, None, "exit 0", "not_started", "the window was closed"),
-        (Opponent(), PLAYING, "exit 0", "crash", "exited with status 0"),
+        (AAI(), PLAYING, "exit 0", "crash", "exited with status 0"),
     ],
 )
 def test_leaving_early_is_told_apart_from_a_crash(tmp_path, opponent, session, behaviour, outcome, detail):
@@ -39,8 +42,8 @@ def test_leaving_early_is_told_apart_from_a_crash(tmp_path, opponent, session, b
         Listener(private_address(), Dispatcher(pytest.fail)) as listener,
         EngineProcess(box, plugin, "", headless=False) as engine,
     ):
-        watch = Watch(MatchSpec(0, opponent=opponent), engine, lambda: session)
-        verdict = watch.until_the_end(listener, Deadlines(), lambda frame: None, await_exit=False)
+        sessions = SimpleNamespace(spec=duel(0, theirs=opponent), ours=session, audience=Audience())
+        verdict = next(filter(None, iter(Watch(sessions, engine, listener, Deadlines()).advance, 0)))
     assert verdict.outcome == outcome
     assert detail in verdict.detail
 
@@ -48,8 +51,3 @@ def test_leaving_early_is_told_apart_from_a_crash(tmp_path, opponent, session, b
 def test_no_two_units_share_a_build_picture():
     pictures = [content for name, content in game_files().items() if name.startswith("unitpics/")]
     assert len(set(pictures)) == len(pictures) > 30
-
-
-def test_lettering():
-    rows = ["".join(".#"[int(ink)] for ink in row) for row in lettering("Az!", 1)]
-    assert rows == [".#..###", "#.#...#", "###..#.", "#.#.#..", "#.#.###"]

@@ -79,7 +79,7 @@ def test_two_bots_adapt_are_recorded_and_leave_a_demo_that_replays(command, plug
     assert [match["outcome"] for match in matches] == ["win", "loss"]
     for match, goal in zip(matches, GOALS, strict=True):
         recording = load_recording(Path(match["recording"]))
-        assert (recording.setup.goal, recording.ending.outcome) == (goal, match["outcome"])
+        assert (recording.ours.goal, recording.ending.outcome) == (goal, match["outcome"])
         assert [strategy["MAX_SCOUTS"] for _, strategy in recording.strategies][1:] == [SCOUTS[goal]]
 
     match_log, replay_log = played.read_text(errors="replace"), replayed.read_text(errors="replace")

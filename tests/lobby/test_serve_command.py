@@ -47,7 +47,7 @@ def test_a_match_outlives_a_restart_of_the_service_and_both_parts_are_kept(comma
     assert (before["outcome"], after["outcome"]) == (None, "loss")
     recording = load_recording(first)
     assert (len(recording.observations), len(recording.decisions), recording.ending) == (1, 2, None)
-    assert (recording.setup.goal, recording.setup.target) == ("tie", -5)
+    assert (recording.ours.goal, recording.ours.target) == ("tie", -5)
     assert load_recording(second).ending.frames == 300
 
 

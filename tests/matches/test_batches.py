@@ -8,35 +8,19 @@ from dataclasses import replace
 import pytest
 
 import spring_cbr
-from bridge.batches import batch
-from bridge.batches.batch import Resources
-from bridge.batches.collection import collect, plan_collection
-from bridge.content.lookup import find_content
+from bridge.batches.collection import collect
+from bridge.batches.executors import Resources
+from bridge.batches.schedules import plan_collection
+from bridge.matches.options import MatchOptions
 from bridge.matches.result import MatchResult
-from bridge.matches.spec import Field, Player
 from bridge.mock.engine import play_mock_match
 from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Outcome
 from casebase.formats.recording.reader import load_recording
 
 
-@pytest.fixture(autouse=True)
-def engine(monkeypatch, tmp_path):
-    def use(play):
-        monkeypatch.setattr(batch, "play_match", lambda spec, record, audience: play(spec, record))
-
-    monkeypatch.setenv("SPRING_CBR_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(batch, "prepare", lambda field, notify: None)
-    monkeypatch.setattr("bridge.content.lookup.bundled_folder", lambda: tmp_path)
-    use(play_mock_match)
-    yield use
-    find_content.cache_clear()
-
-
-def run(folder, games, jobs=2, maps=("Divide",)):
-    specs = plan_collection(
-        games, 0, [Field(map=name, max_minutes=1) for name in maps], "paper", None, Player()
-    )
+def run(folder, games, jobs=2):
+    specs = plan_collection(MatchOptions(max_minutes=1), games)
     return collect(folder, specs, Resources(jobs), print, lambda done, total: None)
 
 
@@ -54,9 +38,12 @@ def test_resuming_and_jobs_leave_no_mark_on_the_recordings(tmp_path):
     assert run(tmp_path / "pieces", 6).played == 0
 
 
-def test_each_map_is_played_from_both_starts():
-    specs = plan_collection(4, 0, [Field(map="Divide"), Field(map="Lakes")], "paper", None, Player())
-    assert len({(spec.field.map, spec.team) for spec in specs}) == 4
+@pytest.mark.parametrize(("opponent", "count"), [("aai", 1), ("pool", 8), ("training", 9)])
+@pytest.mark.parametrize("maps", [["Divide"], ["Divide", "Lakes"], ["Divide", "Lakes", "Steppe"]])
+def test_each_opponent_is_met_on_each_map_from_both_starts(opponent, count, maps):
+    specs = plan_collection(MatchOptions(seed=3), 2 * count * len(maps), maps=maps, opponent=opponent)
+    assert len({(spec.seed % count, spec.field.map, spec.team) for spec in specs}) == len(specs)
+    assert {spec.theirs.name for spec in specs[:count]} == {spec.theirs.name for spec in specs}
 
 
 def test_a_crash_is_kept_apart_and_the_batch_goes_on(engine, tmp_path):

@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 import numpy as np
 import pytest
 
-from bridge.matches.spec import Field, MatchSpec, Player
+from bridge.matches.spec import Field, duel
 from bridge.mock.engine import play_mock_match
 from bridge.tournaments import scoring
 from bridge.tournaments.run import FILE_NAME, VERSION, EvaluationResult
@@ -13,8 +13,9 @@ from casebase.domain.observations import UNIT, Observations
 from casebase.features.conduct import TRAIT_NAMES
 from casebase.formats.casebase_file import load_casebase, save_casebase
 from casebase.formats.recording.reader import parse_recording
-from casebase.formats.recording.writer import RecordingWriter
+from casebase.formats.recording.writer import write_recording
 from casebase.models.opponent_model import ANCHOR_MINUTES, OpponentModel
+from tests.seats import under, with_our
 
 
 @pytest.fixture(scope="session")
@@ -42,7 +43,7 @@ def casebase(casebase_folder):
 @pytest.fixture(scope="session")
 def played(mock_casebase):
     """The result and the recording of a mock match under the paper's policy."""
-    spec = MatchSpec(1000, Field(max_minutes=10), Player("paper", casebase=mock_casebase))
+    spec = duel(1000, Field(max_minutes=10), under("paper", casebase=mock_casebase))
     result = play_mock_match(spec, stream := io.BytesIO())
     return result, parse_recording(stream.getvalue())
 
@@ -71,7 +72,7 @@ def crowded(recording):
             units[axis] = (random.integers(512, size=count) + moves.cumsum(axis=0)) % 512
         income = np.ones((steps, 2, 2), np.float32)
         seen = Observations(127 * np.arange(steps), np.full(steps, count), units.ravel(), income)
-        return replace(recording, observations=seen, decisions=[])
+        return with_our(replace(recording, observations=seen), decisions=[])
 
     return make
 
@@ -83,11 +84,14 @@ def renamed(recording):
     def make(text):
         kinds = tuple(replace(kind, title=text) for kind in recording.arena.unit_types)
         case = {"game": text, "side": 0, "frame": 0, "weight": 1.0, "outcome": text}
+        made = replace(recording.decisions[0], reason=text, changed={text: -1.0}, cases=[case])
         return replace(
             recording,
             arena=replace(recording.arena, game=text, map=text, unit_types=kinds),
-            setup=replace(recording.setup, policy=text, opponent=text),
-            decisions=[replace(recording.decisions[0], reason=text, changed={text: -1.0}, cases=[case])],
+            seats=(
+                replace(recording.ours, policy=text, decisions=[made]),
+                replace(recording.theirs, name=text),
+            ),
         )
 
     return make
@@ -101,14 +105,7 @@ def save(tmp_path):
         path = tmp_path / name
         path.parent.mkdir(exist_ok=True)
         with path.open("wb") as stream:
-            writer = RecordingWriter(stream, recording.arena, recording.setup)
-            for frame, strategy in recording.strategies:
-                writer.add_strategy(frame, strategy)
-            for decision in recording.decisions:
-                writer.add_decision(decision)
-            for step in range(len(recording.observations)):
-                writer.add_observation(recording.observations[step])
-            writer.finish(recording.ending) if recording.ending else writer.flush()
+            write_recording(stream, recording)
         return path
 
     return write

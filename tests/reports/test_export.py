@@ -10,6 +10,7 @@ from bridge.reports.exports import RECORDING_TABLES, export_tables
 from bridge.reports.formats import as_csv
 from bridge.reports.sources import find_source
 from casebase.domain.errors import UserError
+from tests.seats import with_our
 
 
 @pytest.fixture
@@ -58,7 +59,7 @@ def test_names_are_guarded_in_every_csv_and_kept_in_parquet(export, save, rename
 
 def test_a_folder_is_stacked_and_its_bad_files_are_named(export, save, recording, tmp_path):
     save(recording, "games/a.cbr")
-    save(replace(recording, ending=None, decisions=[]), "games/b.cbr")
+    save(with_our(replace(recording, ending=None), decisions=[]), "games/b.cbr")
     (tmp_path / "games/c.cbr").write_text("not a match")
     done = export(tmp_path / "games", "all.parquet")
     outcomes = pd.read_parquet(tmp_path / "all.outcomes.parquet").set_index("recording")["outcome"]

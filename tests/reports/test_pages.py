@@ -17,6 +17,7 @@ from casebase.domain.clock import clock_time
 from casebase.domain.observations import UNIT, Observations
 from casebase.domain.outcomes import Outcome
 from casebase.formats.casebase_file import save_casebase
+from tests.seats import with_our
 
 pytestmark = pytest.mark.browser
 
@@ -102,7 +103,7 @@ def test_units_are_drawn_where_they_are_and_move_between_observations(show, save
     rows = [(7, 0, 400, 100), (40_000, 1, 100, 400), (7, 0, 200, 100)]
     units = np.array([(id, commander, side, 100, 1, x, z) for id, side, x, z in rows], UNIT)
     seen = Observations(np.array([0, 120]), np.array([2, 1]), units, np.zeros((2, 2, 2), np.float32))
-    page = show(save(replace(recording, arena=arena, observations=seen, decisions=[])))
+    page = show(save(with_our(replace(recording, arena=arena, observations=seen), decisions=[])))
     ours, halfway, theirs = (400 / 512, 100 / 512), (300 / 512, 100 / 512), (100 / 512, 400 / 512)
     assert (page.colour_at(*ours), page.colour_at(*theirs)) == (OWN_COLOUR, ENEMY_COLOUR)
     assert page.colour_at(0.2, 0.2) != page.colour_at(0.5, 0.05), "the ridge stands out from the plain"

@@ -9,6 +9,7 @@ from casebase import tables
 from casebase.domain.errors import UserError
 from casebase.domain.observations import Observations
 from casebase.formats.recording.reader import load_recording
+from tests.seats import with_our
 
 
 def test_fitness_is_what_the_live_match_saw(played, casebase):
@@ -59,14 +60,16 @@ def test_the_opponent_model_reads_the_enemy(recording, casebase):
 
 def test_a_policy_may_cite_anything(recording):
     cases = [{"game": 7, "weight": "heavy", "frame": float("nan"), "side": 2**70, "more": []}, "hunch"]
-    odd = replace(recording, decisions=[replace(recording.decisions[0], cases=cases)])
+    odd = with_our(recording, decisions=[replace(recording.decisions[0], cases=cases)])
     (row,) = tables.cited_case_table(odd).to_dict("records")
     assert {key: value for key, value in row.items() if not pd.isna(value)} == {"decision": 1, "game": "7"}
 
 
 @pytest.mark.parametrize("name", RECORDING_TABLES)
 def test_an_empty_recording_has_the_same_columns(name, recording, casebase):
-    empty = replace(recording, observations=Observations.joined([]), strategies=[], decisions=[], ending=None)
+    empty = with_our(
+        replace(recording, observations=Observations.joined([]), ending=None), strategies=[], decisions=[]
+    )
     full, bare = (RECORDING_TABLES[name](each, casebase).dtypes for each in (recording, empty))
     assert full.astype(str).to_dict() == bare.astype(str).to_dict()
 

@@ -1,8 +1,8 @@
 import pytest
 
-from bridge.matches.spec import Player
 from bridge.service.lobby import Lobby
 from casebase.formats.recording.reader import load_recording
+from tests.seats import under
 from tests.service.mock_shims import Caller
 
 
@@ -28,7 +28,7 @@ def stand_for(tmp_path):
 
     def make(policy="Counting", **player):
         name = f"tests.service.mock_shims:{policy}"
-        stands.append(Stand(Player(name, **player), tmp_path / "recorded games é"))
+        stands.append(Stand(under(name, **player), tmp_path / "recorded games é"))
         return stands[-1]
 
     yield make

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import pytest
 
-from bridge.matches.spec import Player
 from bridge.mock import shim
 from bridge.service.lobby import SILENT_SECONDS, Lobby
 from casebase.domain.outcomes import Goal
 from casebase.formats.casebase_file import BUNDLED
 from casebase.formats.recording.writer import OBSERVATIONS_PER_BLOCK
+from tests.seats import under
 from tests.service.mock_shims import OURS, THEIRS, TINY, Caller, observation
 
 BOTH = [OURS, THEIRS]
@@ -70,7 +70,7 @@ def test_the_ai_options_win_over_the_flags(stand_for, flags, goal, target, expec
     stand.caller().hello(goal=goal, target=target)
     stand.caller().observe(0)
     stand.caller().end(1, "draw")
-    assert (stand.recording().setup.goal, stand.recording().setup.target) == expected
+    assert (stand.recording().ours.goal, stand.recording().ours.target) == expected
 
 
 def test_a_silent_match_is_closed_and_may_come_back(stand):
@@ -114,7 +114,7 @@ def test_a_case_base_of_another_game_leaves_a_recording_without_a_policy(stand_f
     stand.caller().end(1, "win")
     assert "without a policy" in stand.said[1]
     assert "differ from those of Tiny 1" in stand.said[1]
-    assert (stand.recording().setup.policy, stand.recording().ending.outcome) == ("none", "win")
+    assert (stand.recording().ours.policy, stand.recording().ending.outcome) == ("none", "win")
 
 
 @pytest.mark.parametrize("fault", ["raises", "exits", "cites nonsense"])
@@ -170,7 +170,7 @@ def test_a_folder_that_cannot_be_written_stops_no_match(stand):
 
 
 def test_memory_and_open_files_stay_flat_over_a_thousand_matches(tmp_path):
-    lobby = Lobby(Player("tests.service.mock_shims:Counting"), tmp_path, lambda message: None)
+    lobby = Lobby(under("tests.service.mock_shims:Counting"), tmp_path, lambda message: None)
     hellos = [shim.pack(shim.hello(replace(TINY, map=f"Map {number}"))) for number in range(64)]
     report = shim.pack(observation(0))
 

@@ -6,14 +6,16 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bridge.matches.players import adviser_for
-from bridge.matches.spec import Player
+from bridge.matches.steering import adviser_for
 from bridge.mock import shim
 from bridge.service import protocol
 from bridge.service.dispatcher import Dispatcher
+from bridge.service.guard import Guard
 from bridge.service.session import Session
-from casebase.domain.recording import Setup
+from casebase.domain.recording import Recording
 from casebase.formats.recording.reader import parse_recording
+from casebase.formats.recording.writer import RecordingWriter
+from tests.seats import under
 from tests.service.mock_shims import CHIEF, INCOME, TANK, TINY, Caller, observation
 
 MESSAGES = [shim.hello(TINY), observation(0), shim.end(0, "win")]
@@ -41,14 +43,19 @@ class Served:
 
     def __init__(self):
         self._streams = []
-        self._dispatcher = Dispatcher(self._open, Session.abandon)
+        self._dispatcher = Dispatcher(self._open, lambda session: (session.guard.close(), session.abandon()))
         self.caller, self.stranger = Caller(self._dispatcher), Caller(self._dispatcher, "stranger")
         self.caller.hello()
 
     def _open(self, hello):
         self._streams.append(io.BytesIO())
-        adviser = adviser_for(Player("tests.service.mock_shims:Counting"), hello, 0, print)
-        return Session(hello, Setup(), adviser, self._streams[-1])
+        adviser = adviser_for(
+            under("tests.service.mock_shims:Counting"), hello.arena, {}, hello.parameters, 0, print
+        )
+        (writer := RecordingWriter(self._streams[-1])).begin(
+            Recording(hello.arena, hello.seats, disabled=hello.disabled)
+        )
+        return Session(hello, Guard(adviser, 30), writer)
 
     def recordings(self):
         self._dispatcher.expire(0)

@@ -10,13 +10,13 @@ import msgpack
 import numpy as np
 import pytest
 
-from bridge.matches.spec import Player
 from bridge.protocol_constants import MAX_REPLY_BYTES, PROTOCOL_VERSION
 from bridge.service import protocol
 from bridge.service.listener import Listener, private_address
 from bridge.service.lobby import Lobby
 from casebase.formats.recording.reader import load_recording
 from casebase.policies.base import Policy
+from tests.seats import under
 from tests.shim.driver import TANK, ScriptedService
 
 pytestmark = pytest.mark.shim
@@ -57,7 +57,7 @@ class OneMoreScout(Policy):
 
 
 def real_service(address, record=None, keys=None):
-    lobby = Lobby(Player(f"{__name__}:OneMoreScout"), record, print)
+    lobby = Lobby(under(OneMoreScout), record, print)
     return lobby, Listener(address, lobby.dispatcher, keys)
 
 

@@ -9,7 +9,7 @@ import msgpack
 import zstandard
 
 SIGNATURE = b"spring-cbr recording\n"
-VERSION = 1
+VERSION = 2
 MAX_BLOCK_BYTES = 64 << 20
 MAX_RECORDING_BYTES = 1 << 30  # decompressed
 
@@ -22,22 +22,27 @@ class UnreadableRecording(Exception):
 
 
 def pack_block(fields: dict[str, Any]) -> bytes:
-    plain = msgpack.packb(fields)
+    # A name from a file or a policy may hold what is not text.
+    plain = msgpack.packb(fields, unicode_errors="backslashreplace")
     packed = zstandard.compress(plain, 6)
     return _FRAME.pack(len(packed), len(plain), zlib.crc32(packed)) + packed
 
 
-def unpack_blocks(content: bytes) -> Iterator[dict[str, Any]]:
-    """Ends quietly at a block that was cut off."""
+def version_of(content: bytes) -> int:
     if not content:
         raise UnreadableRecording("it is empty")
     if not content.startswith(SIGNATURE) or len(content) < len(PREAMBLE):
         raise UnreadableRecording("it is not a recording")
     (version,) = struct.unpack_from("<H", content, len(SIGNATURE))
-    if version != VERSION:
+    if not 1 <= version <= VERSION:
         raise UnreadableRecording(
             f"it has format {version}, newer than this release's {VERSION}; upgrade spring-cbr"
         )
+    return int(version)
+
+
+def unpack_blocks(content: bytes) -> Iterator[dict[str, Any]]:
+    """Ends quietly at a block that was cut off."""
     position, total = len(PREAMBLE), 0
     while position + _FRAME.size <= len(content):
         packed_size, size, checksum = _FRAME.unpack_from(content, position)

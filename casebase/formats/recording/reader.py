@@ -2,26 +2,24 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
-import msgpack
 import numpy as np
 
-from casebase.domain.arena import Arena, unpack_arena
 from casebase.domain.errors import UserError
-from casebase.domain.observations import MAX_UNITS, Observations
-from casebase.domain.outcomes import Outcome
-from casebase.domain.parameters import Strategy
-from casebase.domain.recording import Decision, Ending, Recording, Setup
+from casebase.domain.observations import MAX_UNITS, NO_SIDE, Observations
+from casebase.domain.recording import Ending, Recording
+from casebase.formats.recording import version1, version2
 from casebase.formats.recording.blocks import (
     MAX_RECORDING_BYTES,
     SIGNATURE,
     UnreadableRecording,
     unpack_blocks,
+    version_of,
 )
-from casebase.formats.recording.columns import from_columns
 
 SUFFIX = ".cbr"
+_MIGRATIONS = (version1.migrate,)  # each leads from its version to the next
 
 Parsed = TypeVar("Parsed")
 
@@ -50,59 +48,41 @@ def load_recording(path: Path) -> Recording:
 
 
 def read_ending(path: Path) -> Ending | None:
-    """Checks every block, but decodes no observation."""
-    return _parse(read_content(path), _ending)
+    """Checks every block, but decodes no more than it must."""
+    return _parse(read_content(path), version2.read_ending)
 
 
 def parse_recording(content: bytes) -> Recording:
-    return _parse(content, _assemble)
+    return _parse(content, lambda blocks: _checked(version2.read_recording(blocks)))
 
 
-def _parse(content: bytes, interpret: Callable[[list[dict[str, Any]]], Parsed]) -> Parsed:
+def _parse(content: bytes, interpret: Callable[[list[version2.Block]], Parsed]) -> Parsed:
+    version = version_of(content)
     try:
-        return interpret(list(unpack_blocks(content)))
-    except (KeyError, ValueError, TypeError, AttributeError, OverflowError) as error:
+        if not (blocks := list(unpack_blocks(content))):
+            raise UnreadableRecording("it is truncated before its first block")
+        for migrate in _MIGRATIONS[version - 1 :]:
+            blocks = migrate(blocks)
+        return interpret(blocks)
+    except (LookupError, ValueError, TypeError, AttributeError, OverflowError) as error:
         raise UnreadableRecording(f"it is corrupt: {error!r}") from error
 
 
-def _numbers(strategy: dict[str, Any]) -> Strategy:
-    if not np.isfinite(np.array(list(strategy.values()), float)).all():
-        raise ValueError("a parameter is not finite")
-    return strategy
+def _checked(recording: Recording) -> Recording:
+    kinds = len(recording.arena.unit_types)
+    if not recording.seats or not all(1 <= id <= kinds for id in recording.disabled):
+        raise ValueError("it has no seat, or disables an unknown unit type")
+    for observations in (recording.observations, recording.last):
+        if observations is not None:
+            _check(observations, kinds, last_side=1)
+            if observations.neutral is not None:
+                _check(observations.neutral, kinds, last_side=NO_SIDE)
+    return recording
 
 
-def _decision(fields: dict[str, Any]) -> Decision:
-    moment = int(fields["frame"]), int(fields["phase"]), float(fields["fitness"])
-    strategies = _numbers(fields["parameters"]), _numbers(fields["changed"])
-    return Decision(*moment, *strategies, str(fields["reason"]), [dict(case) for case in fields["cases"]])
-
-
-def _assemble(blocks: list[dict[str, Any]]) -> Recording:
-    if not blocks:
-        raise UnreadableRecording("it is truncated before its first block")
-    arena, setup = unpack_arena(msgpack.packb(blocks[0]["arena"])), Setup(**blocks[0]["setup"])
-    _numbers(dict(setup.opponent_parameters or {}))
-    play = [block for block in blocks if block["kind"] == "play"]
-    observations = Observations.joined([from_columns(block) for block in play])
-    _check(observations, arena)
-    return Recording(
-        arena,
-        setup,
-        observations,
-        [(int(frame), _numbers(strategy)) for block in play for frame, strategy in block["strategies"]],
-        [_decision(decision) for block in play for decision in block["decisions"]],
-        _ending(blocks),
-    )
-
-
-def _ending(blocks: list[dict[str, Any]]) -> Ending | None:
-    fields = blocks[-1].get("ending") if blocks else None
-    return Ending(**fields | {"outcome": Outcome(fields["outcome"])}) if fields else None
-
-
-def _check(observations: Observations, arena: Arena) -> None:
+def _check(observations: Observations, kinds: int, last_side: int) -> None:
     types, sides = observations.units["type"], observations.units["side"]
-    if len(types) and (types.min() < 1 or types.max() > len(arena.unit_types) or sides.max() > 1):
+    if len(types) and (types.min() < 1 or types.max() > kinds or sides.max() > last_side):
         raise ValueError("a unit has an unknown type or side")
     if (np.diff(observations.frames, prepend=-1) <= 0).any() or (observations.sizes > MAX_UNITS).any():
         raise ValueError("frames are out of order, or hold too many units")

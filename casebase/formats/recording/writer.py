@@ -1,61 +1,90 @@
 """Writes a recording as the match goes on."""
 
-import errno
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from operator import itemgetter
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO, TypeVar
 
-from casebase.domain.arena import Arena
+from casebase.domain.clock import OBSERVATION_INTERVAL
 from casebase.domain.observations import Observations
 from casebase.domain.parameters import Strategy
-from casebase.domain.recording import Decision, Ending, Setup
-from casebase.formats.recording.blocks import PREAMBLE, pack_block
-from casebase.formats.recording.columns import to_columns
+from casebase.domain.recording import Decision, Ending, Recording
+from casebase.formats.outputs import check_replaceable, starts_with
+from casebase.formats.recording import version2
+from casebase.formats.recording.blocks import PREAMBLE, SIGNATURE, pack_block
 from casebase.formats.storage import cannot_write
 
 OBSERVATIONS_PER_BLOCK = 64
+
+Entry = TypeVar("Entry", version2.SeatStrategy, version2.SeatDecision)
 
 
 class RecordingWriter:
     """The caller owns the stream. Each block is flushed, so a kill loses at most the last one."""
 
-    def __init__(self, stream: BinaryIO, arena: Arena, setup: Setup) -> None:
+    def __init__(self, stream: BinaryIO) -> None:
         self._stream = stream
+        self._blocks = 0
         self._observations: list[Observations] = []
-        self._strategies: list[tuple[int, Strategy]] = []
-        self._decisions: list[Decision] = []
-        stream.write(PREAMBLE)
-        self._write({"kind": "header", "arena": arena.to_fields(), "setup": asdict(setup)})
+        self._strategies: list[version2.SeatStrategy] = []
+        self._decisions: list[version2.SeatDecision] = []
+
+    def begin(self, recording: Recording) -> None:
+        """Writes the header, and takes whatever play the recording holds already."""
+        self._stream.write(PREAMBLE)
+        self._write(version2.header_block(recording))
+        for index, seat in enumerate(recording.seats):
+            self._strategies += [(index, frame, strategy) for frame, strategy in seat.strategies]
+            self._decisions += [(index, decision) for decision in seat.decisions]
+        for step in range(len(recording.observations)):
+            self.add_observation(recording.observations[step])
 
     def add_observation(self, observation: Observations) -> None:
         self._observations.append(observation)
         if len(self._observations) >= OBSERVATIONS_PER_BLOCK:
-            self.flush()
+            # Another seat's latest messages race with this one, and a match must always give the same bytes.
+            self.flush(settled=int(observation.frames[0]) - 2 * OBSERVATION_INTERVAL)
 
-    def add_strategy(self, frame: int, strategy: Strategy) -> None:
-        self._strategies.append((frame, dict(strategy)))
+    def add_strategy(self, seat: int, frame: int, strategy: Strategy) -> None:
+        self._strategies.append((seat, frame, dict(strategy)))
 
-    def add_decision(self, decision: Decision) -> None:
-        self._decisions.append(decision)
+    def add_decision(self, seat: int, decision: Decision) -> None:
+        self._decisions.append((seat, decision))
 
-    def flush(self) -> None:
-        if not (self._observations or self._strategies or self._decisions):
-            return
-        columns = to_columns(Observations.joined(self._observations))
-        decisions = [asdict(decision) for decision in self._decisions]
-        block = {"kind": "play", **columns, "strategies": self._strategies, "decisions": decisions}
-        self._observations, self._strategies, self._decisions = [], [], []
-        self._write(block)
+    def flush(self, settled: float = math.inf) -> None:
+        """What other seats than the observer's did after the frame `settled` waits for the next block."""
+        strategies = _take(self._strategies, lambda entry: entry[0] == 0 or entry[1] <= settled)
+        decisions = _take(self._decisions, lambda entry: entry[0] == 0 or entry[1].frame <= settled)
+        observations, self._observations = self._observations, []
+        if self._blocks and (observations or strategies or decisions):
+            self._write(version2.play_block(Observations.joined(observations), strategies, decisions))
 
-    def finish(self, ending: Ending) -> None:
+    def finish(self, ending: Ending, last: Observations | None = None) -> None:
         self.flush()
-        self._write({"kind": "end", "ending": asdict(ending)})
+        self._write(version2.end_block(ending, last))
 
-    def _write(self, fields: dict[str, Any]) -> None:
-        self._stream.write(pack_block(fields))
+    def _write(self, block: version2.Block) -> None:
+        self._stream.write(pack_block(block | {"index": self._blocks}))
         self._stream.flush()
+        self._blocks += 1
+
+
+def _take(entries: list[Entry], is_due: Callable[[Entry], bool]) -> list[Entry]:
+    """Removes the entries that are due, and returns them seat by seat."""
+    due = sorted(filter(is_due, entries), key=itemgetter(0))
+    entries[:] = [entry for entry in entries if not is_due(entry)]
+    return due
+
+
+def write_recording(stream: BinaryIO, recording: Recording) -> None:
+    writer = RecordingWriter(stream)
+    writer.begin(recording)
+    if recording.ending:
+        writer.finish(recording.ending, recording.last)
+    else:
+        writer.flush()
 
 
 @contextmanager
@@ -64,10 +93,10 @@ def recording_file(path: Path | None) -> Iterator[BinaryIO | None]:
     if path is None:
         yield None
         return
-    partial = path.with_name(f"{path.name}.part")
+    partial = path.parent / f"{path.name}.part"
     try:
-        if path.is_dir():
-            raise IsADirectoryError(errno.EISDIR, "it is a folder")
+        for place in (path, partial):
+            check_replaceable(place, "a recording", starts_with(SIGNATURE))
         path.parent.mkdir(parents=True, exist_ok=True)
         stream = partial.open("wb")
     except OSError as error:

@@ -1,0 +1,82 @@
+"""Migrates the blocks of version 1, which knew one observer and an opponent's name, to version 2."""
+
+from typing import Any
+
+import numpy as np
+
+from casebase.domain.clock import OBSERVATION_INTERVAL
+from casebase.domain.observations import Digest, Observations
+from casebase.formats.recording.blocks import UnreadableRecording
+from casebase.formats.recording.columns import from_columns
+from casebase.formats.recording.version2 import Block
+
+# The style and the play style that each opponent's name stood for.
+STYLES_BY_NAME = {
+    "aai": ("unsteered", "balanced"),
+    "random": ("unsteered", "balanced"),
+    **{name: (name, "aggressive") for name in ("rush", "armour", "skirmish", "air", "siege")},
+    **{name: (name, "defensive") for name in ("turtle", "technology", "swarm")},
+}
+
+
+def migrate(blocks: list[Block]) -> list[Block]:
+    setup = blocks[0]["setup"]
+    header = {"kind": "header", "arena": blocks[0]["arena"], "seed": setup["seed"], "seats": _seats(setup)}
+    header |= {"defaults": {}, "disabled": [], "builds": {}}
+    play = [_play(block) for block in blocks if block["kind"] == "play"]
+    if play and setup["opponent_parameters"] is not None:
+        play[0]["strategies"].append([1, 0, setup["opponent_parameters"]])
+    end = [_end(blocks[-1]["ending"], play)] if blocks[-1]["kind"] == "end" else []
+    return [block | {"index": index} for index, block in enumerate([header, *play, *end])]
+
+
+def _seats(setup: dict[str, Any]) -> list[dict[str, Any]]:
+    name, team = setup["opponent"], setup["team"]
+    unknown = {"faction": "", "handicap": 0.0, "policy": "none", "goal": "win", "target": 0.0}
+    ours = unknown | {key: setup[key] for key in ("policy", "goal", "target")}
+    ours |= {"team": team, "ally": 0, "controller": "aai", "name": setup["policy"]}
+    ours |= {"style": "", "play_style": ""}
+    is_aai = setup["opponent_parameters"] is not None
+    style, play_style = STYLES_BY_NAME.get(name, ("", ""))
+    theirs = unknown | {"team": int(team == 0), "ally": 1, "name": name, "style": style}
+    theirs |= {"play_style": play_style}
+    theirs["controller"] = "aai" if is_aai else name if name in ("human", "unknown") else "ai"
+    return [ours, theirs]
+
+
+def _play(block: Block) -> Block:
+    def decision(fields: dict[str, Any]) -> dict[str, Any]:
+        # A policy could cite anything, and version 1 stored it as it came.
+        cited = fields["cases"] if isinstance(fields["cases"], list) else []
+        cases = [case if isinstance(case, dict) else {"game": str(case)} for case in cited]
+        return fields | {"seat": 0, "cases": cases, "strategy": _strategy_name(str(fields["reason"]))}
+
+    return block | {
+        "sight": None,
+        "stock": None,
+        "neutral": None,
+        "strategies": [[0, frame, strategy] for frame, strategy in block["strategies"]],
+        "decisions": [decision(fields) for fields in block["decisions"]],
+    }
+
+
+def _strategy_name(reason: str) -> str:
+    """Version 1 held a strategy's name only within the reasons that its own policies gave."""
+    if reason.startswith("trying "):
+        return reason.removeprefix("trying ")
+    if reason.endswith(", throughout"):
+        return reason.removesuffix(", throughout")
+    return reason.partition(": ")[0] if " similar cases" in reason else ""
+
+
+def _end(ending: dict[str, Any], play: list[Block]) -> Block:
+    observations = Observations.joined([from_columns(block) for block in play])
+    # Its blocks were not numbered. A lobby's match may have a true gap, which the digest tells from a lost block.
+    if (np.diff([0, *observations.frames, ending["frames"]]) > OBSERVATION_INTERVAL).any():
+        digest = Digest()
+        for index in range(len(observations)):
+            digest.add(observations[index])
+        if str(digest) != ending["digest"]:
+            raise UnreadableRecording("it is corrupt: a block is missing")
+    own = np.unique(observations.units["id"][observations.units["side"] == 0])
+    return {"kind": "end", "ending": ending | {"units_built": len(own) - 1, "policy_failed": False}}

@@ -1,0 +1,91 @@
+"""A match that its caller advances, one observation at a time."""
+
+from contextlib import ExitStack
+from dataclasses import replace
+from types import TracebackType
+from typing import Self
+
+from bridge.matches.options import MatchOptions, PathLike, PolicyLike
+from bridge.matches.planning import plan_match
+from bridge.matches.result import MatchResult
+from bridge.matches.runner import CannotStart, live_match
+from bridge.matches.seats import CALLER
+from bridge.matches.stepping import Answer
+from bridge.mock.engine import mock_match
+from casebase.domain.errors import UserError
+from casebase.formats.recording.writer import recording_file
+from casebase.policies.base import Context, Situation
+from spring_cbr.matches import LOGGED, keywords, optional_path
+
+
+class Match:
+    """Takes the options of `play`. Use it in a `with` statement, or call `close`.
+
+    You decide for our seat, unless you name a policy. With `opponent="caller"` you decide for that seat too.
+    Raises UserError if the match cannot start.
+    """
+
+    @keywords()
+    def __init__(
+        self,
+        goal: str | None = None,
+        *,
+        policy: PolicyLike = CALLER,
+        options: MatchOptions,
+        record: PathLike | None = None,
+        mock: bool = False,
+    ) -> None:
+        spec = plan_match(replace(options, goal=goal, policy=policy))
+        with ExitStack() as resources:
+            stream = resources.enter_context(recording_file(optional_path(record)))
+            self._live = resources.enter_context(
+                mock_match(spec, stream) if mock else live_match(spec, stream, LOGGED)
+            )
+            self._live.begin()
+            if self._live.result:
+                raise CannotStart(self._live.result)
+            self._resources: ExitStack | None = resources.pop_all()
+
+    @property
+    def situation(self) -> Situation | None:
+        """What `step` is to answer: first the opening, then each observation. None once the match is over."""
+        return None if self.result else self._live.question(0)
+
+    @property
+    def opponent_situation(self) -> Situation | None:
+        """The same from the opponent's side, if you decide for it."""
+        return None if self.result else self._live.question(1)
+
+    @property
+    def context(self) -> Context:
+        """What a policy would have as `self.context`."""
+        sessions = self._live.sessions
+        return (sessions.ours or sessions.by_seat[1]).guard.adviser.context
+
+    @property
+    def result(self) -> MatchResult | None:
+        """None until the match is over."""
+        return self._live.result
+
+    def step(self, choice: Answer = None, opponent_choice: Answer = None) -> MatchResult | None:
+        """Answers the situation as a policy would, and plays up to the next observation. Returns `result`."""
+        if self._resources is None:
+            raise UserError("this match is over or closed. Start another.")
+        self._live.step(
+            {seat: given for seat, given in enumerate((choice, opponent_choice)) if given is not None}
+        )
+        if self.result:
+            self.close()
+        return self.result
+
+    def close(self) -> None:
+        """Ends the engine. The recording of an unfinished match is kept, as far as it goes."""
+        resources, self._resources = self._resources, None
+        if resources:
+            resources.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
+        self.close()

@@ -1,0 +1,21 @@
+"""Short ways for a test to say who plays."""
+
+from dataclasses import replace
+
+from bridge.matches.opponents import opponents
+from bridge.matches.options import MatchOptions
+from bridge.matches.spec import Field
+from bridge.matches.steering import steered
+
+
+def under(policy, goal=None, target=None, parameters=None, **options):
+    aai = steered(MatchOptions(goal=goal, target=target or None, policy=policy, **options))
+    return replace(aai, parameters=parameters or {})
+
+
+def style(name):
+    return opponents(MatchOptions(opponent=name), Field())(0)
+
+
+def with_our(recording, **changes):
+    return replace(recording, seats=(replace(recording.ours, **changes), *recording.seats[1:]))

@@ -45,7 +45,7 @@ def match_page(name: str, recording: Recording, casebase: CaseBase) -> Page:
 
     data = {
         "match": records(tables.outcome_table(recording))[0],
-        "style": "",
+        "style": recording.theirs.style,
         "judged": judge is not None,
         "phases": PHASE_NAMES,
         "tieBand": TIE_BAND,

@@ -1,6 +1,5 @@
 """Turns a folder of files into matches to learn from, and says why it leaves each of the others out."""
 
-import os
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from casebase.domain.recording import UNSTEERED, Recording, SeatRecord
 from casebase.features.summary import summarise
 from casebase.features.unit_types import is_same_game
 from casebase.formats import intake_cache
+from casebase.formats.paths import real_path
 from casebase.formats.recording.blocks import UnreadableRecording
 from casebase.formats.recording.reader import parse_recording, read_content
 from casebase.models.training_match import Contender, Stretch, TrainingMatch, as_vector
@@ -43,7 +43,7 @@ def list_files(folders: Sequence[Path], leave_out: Path | None = None) -> list[P
         for folder in folders
         for path in sorted(folder.rglob("*"))
         if not (path.is_dir() or any(part.startswith(".") for part in path.relative_to(folder).parts))
-        and not (leave_out and os.path.realpath(path) == os.path.realpath(leave_out))
+        and not (leave_out and real_path(path) == real_path(leave_out))
     ]
 
 
@@ -105,6 +105,8 @@ def _main_game(arenas: Sequence[Arena]) -> set[str]:
 def training_match(recording: Recording, name: str) -> TrainingMatch:
     """Raises UnreadableRecording for one that nothing can be learned from."""
     ending, observations = recording.ending, recording.observations
+    if recording.unfairness:
+        raise UnreadableRecording(recording.unfairness)
     if ending is None:
         raise UnreadableRecording("it is truncated, so its outcome is unknown")
     if ending.outcome.is_failure:

@@ -17,7 +17,7 @@ from casebase.features.summary import Summary
 from casebase.formats.storage import cannot_write
 from casebase.models.training_match import Contender, Stretch, TrainingMatch
 
-_VERSION = 2  # goes up when an entry's layout changes, or what `intake` makes of a recording
+_VERSION = 3  # goes up when an entry's layout changes, or what `intake` makes of a recording
 
 
 def entry_for(content: bytes, cache: Path) -> Path:

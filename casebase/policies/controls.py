@@ -43,9 +43,8 @@ class Fixed(Policy):
             prior = totals.sum() / (counts.sum() + _PRIOR_GAMES) if is_tie else prospects[index]
             worth.append(((totals + _PRIOR_GAMES * prior) / (counts + _PRIOR_GAMES)).mean())
         best = int(np.argmax(worth))
-        return Choice(
-            self.casebase.strategy(experience.repertoire[best]), f"{experience.names[best]}, throughout"
-        )
+        name = experience.names[best]
+        return Choice(self.casebase.strategy(experience.repertoire[best]), f"{name}, throughout", name=name)
 
     def _scores(self) -> Floats:
         """How well each stored match met the goal, from 0 to 1."""

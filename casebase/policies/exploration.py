@@ -40,7 +40,7 @@ class Explore(Policy):
             return self._guide.gamble(situation)
         weights = [_PLAN_WEIGHTS[self.context.goal].get(play.plan, 0) for play in PLAYS]
         (play,) = source.choices(PLAYS, weights)
-        return Choice(play.strategy, f"trying {play.name}")
+        return Choice(play.strategy, f"trying {play.name}", name=play.name)
 
     def _switch_after(self, situation: Situation) -> float:
         source = self.context.random

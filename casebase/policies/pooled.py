@@ -83,7 +83,7 @@ class Pooled(Policy):
             reason += f"; opponent looks like {casebase.opponents.strategies[memberships.argmax()]}"
         shown = (own if len(own) else np.arange(len(evidence.cases)))[:_CITED]
         cases = [self._cite(evidence.cases[place], evidence.weights[place]) for place in shown.tolist()]
-        return Choice(casebase.strategy(experience.repertoire[strategy]), reason, cases)
+        return Choice(casebase.strategy(experience.repertoire[strategy]), reason, cases, name)
 
     def _cite(self, case: int, weight: float) -> dict[str, Any]:
         experience = self._experience

@@ -7,8 +7,9 @@ from typing import Annotated, Any
 import typer
 
 from bridge.cli import options
-from bridge.cli.output import print_json, print_table, say
+from bridge.cli.output import print_json, print_table, say, show
 from bridge.cli.progress import progress
+from casebase.formats.paths import user_path
 
 _SHOWN_PERCENT = (25, 50, 75, 100)
 
@@ -25,13 +26,15 @@ def build(
     Example:
       spring-cbr build games --out my-casebase
     """
-    from casebase.formats.casebase_file import FILE_NAME, save_casebase
+    from casebase.formats.casebase_file import FILE_NAME, check_destination, save_casebase
     from casebase.formats.intake import list_files, take_in
     from casebase.models.build import build_casebase
 
-    files = list_files(folders, out / FILE_NAME)
-    with progress("files") as show:
-        intake = take_in(files, out / ".summaries", show)
+    out = user_path(out)
+    check_destination(out)
+    files = list_files([user_path(folder) for folder in folders], out / FILE_NAME)
+    with progress("files") as on_progress:
+        intake = take_in(files, out / ".summaries", on_progress)
     for skipped in intake.skipped:
         say(f"Skipped {skipped.file}: {skipped.reason}")
     casebase = build_casebase(intake.matches[:games])
@@ -48,14 +51,14 @@ def build(
     if as_json:
         print_json(result)
     else:
-        print(
+        show(
             "{out}: {games} games, {observations} observations, {clusters} clusters".format(out=out, **result)
         )
         _print_accuracy(**casebase.measures)
 
 
 def _print_accuracy(winner: dict[str, Any], opponent: list[dict[str, float]]) -> None:
-    print(f"\nWinner named, in {winner['games']} held-out games")
+    show("", f"Winner named, in {winner['games']} held-out games")
     print_table(
         ["At", *(f"{percent}%" for percent in _SHOWN_PERCENT)],
         [
@@ -64,7 +67,7 @@ def _print_accuracy(winner: dict[str, Any], opponent: list[dict[str, float]]) ->
         ],
     )
     if opponent:
-        print(f"\nOpponent named, in {opponent[0]['games']} held-out games")
+        show("", f"Opponent named, in {opponent[0]['games']} held-out games")
         print_table(
             ["At minute", *(str(row["minute"]) for row in opponent)],
             [

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from bridge.cli.grid import GridFiles, load_grids
-from bridge.cli.output import print_json, print_table, say
+from bridge.cli.output import print_json, print_table, say, show
+from casebase.formats.paths import user_path
 
 if TYPE_CHECKING:
     from casebase.calibration.search import SearchResult
@@ -49,13 +50,14 @@ def calibrate(
     from casebase.formats.casebase_file import load_casebase
     from casebase.formats.settings import save_settings, settings_to_update
 
+    out = user_path(out)
     earlier = settings_to_update(out)
     if casebase is None:
         found = calibrate_grids(load_grids(grid_files), seed, repetitions, candidates, _show_progress)
         _print_gains({"situated": found.situated, "knn": found.knn}, asdict(found.settings), out, as_json)
         save_settings(replace(earlier, grid=found.settings), out)
     else:
-        search = calibrate_casebase(load_casebase(casebase), seed, candidates, _show_progress)
+        search = calibrate_casebase(load_casebase(user_path(casebase)), seed, candidates, _show_progress)
         _print_gains({"spring": search}, asdict(search.best), out, as_json)
         save_settings(replace(earlier, spring=search.best), out)
     say(f"Wrote {out}. Use it with --settings.")
@@ -90,9 +92,9 @@ def _print_gains(
     )
     for name, search in searches.items():
         if search.gain <= 0:
-            print(f"The {name} search gained nothing, so the paper's settings stay.")
+            show(f"The {name} search gained nothing, so the paper's settings stay.")
     numbers = (f"{name} = {value:g}" for name, value in chosen.items() if isinstance(value, int | float))
-    print(f"Chosen: {', '.join(numbers)}")
+    show(f"Chosen: {', '.join(numbers)}")
 
 
 def _gain_record(search: "SearchResult[Any]") -> dict[str, object]:

@@ -9,6 +9,7 @@ import typer
 from bridge.cli import options
 from bridge.cli.output import print_json, print_table, say
 from bridge.cli.progress import progress
+from casebase.formats.paths import user_path
 
 
 def export(
@@ -43,10 +44,14 @@ def export(
     from bridge.reports.sources import find_source
     from casebase.formats.casebase_file import BUNDLED
 
-    source = find_source(path)
+    source = find_source(user_path(path))
     with progress("recordings") as show:
         done = export_tables(
-            source, out or source.default_output(".parquet"), table, casebase or BUNDLED, show
+            source,
+            user_path(out or source.default_output(".parquet")),
+            table,
+            user_path(casebase or BUNDLED),
+            show,
         )
     for skipped in done.skipped:
         say(f"Skipped {skipped.file}: {skipped.reason}")

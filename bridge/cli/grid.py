@@ -1,15 +1,16 @@
 """`spring-cbr grid`: the grid study."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bridge.cli.output import print_json, print_table, say
+from bridge.cli.output import print_json, print_table, say, show
 from casebase.domain.errors import UserError
+from casebase.formats.outputs import check_replaceable, starts_with
+from casebase.formats.paths import user_path
+from casebase.formats.storage import write_atomically
 
 if TYPE_CHECKING:
     from casebase.calibration.grid import Grid
@@ -65,16 +66,16 @@ def grid(
     from casebase.formats.settings import load_settings
 
     grids = load_grids(grid_files)
-    settings = load_settings(settings_file).grid
+    settings = load_settings(user_path(settings_file) if settings_file else None).grid
     if weights_file:
-        settings = replace(settings, weights=read_weights(weights_file))
+        settings = replace(settings, weights=read_weights(user_path(weights_file)))
     # Every mistake in the input should surface before the long part.
     weights_for(grids, settings)
     if random_grids:
         _check_fits_random_grids(settings)
     if out:
-        with _writing_into(out):
-            out.mkdir(parents=True, exist_ok=True)
+        out = user_path(out)
+        _prepare_folder(out, with_orderings=bool(random_grids))
 
     table = run_study(grids, settings, seed, repetitions)
     published = PUBLISHED if grids == load_grids(None) else None
@@ -98,10 +99,9 @@ def grid(
 
     files = {f"grid-{name}.csv": as_csv(rows).encode() for name, rows in records.items() if rows}
     files["grid-study.png"] = draw_study(grids, table, published, settings, seed)
-    with _writing_into(out):
-        for name, content in files.items():
-            (out / name).write_bytes(content)
-            say(f"Wrote {out / name}")
+    for name, content in files.items():
+        write_atomically(out / name, content)
+        say(f"Wrote {out / name}")
 
 
 def load_grids(paths: list[Path] | None) -> "list[Grid]":
@@ -112,7 +112,7 @@ def load_grids(paths: list[Path] | None) -> "list[Grid]":
 
     grids = []
     for path in paths or GRID_FILES:
-        grids.append(read_grid(path))
+        grids.append(read_grid(user_path(path)))
         if not can_be_finished(grids[-1]):
             say(f"warning: no walker can reach the goal of {path}, so fitness stays below 1.")
     return grids
@@ -144,23 +144,34 @@ def _print_report(
     from casebase.calibration.report import confidence_tables, findings_table, results_table
 
     first = results_table(table, published, k)
-    print(first.title)
+    show(first.title)
     print_table(first.header, first.rows)
     if difference is not None:
-        print(f"\nMean absolute difference from the published means: {difference:.3f}")
-        print("The grids are reconstructions, chosen to make this small.")
+        show("", f"Mean absolute difference from the published means: {difference:.3f}")
+        show("The grids are reconstructions, chosen to make this small.")
     for title, header, rows in [
         *confidence_tables(table, published),
         *([findings_table(findings)] if findings else []),
     ]:
-        print(f"\n{title}")
+        show("", title)
         print_table(header, rows)
 
 
-@contextmanager
-def _writing_into(folder: Path) -> Iterator[None]:
+def _is_a_figure(path: Path) -> bool:
+    with path.open("rb") as file:
+        head = file.read(100)
+    return head.startswith(b"\x89PNG") and b"Matplotlib" in head
+
+
+def _prepare_folder(folder: Path, *, with_orderings: bool) -> None:
+    check_replaceable(folder / "grid-study.png", "the study's figure", _is_a_figure)
+    headings = {"rows": b"train,test,walkers,", "comparisons": b"claim,grids,walkers,"}
+    if with_orderings:
+        headings["orderings"] = b"claim,walkers,methods,"
+    for name, heading in headings.items():
+        check_replaceable(folder / f"grid-{name}.csv", "a table of the study", starts_with(heading))
     try:
-        yield
+        folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise UserError(
             f"cannot write into the folder {folder}: {error.strerror}. Name another folder with --out."

@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from bridge.cli import options
-from bridge.cli.output import print_json, say
+from bridge.cli.output import print_json, say, show
+from casebase.formats.paths import user_path
 
 
 def report(
@@ -32,11 +33,13 @@ def report(
     from bridge.reports.sources import find_source
     from casebase.formats.casebase_file import BUNDLED
 
-    source = find_source(path)
-    written = write_report(source, out or source.default_output(".html"), casebase or BUNDLED)
+    source = find_source(user_path(path))
+    written = write_report(
+        source, user_path(out or source.default_output(".html")), user_path(casebase or BUNDLED)
+    )
     for notice in written.notices:
         say(f"Notice: {notice}")
     if as_json:
         print_json({"kind": source.kind, **asdict(written)})
     else:
-        print(f"{written.file} ({written.bytes / 1000:,.0f} kB)")
+        show(f"{written.file} ({written.bytes / 1000:,.0f} kB)")

@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from bridge.cli import options
-from bridge.cli.output import print_json, print_table
+from bridge.cli.output import print_json, print_table, show
 from casebase.domain.parameters import PARAMETERS
+from casebase.formats.paths import user_path
 
 
 def strategy(
@@ -28,11 +29,11 @@ def strategy(
     from casebase.strategies.files import read_strategy, strategy_template
 
     if template:
-        print(strategy_template(), end="")
+        show(*strategy_template().splitlines())
     elif file and as_json:
-        print_json(read_strategy(file))
+        print_json(read_strategy(user_path(file)))
     elif file:
-        print("\n".join(f"{name} = {value:g}" for name, value in sorted(read_strategy(file).items())))
+        show(*(f"{name} = {value:g}" for name, value in sorted(read_strategy(user_path(file)).items())))
     elif as_json:
         print_json({"parameters": [vars(p) | {"kind": p.kind.__name__} for p in PARAMETERS.values()]})
     else:
@@ -40,6 +41,7 @@ def strategy(
             (p.name, f"{p.low:g} to {p.high:g}", f"{p.default:g}", p.meaning) for p in PARAMETERS.values()
         ]
         print_table(["Parameter", "Range", "Default", "Meaning"], rows)
-        print(
-            "\nA strategy file has one `NAME = value` on each line. `spring-cbr strategy --template` prints one."
+        show(
+            "",
+            "A strategy file has one `NAME = value` on each line. `spring-cbr strategy --template` prints one.",
         )

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from bridge.reports.earlier import is_export
 from bridge.reports.evaluation_file import load_evaluation_tables
 from bridge.reports.formats import encoder_for
 from bridge.reports.sources import Kind, Source, casebase_for, check_outputs, printable, recordings_in
@@ -15,6 +16,7 @@ from casebase.domain.errors import UserError
 from casebase.domain.recording import Recording
 from casebase.formats.casebase_file import load_casebase
 from casebase.formats.intake import Skipped
+from casebase.formats.outputs import check_replaceable
 from casebase.formats.recording.blocks import UnreadableRecording
 from casebase.formats.recording.reader import load_recording, parse_recording, read_content
 from casebase.formats.storage import write_atomically
@@ -79,6 +81,8 @@ def export_tables(
 
     paths = [out, *(out.with_name(f"{out.stem}.{name}{out.suffix}") for name in list(made)[1:])]
     check_outputs(paths, source)
+    for path in paths:
+        check_replaceable(path, "an exported table", is_export)
     for path, (name, rows) in zip(paths, made.items(), strict=True):
         write_atomically(path, encode(rows))
         export.files.append(Written(name, printable(path), len(rows)))

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bridge.reports.casebase_page import casebase_page
+from bridge.reports.earlier import is_report
 from bridge.reports.evaluation_file import load_evaluation_tables
 from bridge.reports.match_page import match_page
 from bridge.reports.page import Page, records, render
 from bridge.reports.sources import Kind, Source, check_outputs, printable, recordings_in
 from casebase.domain.errors import UserError
 from casebase.formats.casebase_file import load_casebase
+from casebase.formats.outputs import check_replaceable
 from casebase.formats.recording.reader import load_recording
 from casebase.formats.storage import write_atomically
 
@@ -23,6 +25,7 @@ class Report:
 
 def write_report(source: Source, out: Path, casebase: Path) -> Report:
     check_outputs([out], source)
+    check_replaceable(out, "a report", is_report)
     page = _page(source, casebase)
     content = render(page)
     write_atomically(out, content)

@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 MAX_BYTES = 4 << 30  # decompressed
 
 _MANIFEST, _ARRAY_SUFFIX = "manifest.json", ".npy"
+_FIRST_NAME = 30  # bytes into a zip
 
 
 class Archive(NamedTuple):
@@ -28,6 +30,13 @@ def pack_archive(archive: Archive) -> bytes:
         for name, member in members.items():
             zipped.writestr(zipfile.ZipInfo(name), member, zipfile.ZIP_DEFLATED, 5)
     return content.getvalue()
+
+
+def begins_an_archive(path: Path) -> bool:
+    """Whether its first member is the manifest. That still shows in a file that is cut off or damaged."""
+    with path.open("rb") as file:
+        head = file.read(_FIRST_NAME + len(_MANIFEST))
+    return head.startswith(b"PK") and head[_FIRST_NAME:] == _MANIFEST.encode()
 
 
 def unpack_archive(content: bytes) -> Archive:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from casebase.domain.errors import UserError
 from casebase.formats import casebase_v1, casebase_v2
-from casebase.formats.array_archive import pack_archive, unpack_archive
+from casebase.formats.array_archive import begins_an_archive, pack_archive, unpack_archive
+from casebase.formats.outputs import check_replaceable
 from casebase.formats.storage import write_atomically
 from casebase.models.casebase import CaseBase
 
@@ -26,7 +27,13 @@ def pack_casebase(casebase: CaseBase) -> bytes:
     return pack_archive(casebase_v2.encode(casebase))
 
 
+def check_destination(folder: Path) -> None:
+    """Call it before long work whose result `save_casebase` would refuse to store."""
+    check_replaceable(folder / FILE_NAME, "a case base", begins_an_archive)
+
+
 def save_casebase(casebase: CaseBase, folder: Path) -> None:
+    check_destination(folder)
     write_atomically(folder / FILE_NAME, pack_casebase(casebase))
 
 

@@ -1,6 +1,5 @@
 """The settings file that `calibrate` writes and `grid`, `play` and `evaluate` read. Light to import."""
 
-import os
 import sys
 import tomllib
 from collections.abc import Collection, Mapping
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from casebase.domain.errors import UserError
+from casebase.formats.paths import real_path
 from casebase.formats.storage import write_atomically
 from casebase.formats.text import read_text
 
@@ -76,7 +76,7 @@ def settings_to_update(path: Path) -> Settings:
 
 def save_settings(settings: Settings, path: Path) -> None:
     """Replace `path` in one step, so that a failure leaves the earlier file whole."""
-    write_atomically(Path(os.path.realpath(path)), _as_toml(settings).encode())
+    write_atomically(real_path(path), _as_toml(settings).encode())
 
 
 def _as_toml(settings: Settings) -> str:

@@ -52,6 +52,17 @@ def test_json_csv_and_figure_agree():
     assert Path("new/results/grid-study.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_the_studys_files_replace_their_own_kind_only():
+    command = "grid --grid short.txt --repetitions 1 --random-grids 2 --out study"
+    assert run(command) == run(command)
+    for path in list(Path("study").iterdir()):
+        path.write_text("mine")
+        with pytest.raises(UserError, match=f"{path.name} exists and is not"):
+            run(command)
+        assert path.read_text() == "mine"
+        path.unlink()
+
+
 def test_the_seed_decides_the_results():
     assert short_rows("--seed 1") == short_rows("--seed 1") != short_rows("--seed 2")
 

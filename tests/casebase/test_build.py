@@ -4,16 +4,20 @@ import shutil
 import subprocess
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from casebase.domain.errors import UserError
-from casebase.formats.casebase_file import FILE_NAME, load_casebase, save_casebase
+from casebase.formats.casebase_file import BUNDLED, FILE_NAME, load_casebase, save_casebase
 from casebase.formats.intake import list_files, take_in
 from casebase.formats.recording.blocks import SIGNATURE
 from casebase.formats.recording.reader import load_recording
 from casebase.formats.recording.writer import write_recording
 from casebase.models.build import build_casebase
+from spring_cbr import play_mock
 from tests.seats import under
+
+EARLIER = (BUNDLED / FILE_NAME).read_bytes()[:1000]
 
 
 def rewrite(source, path, arena=lambda arena: arena, **ending):
@@ -51,6 +55,49 @@ def test_build_uses_the_good_files_and_names_the_others(cli, mock_recordings, tm
     assert all(name.removesuffix(".cbr") in reason for name, reason in reasons.items())
 
 
+def test_build_skips_and_names_what_was_no_fair_duel(mock_recordings, tmp_path):
+    fair = load_recording(mock_recordings / "00.cbr")
+    ours, theirs = fair.seats
+    unfair = {
+        "3 teams": replace(fair, seats=(ours, theirs, replace(theirs, team=2, ally=2))),
+        "disabled": replace(fair, disabled=(1,)),
+        "handicap": replace(fair, seats=(ours, replace(theirs, handicap=1.0))),
+    }
+    for name, recording in {**unfair, "fair": fair}.items():
+        with (tmp_path / name).open("wb") as stream:
+            write_recording(stream, recording)
+    intake = take_in(list_files([tmp_path]), None)
+    assert [match.name for match in intake.matches] == ["fair"]
+    for skipped, name in zip(intake.skipped, unfair, strict=True):
+        assert skipped.file.endswith(name)
+        assert name in skipped.reason
+
+
+@pytest.mark.parametrize("policy", ["pooled", "fixed", "explore"])
+def test_a_recording_names_the_strategies_that_its_policy_chose(policy, tmp_path):
+    decisions = play_mock(policy=policy, record=tmp_path / "match.cbr").decisions
+    (match,) = take_in([tmp_path / "match.cbr"], None).matches
+    assert all(" with " in made.strategy and made.strategy in made.reason for made in decisions)
+    assert {stretch.name for stretch in match.sides[0].stretches} - {""} == {
+        made.strategy for made in decisions
+    }
+
+
+def test_odd_names_and_links_among_the_recordings_do_no_harm(mock_recordings, tmp_path):
+    shutil.copy(mock_recordings / "00.cbr", tmp_path / "caf\udce9.cbr")
+    (tmp_path / "loop.cbr").symlink_to("loop.cbr")
+    intake = take_in(list_files([tmp_path], tmp_path / FILE_NAME), tmp_path / ".summaries")
+    assert [match.name for match in intake.matches] == ["caf?.cbr"]
+    assert [skipped.file for skipped in intake.skipped] == [str(tmp_path / "loop.cbr")]
+
+
+def test_someone_elses_arrays_are_not_replaced_by_a_case_base(mock_casebase, tmp_path):
+    np.savez(tmp_path / FILE_NAME, mine=[7])
+    with pytest.raises(UserError, match="is not a case base"):
+        save_casebase(load_casebase(mock_casebase), tmp_path)
+    assert np.load(tmp_path / FILE_NAME)["mine"] == [7]
+
+
 def test_too_few_decided_games_says_how_many_are_needed(mock_recordings):
     games = [game for game in take_in(list_files([mock_recordings]), None).matches if game.outcome == "win"]
     with pytest.raises(UserError, match=r"needs 10 games .* there are 3\. Collect at least 7 more"):
@@ -68,7 +115,7 @@ def test_adding_a_game_decodes_only_that_one(mock_recordings, tmp_path):
 
 
 def test_a_full_disk_leaves_the_old_case_base(mock_casebase, tmp_path, monkeypatch):
-    (tmp_path / FILE_NAME).write_text("earlier")
+    (tmp_path / FILE_NAME).write_bytes(EARLIER)
 
     def full(descriptor):
         raise OSError(errno.ENOSPC, "No space left on device")
@@ -76,15 +123,15 @@ def test_a_full_disk_leaves_the_old_case_base(mock_casebase, tmp_path, monkeypat
     monkeypatch.setattr("os.fsync", full)
     with pytest.raises(UserError, match="No space left"):
         save_casebase(load_casebase(mock_casebase), tmp_path)
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [EARLIER]
 
 
 def test_a_kill_while_saving_leaves_the_old_case_base(mock_recordings, command, tmp_path):
-    (tmp_path / FILE_NAME).write_text("earlier")
+    (tmp_path / FILE_NAME).write_bytes(EARLIER)
     dying = "import os; os.fsync = lambda _: os.kill(os.getpid(), 9); " + command[-1]
     run = subprocess.run([*command[:-1], dying, "build", mock_recordings, "--out", tmp_path], check=False)
     assert run.returncode == -9
-    assert (tmp_path / FILE_NAME).read_text() == "earlier"
+    assert (tmp_path / FILE_NAME).read_bytes() == EARLIER
 
 
 def test_another_game_is_refused_and_another_map_gets_a_notice(mock_casebase):

@@ -101,3 +101,21 @@ def test_no_table_lands_on_the_input(export, save, recording, tmp_path):
     with pytest.raises(UserError, match="is the input"):
         export(path, "a.csv")
     assert list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize("out", ["a.csv", "a.parquet"])
+def test_every_table_of_an_earlier_export_is_replaced(
+    export, save, recording, casebase_folder, evaluation, out
+):
+    for source in (save(recording), casebase_folder, evaluation({"pooled": 15, "none": 8})):
+        assert export(source, out).files == export(source, out).files
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.outcomes.csv", "a.parquet", "a.units.parquet"])
+def test_a_table_of_someone_elses_stops_the_whole_export(export, save, recording, tmp_path, name):
+    path, theirs, table = save(recording), tmp_path / name, pd.DataFrame({"recording": ["a"], "mark": [7]})
+    table.to_csv(theirs, index=False) if theirs.suffix == ".csv" else table.to_parquet(theirs)
+    before = theirs.read_bytes()
+    with pytest.raises(UserError, match=f"{name} exists and is not an exported table"):
+        export(path, f"a{theirs.suffix}")
+    assert (set(tmp_path.iterdir()), theirs.read_bytes()) == ({path, theirs}, before)

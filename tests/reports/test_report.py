@@ -79,7 +79,7 @@ def test_bad_paths_are_explained(report, tmp_path, mock_recordings):
         ('"version": 1', '"version": 2', "Upgrade"),
         ('"matches"', '"other"', "has no 'matches'"),
         ('"rate": 0.75', '"rate": "high"', "'rate' is missing or of the wrong type"),
-        ("}]}", "", "not a readable evaluation"),
+        ("}]", "", "not a readable evaluation"),
     ],
 )
 def test_a_damaged_evaluation_is_explained(report, evaluation, old, new, message):
@@ -97,3 +97,13 @@ def test_no_input_is_overwritten(report, save, recording, tmp_path, out):
     with pytest.raises(UserError, match="Give --out"):
         report(path, out)
     assert path.read_bytes() == content
+
+
+def test_a_report_replaces_an_empty_file_or_a_report_but_no_other_page(report, save, recording, tmp_path):
+    path, page = save(recording), tmp_path / "page.html"
+    page.touch()
+    assert report(path).bytes == report(path).bytes == page.stat().st_size
+    page.write_text(mine := "<!doctype html><title>Notes on spring-cbr</title>")
+    with pytest.raises(UserError, match="is not a report"):
+        report(path)
+    assert page.read_text() == mine

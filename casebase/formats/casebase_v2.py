@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from casebase.domain.arena import Arena
+from casebase.domain.arrays import read_only
 from casebase.domain.parameters import PARAMETERS
 from casebase.formats.array_archive import Archive
 from casebase.models.casebase import CaseBase, StoredMatch
@@ -179,12 +180,8 @@ def _decode_match(stored: dict[str, Any]) -> StoredMatch:
 
 
 def _restored(name: str, stored: NDArray[Any]) -> NDArray[Any]:
-    array = np.ascontiguousarray(
-        stored.cumsum(axis=0, dtype=stored.dtype) if name in _DIFFERENCED else stored
-    )
-    # Many matches share one case base, so no policy may write to it.
-    array.flags.writeable = False
-    return array
+    array = stored.cumsum(axis=0, dtype=stored.dtype) if name in _DIFFERENCED else stored
+    return read_only(np.ascontiguousarray(array))
 
 
 def _check(archive: Archive) -> None:

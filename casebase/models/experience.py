@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from casebase.domain.arrays import Floats, Indices
+from casebase.domain.arrays import Floats, Indices, read_only
 from casebase.domain.clock import OBSERVATION_INTERVAL
 
 STEPS_PER_CASE = 14  # observations between two cases of one game: about a minute
@@ -58,18 +58,18 @@ class Experience:
     def doubt(self) -> Floats:
         """What to hold against each strategy's predictions, since one that was seldom played may have been lucky."""
         with np.errstate(divide="ignore"):  # a file of version 1 may hold one that was never played
-            return 0.5 / np.sqrt(self.plays)
+            return read_only(0.5 / np.sqrt(self.plays))
 
     @cached_property
     def openings(self) -> Indices:
-        return np.flatnonzero(self.frames == self.frames[0])
+        return read_only(np.flatnonzero(self.frames == self.frames[0]))
 
     @cached_property
     def points(self) -> NDArray[np.float32]:
         """`situations`, in a type that processors calculate with."""
-        return self.situations.astype(np.float32)
+        return read_only(self.situations.astype(np.float32))
 
     @cached_property
     def columns(self) -> NDArray[np.float32]:
         """`points` as [column, case], in which a search runs along whole columns."""
-        return np.ascontiguousarray(self.points.T)
+        return read_only(np.ascontiguousarray(self.points.T))

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from casebase.domain.arrays import Floats, Indices
+from casebase.domain.arrays import Floats, Indices, read_only
 from casebase.features.sides import ENEMY, OWN
 
 FITNESS_STEP = 1 / 8
@@ -44,15 +44,15 @@ class History:
 
     @cached_property
     def starts(self) -> NDArray[np.int64]:
-        return np.cumsum(self.lengths) - self.lengths
+        return read_only(np.cumsum(self.lengths) - self.lengths)
 
     @cached_property
     def features(self) -> NDArray[np.float32]:
-        return self.feature_steps * np.float32(FEATURE_STEP)
+        return read_only(self.feature_steps * np.float32(FEATURE_STEP))
 
     @cached_property
     def clusters(self) -> Indices:
-        return self.cluster_of(positions(self.phases, self.features))
+        return read_only(self.cluster_of(positions(self.phases, self.features)))
 
     @cached_property
     def _borders(self) -> Floats:

@@ -74,8 +74,10 @@ def test_a_replaced_file_is_loaded_anew_even_with_the_same_date(mock_casebase, t
 
 
 def test_a_policy_cannot_write_to_a_case_base_that_other_matches_share():
-    with pytest.raises(ValueError, match="read-only"):
-        load_casebase(V1).fitness_function.unit_weights[0] = 1
+    casebase = load_casebase(V1)
+    for array in (casebase.fitness_function.unit_weights, casebase.experience.points, casebase.history.clusters):
+        with pytest.raises(ValueError, match="read-only"):
+            array[0] = 1
 
 
 def test_a_flipped_bit_is_refused_unless_it_changes_nothing(content):

@@ -75,7 +75,11 @@ def test_a_replaced_file_is_loaded_anew_even_with_the_same_date(mock_casebase, t
 
 def test_a_policy_cannot_write_to_a_case_base_that_other_matches_share():
     casebase = load_casebase(V1)
-    for array in (casebase.fitness_function.unit_weights, casebase.experience.points, casebase.history.clusters):
+    for array in (
+        casebase.fitness_function.unit_weights,
+        casebase.experience.points,
+        casebase.history.clusters,
+    ):
         with pytest.raises(ValueError, match="read-only"):
             array[0] = 1
 

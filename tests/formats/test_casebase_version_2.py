@@ -1,0 +1,33 @@
+"""A case base as version 2 wrote it, mostly of matches with two steered seats. It is never made again."""
+
+from pathlib import Path
+
+import pytest
+
+import spring_cbr
+
+HERE = Path(__file__).parent
+
+
+def test_it_opens_whole_and_judges_as_it_did():
+    casebase = spring_cbr.load_casebase(HERE / "v2")
+    games, observations = casebase.games(), casebase.observations()
+    assert (len(games), len(observations), len(casebase.clusters())) == (16, 1324, 132)
+    assert games[["style", "play_style"]].iloc[-1].tolist() == ["air", "aggressive"]
+    assert observations["fitness"].sum() == -9162.125
+    fitness = spring_cbr.load_recording(HERE / "v1" / "match.cbr").observations(casebase)["fitness"]
+    assert fitness.iloc[-1] == pytest.approx(-2.5204, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("policy", "reason"),
+    [
+        ("paper", "as in 00000008-1af06460c576.cbr, side 1 (win)"),
+        ("pooled", "mass with bots: prospect of a win 53%; played in 7 of 30 similar cases"),
+        ("fixed", "mass with bots, throughout"),
+    ],
+)
+def test_the_policies_open_from_it_as_they_did(policy, reason):
+    assert (
+        spring_cbr.play_mock(policy=policy, casebase=HERE / "v2", max_minutes=1).decisions[0].reason == reason
+    )

@@ -18,7 +18,7 @@ inline const UnitTypeDynamic& stockOf(UnitDefId type) {
   return team.ai->BuildTable()->units_dynamic[type.id];
 }
 
-inline const std::list<UnitDefId>& typesIn(const AAIUnitCategory& category) {
+inline const std::list<UnitDefId>& typesIn(AAIUnitCategory category) {
   return AAI::s_buildTree.GetUnitsInCategory(category, team.ai->GetSide());
 }
 

@@ -1,12 +1,9 @@
 """What a worker does with one match of a batch."""
 
 import io
-import os
-import subprocess
 from dataclasses import dataclass
 
-from bridge.engine.log import EngineLog
-from bridge.engine.plugin import Plugin
+from bridge.engine.launch import why_not_reproducible
 from bridge.engine.system import Notify
 from bridge.matches.result import MatchResult
 from bridge.matches.runner import prepare, stage_of
@@ -36,15 +33,7 @@ class Played:
 
 def conditions_of(field: Field, notify: Notify) -> Conditions:
     venue = prepare(field, notify)
-    return Conditions(venue.builds, _allows_reproducing(venue.plugin))
-
-
-def _allows_reproducing(plugin: Plugin) -> bool:
-    command = [str(plugin.launcher), str(os.getpid()), "/bin/true"]
-    environment = {"LD_PRELOAD": f"./{plugin.preload.name}"}
-    trial = subprocess.run(command, cwd=plugin.folder, env=environment, capture_output=True, check=False)
-    (log := EngineLog()).feed(trial.stdout + trial.stderr)
-    return not log.not_reproducible
+    return Conditions(venue.builds, not why_not_reproducible(venue.plugin))
 
 
 def play_job(spec: MatchSpec, conditions: Conditions) -> Played:

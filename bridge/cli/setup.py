@@ -1,6 +1,5 @@
 """`spring-cbr setup` and `spring-cbr doctor`."""
 
-import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -59,9 +58,8 @@ def doctor(spring_source: options.SpringSource = None, as_json: options.Json = F
 
 
 def _examine(spring_source: Path | None) -> Iterator[Finding]:
-    import os
-
     from bridge.engine.cache import damaged_folders
+    from bridge.engine.launch import why_not_reproducible
     from bridge.engine.plugin import built_plugin
     from bridge.engine.source import check_source, present_source
     from bridge.engine.system import BUILD_TOOLS, ENGINE, install_command
@@ -88,8 +86,6 @@ def _examine(spring_source: Path | None) -> Iterator[Finding]:
     except UserError:
         yield Finding("Bundled case base", "missing", "install spring-cbr again")
     if plugin:
-        trial = subprocess.run(
-            [str(plugin.launcher), str(os.getpid()), "/bin/true"], capture_output=True, check=False
-        )
-        remedy = "allow the personality system call (Docker: --security-opt seccomp=unconfined)"
-        yield Finding("Reproducible matches", *(("limited", remedy) if trial.stdout else ("ok", "")))
+        obstacle = why_not_reproducible(plugin)
+        remedy = f"{obstacle}; allow that (Docker: --security-opt seccomp=unconfined)"
+        yield Finding("Reproducible matches", *(("limited", remedy) if obstacle else ("ok", "")))

@@ -22,4 +22,4 @@ def _stamps(top: Path) -> Iterator[str]:
         for name in sorted(names):
             with suppress(OSError):  # a broken link
                 status = os.stat(f"{parent}/{name}")  # noqa: PTH116 (pathlib would triple the time)
-                yield f"{parent}/{name} {status.st_size} {status.st_mtime_ns}"
+                yield f"{parent}/{name} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"

@@ -6,6 +6,7 @@ import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
+from bridge.engine.log import EngineLog
 from bridge.engine.plugin import Plugin
 from bridge.engine.sandbox import HERE, Sandbox
 from bridge.engine.system import find_program
@@ -81,6 +82,15 @@ def launch(
         stderr=output,
         start_new_session=True,
     )
+
+
+def why_not_reproducible(plugin: Plugin) -> str:
+    """What this system forbids of the launcher's and the preload's work. Empty if it allows all."""
+    command = [str(plugin.launcher), str(os.getpid()), "/bin/true"]
+    environment = {"LD_PRELOAD": f"./{plugin.preload.name}"}
+    trial = subprocess.run(command, cwd=plugin.folder, env=environment, capture_output=True, check=False)
+    (log := EngineLog()).feed(trial.stdout + trial.stderr)
+    return log.not_reproducible
 
 
 def kill(process: subprocess.Popen[bytes]) -> None:

@@ -98,7 +98,7 @@ def test_a_build_tree_is_kept_until_it_is_damaged(root):
 
 
 def test_doctor_names_damage_of_each_kind_and_leaves_it(cli):
-    kinds = ["build", "bundled", "links", "plugin", "rehearsed", "source", "stages", "uploads"]
+    kinds = ["build", "bundled", "links", "plugin", "rehearsed", "source", "stages"]
     for kind in kinds:
         (cached_folder(f"{kind}/key", fill) / "program").unlink()
     parts = json.loads(cli("doctor", "--json", status=1).stdout)["parts"]

@@ -23,7 +23,11 @@ def test_a_damaged_cache_gives_the_same_match(cli, plugin, tmp_path):
         ]
 
     whole = digest()
-    for pattern in ("rehearsed/*/analysis/*_mapcache.dat", "stages/*/details.json", "bundled/*/games/*.sdz"):
+    for pattern in (
+        "rehearsed/*/analysis/**/*_mapcache.dat",
+        "stages/*/details.json",
+        "bundled/*/games/*.sdz",
+    ):
         path = next(cache.glob(pattern))
         path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     assert digest() == whole

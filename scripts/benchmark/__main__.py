@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 _USUAL_PARTS = ["commits", "throughput", "bridge", "decisions"]
+_COMPARED, _COLLECTED = 120, 60
 _FIRST_RELEASE = "18fcfb8"
 
 
@@ -18,7 +19,11 @@ def parse_arguments() -> argparse.Namespace:
         action="append",
         help="run just this part; scale runs only so",
     )
-    add("--games", type=int, default=200, help="matches for each commit, and for the throughput")
+    add(
+        "--games",
+        type=int,
+        help=f"matches for each commit ({_COMPARED}) and for the throughput ({_COLLECTED})",
+    )
     add("--keep", type=Path, metavar="DIR", help="a new folder that keeps the throughput's recordings")
     add = parser.add_argument_group("the comparison of two commits").add_argument
     add("--old", default=_FIRST_RELEASE, metavar="COMMIT", help="by default, the first release")
@@ -28,7 +33,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--map")
     add("--data-dir", metavar="DIR")
     arguments = parser.parse_args()
-    if arguments.games < 2:
+    if arguments.games is not None and arguments.games < 2:
         parser.error("--games must be 2 or more")
     return arguments
 
@@ -49,9 +54,9 @@ def main() -> None:
             options = [f"--{key.replace('_', '-')}={value}" for key, value in given.items() if value]
             old = commits.contender(arguments.old, folder / "old")
             new = commits.contender(arguments.new, folder / "new")
-            commits.compare(old, new, folder, arguments.games, options)
+            commits.compare(old, new, folder, arguments.games or _COMPARED, options)
         if "throughput" in chosen:
-            engine.throughput(arguments.keep or folder / "games", arguments.games)
+            engine.throughput(arguments.keep or folder / "games", arguments.games or _COLLECTED)
         if "bridge" in chosen:
             engine.bridge_cost()
         if "decisions" in chosen:

@@ -24,8 +24,8 @@ from casebase.policies.base import Situation
 from casebase.policies.pooled import Pooled
 
 _SEED = 5
-_STOCK_MATCHES, _STOCK_SPEED = 6, 120
-_BRIDGE_SEEDS, _BRIDGE_REPEATS = 3, 7
+_STOCK_MATCHES, _STOCK_SPEED = 4, 120
+_BRIDGE_SEEDS, _BRIDGE_REPEATS = 3, 11
 _STOCK_UNITS = (
     "SIDES 1\nSIDE_NAMES Slag\nSTART_UNITS commander\nSCOUTS runner\nBOMBERS condor\nMELEE jackal panther\n"
 )

@@ -136,3 +136,9 @@ def test_at_its_defaults_steering_plays_like_aai_without_it(plugin, tmp_path, mo
     # The control ignores even eager steering, which shows that it is the one that plays.
     assert units(eager, 1).equals(steered[0])
     assert units({}, 2).equals(steered[1])
+
+
+def test_two_steered_bots_play_one_seed_alike():
+    first, again = (spring_cbr.play(opponent="policy:pooled", seed=4, max_minutes=8) for _ in range(2))
+    assert (again.reproducible, again.digest) == (True, first.digest)
+    assert spring_cbr.play(opponent="policy:none", seed=4, max_minutes=8).digest != first.digest

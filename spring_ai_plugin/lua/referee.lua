@@ -99,6 +99,11 @@ function gadget:GameFrame(frame)
   end
 end
 
+-- The engine removes a beaten AI just as it does a broken one. This line tells them apart.
+function gadget:TeamDied(team)
+  Spring.Echo("[spring-cbr] team " .. team .. " died")
+end
+
 function gadget:GameOver(winners)
   report(ENDED, #winners == 1 and winners[1] or nil)
 end

@@ -9,6 +9,7 @@ import time
 import msgpack
 import zmq
 
+from bridge.protocol_constants import PROTOCOL_VERSION
 from bridge.service import protocol
 from bridge.service.listener import private_address
 from casebase.domain.clock import OBSERVATION_INTERVAL
@@ -104,6 +105,10 @@ class FakeEngine:
         self._lines.put(None)
 
 
+def _asked(kind, frame):
+    return {"type": kind, "version": PROTOCOL_VERSION, "frame": frame}
+
+
 class ScriptedService:
     def __init__(self):
         self.address = private_address()
@@ -129,10 +134,13 @@ class ScriptedService:
         self._socket.send_multipart([self.client, payload])
 
     def welcome(self, frame=0, **parameters):
-        self.send(protocol.answer("welcome", frame, parameters))
+        self.send(protocol.answer(_asked("hello", frame), parameters))
 
     def reply(self, frame, **parameters):
-        self.send(protocol.answer("reply", frame, parameters))
+        self.send(protocol.answer(_asked("observation", frame), parameters))
+
+    def refuse(self, frame, reason):
+        self.send(protocol.refuse(_asked("observation", frame), protocol.Refusal("malformed", reason)))
 
     def close(self):
         self._context.destroy(linger=0)

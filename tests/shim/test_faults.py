@@ -102,7 +102,7 @@ def test_the_shim_calls_back_after_hanging_up_on_an_oversized_reply(engine, serv
 def test_a_refusal_is_logged_once(engine, service, opened):
     engine.run(127)
     for _ in range(3):
-        service.send(protocol.refuse(0, protocol.Refusal("malformed", "100%s wrong")))
+        service.refuse(0, "100%s wrong")
     assert engine.log().count("the service refused a message: 100%s wrong") == 1
 
 
@@ -153,7 +153,7 @@ def test_a_refusal_ends_a_wait_without_limit(engine, service):
     engine.join(service=service.address, wait_ms=-1)
     engine.run(0)
     service.expect("hello", 0)
-    service.send(protocol.refuse(-1, protocol.Refusal("malformed", "unreadable")))
+    service.refuse(-1, "unreadable")
     assert "first turn 0" in engine.log()
 
 

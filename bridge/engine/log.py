@@ -8,6 +8,7 @@ _KEPT_LINES = 3000  # at each end of the log
 _STAMP = re.compile(r"^(\[t=[^\]]*\])?(\[f=[^\]]*\])? ?")
 # Anchored, so that a player's chat or a unit's name cannot pass for one of ours.
 _RESULT = re.compile(r"\[spring-cbr\] result: frame (\d+) (timeout|draw|winner (\d+))$")
+_TEAM_DIED = re.compile(r"\[spring-cbr\] team \d+ died$")
 _FAILURE = re.compile(r"Skirmish AI <AdaptiveAAI[^>]*>: \[spring-cbr\] failure: (.*)")
 _CRASH = re.compile(r"\[CrashHandler\] Error: .* in Spring ")
 _FATAL = re.compile(r"Fatal: |Error: \[(ExitSpringProcess|SpringApp)|Warning: \[Game::Load\].*exception")
@@ -37,6 +38,7 @@ class EngineLog:
     not_reproducible: str = ""
     fatal: str = ""
     lost_ai: str = ""  # another AI did not load, or the engine removed it
+    _has_a_team_died: bool = False
     _caught_lua_error: str = ""
     _lua_error: str = ""
     _head: list[str] = field(default_factory=list)
@@ -66,9 +68,11 @@ class EngineLog:
             self.crash = self.crash or message
         elif _FATAL.match(message):
             self.fatal = self.fatal or message
+        elif _TEAM_DIED.match(message):
+            self._has_a_team_died = True
         elif _LOST_AI.match(message):
             # A beaten team's AI is removed too.
-            if not (self.result or self.lost_ai):
+            if not (self.result or self._has_a_team_died or self.lost_ai):
                 self.lost_ai = message[:600]
         elif _CAUGHT_LUA_ERROR.match(message):
             self._caught_lua_error = self._caught_lua_error or message

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from bridge.engine.process import EngineProcess
+from bridge.matches.seats import AAI
 from bridge.matches.sessions import Sessions, Verdict
 from bridge.service.listener import Listener
 from bridge.service.stopwatch import Stopwatch
@@ -106,10 +107,11 @@ class Watch:
         session = self._sessions.ours
         for side, seat in enumerate(self._spec.seats):
             if session and seat.must_build and session.units_built(side) == 0:
-                who = f"the opponent, {seat.controller.name}," if side else "AAI"
+                who = "AAI" if isinstance(seat.controller, AAI) else f"the opponent, {seat.controller.name},"
                 return (
-                    f"{who} built nothing by {clock_time(session.frame)}. It may not support this game, "
-                    "the game may ignore its orders, or its start position may have no room"
+                    f"{who} built nothing from start position {seat.team} by {clock_time(session.frame)}. "
+                    "It may not support this game, "
+                    "the game may ignore its orders, or it may have no room there"
                 )
         return ""
 

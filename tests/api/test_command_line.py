@@ -22,6 +22,13 @@ def test_every_command_gives_an_example():
         assert f"spring-cbr {name}" in command.help
 
 
+def test_ctrl_c_while_a_library_loads_is_quiet(cli, tmp_path):
+    (tmp_path / "typer.py").write_text(
+        "import signal\ntry:\n    signal.raise_signal(signal.SIGTERM)\nexcept BaseException:\n    raise ImportError"
+    )
+    assert cli("play", status=130).stderr == ""
+
+
 def test_version(cli):
     assert re.fullmatch(r"spring-cbr \d+\.\d+\.\d+\n", cli("--version").stdout)
 
@@ -35,12 +42,20 @@ def test_version(cli):
         ("play --goal win --target 5", "needs the goal tie"),
         ("play --max-minutes nan", "game minutes above 0"),
         ("play --opponent missing.toml", "does not exist"),
+        ("play --record=", "is empty"),
+        ("play --opponent ~nobody-at-all/x", "does not exist"),
+        ("play --speed nan", "Give 0.1 or more"),
+        ("play --human", "DISPLAY is not set"),
+        ("play --data-dir loop", "not a folder"),
+        ("play --game loop/x.sdd", "does not exist"),
+        ("play --opponent a/\udcff\x1b[31m.toml", "\\udcff\\x1b[31m.toml"),
         ("build nothing", "not a folder"),
         ("setup --spring-source .", "top folder of Spring"),
     ],
 )
-def test_bad_input_gets_a_remedy_and_no_traceback(cli, arguments, message):
-    run = cli(*arguments.split(), status=2)
+def test_bad_input_gets_a_remedy_and_no_traceback(cli, tmp_path, arguments, message):
+    (tmp_path / "loop").symlink_to("loop")
+    run = cli(*arguments.split(), status=2, DISPLAY="", WAYLAND_DISPLAY="")
     assert message in run.stderr
     assert "Traceback" not in run.stderr
 

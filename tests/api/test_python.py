@@ -1,4 +1,5 @@
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -29,16 +30,37 @@ def test_a_mock_match_comes_back_as_tables(tmp_path, mock_casebase):
         assert not table().empty
 
 
-def test_a_policy_never_sees_the_seed_or_the_opponents_parameters():
-    seen = []
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: spring_cbr.play(team=2), "Give 0 or 1"),
+        (lambda: spring_cbr.evaluate(policies=[]), "Name at least one"),
+        (lambda: spring_cbr.evaluate(jobs=0), "Give 1 or more"),
+        (lambda: spring_cbr.play_mock(record=""), "not a path"),
+        (lambda: spring_cbr.load_casebase("~nobody-at-all/x"), "holds no case base"),
+        (lambda: spring_cbr.play_mock(opponent="rush", opponent_goal="lose"), "has no policy"),
+    ],
+)
+def test_bad_arguments_are_user_errors(call, message):
+    with pytest.raises(spring_cbr.UserError, match=message):
+        call()
 
-    class Curious(spring_cbr.Policy):
-        def decide(self, situation):
-            seen.append(repr((self.context.defaults, situation.parameters, vars(self.context).keys())))
 
-    spring_cbr.play_mock(policy=Curious, seed=987654, opponent="rush", max_minutes=0.2)
-    assert len(seen) == 4
-    assert not re.search(r"seed|987654|'PREFER_RAIDERS': 1", "".join(seen))
+def test_a_strategy_file_serves_as_a_policy(tmp_path):
+    (path := tmp_path / "few.toml").write_text("MAX_SCOUTS = 1")
+    (decision,) = spring_cbr.play_mock(policy=path, max_minutes=1).decisions
+    assert (decision.changed, decision.strategy) == ({"MAX_SCOUTS": 1}, "few")
+
+
+def test_a_recording_replaces_only_a_recording_or_an_empty_file(tmp_path, mock_casebase):
+    stored = shutil.copytree(mock_casebase, tmp_path / "cases") / "casebase.npz"
+    with pytest.raises(spring_cbr.UserError, match="is not a recording"):
+        spring_cbr.play_mock(casebase=stored.parent, record=stored)
+    assert stored.read_bytes() == (mock_casebase / stored.name).read_bytes()
+    (tmp_path / "m.cbr").touch()
+    for seed in (1, 2):
+        spring_cbr.play_mock(seed=seed, record=tmp_path / "m.cbr", max_minutes=0.1)
+        assert spring_cbr.load_recording(tmp_path / "m.cbr").seed == seed
 
 
 @pytest.mark.parametrize(

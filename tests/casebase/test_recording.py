@@ -1,6 +1,7 @@
 import io
 import struct
 import zlib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -85,3 +86,22 @@ def test_an_earlier_file_survives_a_match_that_never_starts(tmp_path):
     with recording_file(path):
         pass
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [PREAMBLE]
+
+
+def without_block(content, index):
+    starts = [len(PREAMBLE)]
+    while starts[-1] < len(content):
+        starts.append(starts[-1] + 12 + struct.unpack_from("<I", content, starts[-1])[0])
+    return (
+        content[: starts[index - 1 if index < 0 else index]]
+        + content[starts[index if index < 0 else index + 1] :]
+    )
+
+
+@pytest.mark.parametrize("index", [1, 2, -2])
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_recording_that_lacks_a_block_is_refused(content, version, index):
+    whole = content if version == 2 else (Path(__file__).parents[1] / "formats/v1/long.cbr").read_bytes()
+    assert len(parse_recording(whole).observations) > 2 * OBSERVATIONS_PER_BLOCK
+    with pytest.raises(UnreadableRecording, match="block is missing"):
+        parse_recording(without_block(whole, index))

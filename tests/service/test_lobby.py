@@ -4,6 +4,8 @@ import gc
 import os
 import resource
 import sys
+import threading
+import time
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -16,7 +18,7 @@ from casebase.domain.outcomes import Goal
 from casebase.formats.casebase_file import BUNDLED
 from casebase.formats.recording.writer import OBSERVATIONS_PER_BLOCK
 from tests.seats import under
-from tests.service.mock_shims import OURS, THEIRS, TINY, Caller, observation
+from tests.service.mock_shims import OURS, THEIRS, TINY, Caller, Counting, observation
 
 BOTH = [OURS, THEIRS]
 
@@ -198,3 +200,47 @@ def test_memory_and_open_files_stay_flat_over_a_thousand_matches(tmp_path):
         play_64_at_once(round)
     assert usage()[0] - blocks < 500, "a leak would leave an object for each of the 1,024 matches"
     assert usage()[1] <= files
+
+
+def test_a_bot_of_protocol_1_is_answered_in_its_version_and_recorded(stand):
+    def as_version_1(message, *added):
+        return {key: value for key, value in message.items() if key not in added} | {"version": 1}
+
+    hello = as_version_1(shim.hello(TINY), "teams", "disabled", "builds", "has_metal")
+    for kind in hello["unit_types"]:
+        del kind["damage"], kind["build_time"], kind["build_power"], kind["sight"]
+    seen = as_version_1(observation(0), "sight", "neutral", "stock")
+    replies = [
+        stand.caller().say(message) for message in (hello, seen, seen, as_version_1(shim.end(9, "win")))
+    ]
+    assert [(reply["type"], reply["version"]) for reply in replies[:3]] == [
+        ("welcome", 1),
+        ("reply", 1),
+        ("error", 1),
+    ]
+    recording = stand.recording()
+    assert (recording.ending.outcome, recording.unfairness, recording.observations.sight) == ("win", "", None)
+
+
+def test_a_slow_policy_holds_up_no_other_match_and_a_hanging_one_is_dropped(tmp_path):
+    go_on = threading.Event()
+
+    class Slow(Counting):
+        def decide(self, situation):
+            if situation.frame == 127 and self.context.arena.map != "Quick":
+                (go_on if self.context.arena.map == "Slow" else threading.Event()).wait(60)
+            return super().decide(situation)
+
+    lobby = Lobby(under(Slow, policy_timeout=3), None, (said := []).append)
+    stuck, slow, quick = callers = [Caller(lobby.dispatcher, name) for name in ("Stuck", "Slow", "Quick")]
+    for caller, name in zip(callers, ("Stuck", "Slow", "Quick"), strict=True):
+        caller.hello(replace(TINY, map=name))
+    assert [caller.observe(127)["parameters"] for caller in callers] == [{}, {}, {"MAX_SCOUTS": 6}]
+    go_on.set()
+    while not any("Match 1: the policy failed" in line for line in said):
+        time.sleep(0.05)
+        lobby.tend()
+    assert slow.observe(254)["parameters"]["MAX_SCOUTS"] >= 6
+    assert (stuck.observe(254)["parameters"], quick.observe(254)["parameters"]) == ({}, {"MAX_SCOUTS": 7})
+    assert sum("policy failed" in line for line in said) == 1
+    lobby.dispatcher.expire(0)

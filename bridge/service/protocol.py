@@ -168,7 +168,7 @@ def _seats(teams: list[dict[str, Any]], own_team: int) -> tuple[SeatRecord, ...]
         )
         for team in teams
     ]
-    ours = next((seat for seat in seats if seat.team == own_team), SeatRecord(own_team, own_team))
+    (ours,) = (seat for seat in seats if seat.team == own_team)
     return tuple(sorted(seats, key=lambda seat: (seat is not ours, seat.ally == ours.ally)))
 
 

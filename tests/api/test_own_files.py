@@ -33,10 +33,8 @@ def test_a_policy_is_found_by_its_files_path(tmp_path):
     (elsewhere := tmp_path / "my policies.v2").mkdir()
     (elsewhere / "helper.py").write_text("")
     (elsewhere / "chosen.py").write_text(f"import helper\n{POLICY}")
-    done = run(
-        tmp_path,
-        f"print(len(spring_cbr.play_mock(policy='{elsewhere}/chosen.py:Mine', max_minutes=0.1).decisions))",
-    )
+    play = f"spring_cbr.play_mock(policy='{elsewhere}/chosen.py:Mine', max_minutes=0.1)"
+    done = run(tmp_path, f"print(len({play}.decisions))")
     assert done.stdout == "3\n", done.stderr
 
 

@@ -20,12 +20,17 @@ pytestmark = pytest.mark.engine
 
 # Builds one mine after another, each at a place that the game's own generator picks.
 MINER = b"""
+local ids = {}
+for id, definition in pairs(UnitDefs) do
+  ids[definition.name] = id
+end
+
 function gadget:GameFrame(frame)
   for _, team in ipairs(Spring.GetTeamList()) do
     if frame % 300 == 5 and Spring.GetTeamLuaAI(team) == "Miner" then
-      local commander = Spring.GetTeamUnitsByDefs(team, UnitDefNames.commander.id)[1]
+      local commander = Spring.GetTeamUnitsByDefs(team, ids.commander)[1]
       local x, y, z = Spring.GetUnitPosition(commander)
-      Spring.GiveOrderToUnit(commander, -UnitDefNames.mine.id, { x + math.random(60, 160), y, z }, 0)
+      Spring.GiveOrderToUnit(commander, -ids.mine, { x + math.random(60, 160), y, z }, 0)
     end
   end
 end
@@ -68,7 +73,8 @@ def test_two_policies_play_one_match_and_both_are_recorded(cli, tmp_path):
     ]
     assert (seen.sight[seen.units["side"] == 0] & Sight.THEIRS).any()
     assert last.frames[0] >= result["frames"]
-    assert set(last.units["side"][recording.arena.is_commander[last.units["type"] - 1]]) == {0}
+    commanders = last.units[recording.arena.is_commander[last.units["type"] - 1]]
+    assert commanders["side"][commanders["health"] > 0].tolist() == [0]
 
 
 def test_a_lua_ai_plays_in_lockstep_and_factions_are_as_told(two_factions, tmp_path):
@@ -147,7 +153,7 @@ def test_editing_a_game_under_the_same_name_plays_again(tmp_path):
 
 def test_a_pause_longer_than_every_deadline_changes_nothing(tmp_path):
     (tmp_path / "paused.py").write_text(
-        "import os, signal\nfrom bridge.matches.runner import play_match\nfrom bridge.matches.sessions import Audience\n"
+        "import os, signal\nfrom bridge.matches.runner import Audience, play_match\n"
         "from bridge.matches.spec import Field, duel\nfrom bridge.matches.watch import Deadlines\n"
         "audience = Audience(on_frame=lambda frame: frame == 1270 and os.kill(os.getpid(), signal.SIGSTOP))\n"
         "result = play_match(duel(0, Field(max_minutes=2)), None, audience, Deadlines(stalled_clock=3))\n"

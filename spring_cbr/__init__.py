@@ -5,13 +5,14 @@ import spring_cbr._packages  # noqa: F401
 # isort: split
 from bridge.matches.result import MatchResult
 from bridge.tournaments.run import EvaluationResult
+from bridge.training.run import TrainingResult
 from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Goal, Outcome
 from casebase.domain.parameters import PARAMETERS, Strategy
 from casebase.domain.recording import Decision
 from casebase.policies.base import Choice, Context, Policy, Situation
 from spring_cbr.data import CaseBase, Recording, load_casebase, load_recording
-from spring_cbr.matches import evaluate, play, play_mock
+from spring_cbr.matches import evaluate, play, play_mock, train
 from spring_cbr.stepping import Match
 
 __all__ = [
@@ -29,10 +30,12 @@ __all__ = [
     "Recording",
     "Situation",
     "Strategy",
+    "TrainingResult",
     "UserError",
     "evaluate",
     "load_casebase",
     "load_recording",
     "play",
     "play_mock",
+    "train",
 ]

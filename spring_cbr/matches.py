@@ -1,15 +1,22 @@
-"""Playing and evaluating. The keyword arguments are the options of the commands of the same names."""
+"""Playing, evaluating and training. The keyword arguments are the options of the commands of the same names."""
 
 import logging
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import Field, replace
+from dataclasses import Field, fields, replace
 from inspect import Parameter
 from pathlib import Path
 from typing import Any, TypeVar
 
 from bridge.batches.executors import Resources
-from bridge.defaults import DEFAULT_POLICY
-from bridge.matches.options import ENGINE_OPTIONS, SINGLE_MATCH_OPTIONS, MatchOptions, PathLike, PolicyLike
+from bridge.defaults import DEFAULT_POLICY, TRAINING_GAMES, TRAINING_MINUTES
+from bridge.matches.options import (
+    ENGINE_OPTIONS,
+    SINGLE_MATCH_OPTIONS,
+    TRAINING_OPTIONS,
+    MatchOptions,
+    PathLike,
+    PolicyLike,
+)
 from bridge.matches.planning import plan_match
 from bridge.matches.result import MatchResult
 from bridge.matches.runner import play_match
@@ -18,6 +25,7 @@ from bridge.matches.signatures import with_options
 from bridge.mock.engine import play_mock_match
 from bridge.printable import paragraph
 from bridge.tournaments import run
+from bridge.training import run as training
 from casebase.formats.paths import user_path
 from casebase.formats.recording.writer import recording_file
 
@@ -75,11 +83,44 @@ def evaluate(
     stop_early: bool = False,
 ) -> run.EvaluationResult:
     """`games` matches for each policy, on the same seeds. It resumes from the folder `out`."""
-    entrants = [policies] if isinstance(policies, str | type | Path) else list(policies)
     return run.evaluate(
-        run.Tournament(entrants, replace(options, goal=goal), games, stop_early),
+        run.Tournament(_listed(policies), replace(options, goal=goal), games, stop_early),
         user_path(out),
         Resources(jobs, scheduler),
         lambda message: _log.warning(paragraph(message)),
         lambda done, total: None,
     )
+
+
+@keywords(without={each.name for each in fields(MatchOptions)} - {*TRAINING_OPTIONS, "casebase"})
+def train(
+    folder: PathLike,
+    *,
+    games: int = TRAINING_GAMES,
+    opponents: Sequence[PolicyLike] = (),
+    from_scratch: bool = False,
+    strategies: Sequence[PathLike] = (),
+    out: PathLike | None = None,
+    maps: Sequence[PathLike] = (),
+    max_minutes: float = TRAINING_MINUTES,
+    options: MatchOptions,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> training.TrainingResult:
+    """Finds strategies within a budget of `games` matches, and writes a case base to `out`, or else to `folder`."""
+    options = replace(options, max_minutes=max_minutes)
+    return training.train(
+        training.Training(
+            options, games, _listed(maps), _listed(opponents), _listed(strategies), from_scratch
+        ),
+        user_path(folder),
+        user_path(folder if out is None else out),
+        Resources(jobs, scheduler),
+        LOGGED.notify,
+        lambda done, total: None,
+    )
+
+
+def _listed(given: Any) -> list[Any]:
+    """One name in place of a list would otherwise be taken letter by letter."""
+    return [given] if isinstance(given, str | type | Path) else list(given)

@@ -35,8 +35,15 @@ class Batch:
     """What its matches are is fixed when it is made. The caller holds the journal's lock."""
 
     def __init__(
-        self, specs: Sequence[MatchSpec], journal: Journal, prefix: Callable[[MatchSpec], str], notify: Notify
+        self,
+        specs: Sequence[MatchSpec],
+        journal: Journal,
+        prefix: Callable[[MatchSpec], str],
+        notify: Notify,
+        *,
+        announces_reuse: bool = True,
     ) -> None:
+        self._announces_reuse = announces_reuse
         self._specs, self._journal, self._notify = specs, journal, notify
         self._said: set[str] = set()
         fields = dict.fromkeys(spec.field for spec in specs)
@@ -49,7 +56,7 @@ class Batch:
     def run(self, resources: Resources, on_progress: Progress) -> Generator[Finished]:
         """Yields the stored matches first, and then each other as it ends."""
         stored = self._reusable(resources)
-        if stored:
+        if stored and self._announces_reuse:
             self._notify(
                 f"Reused {len(stored)} of {len(self._specs)} matches, stored in {self._journal.folder}"
             )

@@ -16,7 +16,6 @@ from bridge.engine.plugin import SOURCES
 from bridge.matches.seats import AAI, Seat, SkirmishAI
 from bridge.matches.spec import MatchSpec
 from casebase.policies.base import Policy, is_built_in
-from casebase.policies.steady import Steady
 
 # Version 1 named no build, so a match stored under it cannot be shown to be the same, and is played again.
 VERSION = 2
@@ -84,8 +83,8 @@ class Identities:
 
 def _policy(kind: type[Policy]) -> object:
     """For a user's policy this only keeps its versions apart: `decides_alike` is what shows sameness."""
-    if issubclass(kind, Steady):
-        return dict(kind.opening.parameters)
+    if is_built_in(kind):
+        return [kind.__qualname__, getattr(kind, "arguments", None)]
     source = getattr(sys.modules.get(kind.__module__), "__file__", None)
-    is_in_file = not is_built_in(kind) and source and Path(source).is_file()
+    is_in_file = source and Path(source).is_file()
     return [kind.__qualname__, fingerprint(Path(str(source))) if is_in_file else ""]

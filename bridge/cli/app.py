@@ -19,6 +19,7 @@ from bridge.cli.report import report
 from bridge.cli.serve import serve
 from bridge.cli.setup import doctor, setup
 from bridge.cli.strategy import strategy
+from bridge.cli.train import train
 from casebase.domain.errors import UserError
 
 app = typer.Typer(
@@ -49,13 +50,13 @@ def overview(
     \b
     Examples:
       spring-cbr play --goal win
-      spring-cbr collect games --games 200
-      spring-cbr build games --out my-casebase
-      spring-cbr evaluate --casebase my-casebase --policy paper
+      spring-cbr train my-casebase --from-scratch --games 300
+      spring-cbr evaluate --casebase my-casebase --opponent pool
     """
 
 
 app.command()(play)
+app.command()(train)
 app.command()(collect)
 app.command()(build)
 app.command()(report)

@@ -79,3 +79,13 @@ STEERING_OPTIONS = ("goal", "target", "policy", "casebase", "settings", "policy_
 # A batch picks the start positions itself, and plays as fast as it can.
 SINGLE_MATCH_OPTIONS = ("team", "speed")
 ENGINE_OPTIONS = ("game", "map", "data_dirs", "aai_config", "side", "opponent_side", "speed")
+TRAINING_OPTIONS = (
+    "seed",
+    "game",
+    "data_dirs",
+    "aai_config",
+    "side",
+    "opponent_side",
+    "opponent_casebase",
+    "policy_timeout",
+)

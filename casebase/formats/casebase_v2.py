@@ -13,6 +13,7 @@ from casebase.models.casebase import CaseBase, StoredMatch
 from casebase.models.experience import NO_STRATEGY, Experience
 from casebase.models.fitness_function import FitnessFunction
 from casebase.models.history import UNKNOWN_STRATEGY, History
+from casebase.models.league import League, Standing
 from casebase.models.opponent_model import OpponentModel
 
 VERSION = 2
@@ -75,6 +76,7 @@ def encode(casebase: CaseBase) -> Archive:
         "styles": casebase.opponents.strategies,
         "play_styles": casebase.opponents.play_styles,
         "strategy_names": experience.names,
+        **({"league": _encode_league(casebase.league)} if casebase.league else {}),
     }
     arrays: dict[str, NDArray[Any]] = {
         "fitness.unit_costs": function.unit_costs,
@@ -150,6 +152,9 @@ def decode(archive: Archive, fingerprint: str) -> CaseBase:
             surprises=arrays["experience.surprises"],
         ),
         fingerprint=fingerprint,
+        league=_decode_league(manifest["league"], manifest["strategy_names"])
+        if "league" in manifest
+        else None,
     )
 
 
@@ -176,6 +181,30 @@ def _decode_match(stored: dict[str, Any]) -> StoredMatch:
         digest=str(stored["digest"]),
         style=str(stored["style"]),
         play_style=str(stored["play_style"]),
+    )
+
+
+def _encode_league(league: League) -> dict[str, Any]:
+    return {
+        "players": league.players,
+        "payoffs": league.payoffs,
+        "meetings": league.meetings,
+        "mixture": league.mixture,
+        "best_single": league.best_single,
+        "standings": [{"matches": each.matches, "payoffs": each.payoffs} for each in league.standings],
+    }
+
+
+def _decode_league(stored: dict[str, Any], repertoire: list[str]) -> League:
+    if not (stored["mixture"] and {*stored["mixture"], stored["best_single"]} <= set(repertoire)):
+        raise ValueError("its league opens with a strategy that it does not hold")
+    return League(
+        players=stored["players"],
+        payoffs=stored["payoffs"],
+        meetings=stored["meetings"],
+        mixture={name: float(share) for name, share in stored["mixture"].items()},
+        best_single=stored["best_single"],
+        standings=[Standing(each["matches"], each["payoffs"]) for each in stored["standings"]],
     )
 
 

@@ -14,6 +14,7 @@ from casebase.features.unit_types import in_order_of, is_same_game, type_names
 from casebase.models.experience import Experience
 from casebase.models.fitness_function import FitnessFunction
 from casebase.models.history import History
+from casebase.models.league import League
 from casebase.models.opponent_model import OpponentModel
 
 _FOR_THE_ENEMY = {"win": "loss", "loss": "win"}
@@ -51,6 +52,7 @@ class CaseBase:
     opponents: OpponentModel
     experience: Experience
     fingerprint: str = ""  # SHA-256 of the bytes that it was read from; empty for one that was just built
+    league: League | None = None  # if `train` made it
 
     @property
     def games(self) -> list[StoredMatch]:

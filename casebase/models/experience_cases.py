@@ -46,7 +46,11 @@ def draw_cases(
     index: dict[Vector, int] = {}
     plays: Counter[int] = Counter()
     origins, situations, chances, drifts, wins, losses = [], [], [], [], [], []
+    # Against a search's half-formed candidates, any strategy would look strong.
+    has_real_matches = not all(match.is_trial for match in matches)
     for number, match in enumerate(matches):
+        if match.is_trial and has_real_matches:
+            continue
         steps = case_steps(len(match.summary))
         frames = match.summary.frames[steps]
         ahead = np.minimum(steps + _HORIZON * STEPS_PER_CASE, len(match.summary) - 1)

@@ -17,7 +17,7 @@ from casebase.features.fitness import (
     war_scale,
 )
 from casebase.features.phases import PHASE_NAMES
-from casebase.features.sides import Lead
+from casebase.features.sides import OWN, Lead
 from casebase.features.summary import Summary
 from casebase.models.fitness_function import FitnessFunction
 from casebase.models.temporal_difference import td_lambda
@@ -50,7 +50,7 @@ def _sample(matches: Sequence[TrainingMatch], fractions: Floats) -> Summary:
 
 def fit_fitness_function(matches: Sequence[TrainingMatch]) -> FitnessFunction:
     sample = _sample(matches, np.linspace(0, 1, _STEPS_PER_MATCH + 1)[1:])
-    results = np.array([match.outcome.score for match in matches])
+    results = np.array([0.5 if match.winner is None else match.winner == OWN for match in matches], float)
     arena = matches[0].arena
     costs = arena.investment / arena.factory_cost
     lead = unit_lead(sample) * war_scale(sample, costs)

@@ -60,6 +60,8 @@ class TrainingMatch:
     outcome: Outcome  # the observer's
     digest: str
     summary: Summary  # up to the last observation in which both commanders live
+    adjudged_winner: int | None = None  # of a match that reached its limit with a clear lead
+    is_trial: bool = False  # a search's, whose candidate is played once and never again
 
     @property
     def opponent(self) -> Contender:
@@ -67,4 +69,4 @@ class TrainingMatch:
 
     @property
     def winner(self) -> int | None:
-        return {Outcome.WIN: OWN, Outcome.LOSS: ENEMY}.get(self.outcome)
+        return {Outcome.WIN: OWN, Outcome.LOSS: ENEMY}.get(self.outcome, self.adjudged_winner)

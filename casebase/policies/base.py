@@ -73,5 +73,8 @@ class Policy:
 
 
 def is_built_in(kind: type[Policy]) -> bool:
-    """Ours decide from their context alone, and are trusted not to hang. A user's may do anything."""
+    """Ours decide from their context alone, and are trusted not to hang. A user's may do anything.
+
+    One of ours that a function makes tells what it was made from in `arguments`, which is part of a match's identity.
+    """
     return kind.__module__.startswith(f"{__package__}.")

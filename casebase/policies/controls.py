@@ -30,6 +30,15 @@ class Fixed(Policy):
     def decide(self, situation: Situation) -> Choice | None:
         if situation.observation is not None:
             return None
+        experience, league = self.casebase.experience, self.casebase.league
+        if league and self.context.goal == Goal.WIN:
+            best = experience.names.index(league.best_single)
+        else:
+            best = self._best_throughout()
+        name = experience.names[best]
+        return Choice(self.casebase.strategy(experience.repertoire[best]), f"{name}, throughout", name=name)
+
+    def _best_throughout(self) -> int:
         experience, history = self.casebase.experience, self.casebase.history
         first = np.minimum.reduceat(history.own_strategy, history.starts)
         is_steady = first == np.maximum.reduceat(history.own_strategy, history.starts)
@@ -42,9 +51,7 @@ class Fixed(Policy):
             totals, counts = np.bincount(opponents, played * scores), np.bincount(opponents, played)
             prior = totals.sum() / (counts.sum() + _PRIOR_GAMES) if is_tie else prospects[index]
             worth.append(((totals + _PRIOR_GAMES * prior) / (counts + _PRIOR_GAMES)).mean())
-        best = int(np.argmax(worth))
-        name = experience.names[best]
-        return Choice(self.casebase.strategy(experience.repertoire[best]), f"{name}, throughout", name=name)
+        return int(np.argmax(worth))
 
     def _scores(self) -> Floats:
         """How well each stored match met the goal, from 0 to 1."""

@@ -1,9 +1,11 @@
-"""For training: switches among the playbook's strategies by chance, so that the effect of a switch is seen."""
+"""For training: switches among strategies by chance, so that the effect of a switch is seen."""
 
 import math
+from collections.abc import Mapping
 
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.outcomes import Goal
+from casebase.domain.parameters import Strategy
 from casebase.models.experience import EARLY_FRAMES
 from casebase.policies.base import Choice, Context, Policy, Situation
 from casebase.policies.pooled import Pooled
@@ -22,7 +24,7 @@ _GUIDED_SHARE = 0.85
 
 
 class Explore(Policy):
-    """With a case base, most choices go to a strategy that is promising or uncertain there."""
+    """Tries the playbook. With a case base, most choices go to a strategy that is promising or uncertain there."""
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -38,9 +40,13 @@ class Explore(Policy):
         self._next_switch = self._switch_after(situation)
         if self._guide and source.random() < _GUIDED_SHARE:
             return self._guide.gamble(situation)
+        name, strategy = self._pick()
+        return Choice(strategy, f"trying {name}", name=name)
+
+    def _pick(self) -> tuple[str, Strategy]:
         weights = [_PLAN_WEIGHTS[self.context.goal].get(play.plan, 0) for play in PLAYS]
-        (play,) = source.choices(PLAYS, weights)
-        return Choice(play.strategy, f"trying {play.name}", name=play.name)
+        (play,) = self.context.random.choices(PLAYS, weights)
+        return play.name, play.strategy
 
     def _switch_after(self, situation: Situation) -> float:
         source = self.context.random
@@ -50,3 +56,15 @@ class Explore(Policy):
             if frame > situation.frame and (self._guide or source.random() < chance):
                 return frame
         return situation.frame + source.uniform(*_STRETCH_MINUTES) * FRAMES_PER_MINUTE
+
+
+def exploring(strategies: Mapping[str, Strategy]) -> type[Explore]:
+    """An explorer that tries these, each as often as any other."""
+
+    class Among(Explore):
+        arguments = tuple((name, dict(strategy)) for name, strategy in strategies.items())
+
+        def _pick(self) -> tuple[str, Strategy]:
+            return self.context.random.choices(self.arguments)[0]
+
+    return Among

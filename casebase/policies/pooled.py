@@ -47,6 +47,9 @@ class Pooled(Policy):
             return None
         self._reviewed_at, self._reviewed_fitness = situation.frame, situation.fitness
         evidence, objective = self._recall.evidence(situation), self._objective
+        if self._playing is None and (shares := objective.opening_mixture()) is not None:
+            (opening,) = self.context.random.choices(range(len(shares)), shares.tolist())
+            return self._choose(opening, evidence, situation)
         worth = np.where(
             objective.options, objective.worth(evidence, situation) - self._experience.doubt, -np.inf
         )

@@ -89,6 +89,6 @@ def test_an_answer_is_clamped_to_the_range():
 @pytest.mark.engine
 def test_the_manuals_example_runs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    example = re.search(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)[1]
-    exec(example, names := {})
-    assert names["table"].policies[0].games == 4
+    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+    exec("\n".join(examples), names := {})
+    assert (names["table"].policies[0].games, names["match"].result.outcome) == (4, "timeout")

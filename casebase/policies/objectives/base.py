@@ -32,6 +32,10 @@ class Objective(ABC):
     def hope(self, strategy: int, evidence: Evidence, situation: Situation) -> str:
         """What is expected of the strategy, in a few words for a decision's reason."""
 
+    def opening_mixture(self) -> Floats | None:
+        """How often to open with each strategy, where that is not left to `worth`."""
+        return None
+
     def opening_cases(self) -> Indices:
         """The cases from which the opening is planned: by default, those against plain AAI."""
         cases = self._experience.openings

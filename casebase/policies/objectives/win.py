@@ -25,6 +25,11 @@ class Win(Objective):
     def hope(self, strategy: int, evidence: Evidence, situation: Situation) -> str:
         return f"prospect of a win {as_percent(self._prospects(evidence, situation)[strategy])}"
 
+    def opening_mixture(self) -> Floats | None:
+        """The league's, so that no one trick beats every opening."""
+        league = self._casebase.league
+        return np.array([league.mixture.get(name, 0) for name in self._experience.names]) if league else None
+
     def opening_cases(self) -> Indices:
         """A win is planned against any opponent."""
         return self._experience.openings

@@ -1,0 +1,157 @@
+"""The league's course. A season searches for a best response, admits it, and plays games that switch strategies."""
+
+from collections.abc import Sequence
+from itertools import count
+
+import numpy as np
+
+from bridge.engine.system import Notify
+from bridge.matches.seats import AAI, Controller
+from bridge.training.fixtures import Fixtures, Pairing
+from bridge.training.roster import Roster, member
+from casebase.discovery import naming, scores
+from casebase.discovery.search import HEAT_SIZE, HEATS, Search
+from casebase.discovery.space import ARMY_AXES, MIDDLE, point_of, strategy_at
+from casebase.domain.arrays import Floats
+from casebase.models.training_match import TrainingMatch
+from casebase.policies.exploration import exploring
+
+_FIRST_GENERATIONS, _GENERATIONS, _LOSING_GENERATIONS = 7, 6, 2
+_WIDE, _NARROW = 0.3, 0.22  # a search's spread, in parameters' ranges
+_CONTENDERS = 8  # the strongest members, which go on playing each other and are switched among
+_MATCHES_PER_CONTENDER = 6
+_SWITCHING_PER_CONTENDER = 12
+_RUNGS = 4
+_MATCHES_PER_RUNG = 8
+_ROUND = 24  # matches on one map
+_FAILURE = -2.0  # the promise of a candidate whose match gave no result
+# A level game can be held only if no commander falls to a stray attack.
+_SPARING = {"COMMANDER_PRIORITY": -1.0, "COMMANDER_GUARD": 1.0}
+
+
+class Seasons:
+    def __init__(self, roster: Roster, fixtures: Fixtures, seed: int, notify: Notify) -> None:
+        self._roster, self._fixtures, self._notify = roster, fixtures, notify
+        self._random = np.random.default_rng(seed)
+        self.ladder: list[AAI] = []  # the strategies for losing and for level games
+
+    def play(self, given: Sequence[AAI]) -> None:
+        """Goes on until the budget is spent. `given` are the strategies to start from."""
+        if given:
+            self._play_each_other([self._roster.add(each) for each in given])
+        for season in count():
+            self._add_best_response(season, is_first=not given and season == 0)
+            if season == 0:
+                self._add_ladder()
+            else:
+                self._play_switching_games()
+
+    def _add_best_response(self, season: int, *, is_first: bool) -> None:
+        roster = self._roster
+        start = MIDDLE if is_first else point_of(roster.member(roster.strongest(1)[0]).parameters)
+        # An economy carries over, but every army has a counter, which small steps from it would not reach.
+        if season % 3:
+            start[ARMY_AXES] = self._random.uniform(0.25, 0.75, len(ARMY_AXES))
+            start[self._random.choice(ARMY_AXES)] = 1.1
+        search = self._search(start, _WIDE if is_first else _NARROW)
+        for _ in range(_FIRST_GENERATIONS if is_first else _GENERATIONS):
+            best = self._generation(search, roster.opposition(), sign=1)
+        found = naming.describe(best)
+        name = found.name([*roster.names, *(rung.name for rung in self.ladder)])
+        self._play_each_other([roster.add(member(name, strategy_at(search.best_guess), found.play_style))])
+        standing = roster.take_stock(self._fixtures.started)
+        strength = ", ".join(
+            f"{(1 + payoff) / 2:.0%} against {who}" for who, payoff in standing.payoffs.items()
+        )
+        self._notify(f"After {standing.matches} matches: found {name}. The mixture scores about {strength}")
+
+    def _search(self, start: Floats, spread: float) -> Search:
+        return Search(start, spread, int(self._random.integers(1 << 31)))
+
+    def _generation(self, search: Search, opposition: Floats, sign: int) -> list[TrainingMatch]:
+        """Returns the matches of the best candidates. With `sign` -1, those are the ones that lose most surely."""
+        pairings = [
+            Pairing(AAI("candidate", strategy_at(point)), opponent, heat)
+            for heat, (points, opponent) in enumerate(
+                zip(search.ask(), self._opponents(opposition, HEATS), strict=True)
+            )
+            for point in points
+        ]
+        played, limit = self._fixtures.play(pairings, is_trial=True), self._fixtures.minutes(is_trial=True)
+        promises = np.array([sign * scores.promise(match, limit) if match else _FAILURE for match in played])
+        search.tell(promises.reshape(HEATS, HEAT_SIZE))
+        return [
+            match for place in np.argsort(-promises, kind="stable")[:HEAT_SIZE] if (match := played[place])
+        ]
+
+    def _draw(self, shares: Floats, count: int) -> list[int]:
+        """Evenly spaced through the shares, so that a few draws represent them."""
+        places = (self._random.random() + np.arange(count)) / count * shares.sum()
+        return list(self._random.permutation(np.searchsorted(np.cumsum(shares), places)).tolist())
+
+    def _opponents(self, shares: Floats, count: int) -> list[Controller]:
+        return [self._controller(player) for player in self._draw(shares, count)]
+
+    def _controller(self, player: int) -> Controller:
+        return self._roster.controller(player, int(self._random.integers(1 << 31)))
+
+    def _play_each_other(self, newcomers: Sequence[int]) -> None:
+        """Fills the payoff table where it matters: the newcomers' rows, and then those of the strongest."""
+        roster = self._roster
+        rivals = min(len(roster.names), _CONTENDERS)
+        each = max(_MATCHES_PER_CONTENDER * rivals // len(newcomers), 8)
+        self._play_for_the_table(
+            [(player, rival) for player in newcomers for rival in self._rivals(player, each)]
+        )
+        if len(roster.members) > 2:
+            leaders = self._draw(roster.mixture(), rivals)
+            self._play_for_the_table(
+                [(player, rival) for player in leaders for rival in self._rivals(player, 3)]
+            )
+
+    def _rivals(self, player: int, count: int) -> list[int]:
+        shares = self._roster.opposition() + 0.5 / len(self._roster.names)
+        shares[player] = 0
+        return self._draw(shares, count)
+
+    def _play_for_the_table(self, pairs: Sequence[tuple[int, int]]) -> None:
+        pairs = [pairs[place] for place in self._random.permutation(len(pairs))]
+        for start in range(0, len(pairs), _ROUND):
+            due = pairs[start : start + _ROUND]
+            pairings = [
+                Pairing(self._roster.member(player), self._controller(rival), heat)
+                for heat, (player, rival) in enumerate(due)
+            ]
+            for (player, rival), match in zip(due, self._fixtures.play(pairings), strict=True):
+                if match:
+                    self._roster.payoffs.add(player, rival, scores.payoff(match))
+
+    def _play_switching_games(self) -> None:
+        roster = self._roster
+        contenders = [roster.member(player) for player in roster.strongest(_CONTENDERS)]
+        steered = [each for each in contenders if each.parameters]
+        self._explore(steered, roster.opposition(), _SWITCHING_PER_CONTENDER * len(steered))
+
+    def _add_ladder(self) -> None:
+        """Searches for a way to lose, and spaces strategies evenly from there to the strongest."""
+        roster, search = self._roster, self._search(MIDDLE, _WIDE)
+        plain = np.eye(len(roster.names))[roster.members[0]]
+        for _ in range(_LOSING_GENERATIONS):
+            worst = self._generation(search, plain, sign=-1)
+        weakest, strongest = search.best_guess, point_of(roster.member(roster.strongest(1)[0]).parameters)
+        losing = naming.unused(f"loss with {naming.describe(worst).army}", roster.names)
+        self.ladder = [
+            member(losing, strategy_at(weakest) | {"COMMANDER_PRIORITY": -1, "COMMANDER_GUARD": 0})
+        ]
+        for rung, point in enumerate(np.linspace(weakest, strongest, _RUNGS + 1)[1:], 1):
+            name = naming.unused(f"level game at strength {rung} of {_RUNGS}", roster.names)
+            self.ladder.append(member(name, strategy_at(point) | _SPARING))
+        self._explore(self.ladder, plain, _MATCHES_PER_RUNG * len(self.ladder))
+
+    def _explore(self, strategies: Sequence[AAI], opposition: Floats, matches: int) -> None:
+        policy = exploring({each.name: each.parameters for each in strategies})
+        explorer = AAI("explore", policy_name="explore", policy=policy)
+        opponents = self._opponents(opposition, matches)
+        for start in range(0, matches, _ROUND):
+            due = opponents[start : start + _ROUND]
+            self._fixtures.play([Pairing(explorer, opponent, heat) for heat, opponent in enumerate(due)])

@@ -78,6 +78,20 @@ STEERING_PARAMETERS = (
     Parameter("COMMANDER_PRIORITY", float, -1, 1, 0, "Hunting the enemy commander; below 0, sparing it"),
     Parameter("OPENING_MINES", int, 0, 5, 0, "Mines, with power to match, before the first factory"),
     Parameter("POWER_PACE", float, 0, 1, 0, "How closely power plants follow the energy in store"),
+    # The next eight act only with PLANNED_ECONOMY, and the last three only with SQUAD_SHARE.
+    Parameter("PLANNED_ECONOMY", float, 0, 1, 0, "Share of builders whose jobs follow costs and incomes"),
+    Parameter("ENERGY_MARGIN", float, 0.5, 2, 1.1, "Planned energy income, over what spending needs"),
+    Parameter("INCOME_PER_BUILDER", float, 2, 20, 8, "Planned metal income for each further builder"),
+    Parameter("BUILDER_REACH", float, 0.2, 1, 0.55, "How far towards the enemy planned builders work"),
+    Parameter("RECLAIM_REACH", float, 0, 1, 0.5, "How far planned builders walk for a wreck"),
+    Parameter("TOWER_SHARE", float, 0, 0.6, 0, "Planned share of towers in the cost of all arms"),
+    Parameter("RANGE_WORTH", float, 0, 2, 0.8, "How much range counts in a planned unit's worth"),
+    Parameter("SPEED_WORTH", float, 0, 2, 0.5, "How much speed counts in a planned unit's worth"),
+    Parameter("HEALTH_WORTH", float, 0, 1, 0.3, "How much bulk counts in a planned unit's worth"),
+    Parameter("SQUAD_SHARE", float, 0, 1, 0, "Share of ground units that move and fight in squads"),
+    Parameter("SQUAD_CAUTION", float, 0.3, 3, 1.3, "Strength that a squad wants, over the enemy's"),
+    Parameter("SQUAD_DISTANCE", float, 0, 1, 0.85, "Share of its range that a squad's unit keeps clear"),
+    Parameter("RAID_SHARE", float, 0, 0.5, 0, "Share of the squads' units that raid on their own"),
 )
 
 PARAMETERS = {parameter.name: parameter for parameter in PAPER_PARAMETERS + STEERING_PARAMETERS}

@@ -7,7 +7,7 @@ from typing import Any
 from casebase.domain.arena import Arena
 from casebase.domain.arrays import Floats
 from casebase.domain.errors import UserError
-from casebase.domain.parameters import PARAMETERS, Strategy
+from casebase.domain.parameters import DEFAULT_STRATEGY, PARAMETERS, Strategy
 from casebase.domain.recording import UNSTEERED
 from casebase.features.sides import OWN
 from casebase.features.unit_types import in_order_of, is_same_game, type_names
@@ -69,10 +69,9 @@ class CaseBase:
         return sorted({match.map for match in self.matches})
 
     def strategy(self, row: Floats) -> Strategy:
-        return {
-            name: PARAMETERS[name].kind(value)
-            for name, value in zip(self.parameter_names, row.tolist(), strict=True)
-        }
+        """Parameters that are newer than the case base were at their defaults in its matches."""
+        stored = zip(self.parameter_names, row.tolist(), strict=True)
+        return {**DEFAULT_STRATEGY, **{name: PARAMETERS[name].kind(value) for name, value in stored}}
 
     def cite(self, game: int, side: int, frame: int, weight: float) -> dict[str, Any]:
         """One case, as a decision names it. `game` is a place in `matches`."""

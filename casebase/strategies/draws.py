@@ -7,6 +7,8 @@ from casebase.domain.parameters import PAPER_PARAMETERS, STEERING_PARAMETERS, Pa
 
 # Over their whole ranges these would nearly always mean "never".
 _USEFUL_UP_TO = {"ATTACK_MINUTE": 15, "ATTACK_ARMY": 20, "INCOME_PER_FACTORY": 25, "ARMY_LIMIT": 40}
+# A seed's wide strategy is published, so parameters that came later are not drawn.
+_WIDE = STEERING_PARAMETERS[:23]
 
 
 def _draw(parameters: Iterable[Parameter], source: random.Random) -> dict[str, float]:
@@ -25,7 +27,7 @@ def random_paper_strategy(source: random.Random) -> dict[str, float]:
 
 
 def random_wide_strategy(source: random.Random) -> dict[str, float]:
-    """The 27 as above. Each steering parameter is drawn half of the time, and neutral otherwise."""
+    """The 27 as above. Each of the first 23 steering parameters is drawn half of the time, or neutral."""
     neutral = {parameter.name: parameter.default for parameter in STEERING_PARAMETERS}
-    steered = [parameter for parameter in STEERING_PARAMETERS if source.random() < 0.5]
+    steered = [parameter for parameter in _WIDE if source.random() < 0.5]
     return random_paper_strategy(source) | neutral | _draw(steered, source)

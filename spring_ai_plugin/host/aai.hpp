@@ -9,6 +9,7 @@
 #include "AAIAttackManager.h"
 #include "AAIBrain.h"
 #include "AAIBuildTable.h"
+#include "AAIBuildTask.h"
 #include "AAIConfig.h"
 #include "AAIConstructor.h"
 #include "AAIExecute.h"

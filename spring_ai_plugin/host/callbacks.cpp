@@ -4,6 +4,7 @@
 
 #include "AISCommands.h"
 #include "Sim/Units/CommandAI/Command.h"
+#include "host/steering/steering.hpp"
 #include "host/team.hpp"
 #include "shim/metal_map.hpp"
 
@@ -20,6 +21,13 @@ int orderThroughReferee(int /*ai*/, int unit, int /*group*/, void* data) {
   fields.insert(fields.end(), order->params, order->params + order->numParams);
   team.engine.tellReferee("CBR1", fields);
   return 0;
+}
+
+int (*deliverOrder)(int ai, int unit, int group, void* data);
+
+int orderUnlessOverruled(int ai, int unit, int group, void* data) {
+  return isOverruled(unit, static_cast<const RawCommand*>(data)->id[0]) ? 0
+                                                                        : deliverOrder(ai, unit, group, data);
 }
 
 bool locatePath(int, char* path, int capacity, const char* const name, bool writable, bool, bool, bool) {
@@ -78,7 +86,8 @@ const SSkirmishAICallback* callbacksForAAI(const Engine& engine, const std::file
   hideDisabledTypes(table);
   table.DataDirs_locatePath = locatePath;
   table.Map_isPossibleToBuildAt = canBuildAt;
-  if (lockstep) table.Engine_executeCommand = orderThroughReferee;
+  deliverOrder = lockstep ? orderThroughReferee : engine->Engine_executeCommand;
+  table.Engine_executeCommand = orderUnlessOverruled;
   return &table;
 }
 

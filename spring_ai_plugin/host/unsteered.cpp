@@ -3,3 +3,4 @@
 #include "host/steering/steering.hpp"
 
 void cbr::steer(int) {}
+bool cbr::isOverruled(int, int) { return false; }

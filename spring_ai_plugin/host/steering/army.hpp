@@ -29,4 +29,15 @@ inline double motionLiking(const UnitType& type) {
   return type.motion == "air" ? team.strategy[PREFER_AIRCRAFT] : 0;
 }
 
+// The sum of the strategy's likings that apply to a combat unit.
+double liking(const UnitType& type);
+
+bool armyIsFull();
+bool mayLaunch();
+
+inline bool isFighter(const UnitType& type) {
+  return type.speed > 0 && type.range > 0 && type.builds.empty() && type.role != "scout" &&
+         type.motion != "ship";
+}
+
 }  // namespace cbr

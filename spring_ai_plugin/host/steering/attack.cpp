@@ -18,11 +18,6 @@ std::set<int> holdingFire;
 
 bool isTimeToAttack() { return team.frame() >= team.strategy[ATTACK_MINUTE] * kFramesPerMinute; }
 
-bool mayLaunch() {
-  return isTimeToAttack() &&
-         (team.strategy.isNeutral(ATTACK_ARMY) || armySize(false) >= team.strategy[ATTACK_ARMY]);
-}
-
 std::optional<int> visibleEnemyCommander() {
   IAICallback* view = team.ai->GetAICallback();
   std::vector<int>& units = team.ai->Map()->UnitsInLOS();
@@ -82,6 +77,11 @@ void holdFireNear(std::optional<int> commander) {
 }
 
 }  // namespace
+
+bool mayLaunch() {
+  return isTimeToAttack() &&
+         (team.strategy.isNeutral(ATTACK_ARMY) || armySize(false) >= team.strategy[ATTACK_ARMY]);
+}
 
 WRAP(_ZNK8AAIGroup20IsAvailableForAttackEv, bool, IsAvailableForAttack, const AAIGroup* group) {
   if (!mayLaunch()) return false;

@@ -1,5 +1,6 @@
 // Steers what AAI's builders do: factories, mines, power, towers, and how far the commander goes.
 #include "host/steering/army.hpp"
+#include "host/steering/control.hpp"
 #include "host/wrap.hpp"
 
 namespace cbr {
@@ -70,11 +71,13 @@ WRAP(_ZN12AAIUnitTable18FindClosestBuilderE9UnitDefIdRK6float3b, AvailableConstr
      AAIUnitTable* units, UnitDefId building, const float3& site, bool commanderMay) {
   // The leash is slack while the commander is the only builder, or the team could never start.
   const bool alone = units->GetNumberOfActiveUnitsOfCategory(EUnitCategory::MOBILE_CONSTRUCTOR) == 0;
+  const HiddenBuilders hidden;
   return realFindClosestBuilder(units, building, site, commanderMay && (alone || withinLeash(site)));
 }
 
 WRAP(_ZN12AAIUnitTable20FindClosestAssistantERK6float3ib, AAIConstructor*, FindClosestAssistant,
      AAIUnitTable* units, const float3& site, int importance, bool commanderMay) {
+  const HiddenBuilders hidden;
   return realFindClosestAssistant(units, site, importance, commanderMay && withinLeash(site));
 }
 
@@ -107,6 +110,7 @@ WRAP(_ZNK10AAIExecute30BuildStaticDefenceForExtractorE6UnitId9UnitDefId, void, D
 }
 
 void steerEconomy(int frame) {
+  if (team.strategy[PLANNED_ECONOMY] == 1) return;  // no builder is left to AAI
   if (frame % 15 == 4 && team.ai->m_initialized && isOpening()) continueOpening();
   if (team.ai->UnitTable()->activeFactories == 0) return;
   if (frame % 240 == 31 && team.chance(team.strategy[PREFER_DEFENCES])) realCheckDefences(team.ai->Execute());

@@ -20,15 +20,6 @@ double strongestLiking() {
   return strongest;
 }
 
-double liking(const UnitType& type) {
-  double sum = motionLiking(type) + team.strategy[PREFER_TECHNOLOGY] * (type.level - 1);
-  for (const auto& [role, parameter] : kRoleLikings)
-    if (type.role == role) sum += team.strategy[parameter];
-  // Unless they are asked for, units that cannot hit the ground are left to AAI's own judgement.
-  if (type.role == "anti_air" || type.role == "fighter") sum -= 0.4;
-  return sum;
-}
-
 // Unit types that a factory can build now or, with `newFactory`, that a builder could open up next.
 std::vector<UnitDefId> candidates(bool newFactory) {
   std::vector<UnitDefId> found;
@@ -46,11 +37,20 @@ std::vector<UnitDefId> candidates(bool newFactory) {
   return found;
 }
 
+}  // namespace
+
+double liking(const UnitType& type) {
+  double sum = motionLiking(type) + team.strategy[PREFER_TECHNOLOGY] * (type.level - 1);
+  for (const auto& [role, parameter] : kRoleLikings)
+    if (type.role == role) sum += team.strategy[parameter];
+  // Unless they are asked for, units that cannot hit the ground are left to AAI's own judgement.
+  if (type.role == "anti_air" || type.role == "fighter") sum -= 0.4;
+  return sum;
+}
+
 bool armyIsFull() {
   return !team.strategy.isNeutral(ARMY_LIMIT) && armySize(true) >= team.strategy[ARMY_LIMIT];
 }
-
-}  // namespace
 
 WRAP(
     _ZNK13AAIBuildTable16SelectCombatUnitEiRK15AAIMovementTypeRK16TargetTypeValuesRK21UnitSelectionCriteriaRKSt6vectorIfSaIfEEib,

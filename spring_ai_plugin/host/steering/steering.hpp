@@ -6,9 +6,15 @@ namespace cbr {
 // What steering does on its own clock, after AAI's turn. The rest happens in wrappers around AAI's calls.
 void steer(int frame);
 
+// Whether an order of AAI's own is to be dropped, because steering leads that unit.
+bool isOverruled(int unit, int command);
+
 void steerProduction(int frame);
 void steerEconomy(int frame);
 void steerAttack(int frame);
 void steerGuard(int frame);
+void steerBuilders();
+void steerFactories();
+void steerSquads();
 
 }  // namespace cbr

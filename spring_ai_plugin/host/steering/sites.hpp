@@ -1,0 +1,16 @@
+// Where a planned building goes.
+#pragma once
+
+#include <optional>
+
+#include "host/steering/field.hpp"
+
+namespace cbr {
+
+// The nearest site that leaves room to walk, and keeps clear of metal and of the factories' doors.
+std::optional<float3> siteNear(const Unit& builder, const UnitType& building, const float3& place);
+
+// The nearest place for a mine that is free, safe and within the strategy's reach.
+Spot* freeSpotFor(const Unit& builder, const UnitType& mine, float farthest);
+
+}  // namespace cbr

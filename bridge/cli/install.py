@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from bridge.cli import options
-from bridge.cli.output import print_json, say
+from bridge.cli.output import print_json, say, show
 
 
 def install(
@@ -29,17 +29,18 @@ def install(
     """
     from bridge.content.installation import default_spring_folder, install_files, lobby_files, remove_files
     from bridge.engine.plugin import BOT_NAME, ensure_plugin
+    from casebase.formats.paths import user_path
 
-    folder = (data_dir or default_spring_folder()).expanduser().absolute()
+    folder = user_path(data_dir or default_spring_folder()).absolute()
     changes = remove_files(folder) if remove else install_files(folder, lobby_files(ensure_plugin(say)))
     for name in changes.kept:
         say(f"Kept {folder / name}, which has been changed since it was installed")
     if as_json:
         print_json({"folder": str(folder), **asdict(changes)})
     elif remove and changes.removed:
-        print(f"Removed {len(changes.removed)} files from {folder}")
+        show(f"Removed {len(changes.removed)} files from {folder}")
     elif remove:
-        print(f"Nothing of spring-cbr's is in {folder}")
+        show(f"Nothing of spring-cbr's is in {folder}")
     else:
         done = f"Installed {len(changes.written)} files in" if changes.written else "Up to date in"
-        print(f"{done} {folder}. Start `spring-cbr serve`, then add the bot {BOT_NAME} in your lobby.")
+        show(f"{done} {folder}. Start `spring-cbr serve`, then add the bot {BOT_NAME} in your lobby.")

@@ -38,7 +38,7 @@ def setup(spring_source: options.SpringSource = None, as_json: options.Json = Fa
     if as_json:
         print_json({"plugin": str(plugin.folder)})
     else:
-        print(f"Ready. The plugin is in {plugin.folder}")
+        show(f"Ready. The plugin is in {plugin.folder}")
 
 
 def doctor(spring_source: options.SpringSource = None, as_json: options.Json = False) -> None:

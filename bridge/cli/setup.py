@@ -7,7 +7,7 @@ from typing import NamedTuple
 import typer
 
 from bridge.cli import options
-from bridge.cli.output import print_json, print_table, say
+from bridge.cli.output import print_json, print_table, say, show
 from casebase.domain.errors import UserError
 
 

@@ -3,6 +3,8 @@
 import spring_cbr._packages  # noqa: F401
 
 # isort: split
+from bridge.batches.collection import Collected
+from bridge.matches.policies import with_arguments
 from bridge.matches.result import MatchResult
 from bridge.tournaments.run import EvaluationResult
 from bridge.training.run import TrainingResult
@@ -12,6 +14,8 @@ from casebase.domain.parameters import PARAMETERS, Strategy
 from casebase.domain.recording import Decision
 from casebase.policies.base import Choice, Context, Policy, Situation
 from spring_cbr.data import CaseBase, Recording, load_casebase, load_recording
+from spring_cbr.folders import Recordings, load_recordings
+from spring_cbr.gathering import build, collect
 from spring_cbr.matches import evaluate, play, play_mock, train
 from spring_cbr.stepping import Match
 
@@ -19,6 +23,7 @@ __all__ = [
     "PARAMETERS",
     "CaseBase",
     "Choice",
+    "Collected",
     "Context",
     "Decision",
     "EvaluationResult",
@@ -28,14 +33,19 @@ __all__ = [
     "Outcome",
     "Policy",
     "Recording",
+    "Recordings",
     "Situation",
     "Strategy",
     "TrainingResult",
     "UserError",
+    "build",
+    "collect",
     "evaluate",
     "load_casebase",
     "load_recording",
+    "load_recordings",
     "play",
     "play_mock",
     "train",
+    "with_arguments",
 ]

@@ -65,6 +65,10 @@ class Recording:
     def digest(self) -> str | None:
         return self._stored.ending.digest if self._stored.ending else None
 
+    def outcomes(self) -> pd.DataFrame:
+        """One row."""
+        return tables.outcome_table(self._stored)
+
     def observations(self, casebase: CaseBase | None = None) -> pd.DataFrame:
         """A row for each observation. With a case base, the fitness and the features are filled in."""
         return tables.observation_table(self._stored, self._judge(casebase))

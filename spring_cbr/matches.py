@@ -1,7 +1,6 @@
 """Playing, evaluating and training. The keyword arguments are the options of the commands of the same names."""
 
-import logging
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import Field, fields, replace
 from inspect import Parameter
 from pathlib import Path
@@ -20,7 +19,6 @@ from bridge.matches.options import (
 from bridge.matches.planning import plan_match
 from bridge.matches.result import MatchResult
 from bridge.matches.runner import play_match
-from bridge.matches.sessions import Audience
 from bridge.matches.signatures import with_options
 from bridge.mock.engine import play_mock_match
 from bridge.printable import paragraph
@@ -28,11 +26,9 @@ from bridge.tournaments import run
 from bridge.training import run as training
 from casebase.formats.paths import user_path
 from casebase.formats.recording.writer import recording_file
+from spring_cbr.notices import LOGGED, log, warn
 
 Result = TypeVar("Result")
-
-_log = logging.getLogger("spring_cbr")
-LOGGED = Audience(lambda message: _log.info(paragraph(message)))
 
 
 def keywords(without: Collection[str] = ()) -> Callable[[Callable[..., Result]], Callable[..., Result]]:
@@ -53,7 +49,7 @@ def play(goal: str | None = None, *, options: MatchOptions, record: PathLike | N
     with recording_file(optional_path(record)) as stream:
         result = play_match(spec, stream, LOGGED)
     if result.policy_error:
-        _log.error(paragraph(f"The policy failed:\n{result.policy_error}"))
+        log.error(paragraph(f"The policy failed:\n{result.policy_error}"))
     return result
 
 
@@ -84,10 +80,10 @@ def evaluate(
 ) -> run.EvaluationResult:
     """`games` matches for each policy, on the same seeds. It resumes from the folder `out`."""
     return run.evaluate(
-        run.Tournament(_listed(policies), replace(options, goal=goal), games, stop_early),
+        run.Tournament(listed(policies), replace(options, goal=goal), games, stop_early),
         user_path(out),
         Resources(jobs, scheduler),
-        lambda message: _log.warning(paragraph(message)),
+        warn,
         lambda done, total: None,
     )
 
@@ -110,9 +106,7 @@ def train(
     """Finds strategies within a budget of `games` matches, and writes a case base to `out`, or else to `folder`."""
     options = replace(options, max_minutes=max_minutes)
     return training.train(
-        training.Training(
-            options, games, _listed(maps), _listed(opponents), _listed(strategies), from_scratch
-        ),
+        training.Training(options, games, listed(maps), listed(opponents), listed(strategies), from_scratch),
         user_path(folder),
         user_path(folder if out is None else out),
         Resources(jobs, scheduler),
@@ -121,6 +115,6 @@ def train(
     )
 
 
-def _listed(given: Any) -> list[Any]:
-    """One name in place of a list would otherwise be taken letter by letter."""
-    return [given] if isinstance(given, str | type | Path) else list(given)
+def listed(given: Any) -> list[Any]:
+    """One name in place of a list would otherwise be taken letter by letter, and one strategy key by key."""
+    return [given] if isinstance(given, str | type | Path | Mapping) else list(given)

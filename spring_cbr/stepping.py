@@ -15,7 +15,8 @@ from bridge.mock.engine import mock_match
 from casebase.domain.errors import UserError
 from casebase.formats.recording.writer import recording_file
 from casebase.policies.base import Context, Situation
-from spring_cbr.matches import LOGGED, keywords, optional_path
+from spring_cbr.matches import keywords, optional_path
+from spring_cbr.notices import LOGGED
 
 
 class Match:

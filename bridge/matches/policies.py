@@ -2,12 +2,15 @@
 
 import importlib
 import importlib.util
+import re
 import sys
 import traceback
 from contextlib import redirect_stdout
-from pathlib import Path
+from pathlib import Path, PurePath
 from types import ModuleType
+from typing import Any
 
+from bridge.matches.arguments import bound, check_arguments, parse_arguments
 from bridge.matches.seats import NO_POLICY
 from casebase.domain.errors import UserError
 from casebase.formats.paths import real_path, user_path
@@ -21,6 +24,10 @@ BUILT_IN = {
     "random": "controls:RandomSwitches",
     "explore": "exploration:Explore",
 }
+# A policy's name, up to the bracket that opens its arguments. A folder's name may have brackets too.
+_BEFORE_ARGUMENTS = re.compile(rf"(?:(?:{'|'.join([NO_POLICY, *BUILT_IN])})|.*?:[\w.<>]+) *(?=\()")
+# Quoted text where a value may begin, or else one character.
+_LIST_TOKEN = re.compile(r"""(?<=[=(\[{,:]) *(?:'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")|.""", re.DOTALL)
 
 
 def name_of(policy: object) -> str:
@@ -28,14 +35,55 @@ def name_of(policy: object) -> str:
         return str(policy)
     if not _is_policy(policy):
         raise UserError(
-            f"{policy!r} is not a policy. Pass a name, or a subclass of spring_cbr.Policy itself."
+            f"{policy!r} is not a policy. Pass a name, or a subclass of spring_cbr.Policy itself. "
+            "For arguments, pass spring_cbr.with_arguments(Class, name=1)."
         )
     assert isinstance(policy, type)
+    check_arguments(policy, {})
     return f"{policy.__module__}:{policy.__qualname__}"
+
+
+def without_arguments(name: str) -> str:
+    found = _BEFORE_ARGUMENTS.match(name)
+    return found[0] if found else name
+
+
+def short_name(name: str) -> str:
+    """Without its folder. A slash among the arguments is no folder's."""
+    plain = without_arguments(name)
+    return PurePath(plain).name + name.removeprefix(plain)
+
+
+def listed_policies(typed: str) -> list[str]:
+    """The names in a list with commas. A comma among a policy's arguments separates nothing."""
+    names, depth = [""], 0
+    for token in _LIST_TOKEN.findall(typed):
+        depth += (token == "(") - (token == ")")
+        if token == "," and depth <= 0:
+            names.append("")
+        else:
+            names[-1] += token
+    return [name.strip() for name in names]
+
+
+def with_arguments(policy: type[Policy] | str, /, **arguments: Any) -> type[Policy]:
+    """The policy, with these keyword arguments for its `__init__`. They become part of its name."""
+    kind = _plain_policy(policy) if isinstance(policy, str) else policy
+    if kind is None or not _is_policy(kind):
+        raise UserError(f"{policy!r} takes no arguments. Name a subclass of spring_cbr.Policy.")
+    return bound(kind, arguments)
 
 
 def find_policy(name: str) -> type[Policy] | None:
     """None is the control `none`, which leaves AAI alone."""
+    if name == NO_POLICY:
+        return None
+    plain = without_arguments(name)
+    typed = name.removeprefix(plain)
+    return with_arguments(plain.rstrip() if typed else plain, **parse_arguments(typed or "()"))
+
+
+def _plain_policy(name: str) -> type[Policy] | None:
     if name == NO_POLICY:
         return None
     if name in BUILT_IN:

@@ -1,0 +1,53 @@
+"""Recording matches, and building a case base from them. The keyword arguments are the commands' options."""
+
+from collections.abc import Sequence
+from numbers import Integral
+
+from bridge.batches import collection
+from bridge.batches.executors import Resources
+from bridge.batches.schedules import plan_collection
+from bridge.matches.options import SINGLE_MATCH_OPTIONS, MatchOptions, PathLike, PolicyLike
+from casebase.domain.errors import UserError
+from casebase.formats.casebase_file import FILE_NAME, check_destination, save_casebase
+from casebase.formats.intake import list_files, take_in
+from casebase.formats.paths import user_path
+from casebase.models.build import build_casebase
+from spring_cbr.data import CaseBase, load_casebase
+from spring_cbr.matches import keywords, listed
+from spring_cbr.notices import warn
+
+
+@keywords(without=SINGLE_MATCH_OPTIONS)
+def collect(
+    folder: PathLike,
+    *,
+    games: int = 200,
+    strategies: str | None = None,
+    policy: "PolicyLike | None" = None,
+    opponent: "PolicyLike | None" = None,
+    maps: Sequence[PathLike] = (),
+    options: MatchOptions,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> collection.Collected:
+    """Plays `games` matches, and keeps a recording of each in `folder`. It resumes from that folder."""
+    specs = plan_collection(
+        options, games, strategies, [str(each) for each in listed(maps)], policy, opponent
+    )  # type: ignore[arg-type]
+    return collection.collect(user_path(folder), specs, Resources(jobs, scheduler), warn, lambda *_: None)
+
+
+def build(
+    folders: PathLike | Sequence[PathLike], out: PathLike = "my-casebase", *, games: int | None = None
+) -> CaseBase:
+    """Writes a case base to the folder `out`, from all the recordings or the first `games`. It needs no engine."""
+    if games is not None and not (isinstance(games, Integral) and games > 0):
+        raise UserError(f"games is {games!r}. Give 1 or more, or leave it out to use them all.")
+    out = user_path(out)
+    check_destination(out)
+    files = list_files([user_path(folder) for folder in listed(folders)], out / FILE_NAME)
+    intake = take_in(files, out / ".summaries")
+    for skipped in intake.skipped:
+        warn(f"Skipped {skipped.file}: {skipped.reason}")
+    save_casebase(build_casebase(intake.matches[:games]), out)
+    return load_casebase(out)

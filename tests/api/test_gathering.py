@@ -1,0 +1,51 @@
+"""From matches to a case base and to tables, without the command line."""
+
+import shutil
+
+import pytest
+
+import spring_cbr
+from casebase.formats.casebase_file import FILE_NAME
+from tests.mock_batches import engine  # noqa: F401
+
+
+def test_collect_resumes_and_takes_a_class(tmp_path):
+    class Scout(spring_cbr.Policy):
+        def decide(self, situation):
+            return None if situation.observation else {"MAX_SCOUTS": 1}
+
+    options = {"policy": Scout, "opponent": "rush", "max_minutes": 0.5, "jobs": 1}
+    assert spring_cbr.collect(tmp_path / "games", games=2, **options).played == 2
+    more = spring_cbr.collect(tmp_path / "games", games=3, **options)
+    assert (more.games, more.played, more.reused) == (3, 1, 2)
+    changes = spring_cbr.load_recordings(tmp_path / "games").changes()
+    assert changes["parameter"].tolist() == ["MAX_SCOUTS"] * 3
+
+
+def test_build_writes_the_case_base_that_it_returns(tmp_path, mock_recordings, mock_casebase, caplog):
+    (extra := tmp_path / "extra").mkdir()
+    (extra / "notes.txt").write_text("not a match")
+    built = spring_cbr.build([mock_recordings, extra], tmp_path / "cases")
+    assert (tmp_path / "cases" / FILE_NAME).read_bytes() == (mock_casebase / FILE_NAME).read_bytes()
+    assert len(built.games()) == 24
+    assert "notes.txt" in caplog.text
+    with pytest.raises(spring_cbr.UserError, match="Give 1 or more"):
+        spring_cbr.build(mock_recordings, tmp_path / "cases", games=-1)
+
+
+def test_a_folder_gives_its_recordings_tables_stacked(tmp_path, mock_recordings, mock_casebase, caplog):
+    (tmp_path / "more").mkdir()
+    shutil.copy(mock_recordings / "00.cbr", tmp_path)
+    spring_cbr.play_mock(casebase=mock_casebase, record=tmp_path / "more/steered.cbr", max_minutes=1)
+    (tmp_path / "broken.cbr").write_text("not a match")
+    recordings, casebase = spring_cbr.load_recordings(tmp_path), spring_cbr.load_casebase(mock_casebase)
+    assert (list(recordings), list(recordings.skipped)) == (["00.cbr", "more/steered.cbr"], ["broken.cbr"])
+    assert "broken.cbr" in caplog.text
+    assert recordings.outcomes()["digest"].tolist() == [each.digest for each in recordings.values()]
+    assert set(recordings.decisions()["recording"]) == {"more/steered.cbr"}
+    table = recordings.observations(casebase)
+    first = table[table.pop("recording") == "00.cbr"]
+    assert first.equals(spring_cbr.load_recording(tmp_path / "00.cbr").observations(casebase))
+    for place in (tmp_path / "00.cbr", tmp_path / "absent"):
+        with pytest.raises(spring_cbr.UserError, match="not a folder with"):
+            spring_cbr.load_recordings(place)

@@ -1,19 +1,25 @@
-"""The paper's action selection, B1 to B4, at the start and at each phase transition."""
+"""The paper's action selection, B1 to B4, and two variants of it."""
 
-from typing import NamedTuple
+import random
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from casebase.domain.arrays import Floats, Indices
 from casebase.domain.clock import OBSERVATION_INTERVAL
 from casebase.domain.outcomes import Goal
-from casebase.domain.parameters import PAPER_PARAMETERS
-from casebase.features.fitness import FEATURE_NAMES
+from casebase.domain.parameters import PAPER_PARAMETERS, PARAMETERS, Parameter
+from casebase.features.fitness import FEATURE_NAMES, TIE_BAND
 from casebase.features.sides import ENEMY, OWN, SIDES, Lead
 from casebase.formats.settings import SpringSettings
-from casebase.models.history import UNKNOWN_STRATEGY, History, positions
+from casebase.models.history import FITNESS_STEP, UNKNOWN_STRATEGY, History, positions
 from casebase.models.retrieval import nearest, weighted_distances
 from casebase.policies.base import Choice, Context, Policy, Situation
+
+if TYPE_CHECKING:
+    from casebase.models.casebase import CaseBase
 
 SHORTLIST = 64  # observations from the nearest clusters that B3 compares exactly
 
@@ -27,15 +33,26 @@ class Selected(NamedTuple):
 
 
 class Selection:
-    """Follows one match. Each stored game is two cases, one from each side, in the order [game, side]."""
+    """Follows one match. Each stored game is two cases, one from each side, in the order [game, side].
 
-    def __init__(self, history: History, settings: SpringSettings) -> None:
+    `usable` says which cases may be chosen. `source` draws the order in which they win ties, for the whole match.
+    """
+
+    def __init__(
+        self,
+        history: History,
+        settings: SpringSettings,
+        usable: NDArray[np.bool_] | None = None,
+        source: random.Random | None = None,
+    ) -> None:
         self._history, self._settings = history, settings
         self._weights = np.array([settings.feature_weights[name] for name in FEATURE_NAMES])
         self._final = Lead(history.fitness_at(int(history.lengths.max())))
-        self._then, self._now = Lead(np.zeros(len(history.lengths))), 0.0
-        # [game, side]: the difference in fitness so far. A side whose strategy is unknown has no action to offer.
-        self._accumulated = np.where(history.played[history.starts] == UNKNOWN_STRATEGY, np.inf, 0.0)
+        self._step, self._then, self._now = 0, Lead(np.zeros(len(history.lengths))), 0.0
+        # [game, side]: the difference in fitness so far.
+        self._accumulated = np.where(_known_cases(history) if usable is None else usable, 0.0, np.inf)
+        lots = [source.random() if source else case for case in range(self._accumulated.size)]
+        self._order = np.argsort(lots, kind="stable")
         history.clusters  # noqa: B018  Worked out now, so that no decision waits for it.
 
     def leave_out(self, game: int) -> None:
@@ -46,15 +63,13 @@ class Selection:
         stored = self._history.fitness_at(first_step + np.arange(len(fitness))[:, None])
         self._accumulated[:, OWN] += np.abs(stored - fitness[:, None]).sum(axis=0)
         self._accumulated[:, ENEMY] += np.abs(stored + fitness[:, None]).sum(axis=0)
-        self._then, self._now = Lead(stored[-1]), fitness[-1]
+        self._step, self._then, self._now = first_step + len(fitness) - 1, Lead(stored[-1]), fitness[-1]
 
     def select(self, goal: Goal, target: float, phase: int, features: Floats) -> Selected:
         games, sides = np.divmod(self._best_for(goal, target, self._most_similar_games()), len(SIDES))
         history = self._history
-        lengths = history.lengths[games]
-        which = np.arange(len(games)).repeat(lengths)
-        steps = np.arange(len(which)) - (lengths.cumsum() - lengths)[which]
-        rows, views = history.starts[games][which] + steps, sides[which]
+        which, steps, rows = self._observations_of(games)
+        views = sides[which]
 
         # B3. The enemy's view of an observation is the mirror image of ours, and so is its place among the clusters.
         own_clusters = history.cluster_of(Lead(positions(np.array(phase, np.uint8), features)).seen_by_both())
@@ -72,29 +87,75 @@ class Selection:
         )
 
     def _most_similar_games(self) -> Indices:
-        """B1. Games that tie with the Nth all stay in, so at the start the goal alone decides."""
-        accumulated = self._accumulated.ravel()
-        last = nearest(accumulated, self._settings.similar_games)[-1]
-        return np.flatnonzero((accumulated <= accumulated[last]) & np.isfinite(accumulated))
+        """B1. Like B2, it returns its cases in the order in which they win ties."""
+        accumulated = self._accumulated.ravel()[self._order]
+        places = np.sort(nearest(accumulated, self._settings.similar_games))
+        return self._order[places[np.isfinite(accumulated[places])]]
 
     def _best_for(self, goal: Goal, target: float, cases: Indices) -> Indices:
-        """B2, on each game's final fitness, compensated for how this match differs from it now."""
+        """B2. Each game's fitness is compensated for how this match differs from it now."""
         games, sides = np.divmod(cases, len(SIDES))
-        expected = self._final[games].seen_by(sides) + self._now - self._then[games].seen_by(sides)
-        shortfall = {Goal.WIN: -expected, Goal.LOSE: expected, Goal.TIE: np.abs(expected - target)}[goal]
-        return cases[nearest(shortfall, self._settings.best_games)]
+        compensation = self._now - self._then[games].seen_by(sides)
+        if goal == Goal.TIE:
+            # Not by the final fitness, which is also near 0 in a short game that ends with a surprise.
+            which, steps, rows = self._observations_of(games)
+            fitness = Lead(self._history.fitness_steps[rows] * FITNESS_STEP).seen_by(sides[which])
+            is_held = (steps >= self._step) & (np.abs(fitness + compensation[which] - target) <= TIE_BAND)
+            merit = np.bincount(which, is_held).astype(np.float64)
+        else:
+            final = self._final[games].seen_by(sides) + compensation
+            merit = final if goal == Goal.WIN else -final
+        return cases[np.sort(nearest(-merit, self._settings.best_games))]
+
+    def _observations_of(self, games: Indices) -> tuple[Indices, Indices, Indices]:
+        """For each: its game's place in `games`, its time step, and its row in the history."""
+        lengths = self._history.lengths[games]
+        which = np.arange(len(games)).repeat(lengths)
+        steps = np.arange(len(which)) - (lengths.cumsum() - lengths)[which]
+        return which, steps, self._history.starts[games][which] + steps
+
+
+def _known_cases(history: History) -> NDArray[np.bool_]:
+    """[game, side]. A side whose strategy is unknown has no action to offer."""
+    return np.asarray(history.played[history.starts] != UNKNOWN_STRATEGY)
 
 
 class Paper(Policy):
-    """It sets the paper's 27 parameters and no others."""
+    """Sets the paper's 27 parameters, at the start and at each phase transition."""
 
     needs_casebase = True
+    action: ClassVar[Sequence[Parameter]] = PAPER_PARAMETERS
+
+    @classmethod
+    def usable_cases(cls, casebase: "CaseBase") -> NDArray[np.bool_]:
+        """[game, side]. A side that ever set another parameter owes its result to an action that we cannot copy."""
+        history, names = casebase.history, casebase.parameter_names
+        others = [place for place, name in enumerate(names) if PARAMETERS[name] not in cls.action]
+        defaults = [PARAMETERS[names[place]].default for place in others]
+        is_within = np.isclose(history.strategies[:, others], defaults).all(axis=1)
+        return _known_cases(history) & np.logical_and.reduceat(is_within[history.played], history.starts)
+
+    @classmethod
+    def notice_about(cls, casebase: "CaseBase") -> str:
+        usable, known = cls.usable_cases(casebase).sum(), _known_cases(casebase.history).sum()
+        if usable == known:
+            return ""
+        effect = f"chooses among the other {usable}" if usable else "leaves AAI as it is"
+        return (
+            f"Notice: {known - usable} of the case base's {known} cases use parameters beyond the paper's 27, "
+            f"so the paper's method {effect}. Use the policy paper-all, or a case base from `reproduce`."
+        )
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._selection = Selection(self.casebase.history, context.settings)
+        usable = self.usable_cases(self.casebase)
+        self._has_cases = bool(usable.any())
+        self._selection = Selection(self.casebase.history, context.settings, usable, context.random)
 
     def decide(self, situation: Situation) -> Choice | None:
+        if not self._has_cases:
+            is_start = situation.observation is None
+            return Choice({}, "no case keeps to the paper's 27 parameters") if is_start else None
         if situation.features is not None:
             self._selection.follow(situation.frame // OBSERVATION_INTERVAL, np.array([situation.fitness]))
         if not situation.new_phase:
@@ -110,4 +171,17 @@ class Paper(Policy):
             if case != (found.game, found.side)
         ]
         reason = f"as in {chosen['game']}, side {found.side} ({chosen['outcome']})"
-        return Choice({p.name: stored[p.name] for p in PAPER_PARAMETERS}, reason, [chosen, *others])
+        return Choice({p.name: stored[p.name] for p in self.action}, reason, [chosen, *others])
+
+
+class PaperHeld(Paper):
+    """Opens as `Paper` does on the same seed, and never switches."""
+
+    def decide(self, situation: Situation) -> Choice | None:
+        return super().decide(situation) if situation.observation is None else None
+
+
+class PaperAll(Paper):
+    """Sets every parameter, so it can use every case of a trained case base."""
+
+    action = tuple(PARAMETERS.values())

@@ -1,13 +1,17 @@
+import random
+from dataclasses import replace
+from operator import itemgetter
+
 import numpy as np
 import pytest
 
 from casebase.domain.outcomes import Goal
 from casebase.domain.parameters import PAPER_PARAMETERS
-from casebase.formats.casebase_file import load_casebase
+from casebase.formats.casebase_file import load_casebase, save_casebase
 from casebase.formats.recording.reader import load_recording
 from casebase.formats.settings import SpringSettings
 from casebase.models.history import FITNESS_STEP
-from casebase.policies.paper import SHORTLIST, Selection
+from casebase.policies.paper import SHORTLIST, Paper, PaperAll, PaperHeld, Selection
 from spring_cbr import play_mock
 
 WEIGHTS = [1, 1, 1, 1, 0.5]
@@ -15,7 +19,7 @@ WEIGHTS = [1, 1, 1, 1, 0.5]
 
 def slow_selection(history, so_far, phase, features, goal, n, m):
     """B1 to B3 in plain loops."""
-    cases = []
+    cases, lots = [], random.Random(1)
     for game in range(len(history.lengths)):
         for side, sign in ((0, 1), (1, -1)):
             index = [
@@ -23,12 +27,14 @@ def slow_selection(history, so_far, phase, features, goal, n, m):
             ]
             then = [index[min(step, len(index) - 1)] for step in range(len(so_far))]
             gap = sum(abs(a - b) for a, b in zip(then, so_far, strict=True))
-            expected = index[-1] + (so_far[-1] - then[-1] if so_far else 0)
-            cases.append({"game": game, "side": side, "sign": sign, "gap": gap, "expected": expected})
-    nth = sorted(case["gap"] for case in cases)[:n][-1]
-    similar = [case for case in cases if case["gap"] <= nth]
-    miss = {"win": lambda v: -v, "lose": lambda v: v, "tie": abs}[goal]
-    best = sorted(similar, key=lambda case: miss(case["expected"]))[:m]
+            shift = so_far[-1] - then[-1] if so_far else 0
+            held = sum(abs(value + shift) <= 10 for value in index[max(len(so_far) - 1, 0) :])
+            miss = {"win": -(index[-1] + shift), "lose": index[-1] + shift, "tie": -held}[goal]
+            cases.append(
+                {"game": game, "side": side, "sign": sign, "gap": gap, "miss": miss, "lot": lots.random()}
+            )
+    similar = sorted(cases, key=itemgetter("gap", "lot"))[:n]
+    best = sorted(sorted(similar, key=itemgetter("miss", "lot"))[:m], key=itemgetter("lot"))
 
     def cluster(phase, features):
         return np.abs(history.centres - (1 + phase) * np.dot(WEIGHTS, features)).argmin()
@@ -54,7 +60,7 @@ def test_selection_agrees_with_a_slow_version(mock_casebase, goal, n, m, steps):
     history, source = load_casebase(mock_casebase).history, np.random.default_rng(steps)
     so_far = (source.integers(-16, 17, steps).cumsum() / 8).tolist()
     phase, features = min(steps, 2), source.normal(size=5)
-    selection = Selection(history, SpringSettings(similar_games=n, best_games=m))
+    selection = Selection(history, SpringSettings(similar_games=n, best_games=m), source=random.Random(1))
     for step, fitness in enumerate(so_far):
         selection.follow(step, np.array([fitness]))
     found = selection.select(goal, 0.0, phase, features)
@@ -80,3 +86,61 @@ def test_it_decides_at_the_start_and_at_each_phase_transition(mock_casebase):
     assert decisions[0].frame == 0
     assert phases == sorted(set(phases))
     assert phases[:3] == [0, 1, 2]
+
+
+@pytest.mark.parametrize("goal", Goal)
+def test_the_opening_varies_with_the_seed(mock_casebase, goal):
+    history = load_casebase(mock_casebase).history
+
+    def opening(seed):
+        selection = Selection(history, SpringSettings(similar_games=20), source=random.Random(seed))
+        return selection.select(goal, 0.0, 0, np.zeros(5))[:2]
+
+    assert len({opening(seed) for seed in range(40)}) > SpringSettings().best_games
+    assert opening(3) == opening(3)
+
+
+def test_the_held_variant_opens_alike_and_never_switches(mock_casebase):
+    switching, held = (
+        play_mock(policy=kind, casebase=mock_casebase, max_minutes=4, seed=5).decisions
+        for kind in (Paper, PaperHeld)
+    )
+    assert len(switching) > 1
+    assert held == switching[:1]
+
+
+def steered_but_for(folder, plain, out):
+    """A copy of the case base in which all other cases set ARMY_LIMIT after their first observation."""
+    casebase = load_casebase(folder)
+    history = casebase.history
+    steered = history.strategies.copy()
+    steered[:, casebase.parameter_names.index("ARMY_LIMIT")] = 50
+    played = history.played + np.int32(len(steered))
+    played[history.starts] = history.played[history.starts]
+    for game, side in plain:
+        played[history.rows(game), side] = history.played[history.rows(game), side]
+    history = replace(history, strategies=np.vstack([history.strategies, steered]), played=played)
+    save_casebase(replace(casebase, history=history), out)
+    return load_casebase(out)
+
+
+def test_it_cites_only_cases_that_it_can_copy_in_full(mock_casebase, tmp_path):
+    casebase = steered_but_for(mock_casebase, [(2, 1), (7, 0)], tmp_path)
+    decisions = play_mock(policy="paper", casebase=tmp_path, max_minutes=4).decisions
+    cited = {(case["game"], case["side"]) for decision in decisions for case in decision.cases}
+    assert cited == {("02.cbr", 1), ("07.cbr", 0)}
+    assert "46 of the case base's 48 cases" in Paper.notice_about(casebase)
+    assert not Paper.notice_about(load_casebase(mock_casebase))
+
+
+def test_without_such_a_case_it_says_so_and_only_the_variant_with_all_parameters_acts(
+    mock_casebase, tmp_path
+):
+    casebase = steered_but_for(mock_casebase, [], tmp_path)
+    (only,) = play_mock(policy="paper", casebase=tmp_path, max_minutes=4).decisions
+    assert (only.changed, only.reason) == ({}, "no case keeps to the paper's 27 parameters")
+    assert "leaves AAI as it is. Use the policy paper-all" in Paper.notice_about(casebase)
+
+    decisions = play_mock(policy=PaperAll, casebase=tmp_path, max_minutes=4).decisions
+    assert decisions[-1].parameters["ARMY_LIMIT"] == 50
+    assert not PaperAll.notice_about(casebase)

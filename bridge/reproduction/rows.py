@@ -1,0 +1,110 @@
+"""The paper's Tables 1 and 2, as published and as measured."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from statistics import stdev
+
+import numpy as np
+
+from bridge.tournaments.run import EvaluationResult
+from bridge.tournaments.scoring import ScoredMatch, difference
+from bridge.tournaments.statistics import Interval, mean_interval
+from casebase.domain.arrays import Floats
+from casebase.domain.clock import FRAMES_PER_MINUTE
+from casebase.domain.outcomes import Goal
+from casebase.formats.recording.reader import SUFFIX, load_recording, read_ending
+from casebase.models.casebase import CaseBase
+from casebase.tables import observation_table
+
+PUBLISHED = "published"
+
+
+@dataclass(frozen=True)
+class Row:
+    """One policy's matches for one goal. What does not apply, or was not published, is None."""
+
+    goal: str
+    policy: str
+    games: int
+    achieved: int | None = None
+    rate: float | None = None
+    interval: Interval | None = None
+    lead: float | None = None  # over unadapted AAI on the same seeds: in the rate, or for a tie in minutes
+    lead_interval: Interval | None = None
+    tie_minutes: float | None = None
+    tie_interval: Interval | None = None
+    tie_deviation: float | None = None
+    fitness_mean: float | None = None  # over all observations up to the end of each tie
+    fitness_deviation: float | None = None
+    outcomes: dict[str, int] = field(default_factory=dict)
+    policy_errors: int = 0
+
+
+@dataclass(frozen=True)
+class Course:
+    """A match's fitness over time."""
+
+    match: ScoredMatch
+    minutes: Floats
+    fitness: Floats
+
+
+def published_row(goal: Goal) -> Row:
+    """The paper gives no intervals, so those of its rates are worked out from its counts."""
+    if goal == Goal.TIE:
+        row = Row(goal.value, PUBLISHED, 15, tie_minutes=32, tie_deviation=12)
+        return replace(row, fitness_mean=0.16, fitness_deviation=1.95)
+    achieved, games = (12, 14) if goal == Goal.WIN else (12, 15)
+    interval = mean_interval([1] * achieved + [0] * (games - achieved), 0, 1)
+    return Row(goal.value, PUBLISHED, games, achieved, round(achieved / games, 4), interval)
+
+
+def course_of(match: ScoredMatch, recordings: Path, judge: CaseBase) -> Course:
+    """That of a match without a result is empty."""
+    for path in sorted(recordings.glob(f"{match.seed}-{match.team}-*{SUFFIX}")):
+        if (ending := read_ending(path)) and ending.digest == match.digest:
+            seen = observation_table(load_recording(path), judge)
+            return Course(match, seen["frame"].to_numpy() / FRAMES_PER_MINUTE, seen["fitness"].to_numpy())
+    return Course(match, np.empty(0), np.empty(0))
+
+
+def measured_rows(result: EvaluationResult, courses: Sequence[Course]) -> list[Row]:
+    """The last policy is the control that the others' leads are over. Only a tie needs `courses`."""
+    columns = [[each for each in result.matches if each.policy == score.policy] for score in result.policies]
+    rows = []
+    for score, column in zip(result.policies, columns, strict=True):
+        row = Row(
+            result.goal,
+            score.policy,
+            score.games,
+            score.achieved,
+            score.rate,
+            score.interval,
+            tie_minutes=score.tie_minutes,
+            tie_interval=score.tie_interval,
+            outcomes=score.outcomes,
+            policy_errors=score.policy_errors,
+        )
+        if column is not columns[-1]:
+            gap = difference(column, columns[-1], result.max_minutes)
+            row = replace(row, lead=gap.difference, lead_interval=gap.interval)
+        if result.goal == Goal.TIE:
+            row = _with_spreads(row, [each for each in courses if each.match.policy == score.policy])
+        rows.append(row)
+    return rows
+
+
+def _with_spreads(row: Row, courses: Sequence[Course]) -> Row:
+    times = [course.match.tie_minutes or 0.0 for course in courses]
+    if len(times) > 1:
+        row = replace(row, tie_deviation=round(stdev(times), 2))
+    # Tie times are rounded to hundredths, and the observation that ends a tie is not part of it.
+    held = np.concatenate(
+        [course.fitness[course.minutes < time - 0.01] for course, time in zip(courses, times, strict=True)]
+    )
+    if len(held) == 0:
+        return row
+    return replace(
+        row, fitness_mean=round(float(held.mean()), 2), fitness_deviation=round(float(held.std()), 2)
+    )

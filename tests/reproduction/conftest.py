@@ -1,0 +1,1 @@
+from tests.mock_batches import engine  # noqa: F401

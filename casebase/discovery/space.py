@@ -3,7 +3,7 @@
 import numpy as np
 
 from casebase.domain.arrays import Floats
-from casebase.domain.parameters import DEFAULT_STRATEGY, PARAMETERS, Strategy
+from casebase.domain.parameters import PARAMETERS, Strategy
 
 # Over most of their declared ranges these would mean "never". Sparing the enemy's commander is for ties.
 _SEARCHED = {
@@ -12,26 +12,27 @@ _SEARCHED = {
     "INCOME_PER_FACTORY": (0, 25),
     "COMMANDER_PRIORITY": (0, 1),
 }
-_LOW, _HIGH = np.array([_SEARCHED.get(name, (p.low, p.high)) for name, p in PARAMETERS.items()], float).T
+# A budget only ever weakens a strategy. The goal `tie` sets them as the match goes.
+_AXES = {name: each for name, each in PARAMETERS.items() if not name.endswith("_BUDGET")}
+_LOW, _HIGH = np.array([_SEARCHED.get(name, (p.low, p.high)) for name, p in _AXES.items()], float).T
 
-MIDDLE: Floats = np.full(len(PARAMETERS), 0.5)
+MIDDLE: Floats = np.full(len(_AXES), 0.5)
 # The likings for ways of moving and for roles, which together decide the army.
 _ARMY = [
     f"PREFER_{kind}"
     for kind in ("BOTS", "VEHICLES", "AIRCRAFT", "RAIDERS", "ASSAULT", "LONG_RANGE", "ARTILLERY")
 ]
-ARMY_AXES = [list(PARAMETERS).index(name) for name in _ARMY]
+ARMY_AXES = [list(_AXES).index(name) for name in _ARMY]
 
 
 def strategy_at(point: Floats) -> dict[str, float]:
     """A coordinate beyond its range means the end of it, so that a search can settle there."""
     values = _LOW + np.clip(point, 0, 1) * (_HIGH - _LOW)
     return {
-        name: each.clamp(value)
-        for (name, each), value in zip(PARAMETERS.items(), values.tolist(), strict=True)
+        name: each.clamp(value) for (name, each), value in zip(_AXES.items(), values.tolist(), strict=True)
     }
 
 
 def point_of(strategy: Strategy) -> Floats:
-    values = np.array([strategy.get(name, default) for name, default in DEFAULT_STRATEGY.items()])
+    values = np.array([strategy.get(name, each.default) for name, each in _AXES.items()])
     return np.asarray(np.clip((values - _LOW) / (_HIGH - _LOW), 0, 1))

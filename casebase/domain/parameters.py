@@ -7,6 +7,8 @@ from typing import TypeAlias
 # Parameter name to value. A name that is left out keeps its default.
 Strategy: TypeAlias = Mapping[str, float]
 
+NO_BUDGET = 1_000_000
+
 
 @dataclass(frozen=True)
 class Parameter:
@@ -92,6 +94,11 @@ STEERING_PARAMETERS = (
     Parameter("SQUAD_CAUTION", float, 0.3, 3, 1.3, "Strength that a squad wants, over the enemy's"),
     Parameter("SQUAD_DISTANCE", float, 0, 1, 0.85, "Share of its range that a squad's unit keeps clear"),
     Parameter("RAID_SHARE", float, 0, 0.5, 0, "Share of the squads' units that raid on their own"),
+    # These two act only with PLANNED_ECONOMY too. A cost is metal plus a sixtieth of the energy.
+    Parameter("ARMY_BUDGET", int, 0, NO_BUDGET, NO_BUDGET, "Cost of the planned army; the most is no limit"),
+    Parameter(
+        "BASE_BUDGET", int, 0, NO_BUDGET, NO_BUDGET, "Cost of planned buildings and builders, likewise"
+    ),
 )
 
 PARAMETERS = {parameter.name: parameter for parameter in PAPER_PARAMETERS + STEERING_PARAMETERS}

@@ -14,6 +14,8 @@ from casebase.models.casebase import CaseBase
 VERSION = casebase_v2.VERSION
 FILE_NAME = "casebase.npz"
 BUNDLED = Path(__file__).parents[1] / "bundled"
+# By how their game's name begins, so that a later version of the game finds them too.
+_SHIPPED = {"Slagfront": BUNDLED, "Balanced Annihilation": BUNDLED / "balanced-annihilation"}
 
 # Each turns what one version stored into what the next would have.
 _MIGRATIONS = {casebase_v1.VERSION: casebase_v1.migrate}
@@ -21,6 +23,12 @@ _MIGRATIONS = {casebase_v1.VERSION: casebase_v1.migrate}
 
 class _Newer(Exception):
     """Its argument is the file's version."""
+
+
+def shipped_for(game: str) -> Path | None:
+    """The folder of the case base that comes with spring-cbr for the game of this full name."""
+    folders = (folder for name, folder in _SHIPPED.items() if game.startswith(name))
+    return next((folder for folder in folders if (folder / FILE_NAME).is_file()), None)
 
 
 def pack_casebase(casebase: CaseBase) -> bytes:

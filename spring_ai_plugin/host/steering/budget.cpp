@@ -61,6 +61,21 @@ void Budget::update() {
   energy = view->GetEnergy();
   metalShare = metal / std::max(view->GetMetalStorage(), 1.0f);
   energyShare = energy / std::max(view->GetEnergyStorage(), 1.0f);
+  armyCost = baseCost = 0;
+  for (const Unit& unit : field.own) {
+    const UnitType& type = *unit.type;
+    if (!type.isStartUnit) (type.speed > 0 && type.builds.empty() ? armyCost : baseCost) += costOf(type);
+  }
+}
+
+bool Budget::allowsFighter() const {
+  return team.strategy.isNeutral(ARMY_BUDGET) || armyCost < team.strategy[ARMY_BUDGET];
+}
+
+// Without a factory and its power, a team could not answer when its budgets rise.
+bool Budget::allowsBuilding(const std::string& role) const {
+  return team.strategy.isNeutral(BASE_BUDGET) || baseCost < team.strategy[BASE_BUDGET] ||
+         (role == "factory" && planned("factory").empty()) || (role == "power" && energyShare < kLowEnergy);
 }
 
 bool Budget::needsPower() const {
@@ -88,7 +103,8 @@ bool Budget::needsBuildPower() const {
 
 bool Budget::needsBuilder() const {
   // The start unit is one of them.
-  return field.count("builder") < 1.5 + metalIncome / team.strategy[INCOME_PER_BUILDER];
+  return allowsBuilding("builder") &&
+         field.count("builder") < 1.5 + metalIncome / team.strategy[INCOME_PER_BUILDER];
 }
 
 bool Budget::needsTower() const {

@@ -8,8 +8,11 @@ namespace cbr {
 struct Budget {
   float metalIncome = 0, energyIncome = 0;                       // smoothed
   float metal = 0, metalShare = 0, energy = 0, energyShare = 0;  // in store, and as a share of the storage
+  float armyCost = 0, baseCost = 0;                              // of what stands or is begun
 
   void update();
+  bool allowsFighter() const;
+  bool allowsBuilding(const std::string& role) const;
   bool needsPower() const;
   bool needsBuildPower() const;
   bool needsBuilder() const;

@@ -83,14 +83,14 @@ bool buildAt(const Unit& builder, const UnitType& building, const float3& site) 
 }
 
 bool build(const Unit& builder, const char* role, const float3& place) {
-  const UnitType* building = bestBuilding(*builder.type, role);
+  const UnitType* building = budget.allowsBuilding(role) ? bestBuilding(*builder.type, role) : nullptr;
   const auto site = building ? siteNear(builder, *building, place) : std::nullopt;
   return site && buildAt(builder, *building, *site);
 }
 
 bool buildMine(const Unit& builder, float farthest) {
   const UnitType* mine = bestBuilding(*builder.type, "extractor");
-  if (!mine) return false;
+  if (!mine || !budget.allowsBuilding("extractor")) return false;
   if (AAIMap::s_isMetalMap) return budget.metalShare < 0.5f && build(builder, "extractor", builder.place);
   Spot* spot = freeSpotFor(builder, *mine, farthest);
   if (!spot) return false;

@@ -58,6 +58,7 @@ const UnitType* nextProduct(const UnitType& factory) {
     choice = bestOf(factory, "builder", [](const UnitType& type) {
       return bestBuilding(type, "extractor") ? type.buildPower / costOf(type) : 0;
     });
+  if (!budget.allowsFighter()) return choice;
   if (!choice && field.frame >= nextScout && field.count("scout") < cfg->MAX_SCOUTS) {
     choice = bestOf(factory, "scout", cheapness);
     nextScout = field.frame + kScoutInterval / cfg->MAX_SCOUTS;

@@ -1,6 +1,7 @@
 """The public Python interface. What is named here keeps working in later releases; see docs/python.md."""
 
-import spring_cbr._packages  # noqa: F401
+import spring_cbr._packages
+import spring_cbr._registration  # noqa: F401
 
 # isort: split
 from bridge.batches.collection import Collected

@@ -18,6 +18,11 @@ class CaseBase:
         self._stored = stored
 
     @property
+    def stored(self) -> StoredCaseBase:
+        """What a policy has as `self.casebase`."""
+        return self._stored
+
+    @property
     def game(self) -> str:
         return self._stored.arena.game
 

@@ -60,8 +60,12 @@ class Match:
     @property
     def context(self) -> Context:
         """What a policy would have as `self.context`."""
-        sessions = self._live.sessions
-        return (sessions.ours or sessions.by_seat[1]).guard.adviser.context
+        return self._live.context(0)
+
+    @property
+    def opponent_context(self) -> Context | None:
+        """The same for the opponent, if you decide for it."""
+        return self._live.context(1) if 1 in self._live.led else None
 
     @property
     def result(self) -> MatchResult | None:

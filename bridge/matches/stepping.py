@@ -5,11 +5,12 @@ from typing import Protocol
 
 from bridge.matches.result import MatchResult
 from bridge.matches.sessions import Sessions, Verdict
+from bridge.matches.steering import adviser_for
 from bridge.service.session import LedSession
 from casebase.domain.errors import UserError
 from casebase.domain.parameters import Strategy
 from casebase.policies.adviser import checked_choice
-from casebase.policies.base import Choice, Situation
+from casebase.policies.base import Choice, Context, Situation
 
 Answer = Choice | Strategy | None
 
@@ -26,10 +27,11 @@ class LiveMatch:
     def __init__(self, sessions: Sessions, engine: Engine) -> None:
         self.sessions, self._engine = sessions, engine
         self.result: MatchResult | None = None
-        self._led = [seat for seat, aai in sessions.spec.served.items() if aai.is_led]
+        self.led = [seat for seat, aai in sessions.spec.served.items() if aai.is_led]
+        self._early_contexts: dict[int, Context] = {}
 
     def play_out(self) -> MatchResult:
-        if self._led:
+        if self.led:
             raise UserError("the policy 'caller' needs someone to decide at each step. Use spring_cbr.Match.")
         while self.result is None:
             self._advance()
@@ -37,24 +39,33 @@ class LiveMatch:
 
     def begin(self) -> None:
         """Runs until the first opening is asked for. The engine asks for one seat's after the other's."""
-        while self.result is None and not (self._questions() if self._led else self.sessions.ours):
+        while self.result is None and not (self._questions() if self.led else self.sessions.ours):
             self._advance()
 
     def question(self, seat: int) -> Situation | None:
         """What a led seat has to answer next. Both have the same before the opening."""
         questions = self._questions()
-        return questions.get(seat) or next(iter(questions.values()), None) if seat in self._led else None
+        return questions.get(seat) or next(iter(questions.values()), None) if seat in self.led else None
+
+    def context(self, seat: int) -> Context:
+        """A seat that the engine has not yet asked for its opening has the other's game."""
+        sessions, spec = self.sessions.by_seat, self.sessions.spec
+        if seat not in sessions and seat not in self._early_contexts:
+            hello, seed = sessions[1 - seat].hello, spec.policy_seed(seat)
+            adviser = adviser_for(spec.served[seat], hello.arena, hello.defaults, {}, seed, lambda _: None)
+            self._early_contexts[seat] = adviser.context
+        return self._early_contexts.get(seat) or sessions[seat].guard.adviser.context
 
     def step(self, answers: Mapping[int, Answer]) -> None:
         """Gives each led seat's answer, and runs until the next observation."""
         # A bad answer is refused before any is given, so that the caller can try again.
         for seat, answer in answers.items():
-            if seat not in self._led:
+            if seat not in self.led:
                 raise UserError(
                     "that seat is not yours to decide for. Pass 'caller' as its policy or as the opponent."
                 )
             checked_choice(answer)
-        unanswered, seen = list(self._led), self._observations()
+        unanswered, seen = list(self.led), self._observations()
         while self.result is None:
             for seat in [seat for seat in unanswered if seat in self._questions()]:
                 session = self.sessions.by_seat[seat]
@@ -62,7 +73,7 @@ class LiveMatch:
                 changes = session.answer(answers.get(seat))
                 self._engine.deliver(*self.sessions.dispatcher.answer_now(session, changes))
                 unanswered.remove(seat)
-            if not unanswered and len(self._questions()) == len(self._led) and self._observations() > seen:
+            if not unanswered and len(self._questions()) == len(self.led) and self._observations() > seen:
                 return
             self._advance()
 

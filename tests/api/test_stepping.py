@@ -61,3 +61,14 @@ def test_a_bad_answer_is_refused_and_the_match_waits():
         assert match.situation.parameters["MAX_SCOUTS"] == 1
     with pytest.raises(spring_cbr.UserError, match="closed"):
         match.step()
+
+
+@pytest.mark.parametrize("team", [0, 1])
+@pytest.mark.parametrize("mock", ENGINES)
+def test_each_seat_has_its_own_context_from_the_opening(mock, team):
+    with spring_cbr.Match("lose", opponent="caller", opponent_target=5, team=team, mock=mock) as match:
+        contexts = match.context, match.opponent_context
+        assert [(each.goal, each.target) for each in contexts] == [("lose", 0), ("tie", 5)]
+        match.step()
+        assert match.context.random is contexts[0].random
+        assert match.opponent_context.random is contexts[1].random

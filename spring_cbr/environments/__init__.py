@@ -1,0 +1,15 @@
+"""Matches as learning environments: Gymnasium's for one seat, PettingZoo's for both. See docs/environments.md."""
+
+from importlib.util import find_spec
+
+if not (find_spec("gymnasium") and find_spec("pettingzoo")):
+    raise ImportError(
+        'the environments need Gymnasium and PettingZoo. In a clone, run `pip install ".[environments]"`.'
+    )
+
+from spring_cbr.environments.both_seats import SpringParallelEnv, env, parallel_env
+from spring_cbr.environments.episodes import MatchFailed
+from spring_cbr.environments.one_seat import SpringEnv
+from spring_cbr.environments.senses import FEATURES, UNIT_COLUMNS
+
+__all__ = ["FEATURES", "UNIT_COLUMNS", "MatchFailed", "SpringEnv", "SpringParallelEnv", "env", "parallel_env"]

@@ -1,0 +1,113 @@
+"""From an agent's action to a strategy: a number for each parameter, or a choice among whole strategies."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+from gymnasium import spaces
+
+from casebase.domain.errors import UserError
+from casebase.domain.parameters import PARAMETERS, Strategy
+from casebase.formats.casebase_file import BUNDLED, load_casebase
+from casebase.formats.paths import user_path
+from casebase.models.casebase import CaseBase
+from casebase.policies.adviser import checked_choice
+from casebase.policies.base import Choice
+from casebase.strategies.files import read_strategy
+
+ActionsLike: TypeAlias = str | Sequence[str] | Mapping[str, Strategy | str | Path]
+
+_REASON = "the agent's action"
+
+
+class Dials:
+    """-1 is a parameter's lowest value, 0 the game's default and 1 its highest, so all zeros leave AAI alone."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        for name in names:
+            if name not in PARAMETERS:
+                raise UserError(
+                    f"actions names {name!r}, which is no parameter. spring_cbr.PARAMETERS has them."
+                )
+            if names.count(name) > 1:
+                raise UserError(f"actions names {name} twice. Keep one.")
+        self.names = tuple(names)
+        self._ends = np.array([(PARAMETERS[name].low, PARAMETERS[name].high) for name in names]).T
+
+    def space(self) -> spaces.Space[Any]:
+        return spaces.Box(-1, 1, (len(self.names),))
+
+    def choice(self, action: Any, defaults: Strategy) -> Choice:
+        turns = _numbers(action, "biuf")
+        if turns is None or turns.shape != (len(self.names),) or np.isnan(turns).any():
+            raise UserError(
+                f"the action is {action!r}. Give an array of {len(self.names)} numbers from -1 to 1."
+            )
+        usual = np.array([defaults[name] for name in self.names])
+        values = usual + np.minimum(np.abs(turns), 1) * (np.where(turns < 0, *self._ends) - usual)
+        return Choice(
+            {
+                name: PARAMETERS[name].clamp(value) if turn else defaults[name]
+                for name, turn, value in zip(self.names, turns.tolist(), values.tolist(), strict=True)
+            },
+            _REASON,
+        )
+
+
+class Menu:
+    """A strategy leaves nothing of the one before: what it does not set returns to the game's default."""
+
+    def __init__(self, strategies: Mapping[str, Strategy]) -> None:
+        self.names, self._strategies = tuple(strategies), list(strategies.values())
+
+    def space(self) -> spaces.Space[Any]:
+        return spaces.Discrete(len(self.names))
+
+    def choice(self, action: Any, defaults: Strategy) -> Choice:
+        place = _numbers(action, "iu")
+        if place is None or place.size != 1 or not 0 <= (index := int(place.item())) < len(self.names):
+            raise UserError(f"the action is {action!r}. Give a whole number from 0 to {len(self.names) - 1}.")
+        name = str(self.names[index])
+        return Choice({**defaults, **self._strategies[index]}, f"{name}: {_REASON}", name=name)
+
+
+def actions_for(given: ActionsLike, casebase: CaseBase | None) -> Dials | Menu:
+    if isinstance(given, Mapping) and given:
+        return Menu({name: _strategy(name, each) for name, each in given.items()})
+    if isinstance(given, list | tuple) and given:
+        return Dials(given)
+    if given == "parameters":
+        return Dials(list(PARAMETERS))
+    if given == "repertoire":
+        casebase = casebase or load_casebase(BUNDLED)
+        experience = casebase.experience
+        if not experience.names:
+            raise UserError("the case base has no repertoire to choose from. Name one that `train` made.")
+        return Menu(dict(zip(experience.names, map(casebase.strategy, experience.repertoire), strict=True)))
+    raise UserError(
+        f"actions is {given!r}. Give 'parameters', 'repertoire', a list of parameters' names, "
+        "or a dict of named strategies."
+    )
+
+
+def _strategy(name: str, given: Strategy | str | Path) -> Strategy:
+    if isinstance(given, str | Path):
+        return read_strategy(user_path(given))
+    try:
+        checked_choice(Choice(given))
+    except (TypeError, ValueError):
+        raise UserError(
+            f"the action {name!r} is {given!r}. Give a strategy file, or a dict of numbers by the names in "
+            "spring_cbr.PARAMETERS."
+        ) from None
+    return dict(given)
+
+
+def _numbers(action: Any, kinds: str) -> np.ndarray | None:
+    """None unless it is an array of one of these kinds of NumPy's."""
+    try:
+        numbers = np.asarray(action)
+    except ValueError:
+        return None
+    return numbers.astype(float) if numbers.dtype.kind in kinds else None

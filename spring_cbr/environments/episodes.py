@@ -1,0 +1,213 @@
+"""One match after another, as both libraries' environments play them. Lists have an entry for each agent."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import fields, replace
+from numbers import Real
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bridge.engine.loaded import close_idle_engines
+from bridge.matches.options import MatchOptions, PathLike, PolicyLike
+from bridge.matches.planning import plan_match
+from bridge.matches.runner import CannotStart, keep_log
+from bridge.matches.seats import AAI, CALLER
+from casebase.domain.clock import FRAMES_PER_MINUTE, OBSERVATION_INTERVAL
+from casebase.domain.errors import UserError
+from casebase.domain.outcomes import Goal, Outcome
+from casebase.domain.parameters import Strategy
+from casebase.formats.casebase_file import BUNDLED
+from casebase.formats.paths import user_path
+from casebase.policies.base import Context, Situation
+from spring_cbr.environments.actions import ActionsLike, actions_for
+from spring_cbr.environments.files import RecordingFiles
+from spring_cbr.environments.picture import picture
+from spring_cbr.environments.rewards import Earnings, outcome_for
+from spring_cbr.environments.senses import Senses, lead
+from spring_cbr.matches import keywords
+from spring_cbr.stepping import Match
+
+METADATA = {"render_modes": ["rgb_array"], "render_fps": 4}
+_SECONDS_PER_OBSERVATION = 60 * OBSERVATION_INTERVAL / FRAMES_PER_MINUTE
+_DRAWN_SEEDS = 1 << 31  # far below those of `evaluate`, which so stay fresh
+_FOR_ONE_EPISODE = ("team", "map", "side", "opponent_side", "max_minutes", "opponent")
+
+
+class MatchFailed(RuntimeError):
+    """The engine crashed, or the opponent's policy did. The episode has no result; `reset` starts another."""
+
+
+class Transition(NamedTuple):
+    observation: Any
+    reward: float
+    terminated: bool
+    truncated: bool
+    info: dict[str, Any]
+
+
+class Episodes:
+    @keywords()
+    def __init__(
+        self,
+        agents: int,
+        *,
+        actions: ActionsLike = "parameters",
+        step_seconds: float = 30,
+        units: bool | int = False,
+        shaping: float = 0.0,
+        render_mode: str | None = None,
+        mock: bool = False,
+        record: PathLike | None = None,
+        seed: int | None = None,
+        policy: PolicyLike = CALLER,
+        options: MatchOptions,
+    ) -> None:
+        if policy != CALLER:
+            raise UserError("the agent takes the policy's place. Leave out policy, or use spring_cbr.play.")
+        if not (isinstance(step_seconds, Real) and step_seconds > 0):
+            raise UserError(
+                f"step_seconds is {step_seconds!r}. Give game seconds above 0, or inf for one step."
+            )
+        if not (isinstance(shaping, Real) and math.isfinite(shaping)):
+            raise UserError(f"shaping is {shaping!r}. Give a number, such as 1.")
+        if render_mode not in (None, "rgb_array"):
+            raise UserError(f"render_mode is {render_mode!r}. Use 'rgb_array', or leave it out.")
+        self._agents, self._shaping, self._mock, self._first_seed = agents, shaping, mock, seed
+        self._stride = max(np.round(step_seconds / _SECONDS_PER_OBSERVATION), 1)
+        self._options, steering = self._completed(replace(options, policy=CALLER))
+        self.senses, self.actions = Senses(units), actions_for(actions, steering.casebase)
+        self._files = None if record is None else RecordingFiles(user_path(record))
+        self._match: Match | None = None
+        self._file: Path | None = None  # until its match's first step, before which it is not worth keeping
+        self._contexts: list[Context] = []
+        self._situations: list[Situation] = []
+
+    def _completed(self, options: MatchOptions) -> tuple[MatchOptions, AAI]:
+        """Checks the options now, and adds the case base without which a tie could not be measured."""
+        if (options.opponent == CALLER) != (self._agents == 2):
+            raise UserError(
+                "the Gymnasium environment has one agent and an opponent, and PettingZoo's two agents and none. "
+                "Use the other one, or leave out opponent."
+            )
+        seats = plan_match(options).served
+        for seat, name in enumerate(("casebase", "opponent_casebase")[: self._agents]):
+            if seats[seat].goal == Goal.TIE and seats[seat].casebase is None:
+                options = replace(options, **dict[str, Any]({name: BUNDLED}))
+        if self._shaping and all(seats[seat].goal == Goal.TIE for seat in range(self._agents)):
+            raise UserError("shaping rewards a lead, which a tie does not want. Leave it out.")
+        return options, seats[0]
+
+    def seed_for_reset(self, given: int | None) -> int | None:
+        """The option `seed` serves the first `reset`, if that is given none."""
+        first, self._first_seed = self._first_seed, None
+        seed = first if given is None else given
+        if seed is not None and not (isinstance(seed, int | np.integer) and seed >= 0):
+            raise UserError(f"the seed is {seed!r}. Give a whole number from 0.")
+        return None if seed is None else int(seed)
+
+    def reset(
+        self, seed: int | None, generator: np.random.Generator, changes: Mapping[str, Any]
+    ) -> list[Transition]:
+        if unknown := [name for name in changes if name not in _FOR_ONE_EPISODE]:
+            raise UserError(
+                f"reset cannot change {unknown[0]!r}, only {', '.join(_FOR_ONE_EPISODE)}. "
+                "Give other options when you make the environment."
+            )
+        self._seed = int(generator.integers(_DRAWN_SEEDS)) if seed is None else seed
+        options = replace(self._options, seed=self._seed, **changes)
+        if "opponent" in changes:
+            self._completed(options)
+        self._end_match()
+        self._file = self._recording = self._files.reserve() if self._files else None
+        try:
+            given = {each.name: getattr(options, each.name) for each in fields(options)}
+            self._match = match = Match(**given, record=self._file, mock=self._mock)
+        except CannotStart as failure:
+            # A vector environment passes a worker's error on as its class and its text.
+            raise UserError(str(failure)) from None
+        self._contexts = [match.context, match.opponent_context or match.context][: self._agents]
+        self._situations = self._questions(match)
+        self._earnings = [Earnings(each, seat, self._shaping) for seat, each in enumerate(self._contexts)]
+        return self._transitions(match)
+
+    def step(self, actions: Sequence[Any]) -> list[Transition]:
+        match = self._match
+        if match is None or match.result:
+            raise UserError("no episode is under way. Call reset first.")
+        answers = [
+            self.actions.choice(action, context.defaults)
+            for action, context in zip(actions, self._contexts, strict=True)
+        ]
+        self._file, passed = None, 0
+        # The opening and the first observation both fall on the first frame.
+        stride = self._stride + (self._situations[0].observation is None)
+        while passed < stride and match.result is None:
+            result = match.step(*answers)
+            answers, passed = [], passed + 1
+            later = self._situations if result else self._questions(match)
+            for earnings, earlier in zip(self._earnings, self._situations, strict=True):
+                earnings.follow(earlier, result.frames if result else later[0].frame)
+            self._situations = later
+        self._check(match)
+        return self._transitions(match)
+
+    @property
+    def context(self) -> Context:
+        if not self._contexts:
+            raise UserError("the game is not known before the first episode. Call reset first.")
+        return self._contexts[0]
+
+    def strategy(self, action: Any) -> Strategy:
+        return self.actions.choice(action, self.context.defaults).parameters
+
+    def picture(self) -> NDArray[np.uint8]:
+        return picture(self.context.arena, self._situations[0])
+
+    def close(self) -> None:
+        self._end_match()
+        close_idle_engines()
+
+    def _end_match(self) -> None:
+        match, unplayed, self._match, self._file = self._match, self._file, None, None
+        if match:
+            match.close()
+        if unplayed:
+            unplayed.unlink(missing_ok=True)
+
+    def _questions(self, match: Match) -> list[Situation]:
+        return [each for each in (match.situation, match.opponent_situation) if each]
+
+    def _check(self, match: Match) -> None:
+        if (result := match.result) is None:
+            return
+        if result.outcome.is_failure:
+            raise MatchFailed(
+                f"the match of seed {self._seed} ended as {result.outcome}: {result.detail}. "
+                f"The engine's log is {keep_log(result)}."
+            )
+        if result.policy_error:
+            raise MatchFailed(f"a policy failed in the match of seed {self._seed}:\n{result.policy_error}")
+
+    def _transitions(self, match: Match) -> list[Transition]:
+        result, transitions = match.result, []
+        outcome = result.outcome if result else None
+        for seat, (context, situation) in enumerate(zip(self._contexts, self._situations, strict=True)):
+            info: dict[str, Any] = {
+                "seed": self._seed,
+                "frame": result.frames if result else situation.frame,
+                "lead": lead(context.arena, situation),
+                **self.senses.remarks(situation),
+            }
+            if result:
+                info |= {"outcome": outcome_for(seat, result.outcome).value, "digest": result.digest}
+                info |= {"recording": str(self._recording)} if self._recording else {}
+            observation = self.senses.observe(context.arena, situation)
+            reward = self._earnings[seat].collect(situation, outcome)
+            is_cut_short = outcome == Outcome.TIMEOUT
+            transitions.append(
+                Transition(observation, reward, bool(result) and not is_cut_short, is_cut_short, info)
+            )
+        return transitions

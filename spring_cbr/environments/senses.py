@@ -1,0 +1,121 @@
+"""What an agent observes: named features that are the same for any game, and on request the units."""
+
+from functools import lru_cache
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from casebase.domain.arena import ENERGY_PER_METAL, MAX_UNIT_TYPES, Arena, unpack_arena
+from casebase.domain.arrays import Floats
+from casebase.domain.clock import minutes
+from casebase.domain.errors import UserError
+from casebase.domain.observations import ELMOS_PER_SQUARE, MAX_UNITS
+from casebase.features.conduct import ARMY_GROUPS
+from casebase.features.fitness import FITNESS_PER_LOGIT
+from casebase.features.sides import ENEMY, OWN
+from casebase.features.summary import ENERGY, FOOTPRINT_CELL, INNER_RADIUS, METAL, OUTER_RADIUS
+from casebase.policies.base import Situation
+
+_GROUPS = ARMY_GROUPS | {
+    "scouts": ("scout",),
+    "builders": ("builder", "assistant"),
+    "factories": ("factory",),
+    "mines": ("extractor",),
+    "power": ("power",),
+    "support": ("support", "radar"),
+}
+_OF_THE_MATCH = ("is_opening", "minute", "phase", "lead", "fitness_logit")
+_OF_A_SIDE = (
+    *_GROUPS,
+    "unfinished",
+    "metal_income",
+    "energy_income",
+    "footprint",
+    "commander_health",
+    "threat_near",
+    "threat_far",
+)
+FEATURES = (*_OF_THE_MATCH, *(f"{side}_{name}" for side in ("own", "enemy") for name in _OF_A_SIDE))
+UNIT_COLUMNS = ("type", "is_enemy", "health", "is_finished", "x", "z")
+
+_LARGEST = 10_000  # of any feature; learners want finite bounds
+_USUAL_ROWS = 256
+
+
+class Senses:
+    def __init__(self, units: bool | int) -> None:
+        if not (isinstance(units, Integral) and 0 <= int(units) <= MAX_UNITS):
+            raise UserError(f"units is {units!r}. Give True, False, or a number of rows up to {MAX_UNITS}.")
+        self._rows = _USUAL_ROWS if units is True else int(units)
+
+    def space(self) -> spaces.Space[Any]:
+        lowest = np.array([{"lead": -1, "fitness_logit": -_LARGEST}.get(name, 0) for name in FEATURES])
+        features = spaces.Box(lowest.astype(np.float32), _LARGEST)
+        if not self._rows:
+            return features
+        highest = np.ones((self._rows, len(UNIT_COLUMNS)), np.float32)
+        highest[:, UNIT_COLUMNS.index("type")] = MAX_UNIT_TYPES
+        return spaces.Dict(features=features, units=spaces.Box(0, highest))
+
+    def observe(self, arena: Arena, situation: Situation) -> Any:
+        features = np.clip(_features(arena, situation), -_LARGEST, _LARGEST).astype(np.float32)
+        return {"features": features, "units": self._units(arena, situation)} if self._rows else features
+
+    def remarks(self, situation: Situation) -> dict[str, int]:
+        count = 0 if situation.observation is None else len(situation.observation.units)
+        return {"units_left_out": max(count - self._rows, 0)} if self._rows else {}
+
+    def _units(self, arena: Arena, situation: Situation) -> NDArray[np.float32]:
+        """The commanders and then the dearest come first, so that those which do not fit matter least."""
+        table = np.zeros((self._rows, len(UNIT_COLUMNS)), np.float32)
+        if situation.observation is not None:
+            units = situation.observation.units
+            rank = np.where(arena.is_commander, np.inf, arena.costs)[units["type"] - 1]
+            units = units[np.argsort(-rank, kind="stable")[: self._rows]]
+            east, south = ELMOS_PER_SQUARE / arena.width, ELMOS_PER_SQUARE / arena.height
+            shares = (
+                units["side"],
+                units["health"] / 100,
+                units["built"],
+                units["x"] * east,
+                units["z"] * south,
+            )
+            table[: len(units)] = np.column_stack([units["type"], np.clip(shares, 0, 1).T])
+        return table
+
+
+def lead(arena: Arena, situation: Situation) -> float:
+    """From -1 to 1: the difference in what the sides have standing, by cost, over their sum."""
+    if situation.summary is None:
+        return 0.0
+    worth = situation.summary.counts[0] @ arena.investment + arena.factory_cost
+    return float((worth[OWN] - worth[ENEMY]) / worth.sum())
+
+
+def _features(arena: Arena, situation: Situation) -> Floats:
+    summary, observation = situation.summary, situation.observation
+    if summary is None or observation is None:
+        return np.array([name == "is_opening" for name in FEATURES], float)
+    income = observation.income[0].clip(0) * 60 / arena.factory_cost
+    of_each_side = [
+        summary.counts[0] @ _group_worths(arena.packed),
+        summary.unfinished[0] @ arena.investment / arena.factory_cost,
+        income[:, METAL],
+        income[:, ENERGY] / ENERGY_PER_METAL,
+        summary.footprint[0] * (FOOTPRINT_CELL**2 / (arena.width * arena.height)),
+        summary.commander[0],
+        summary.threat[0][:, [INNER_RADIUS, OUTER_RADIUS]],
+    ]
+    standing = lead(arena, situation), situation.fitness / FITNESS_PER_LOGIT
+    return np.append([0, minutes(situation.frame), situation.phase, *standing], np.column_stack(of_each_side))
+
+
+@lru_cache(16)
+def _group_worths(packed_arena: bytes) -> Floats:
+    """[type, group], in first factories' costs."""
+    arena = unpack_arena(packed_arena)
+    members = np.column_stack([arena.has_role(*roles) for roles in _GROUPS.values()])
+    return np.asarray(members * (arena.investment / arena.factory_cost)[:, None])

@@ -33,12 +33,13 @@ def strategy(
     elif file and as_json:
         print_json(read_strategy(user_path(file)))
     elif file:
-        show(*(f"{name} = {value:g}" for name, value in sorted(read_strategy(user_path(file)).items())))
+        show(*(f"{name} = {value:.10g}" for name, value in sorted(read_strategy(user_path(file)).items())))
     elif as_json:
         print_json({"parameters": [vars(p) | {"kind": p.kind.__name__} for p in PARAMETERS.values()]})
     else:
         rows = [
-            (p.name, f"{p.low:g} to {p.high:g}", f"{p.default:g}", p.meaning) for p in PARAMETERS.values()
+            (p.name, f"{p.low:.10g} to {p.high:.10g}", f"{p.default:.10g}", p.meaning)
+            for p in PARAMETERS.values()
         ]
         print_table(["Parameter", "Range", "Default", "Meaning"], rows)
         show(

@@ -28,7 +28,7 @@ class Stage:
     options: dict[str, str]  # the game's own defaults, which a lobby would send
     factions: tuple[str, ...]
     lua_ais: tuple[str, ...]
-    checksums: dict[str, str]  # of the game's and the map's contents
+    checksums: dict[str, str]  # of the game's and the map's files
 
     def faction(self, wanted: str | None) -> str:
         """Its name in the game, or nothing if the start script is to leave it open."""

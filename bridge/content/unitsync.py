@@ -1,19 +1,25 @@
 """Asks Spring's own library what is installed. It has global state and may crash, so it runs as a script.
 
-    python unitsync.py LIBRARY ANSWER_FILE [GAME MAP]
+    python unitsync.py LIBRARY ANSWER_FILE [[GAME] MAP]
 
 This file imports nothing of the project's.
 """
 
+import base64
 import ctypes
+import hashlib
 import json
 import os
 import sys
+import zlib
 from pathlib import Path
 from typing import Any
 
 _BOOL, _LIST, _NUMBER, _STRING = 1, 2, 3, 4
-_SIXTEEN_BITS, _SQUARE = 2, 8
+_EIGHT_BITS, _SIXTEEN_BITS, _SQUARE = 1, 2, 8
+_GAME_AND_MAP = "Mm"  # sections of the engine's virtual file system
+_DECORATION_FOLDERS = ("bitmaps/", "sounds/", "unitpics/", "unittextures/")
+_RELIEF_SAMPLES = 256  # at least, along a map's longer side
 
 
 class Unitsync:
@@ -64,19 +70,47 @@ class Unitsync:
         starts = list(zip(xs, zs, strict=True))
         # With a game loaded, its Lua AIs follow the installed ones.
         lua_ais = [self.bot(index) for index in range(installed, self.call("GetSkirmishAICount"))]
-        return {
+        details = {
             "starts": starts,
             "heights": self.heights(map_name, starts),
+            "relief": self.relief(map_name),
             "size": size,
             "options": options,
             "factions": [self.text("GetSideName", index) for index in range(self.call("GetSideCount"))],
             "lua_ais": [name for name, _ in lua_ais],
-            # Of the contents of each archive and of all that it depends on.
-            "checksums": {
-                "game": f"{self.call('GetPrimaryModChecksumFromName', game, returns=ctypes.c_uint):08x}",
-                "map": f"{self.call('GetMapChecksumFromName', map_name, returns=ctypes.c_uint):08x}",
-            },
         }
+        return details | {"checksums": {"game": self.checksum(game), "map": self.checksum(map_name)}}
+
+    def checksum(self, name: str) -> str:
+        """Of the files of an archive and of those that it depends on, but for what is only seen or heard.
+
+        The engine's own checksum is of no use: it covers only the file whose name sorts last.
+        """
+        self.call("RemoveAllArchives")
+        self.call("AddAllArchives", name)
+        digest = hashlib.sha256()
+        for path in sorted(self.files(""), key=str.lower):
+            if not path.lower().startswith(_DECORATION_FOLDERS) and not path.lower().endswith(".smt"):
+                file = self.call("OpenFileVFS", path)
+                content = ctypes.create_string_buffer(max(self.call("FileSizeVFS", file), 0))
+                self.call("ReadFileVFS", file, content, len(content))
+                self.call("CloseFileVFS", file)
+                digest.update(os.fsencode(path.lower()) + hashlib.sha256(content).digest())
+        return digest.hexdigest()[:16]
+
+    def files(self, folder: str) -> list[str]:
+        """All below a folder of the loaded games and maps."""
+
+        def found(search: str) -> list[str]:
+            self.call(search, folder, "*", _GAME_AND_MAP)
+            name, names = ctypes.create_string_buffer(4096), list[str]()
+            while self.call("FindFilesVFS", len(names), name, len(name)):
+                names.append(os.fsdecode(name.value))
+            return names
+
+        return found("InitDirListVFS") + [
+            path for each in found("InitSubDirsVFS") for path in self.files(each)
+        ]
 
     def bot(self, index: int) -> tuple[str, str]:
         info = dict(self.info(self.call("GetSkirmishAIInfoCount", index)))
@@ -94,6 +128,29 @@ class Unitsync:
         indices = (int(z) // _SQUARE * width.value + int(x) // _SQUARE for x, z in places)
         return [low + (high - low) * samples[index % len(samples)] / 65536 for index in indices]
 
+    def relief(self, map_name: str) -> dict[str, Any]:
+        """For the backdrop of a report. The samples are unsigned, row after row, deflated and in Base64."""
+
+        def layer(name: str, kind: int, sample: Any, least: int) -> dict[str, Any]:
+            width, depth = ctypes.c_int(), ctypes.c_int()
+            self.call("GetInfoMapSize", map_name, name, ctypes.byref(width), ctypes.byref(depth))
+            samples = (sample * max(width.value * depth.value, 1))()
+            self.call("GetInfoMap", map_name, name, samples, kind)
+            view, step = memoryview(bytes(samples)), max(max(width.value, depth.value) // least, 1)
+            rows = [
+                view.cast(sample._type_)[row * width.value : (row + 1) * width.value : step].tobytes()
+                for row in range(0, depth.value, step)
+            ]
+            return {"rows": len(rows), "samples": base64.b64encode(zlib.compress(b"".join(rows))).decode()}
+
+        ends = [self.call(f"GetMap{end}Height", map_name, returns=ctypes.c_float) for end in ("Min", "Max")]
+        return {
+            "map": map_name,
+            "range": ends,
+            "height": layer("height", _SIXTEEN_BITS, ctypes.c_uint16, _RELIEF_SAMPLES),
+            "metal": layer("metal", _EIGHT_BITS, ctypes.c_uint8, sys.maxsize),
+        }
+
     def option_default(self, index: int) -> str | None:
         kind = self.call("GetOptionType", index)
         if kind == _BOOL:
@@ -108,4 +165,5 @@ class Unitsync:
 if __name__ == "__main__":
     library, answer_file, *names = sys.argv[1:]
     unitsync = Unitsync(library)
-    Path(answer_file).write_text(json.dumps(unitsync.details(*names) if names else unitsync.listing()))
+    questions: list[Any] = [unitsync.listing, unitsync.relief, unitsync.details]
+    Path(answer_file).write_text(json.dumps(questions[len(names)](*names)))

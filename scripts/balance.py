@@ -13,15 +13,13 @@ from bridge.batches.executors import Resources
 from bridge.batches.journal import Journal
 from bridge.batches.seeds import training_seeds
 from bridge.cli.output import print_table, say
-from bridge.matches.seats import AAI
+from bridge.comparisons.schedule import USUAL_ARMIES, contestants
 from bridge.matches.spec import Field, duel
 from bridge.tournaments.statistics import wilson_interval
 from casebase.domain.outcomes import Outcome
 from casebase.features.summary import summarise
 from casebase.formats.recording.reader import SUFFIX, load_recording
-from casebase.strategies.playbook import ARMIES, PLANS
 
-_ARMIES = ("raiders", "assault", "long_range", "artillery", "aircraft", "anti_air")
 _SEED = 9
 
 
@@ -59,16 +57,9 @@ def describe(folder: Path) -> None:
 
 def counters(games: int) -> None:
     """Each army against each other, all with the same plan."""
-    strategies = {army: {**PLANS["strike"], **ARMIES[army]} for army in _ARMIES}
     specs = [
-        duel(
-            seed,
-            Field(max_minutes=25),
-            AAI(a, strategies[a]),
-            AAI(b, strategies[b]),
-            seed % 2,
-        )
-        for a, b in itertools.combinations(_ARMIES, 2)
+        duel(seed, Field(max_minutes=25), a, b, seed % 2)
+        for a, b in itertools.combinations(contestants(USUAL_ARMIES), 2)
         for seed in training_seeds(_SEED, games)
     ]
     wins: Counter[tuple[str, str]] = Counter()
@@ -78,8 +69,8 @@ def counters(games: int) -> None:
             ours, theirs = specs[match.index].ours.name, specs[match.index].theirs.name
             wins[ours, theirs] += match.ending.outcome == Outcome.WIN
             wins[theirs, ours] += match.ending.outcome == Outcome.LOSS
-    rows = [[a, *("" if a == b else wins[a, b] for b in _ARMIES)] for a in _ARMIES]
-    print_table([f"Wins in {games}", *_ARMIES], rows)
+    rows = [[a, *("" if a == b else wins[a, b] for b in USUAL_ARMIES)] for a in USUAL_ARMIES]
+    print_table([f"Wins in {games}", *USUAL_ARMIES], rows)
 
 
 if __name__ == "__main__":

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from bridge.content.folders import GAME_DATA, MAP_DATA
 from bridge.content.map_archive import VERSION, map_files
+from bridge.content.map_description import bundled_terrains
 from bridge.content.slagfront.archive import FULL_NAME, NAME, game_files
-from bridge.content.terrain import bundled_terrains
 from bridge.engine.cache import cached_folder, fingerprint, source_files
 
 GAMES = {FULL_NAME: [NAME]}
-_GENERATORS = ("lua", "map_archive", "terrain")
+_GENERATORS = ("lua", "map_archive", "map_description", "terrain")
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
@@ -25,16 +25,22 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
     return buffer.getvalue()
 
 
+@cache
 def bundled_maps() -> list[str]:
     return [f"{terrain.name} {VERSION}" for terrain in bundled_terrains()]
 
 
 @cache
-def bundled_folder() -> Path:
+def generators_build() -> str:
+    """The fingerprint of the code that makes archives from tables and descriptions."""
     here = Path(__file__).parent
-    generators = [*source_files(here / "slagfront"), *(here / f"{name}.py" for name in _GENERATORS)]
+    return fingerprint(*source_files(here / "slagfront"), *(here / f"{name}.py" for name in _GENERATORS))
+
+
+@cache
+def bundled_folder() -> Path:
     data = [*source_files(GAME_DATA), *sorted(MAP_DATA.glob("*.toml"))]
-    return cached_folder("bundled/" + fingerprint(*generators, *data), _fill)
+    return cached_folder("bundled/" + fingerprint(generators_build(), *data), _fill)
 
 
 def _fill(folder: Path) -> None:

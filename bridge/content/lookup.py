@@ -13,6 +13,9 @@ from pathlib import Path
 from typing import Any
 
 from bridge.content.bundled import GAMES, bundled_folder, bundled_maps
+from bridge.content.edited import Generated, game_from_tables, holds_tables, map_from_description
+from bridge.content.map_description import SUFFIX as DESCRIPTION_SUFFIX
+from bridge.content.slagfront.tables import UNITS_FILE, WEAPONS_FILE
 from bridge.engine.archives import archives_stamp
 from bridge.engine.cache import cached_folder, fingerprint, source_files
 from bridge.engine.sandbox import sandbox
@@ -74,15 +77,27 @@ def searched_folders(data_folders: Sequence[Path]) -> tuple[Path, ...]:
     return tuple(dict.fromkeys(real_path(f) for f in [*data_folders, *user_folders()] if f.is_dir()))
 
 
+def is_bundled_game(name: str) -> bool:
+    return bool(_matches(name, GAMES))
+
+
 def find_content(game: str, map_name: str, data_folders: tuple[Path, ...]) -> Content:
     searched = searched_folders(data_folders)
     own_game, own_map = _matches(game, GAMES), _matches(map_name, dict.fromkeys(bundled_maps(), ()))
+    if own_game and holds_tables(Path(game)):
+        raise UserError(
+            f"{game} names both the bundled game and a folder of tables here. "
+            f"Write --game ./{game} for the folder, or rename it."
+        )
     if own_game and own_map and not data_folders:
         return Content(own_game[0], own_map[0], (bundled_folder(),))
     given: list[Path] = []
     names = []
     for kind, wanted in (("games", game), ("maps", map_name)):
-        if wanted.rstrip("/").lower().endswith(_SUFFIXES) or Path(wanted, f"{_INFO[kind]}.lua").is_file():
+        if generated := _generated(kind, wanted):
+            given.append(generated.folder)
+            names.append(generated.name)
+        elif wanted.rstrip("/").lower().endswith(_SUFFIXES) or Path(wanted, f"{_INFO[kind]}.lua").is_file():
             given.append(_folder_for(user_path(wanted), kind))
             names.append(_only_name(given[-1], kind, wanted))
         else:
@@ -93,6 +108,17 @@ def find_content(game: str, map_name: str, data_folders: tuple[Path, ...]) -> Co
     return Content(names[0], names[1], (*given, bundled_folder(), *searched))
 
 
+def _generated(kind: str, wanted: str) -> Generated | None:
+    """None unless it is a folder of tables or a map's description."""
+    path = user_path(wanted)
+    if kind == "maps":
+        return map_from_description(path) if path.suffix.lower() == DESCRIPTION_SUFFIX else None
+    if path.name in (UNITS_FILE, WEAPONS_FILE):
+        raise UserError(f"{path} is one of a game's tables. Give --game their folder, {path.parent}.")
+    return game_from_tables(path) if holds_tables(path) else None
+
+
+_OWN_FORMS = {"games": "a folder from `copy-game`", "maps": f"a {DESCRIPTION_SUFFIX} description"}
 _INFO = {"games": "modinfo", "maps": "mapinfo"}
 
 
@@ -146,7 +172,8 @@ def choose_name(wanted: str, installed: Mapping[str, Sequence[str]], kind: str) 
     )
     raise UserError(
         f"no {kind[:-1]} is named {wanted!r}. The closest: {', '.join(map(repr, ranked[:5]))}. "
-        f"Use one of those, give an archive's path, or add the --data-dir that holds it in {kind}/."
+        f"Use one of those, give the path of an archive or of {_OWN_FORMS[kind]}, "
+        f"or add the --data-dir that holds it in {kind}/."
     )
 
 

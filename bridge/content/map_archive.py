@@ -7,10 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bridge.content.lua import lua_file
-from bridge.content.terrain import GROUND_LEVEL, Terrain
+from bridge.content.terrain import GROUND_LEVEL, HIGHEST, LOWEST, Terrain
 
 VERSION = "1"  # goes up whenever a match could play differently
-_LOWEST, _HIGHEST = -128.0, 384.0
 _TILE_SQUARES = 4  # along a tile's side
 _MINIMAP_MIPS = 9
 _METAL_COLOUR = (205, 215, 230)
@@ -26,11 +25,11 @@ _LOOK = {
 }
 
 
-def map_files(terrain: Terrain) -> dict[str, bytes]:
+def map_files(terrain: Terrain, version: str = VERSION) -> dict[str, bytes]:
     stem = terrain.name.lower()
     info = {
         "name": terrain.name,
-        "version": VERSION,
+        "version": version,
         "description": terrain.description,
         "mapfile": f"maps/{stem}.smf",
         "modtype": 3,
@@ -52,7 +51,7 @@ def map_files(terrain: Terrain) -> dict[str, bytes]:
 
 def _ground(heights: NDArray[np.float64], metal: NDArray[np.uint8]) -> NDArray[np.uint16]:
     """Each square's colour, by its height, in 16 bits."""
-    stops: Sequence[float] = [_LOWEST, 0, GROUND_LEVEL, GROUND_LEVEL + 90, _HIGHEST]
+    stops: Sequence[float] = [LOWEST, 0, GROUND_LEVEL, GROUND_LEVEL + 90, HIGHEST]
     colours = np.array([(40, 60, 80), (150, 140, 100), (92, 116, 66), (118, 104, 84), (205, 205, 200)])
     middles = (heights[:-1, :-1] + heights[1:, 1:]) / 2
     ground = np.stack([np.interp(middles, stops, channel) for channel in colours.T], axis=-1)
@@ -82,7 +81,7 @@ def _smt(tiles: NDArray[np.uint16]) -> bytes:
 
 def smf(heights: NDArray[np.float64], metal: NDArray[np.uint8], tile_file: str) -> bytes:
     rows, columns = heights.shape[0] - 1, heights.shape[1] - 1
-    share = np.clip((heights - _LOWEST) / (_HIGHEST - _LOWEST), 0, 1)
+    share = np.clip((heights - LOWEST) / (HIGHEST - LOWEST), 0, 1)
     ground = _ground(heights, metal)
     tiles, places = _tiled(ground)
     minimap = b""
@@ -99,5 +98,5 @@ def smf(heights: NDArray[np.float64], metal: NDArray[np.uint8], tile_file: str) 
         struct.pack("<2i", 0, 0),  # features
     ]
     offsets = 80 + np.cumsum([0, *map(len, sections[:-1])])
-    header = (b"spring map file", 1, 1, columns, rows, 8, 8, 32, _LOWEST, _HIGHEST, *offsets, 0)
+    header = (b"spring map file", 1, 1, columns, rows, 8, 8, 32, LOWEST, HIGHEST, *offsets, 0)
     return struct.pack("<16s7i2f7i", *header) + b"".join(sections)

@@ -1,17 +1,14 @@
-"""A map's description, and the heights and metal that follow from it."""
+"""A map's shape, and the heights and metal that follow from it."""
 
-import tomllib
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bridge.content.folders import MAP_DATA
-
 Point = tuple[float, float]
 
 GROUND_LEVEL = 60.0
+LOWEST, HIGHEST = -128.0, 384.0  # the water's surface is at 0
 SQUARES_PER_SIZE = 64
 ELMOS_PER_SQUARE = 8
 
@@ -37,12 +34,6 @@ class Terrain:
     metal: tuple[Point, ...]
     ridges: tuple[Ridge, ...]
 
-    @classmethod
-    def read(cls, path: Path) -> "Terrain":
-        fields = tomllib.loads(path.read_text())
-        ridges = [Ridge(r["from"], r["to"], r["width"], r["height"]) for r in fields.pop("ridges", [])]
-        return cls(**fields, ridges=tuple(ridges))
-
     @property
     def squares(self) -> int:
         return self.size * SQUARES_PER_SIZE
@@ -54,7 +45,13 @@ class Terrain:
     def heights(self) -> NDArray[np.float64]:
         """In elmos, at every corner of a square."""
         steps = np.arange(self.squares + 1) / self.squares
-        x, z = np.meshgrid(steps, steps)
+        return self.height_at(*np.meshgrid(steps, steps))
+
+    def height_at(self, x: NDArray[np.float64], z: NDArray[np.float64]) -> NDArray[np.float64]:
+        relief, mirrored = self._relief(x, z), self._relief(z, x)
+        return GROUND_LEVEL + np.where(abs(relief) >= abs(mirrored), relief, mirrored)
+
+    def _relief(self, x: NDArray[np.float64], z: NDArray[np.float64]) -> NDArray[np.float64]:
         relief = np.zeros_like(x)
         for ridge in self.ridges:
             (x0, z0), dx, dz = ridge.start, ridge.end[0] - ridge.start[0], ridge.end[1] - ridge.start[1]
@@ -62,7 +59,7 @@ class Terrain:
             distance = np.sqrt((x - x0 - along * dx) ** 2 + (z - z0 - along * dz) ** 2)
             nearness = np.clip(1 - distance / ridge.width, 0, 1)
             relief += ridge.height * nearness * nearness * (3 - 2 * nearness)
-        return GROUND_LEVEL + np.where(abs(relief) >= abs(relief.T), relief, relief.T)
+        return relief
 
     def metal_map(self) -> NDArray[np.uint8]:
         """One cell for every two squares. A spot is two by two full cells."""
@@ -72,7 +69,3 @@ class Terrain:
             x, z = (round(fraction * cells) for fraction in spot)
             metal[z - 1 : z + 1, x - 1 : x + 1] = 255
         return np.maximum(metal, metal.T)
-
-
-def bundled_terrains() -> list[Terrain]:
-    return [Terrain.read(path) for path in sorted(MAP_DATA.glob("*.toml"))]

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from bridge.content.map_description import bundled_terrains
 from bridge.content.slagfront.definitions import unit_definitions
-from bridge.content.terrain import bundled_terrains
 
 
 @pytest.mark.parametrize("terrain", bundled_terrains(), ids=lambda terrain: terrain.name)

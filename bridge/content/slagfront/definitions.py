@@ -1,10 +1,9 @@
 """Turns the tables into the engine's unit and weapon definitions. The engine wants lower-case keys."""
 
-from bridge.content.slagfront.tables import Row, read_table
+from bridge.content.slagfront.tables import ARMOURS, Row, Tables, read_tables
 
 Definition = dict[str, object]
 
-ARMOURS = ("light", "medium", "heavy", "building", "command", "air")
 _WORK_PER_METAL, _ENERGY_PER_METAL = 12, 6
 _FOOTPRINTS = {"factory": 6, "reactor": 5, "solar": 4, "mine": 3, "depot": 3}
 _MOTIONS: dict[str, Definition] = {
@@ -27,14 +26,14 @@ def footprint(unit: Row) -> int:
     return _FOOTPRINTS.get(unit["shape"], 2)
 
 
-def unit_definitions() -> dict[str, Definition]:
-    units = read_table("units.txt")
-    weapons = {weapon["name"]: weapon for weapon in read_table("weapons.txt")}
-    return {unit["name"]: _unit(unit, units, weapons) for unit in units}
+def unit_definitions(tables: Tables | None = None) -> dict[str, Definition]:
+    """Those of the bundled game, unless other tables are given."""
+    tables = tables or read_tables()
+    weapons = {weapon["name"]: weapon for weapon in tables.weapons}
+    return {unit["name"]: _unit(unit, tables.units, weapons) for unit in tables.units}
 
 
-def armour_classes() -> dict[str, list[str]]:
-    units = read_table("units.txt")
+def armour_classes(units: list[Row]) -> dict[str, list[str]]:
     return {armour: [unit["name"] for unit in units if unit["armour"] == armour] for armour in ARMOURS}
 
 

@@ -1,0 +1,153 @@
+"""A maker's own tables and map descriptions."""
+
+import re
+import zipfile
+
+import pytest
+
+from bridge.content.edited import copy_bundled_game
+from bridge.content.lookup import find_content
+from bridge.content.map_description import read_terrain
+from bridge.content.slagfront.archive import game_files
+from bridge.content.slagfront.tables import read_tables
+from bridge.matches.runner import play_match, stage_of
+from bridge.matches.spec import Field, duel
+from casebase.domain.errors import UserError
+
+CRATER = """name = "Crater"
+size = 4
+start = [0.8, 0.2]
+metal = [[0.84, 0.16], [0.6, 0.3]]
+[[ridges]]
+from = [0.45, 0.45]
+to = [0.55, 0.55]
+width = 0.12
+height = -160
+"""
+
+
+@pytest.fixture
+def copy(tmp_path):
+    copy_bundled_game(tmp_path / "copy")
+    return tmp_path / "copy"
+
+
+def change(path, pattern, replacement):
+    text, count = re.subn(pattern, replacement, path.read_text(), count=1, flags=re.MULTILINE)
+    assert count
+    path.write_text(text)
+
+
+@pytest.mark.parametrize(
+    ("table", "pattern", "replacement", "complaint"),
+    [
+        ("units", r"^(jackal.*)900", r"\g<1>9OO", "health is '9OO'. Give a whole number"),
+        ("units", r"^(jackal.*)200", r"\g<1>0", "metal is '0'"),
+        ("units", r"^(jackal.*)200", r"\g<1>-", "metal is '-'"),
+        ("units", r"^(jackal.*)Jackal", r"\1Wild Dog", "16 cells, and the header has 15"),
+        ("units", r"^(jackal.*)raider", r"\1dog", "shape is 'dog'. Give one of commander"),
+        ("units", r"^(jackal.*)laser", r"\1lazer", "weapons.txt has no row named lazer.*such as laser"),
+        ("units", r"^(jackal.*)bot_lab", r"\1botlab", "no row named botlab.*such as bot_lab"),
+        ("units", r"^(jackal.*)bot_lab", r"\1mine", "made by mine, which cannot build"),
+        ("units", r"^(jackal.*)105", r"\1-", "A static unit has a dash for speed"),
+        ("units", r"^(jackal.*)125", r"\1-", "only some of weapon, dps and range"),
+        ("units", r"^(jackal.*)-$", r"\1stealth=yes", "key=number"),
+        ("units", r"^jackal", "mason", r"line \d+ is named mason too"),
+        ("units", r"^jackal", "../jackal", "lower-case letters"),
+        ("units", r"^(name.*)health", r"\1hp", "must name each of these columns"),
+        ("weapons", r"^(laser +BeamLaser +)1.0", r"\g<1>nan", "reload is 'nan'"),
+        ("weapons", r"^(laser.*8 +)1.0", r"\1-", "dash for light"),
+        ("weapons", r"^(flak.*)1.0$", r"\1-", "can aim at nothing"),
+    ],
+)
+def test_a_mistake_in_a_table_is_named_with_its_line(copy, table, pattern, replacement, complaint):
+    path = copy / f"{table}.txt"
+    text = path.read_text()
+    line = text.count("\n", 0, re.search(pattern, text, re.MULTILINE).start()) + 1
+    change(path, pattern, replacement)
+    with pytest.raises(UserError, match=f"{table}.txt, line {line}: .*{complaint}"):
+        find_content(str(copy), "Divide", ())
+
+
+def test_a_game_needs_both_tables_and_a_commander_that_builds(copy):
+    (copy / "units.txt").write_text((copy / "units.txt").read_text().replace("commander,", ""))
+    with pytest.raises(UserError, match="nothing that commander makes"):
+        read_tables(copy)
+    (copy / "weapons.txt").unlink()
+    with pytest.raises(UserError, match=r"weapons\.txt does not exist"):
+        find_content(str(copy), "Divide", ())
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "complaint"),
+    [
+        ("size = 4", "size = 5", "size is 5. Give an even number"),
+        ("size = 4", "size = 4.0", "size is 4.0"),
+        ("size = 4", "size = ", "not valid TOML.*line 2"),
+        ("size = 4", "sise = 4", "takes no key 'sise'"),
+        ("size = 4", "", "needs size"),
+        ('"Crater"', '"Crater;IsHost=0"', "name is"),
+        ("[0.8, 0.2]", "[3200, 800]", "start is .* as fractions"),
+        ("[0.8, 0.2]", "[0.2, 0.2]", "too close"),
+        ("[0.6, 0.3]", "[0.0, 0.3]", "metal spot 2 is"),
+        ("[0.6, 0.3]", "[0.5, 0.5]", "metal spot 2 at .* under water"),
+        ("to = [0.55, 0.55]", "to = [0.2, 0.8]", "start at .* under water.*mirrored"),
+        ("[[0.84, 0.16], [0.6, 0.3]]", "[0.84, 0.16]", "metal spot 1 is 0.84"),
+        ("width = 0.12", "width = 0", "width of ridge 1 is 0"),
+        ("height = -160", "height = nan", "height of ridge 1 is nan"),
+        ("height = -160", 'height = -160\ndescription = "x"', "above the first"),
+        ("[[ridges]]", "[ridges]", "Start each ridge"),
+    ],
+)
+def test_a_mistake_in_a_description_is_named(tmp_path, old, new, complaint):
+    (path := tmp_path / "crater.toml").write_text(CRATER.replace(old, new))
+    with pytest.raises(UserError, match=f"crater.toml.*{complaint}"):
+        read_terrain(path)
+
+
+def test_files_from_a_windows_editor_are_read(copy):
+    (copy / "units.txt").write_text((copy / "units.txt").read_text(), "utf-16", newline="\r\n")
+    (copy / "crater.toml").write_text(CRATER, "utf-8-sig", newline="\r\n")
+    assert read_tables(copy) == read_tables()
+    assert read_terrain(copy / "crater.toml").size == 4
+
+
+def test_copying_again_keeps_an_edit(copy):
+    change(copy / "weapons.txt", "^beam ", "ray  ")
+    (copy / "units.txt").unlink()
+    with pytest.raises(UserError, match="nothing was written"):
+        copy_bundled_game(copy)
+    assert "ray  " in (copy / "weapons.txt").read_text()
+    assert not (copy / "units.txt").exists()
+
+
+def test_a_copy_under_the_bundled_games_name_is_not_passed_over(copy, monkeypatch):
+    monkeypatch.chdir(copy.rename(copy.with_name("slagfront")).parent)
+    with pytest.raises(UserError, match=r"--game \./slagfront"):
+        find_content("slagfront", "Divide", ())
+
+
+@pytest.mark.engine
+def test_an_unedited_copy_plays_as_the_bundled_game_and_an_edit_does_not(copy):
+    def digest(*content):
+        return play_match(duel(3, Field(*map(str, content), max_minutes=1))).digest
+
+    bundled = digest("Slagfront", "Steppe")
+    assert len(bundled) == 32
+    assert digest(copy, copy / "maps/steppe.toml") == bundled
+    change(copy / "units.txt", r"^(commander.*) 40 ", r"\1 60 ")
+    assert digest(copy, copy / "maps/steppe.toml") not in (bundled, "")
+
+
+@pytest.mark.engine
+def test_any_edit_to_an_archive_changes_what_stored_matches_are_known_by(tmp_path):
+    def checksums(files):
+        with zipfile.ZipFile(tmp_path / "game.sdz", "w") as archive:
+            for name, content in files.items():
+                archive.writestr(name, content)
+        return stage_of(Field(str(tmp_path / "game.sdz"))).checksums
+
+    files, gadget = game_files(), "luarules/gadgets/commanders.lua"
+    before, after = checksums(files), checksums(files | {gadget: files[gadget].replace(b"1000", b"2000")})
+    assert before == stage_of(Field()).checksums
+    assert (after["game"] != before["game"], after["map"]) == (True, before["map"])

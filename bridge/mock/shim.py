@@ -32,7 +32,9 @@ def hello(
     seat = {"faction": "", "handicap": 0.0, "controller": "ai", "name": "AdaptiveAAI"}
     lineup = [seat | {"team": each, "ally": each} for each in (0, 1)]
     teams |= {"teams": lineup, "disabled": [], "builds": {"engine": "mock"}, "has_metal": True}
-    return _message("hello", frame, **teams, **arena.to_fields(), goal="", target="", **strategies)
+    return _message(
+        "hello", frame, **teams, **arena.to_fields(), goal="", target="", options={}, **strategies
+    )
 
 
 def observation(

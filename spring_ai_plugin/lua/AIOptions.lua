@@ -1,30 +1,66 @@
 -- A lobby sends every option, also those left alone. The default `auto` therefore stands for "not set".
-local AUTO = { key = "auto", name = "As the service says", desc = "Follow the options of `spring-cbr serve`" }
+local AUTO = { key = "auto", name = "Automatic", desc = "Leave it to the service" }
 
 return {
   {
-    key = "goal", name = "Goal", desc = "What the bot tries to achieve", type = "list", def = "auto",
+    key = "difficulty", name = "Difficulty", desc = "How hard the bot is to beat", type = "list", def = "auto",
+    items = {
+      AUTO,
+      { key = "beginner", name = "Beginner", desc = "For a first match" },
+      { key = "easy", name = "Easy", desc = "Leaves you ahead" },
+      { key = "normal", name = "Normal", desc = "An even match" },
+      { key = "hard", name = "Hard", desc = "Stays ahead of you" },
+      { key = "expert", name = "Expert", desc = "The strongest level" },
+    },
+  },
+  {
+    key = "strength", name = "Difficulty as a number", type = "string", def = "auto",
+    desc = "From 0 to 100, in place of the named level; or auto",
+  },
+  {
+    key = "play_out", name = "Play out after (minutes)", type = "string", def = "auto",
+    desc = "When the bot stops keeping the match level and plays it out; or auto",
+  },
+  {
+    key = "sight", name = "Sight", desc = "What the bot sees when it chooses a strategy", type = "list", def = "auto",
+    items = {
+      AUTO,
+      { key = "own", name = "Its own", desc = "Only what its team sees or has seen" },
+      { key = "all", name = "The whole map", desc = "It looks through the fog of war" },
+    },
+  },
+  {
+    key = "memory", name = "Memory", desc = "Whether the bot learns from its matches against you", type = "list",
+    def = "auto",
+    items = {
+      AUTO,
+      { key = "on", name = "On", desc = "It remembers you by name" },
+      { key = "off", name = "Off", desc = "It neither uses nor adds to its memory" },
+    },
+  },
+  {
+    key = "goal", name = "Goal", desc = "In place of a difficulty", type = "list", def = "auto",
     items = {
       AUTO,
       { key = "win", name = "Win", desc = "Play to win" },
-      { key = "tie", name = "Even game", desc = "Hold the fitness near the target" },
+      { key = "tie", name = "Even game", desc = "Hold the lead that is chosen below" },
       { key = "lose", name = "Lose", desc = "Play on, but lose" },
     },
   },
   {
-    key = "target", name = "Difficulty of an even game", desc = "The fitness to hold", type = "list", def = "auto",
+    key = "target", name = "Lead to hold", desc = "In place of a difficulty", type = "list", def = "auto",
     items = {
       AUTO,
-      { key = "-20", name = "Very easy", desc = "Keeps you far ahead" },
-      { key = "-10", name = "Easy", desc = "Keeps you a two-to-one favourite" },
+      { key = "-20", name = "You far ahead", desc = "A fitness of -20" },
+      { key = "-10", name = "You ahead", desc = "Keeps you a two-to-one favourite" },
       { key = "0", name = "Level", desc = "Keeps the match level" },
-      { key = "10", name = "Hard", desc = "Keeps the bot a two-to-one favourite" },
-      { key = "20", name = "Very hard", desc = "Keeps the bot far ahead" },
+      { key = "10", name = "The bot ahead", desc = "Keeps the bot a two-to-one favourite" },
+      { key = "20", name = "The bot far ahead", desc = "A fitness of +20" },
     },
   },
   {
     key = "service", name = "Service address", type = "string", def = "127.0.0.1:5927",
-    desc = "Where `spring-cbr serve` listens, as HOST:PORT",
+    desc = "As HOST:PORT. On 127.0.0.1 the bot starts the service itself",
   },
   {
     key = "keys", name = "Key file", type = "string", def = "",

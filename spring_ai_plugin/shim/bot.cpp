@@ -4,6 +4,7 @@
 
 #include "AISEvents.h"
 #include "shim/founder.hpp"
+#include "shim/local_service.hpp"
 #include "shim/start_place.hpp"
 
 namespace cbr {
@@ -13,6 +14,7 @@ constexpr int kTeamDied = 2;  // a reason for EVENT_RELEASE
 constexpr int kFramesToSpawn = 300;
 constexpr int kFramesToAwaitMetal = 60;   // on a map that has none yet
 constexpr int kFramesToWatchMetal = 256;  // for a change
+constexpr std::chrono::seconds kServiceStartUp{15};
 
 // The option holds NAME:VALUE pairs, separated by spaces.
 void overrideFrom(const std::string& option, Strategy& strategy) {
@@ -37,6 +39,8 @@ void Bot::handleEvent(int topic, const void* data) {
 void Bot::dispatch(int topic, const void* data) {
   if (topic == EVENT_INIT) {
     createdIn_ = engine_->Game_getCurrentFrame(engine_.id);
+    // While the engine loads, a wait holds up no match, and it lets the service choose the opening.
+    if (createdIn_ < 0) ensureLocalService(engine_, kServiceStartUp);
     if (createdIn_ < 0) chooseStartPlace(engine_);
   }
   if (!ai_ && topic == EVENT_UNIT_CREATED)
@@ -118,6 +122,7 @@ void Bot::start(int startType) {
   ai_->apply(strategy);
 
   if (engine_.option("service") == "none") return;
+  ensureLocalService(engine_, {});  // it may have ended while the players chose their starts
   try {
     reporter_ = std::make_unique<Reporter>(engine_, catalogue_, ai_, defaults);
   } catch (const std::exception& error) {

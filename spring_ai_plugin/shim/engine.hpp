@@ -44,6 +44,8 @@ struct Engine {
     api->Engine_handleCommand(id, COMMAND_TO_ID_ENGINE, -1, COMMAND_CALL_LUA_RULES, &call);
   }
   void log(const std::string& line) const { api->Log_log(id, ("[spring-cbr] " + line).c_str()); }
+  // For the player, in the engine's console. The space keeps it from passing for a line of the shim's own.
+  void show(const std::string& line) const { api->Log_log(id, (" " + line).c_str()); }
 };
 
 }  // namespace cbr

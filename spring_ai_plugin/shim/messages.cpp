@@ -69,6 +69,23 @@ std::map<std::string, std::string> buildsOf(const Engine& engine) {
           {"map", hexadecimal(engine->Map_getHash(engine.id))}};
 }
 
+// The AI options that only the service reads.
+std::map<std::string, std::string> steeringOptions(const Engine& engine) {
+  std::map<std::string, std::string> given;
+  for (const char* key : {"difficulty", "strength", "play_out", "sight", "memory"})
+    if (const std::string value = engine.option(key); !value.empty()) given[key] = value;
+  return given;
+}
+
+// One short line, without the control bytes and the 0xFF by which the engine changes a text's colour.
+std::string printable(std::string line) {
+  constexpr size_t kLongest = 400;
+  line.resize(std::min(line.size(), kLongest));
+  std::replace_if(
+      line.begin(), line.end(), [](unsigned char byte) { return byte < ' ' || byte == 0xFF; }, ' ');
+  return line;
+}
+
 template <typename Record>
 msgpack::type::raw_ref binary(const std::vector<Record>& records) {
   // msgpack copies from the pointer even when there is nothing to copy.
@@ -84,6 +101,11 @@ std::string messageWith(const Snapshot& snapshot, const char* type, int frame, c
 
 }  // namespace
 
+std::string serviceAddress(const Engine& engine) {
+  const std::string option = engine.option("service");
+  return option.empty() ? kDefaultService : option;
+}
+
 std::string encodeHello(const Hello& hello) {
   const Engine& engine = hello.engine;
   const int ai = engine.id, square = 8;
@@ -95,7 +117,7 @@ std::string encodeHello(const Hello& hello) {
                  hello.sides.commanders, "goal", engine.option("goal"), "target", engine.option("target"),
                  "defaults", byName(hello.defaults), "parameters", byName(hello.current), "teams",
                  Teams{readContestants(engine, script)}, "disabled", disabledByHost(engine, script), "builds",
-                 buildsOf(engine), "has_metal", hello.hasMetal);
+                 buildsOf(engine), "has_metal", hello.hasMetal, "options", steeringOptions(engine));
 }
 
 std::string encodeObservation(int frame, const Snapshot& snapshot, const Strategy* changed, int missed) {
@@ -127,6 +149,9 @@ std::optional<Reply> decodeReply(std::string_view bytes) {
     reply.kind = type == "welcome" ? Reply::kWelcome : Reply::kAnswer;
     for (const auto& entry : fields.at("parameters").as<std::map<std::string, double>>())
       reply.parameters.push_back(entry);
+    if (fields.count("say"))
+      for (const auto& line : fields.at("say").as<std::vector<std::string>>())
+        reply.lines.push_back(printable(line));
     return reply;
   } catch (const std::exception&) {
     return std::nullopt;

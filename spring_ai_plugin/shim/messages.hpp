@@ -26,7 +26,10 @@ struct Reply {
   int frame = -1;  // of the message that it answers
   std::string reason;
   std::vector<std::pair<std::string, double>> parameters;
+  std::vector<std::string> lines;  // for the screen
 };
+
+std::string serviceAddress(const Engine& engine);
 
 std::string encodeHello(const Hello& hello);
 std::string encodeObservation(int frame, const Snapshot& snapshot, const Strategy* changed, int missed);

@@ -3,20 +3,16 @@
 #include <dlfcn.h>
 #include <sys/mman.h>
 
-#include <filesystem>
 #include <fstream>
 #include <stdexcept>
 
 namespace cbr {
-namespace {
 
 std::filesystem::path shimFolder() {
   Dl_info info{};
   dladdr(reinterpret_cast<void*>(&shimFolder), &info);
   return std::filesystem::path(info.dli_fname).parent_path();
 }
-
-}  // namespace
 
 PrivateLibrary::PrivateLibrary(const std::string& name) {
   const std::filesystem::path original = shimFolder() / name;

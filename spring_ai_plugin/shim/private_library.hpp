@@ -2,9 +2,12 @@
 // library.
 #pragma once
 
+#include <filesystem>
 #include <string>
 
 namespace cbr {
+
+std::filesystem::path shimFolder();
 
 class PrivateLibrary {
  public:

@@ -23,8 +23,7 @@ Reporter::Reporter(const Engine& engine, const Catalogue& catalogue, const std::
       ai_(ai),
       defaults_(defaults),
       patience_(std::atoi(engine.option("wait_ms").c_str())),
-      link_(engine.option("service").empty() ? kDefaultService : engine.option("service"),
-            engine.option("keys")) {}
+      link_(serviceAddress(engine), engine.option("keys")) {}
 
 void Reporter::update(int frame) {
   if (ended_) return;
@@ -111,6 +110,7 @@ void Reporter::take(const Reply& reply) {
     lastRefusal_ = reply.reason;
     engine_.log("the service refused a message: " + reply.reason);
   }
+  for (const std::string& line : reply.lines) engine_.show(line);
   if (reply.parameters.empty()) return;
   Strategy strategy = ai_->strategy();
   for (const auto& [name, value] : reply.parameters) strategy.set(name, value);

@@ -73,6 +73,10 @@ class FakeEngine:
         prefix = f"{team} [spring-cbr] "
         return [line.removeprefix(prefix) for line in self._log if line.startswith(prefix)]
 
+    def shown(self, team=0):
+        self.log()
+        return [line.removeprefix(f"{team}  ") for line in self._log if line.startswith(f"{team}  ")]
+
     def changes(self, team=0):
         """Each parameter change, with the frame in which the hosted AI first played with it."""
         rows = (line.split() for line in self.log(team) if line.startswith("plays "))

@@ -8,12 +8,17 @@ import typer
 
 from bridge.cli import options
 from bridge.cli.output import print_json, say, show
+from casebase.domain.errors import UserError
 
 
 def install(
     data_dir: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Your Spring folder. [default: $SPRING_WRITEDIR, or ~/.spring]"),
+    ] = None,
+    games: Annotated[
+        list[str] | None,
+        typer.Option("--game", metavar="NAME|PATH", help="Also make this game ready; may be repeated."),
     ] = None,
     remove: Annotated[bool, typer.Option("--remove", help="Take out what `install` put there.")] = False,
     as_json: options.Json = False,
@@ -25,22 +30,35 @@ def install(
     \b
     Examples:
       spring-cbr install
+      spring-cbr install --game "Balanced Annihilation"
       spring-cbr install --remove
     """
-    from bridge.content.installation import default_spring_folder, install_files, lobby_files, remove_files
+    from bridge.content import installation
+    from bridge.content.lobby_game import lobby_game
     from bridge.engine.plugin import BOT_NAME, ensure_plugin
     from casebase.formats.paths import user_path
 
-    folder = user_path(data_dir or default_spring_folder()).absolute()
-    changes = remove_files(folder) if remove else install_files(folder, lobby_files(ensure_plugin(say)))
+    if games and remove:
+        raise UserError("--remove takes out all that `install` put there. Leave out --game.")
+    folder = user_path(data_dir or installation.default_spring_folder()).absolute()
+    readied = [lobby_game(game, folder) for game in games or ()]
+    if remove:
+        changes = installation.remove_files(folder)
+    else:
+        files = installation.lobby_files(ensure_plugin(say)) | installation.service_starter()
+        for game in readied:
+            files |= game.files
+        changes = installation.install_files(folder, files)
     for name in changes.kept:
         say(f"Kept {folder / name}, which has been changed since it was installed")
     if as_json:
-        print_json({"folder": str(folder), **asdict(changes)})
+        print_json({"folder": str(folder), **asdict(changes), "games": [game.shown_as for game in readied]})
     elif remove and changes.removed:
         show(f"Removed {len(changes.removed)} files from {folder}")
     elif remove:
         show(f"Nothing of spring-cbr's is in {folder}")
     else:
         done = f"Installed {len(changes.written)} files in" if changes.written else "Up to date in"
-        show(f"{done} {folder}. Start `spring-cbr serve`, then add the bot {BOT_NAME} in your lobby.")
+        show(f"{done} {folder}. Restart your lobby, and add the bot {BOT_NAME} to a match.")
+        for game in readied:
+            show(f"For {game.game}, choose the game {game.shown_as!r} there.")

@@ -1,6 +1,6 @@
 """`spring-cbr play`."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,12 +10,11 @@ from bridge.cli.options import Json, match_options
 from bridge.cli.output import print_json, reserve_stdout, say, show
 from bridge.cli.progress import progress
 from bridge.matches.options import MatchOptions
-from bridge.printable import one_line
 from casebase.domain.clock import clock_time
+from casebase.domain.errors import UserError
 
 if TYPE_CHECKING:
     from bridge.matches.result import MatchResult
-    from casebase.domain.recording import Decision
 
 
 @match_options()
@@ -24,6 +23,9 @@ def play(
     options: MatchOptions,
     human: Annotated[
         bool, typer.Option("--human", help="Open the graphical engine, with you as the opponent.")
+    ] = False,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Watch in the graphical engine, with the decisions on screen.")
     ] = False,
     record: Annotated[Path | None, typer.Option(metavar="FILE", help="Keep the match's recording.")] = None,
     as_json: Json = False,
@@ -35,8 +37,10 @@ def play(
       spring-cbr play --goal win
       spring-cbr play --goal tie --opponent rush --map Lakes --record match.cbr
       spring-cbr play --opponent policy:pooled --opponent-goal tie
+      spring-cbr play --watch --speed 4
       spring-cbr play --human --target -5
     """
+    from bridge.matches.captions import describe
     from bridge.matches.planning import plan_match
     from bridge.matches.runner import play_match
     from bridge.matches.sessions import Audience
@@ -44,7 +48,9 @@ def play(
     from casebase.formats.recording.writer import recording_file
 
     reserve_stdout()
-    spec = plan_match(options, human=human)
+    if human and watch:
+        raise UserError("--human makes you a player, and --watch a spectator. Leave one out.")
+    spec = replace(plan_match(options, human=human), watched=watch)
     with (
         recording_file(record and user_path(record)) as stream,
         progress("", lambda frame, _: f"{clock_time(frame)} played") as advance,
@@ -57,13 +63,6 @@ def play(
         )
         result = play_match(spec, stream, audience)
     _conclude(result, as_json, human)
-
-
-def describe(decision: "Decision", whose: str = "") -> str:
-    from casebase.features.phases import PHASE_NAMES
-
-    moment = f"{clock_time(decision.frame):>6}  {PHASE_NAMES[decision.phase]:<10} {decision.fitness:+4.0f}"
-    return f"{moment}  {whose}" + one_line(decision.reason or f"{len(decision.changed)} parameters changed")
 
 
 def _conclude(result: "MatchResult", as_json: bool, human: bool) -> None:

@@ -12,7 +12,6 @@ import typer
 
 from bridge.cli.options import match_options
 from bridge.cli.output import reserve_stdout, say, show
-from bridge.cli.play import describe
 from bridge.matches.options import STEERING_OPTIONS, MatchOptions
 from bridge.protocol_constants import DEFAULT_SERVICE
 from casebase.domain.clock import clock_time
@@ -37,12 +36,16 @@ def serve(
         typer.Option(metavar="DIR", help="Where recordings go. [default: in your data folder]"),
     ] = None,
     no_record: Annotated[bool, typer.Option("--no-record", help="Keep no recordings.")] = False,
+    idle_minutes: Annotated[
+        float | None, typer.Option(metavar="M", help="Stop when no bot has been connected for this long.")
+    ] = None,
     options: MatchOptions,
     as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON for each match.")] = False,
 ) -> None:
     """Steer and record the AdaptiveAAIs of matches that a lobby starts, until Ctrl-C.
 
-    A goal or target among a bot's AI options wins over the one given here.
+    An installed bot starts this service itself, with the defaults. Run it to choose other options, or to
+    follow the decisions. A bot's own AI options win over those given here.
 
     \b
     Examples:
@@ -50,6 +53,7 @@ def serve(
       spring-cbr serve --target -5 --record my-games
       spring-cbr serve --address 0.0.0.0:5927 --keys my-keys
     """
+    from bridge.matches.captions import describe
     from bridge.matches.steering import steered
     from bridge.service.listener import Listener, full_address
     from bridge.service.lobby import Lobby
@@ -59,6 +63,8 @@ def serve(
     reserve_stdout()
     if record and no_record:
         raise UserError("--record and --no-record contradict each other. Leave one out.")
+    if idle_minutes is not None and not idle_minutes > 0:
+        raise UserError(f"--idle-minutes is {idle_minutes:g}. Give minutes above 0, or leave it out.")
     folder = None if no_record else user_path(record or default_folder()).absolute()
     keys = user_path(keys).absolute() if keys else None
     lobby = Lobby(
@@ -68,16 +74,25 @@ def serve(
         lambda match, decision: _say_if_possible(f"Match {match}: {describe(decision)}"),
         lambda match: _print_match(match, as_json),
     )
-    with Listener(full_address(address), lobby.dispatcher, keys) as listener:
+    with Listener(full_address(address), lobby.dispatcher, keys, timed=bool(idle_minutes)) as listener:
         if folder:
             check_folder(folder)
             say(f"Recording into {folder}")
         if keys:
             say(f"Give each bot a copy of {keys / 'client.key'}, and name it in the AI option `keys`")
-        should_stop = _stop_request()
+        was_asked = _stop_request()
+
+        def should_stop() -> bool:
+            idleness = listener.idleness
+            return was_asked() or bool(idleness and idle_minutes and idleness.seconds > 60 * idle_minutes)
+
         say(f"Listening on {listener.address} (Ctrl-C stops)")
         lobby.serve(listener, should_stop)
-    _say_if_possible("Stopped. Matches that are still running keep their last parameters.")
+    _say_if_possible(
+        "Stopped. Matches that are still running keep their last parameters."
+        if was_asked()
+        else "Stopped, since no bot is connected."
+    )
 
 
 def _stop_request() -> Callable[[], bool]:

@@ -6,13 +6,16 @@ A manifest in the folder holds the hash of each file. A file is ours only while 
 import hashlib
 import json
 import os
+import shlex
 import shutil
+import sys
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from bridge.content.bundled import bundled_folder
+from bridge.content.lobby_game import PREFIX
 from bridge.engine.cache import source_files
 from bridge.engine.plugin import BOT_FOLDER, Plugin
 from casebase.domain.errors import UserError
@@ -21,6 +24,8 @@ from casebase.formats.storage import write_atomically
 MANIFEST = "spring-cbr-install.json"
 _VERSION = 1
 _TOP_FOLDERS = ("AI", "games", "maps")
+IDLE_MINUTES = 2
+SERVICE_LOG = BOT_FOLDER / "service.log"
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,18 @@ def lobby_files(plugin: Plugin) -> dict[str, bytes]:
     }
 
 
+def service_starter(idle_minutes: float = IDLE_MINUTES) -> dict[str, bytes]:
+    """The script by which the bot starts the service, in the Python that is running now."""
+    # With -P, a Python file in the engine's folder cannot take the place of a module.
+    command = shlex.join([sys.executable, "-P", "-c", "from bridge.cli.entry import main; main()"])
+    script = (
+        "# AdaptiveAAI runs this when nothing listens at its address, which is $1.\n"
+        f'exec {command} serve --address "$1" --idle-minutes {idle_minutes:g} '
+        f'>"${{0%/*}}/{SERVICE_LOG.name}" 2>&1\n'
+    )
+    return {(BOT_FOLDER / "start-service").as_posix(): os.fsencode(script)}
+
+
 def install_files(folder: Path, files: Mapping[str, bytes]) -> Changes:
     """Also upgrades an earlier installation. It changes nothing if a foreign file is in the way."""
     old = _read_manifest(folder)
@@ -73,13 +90,14 @@ def install_files(folder: Path, files: Mapping[str, bytes]) -> Changes:
         )
     # An identical file that the user put there stays the user's.
     ours = {name: [hashes[name]] for name in files if name in due or old.owns(folder, name)}
+    ours |= {name: old.files[name] for name in old.files if name.startswith(PREFIX) and name not in files}
     parents = {parent.as_posix() for name in due for parent in Path(name).parents[:-1]}
     folders = sorted({*old.folders, *(name for name in parents if not (folder / name).exists())})
     both = {name: sorted({*old.files.get(name, ()), *ours.get(name, ())}) for name in old.files | ours}
     _Manifest(both, folders).save(folder)
     for name in due:
         write_atomically(folder / name, files[name])
-    changes = _remove(folder, old, [name for name in old.files if name not in files])
+    changes = _remove(folder, old, [name for name in old.files if name not in files and name not in ours])
     _Manifest(ours, folders).save(folder)
     return Changes(due, changes.removed, changes.kept)
 
@@ -88,6 +106,7 @@ def remove_files(folder: Path) -> Changes:
     manifest = _read_manifest(folder)
     changes = _remove(folder, manifest, list(manifest.files))
     if BOT_FOLDER.as_posix() in manifest.folders:
+        (folder / SERVICE_LOG).unlink(missing_ok=True)
         # The bot's scratch folders, which it empties itself at the start of every match.
         for scratch in (folder / BOT_FOLDER).glob("team*"):
             if scratch.name.removeprefix("team").isdigit():

@@ -1,6 +1,5 @@
 """Plays one match in the real engine."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -12,6 +11,7 @@ from bridge.content.stage import Stage, stage_for
 from bridge.engine.cache import cache_root, cached_folder, fingerprint
 from bridge.engine.plugin import ensure_plugin
 from bridge.engine.system import ENGINE, Notify, require
+from bridge.matches.display import check_display
 from bridge.matches.result import MatchResult
 from bridge.matches.sessions import Audience
 from bridge.matches.spec import Field, MatchSpec, duel
@@ -62,12 +62,11 @@ def live_match(
     audience: Audience = _NOBODY,
     deadlines: Deadlines = _USUAL_DEADLINES,
 ) -> Iterator[LiveMatch]:
-    if spec.has_human and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
-        raise UserError(
-            "--human opens a window, but DISPLAY is not set. Run it on a desktop, or with `ssh -X`."
-        )
+    if spec.has_window:
+        require([ENGINE])
+        check_display("--watch" if spec.watched else "--human")
     venue = prepare(spec.field, audience.notify, deadlines)
-    if spec.has_human:
+    if spec.has_window:
         venue = replace(venue, stage=stage_of(spec.field, headless=False))
     with venue.host(spec, record, audience, deadlines) as match:
         yield match

@@ -34,6 +34,7 @@ class MatchSpec:
     seats: tuple[Seat, ...]  # the first is AAI's, and the match is observed and judged from there
     speed: float | None = None  # None is as fast as is fair
     service: bool = True  # False plays without the bridge, to measure its cost
+    watched: bool = False  # in the graphical engine, by a spectator
 
     @property
     def ours(self) -> AAI:
@@ -56,6 +57,10 @@ class MatchSpec:
     @property
     def has_human(self) -> bool:
         return any(isinstance(seat.controller, Human) for seat in self.seats)
+
+    @property
+    def has_window(self) -> bool:
+        return self.watched or self.has_human
 
     @property
     def served(self) -> dict[int, AAI]:

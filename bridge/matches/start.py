@@ -18,13 +18,13 @@ _COLOURS = ("0.0 0.45 0.7", "0.9 0.4 0.0")
 
 
 def match_script(spec: MatchSpec, stage: Stage, address: str, *, quit_at_end: bool = False) -> str:
-    speed = spec.speed or (1 if spec.has_human else UNLIMITED_SPEED if spec.in_lockstep else FAIR_SPEED)
+    speed = spec.speed or (1 if spec.has_window else UNLIMITED_SPEED if spec.in_lockstep else FAIR_SPEED)
     options: dict[str, object] = {
         key.lower(): value for key, value in stage.options.items() if is_key(key) and is_safe(value)
     }
     options |= {"cbr_seed": spec.draw("game"), "cbr_last_frame": spec.field.last_frame}
     options.setdefault("maxunits", 500)
-    if spec.speed or not spec.has_human:  # otherwise the player may change the speed
+    if spec.speed or not spec.has_window:  # otherwise the user may change the speed
         options |= {"minspeed": speed, "maxspeed": speed}
     if quit_at_end:
         options["cbr_quit"] = 1
@@ -50,7 +50,7 @@ def match_script(spec: MatchSpec, stage: Stage, address: str, *, quit_at_end: bo
             "AllyTeam": seat.team,
             "StartPosX": x,
             "StartPosZ": z,
-            "RgbColor": _COLOURS[index if spec.has_human else seat.team],
+            "RgbColor": _COLOURS[index if spec.has_window else seat.team],
         }
         game[f"TEAM{seat.team}"] = team | ({"Side": faction} if faction else {})
         game[f"ALLYTEAM{seat.team}"] = {"NumAllies": 0}
@@ -79,5 +79,5 @@ def _our_bot(spec: MatchSpec, seat: int, aai: AAI, address: str) -> dict[str, ob
         "config": f"{HERE}/aai.cfg" if spec.field.aai_config else "",
     }
     given = {key: value for key, value in options.items() if value != ""}
-    shown = {"Name": BOT_NAME} if spec.has_human else {}
+    shown = {"Name": "Opponent" if seat else BOT_NAME} if spec.has_window else {}
     return {"ShortName": BOT_NAME, "Version": BOT_FOLDER.name, "OPTIONS": given, **shown}

@@ -12,6 +12,8 @@ from bridge.engine.builds import engine_build
 from bridge.engine.plugin import Plugin
 from bridge.engine.process import EngineProcess
 from bridge.engine.sandbox import sandbox
+from bridge.matches.captions import Captions
+from bridge.matches.display import WINDOW_VARIABLES
 from bridge.matches.seats import SkirmishAI
 from bridge.matches.sessions import Audience, Sessions
 from bridge.matches.spec import MatchSpec
@@ -52,10 +54,13 @@ class Venue:
         ):
             shutil.copytree(self.warm, box.folder, dirs_exist_ok=True)
             (box.folder / "aai.cfg").write_text(spec.field.aai_config or "")
+            if spec.has_window:
+                box.environment.update(WINDOW_VARIABLES)
+                sessions.dispatcher.captions = Captions(spec, sessions.by_seat)
             script = match_script(spec, self.stage, listener.address, quit_at_end=rehearsal)
             # Another AI is loaded with the engine, and may have threads or files that a fork would not get.
             fresh = rehearsal or not spec.in_lockstep
-            with EngineProcess(box, self.plugin, script, headless=not spec.has_human, fresh=fresh) as engine:
+            with EngineProcess(box, self.plugin, script, headless=not spec.has_window, fresh=fresh) as engine:
                 yield LiveMatch(sessions, Watch(sessions, engine, listener, deadlines, await_exit=rehearsal))
             for name in _KEPT_FROM_REHEARSAL:
                 if rehearsal and (box.folder / name).exists():

@@ -1,6 +1,8 @@
 """Runs the engine and the service side by side until the match ends, and says how it ended."""
 
 import math
+import time
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from bridge.engine.process import EngineProcess
@@ -35,10 +37,11 @@ class Watch:
         deadlines: Deadlines,
         *,
         await_exit: bool = False,
+        clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self._sessions, self._spec, self._engine, self._listener = sessions, sessions.spec, engine, listener
-        self._deadlines, self._await_exit = deadlines, await_exit
-        self._frame, self._still = -1, Stopwatch()
+        self._deadlines, self._await_exit, self._clock = deadlines, await_exit, clock
+        self._frame, self._still = -1, Stopwatch(self._clock)
         self._over: Stopwatch | None = None
         listener.wake_on(engine.output)
 
@@ -47,7 +50,7 @@ class Watch:
         is_busy = self._listener.serve_once(0.2)
         engine.read_output()
         if session and session.frame > self._frame:
-            self._frame, self._still = session.frame, Stopwatch()
+            self._frame, self._still = session.frame, Stopwatch(self._clock)
             self._sessions.audience.on_frame(self._frame)
         if engine.has_exited:
             return None if is_busy else self._documented(self._verdict())
@@ -58,11 +61,11 @@ class Watch:
 
     def deliver(self, client: bytes, payload: bytes) -> None:
         self._listener.send(client, payload)
-        self._still = Stopwatch()
+        self._still = Stopwatch(self._clock)
 
     def _has_said_all(self) -> bool:
-        self._over = self._over or Stopwatch()
-        if self._spec.has_human:  # who may play on
+        self._over = self._over or Stopwatch(self._clock)
+        if self._spec.has_window:  # whose user may play or look on
             return False
         if self._engine.log.crash:
             return self._over.seconds > self._deadlines.last_words
@@ -75,8 +78,9 @@ class Watch:
         log, spec, session, deadlines = self._engine.log, self._spec, self._sessions.ours, self._deadlines
         if cause := self._broken_player():
             return self._failed(cause, never_started=True)
-        # Bots analyse the map in the first frame, which belongs to the loading.
-        if (session is None or session.observations < 2) and self._still.seconds > deadlines.loading:
+        # Bots analyse the map in the first frame, which belongs to the loading. In a window it may be paused.
+        is_loading = session is None or (session.observations < 2 and not spec.has_window)
+        if is_loading and self._still.seconds > deadlines.loading:
             return (
                 self._failed(f"the engine was still loading after {deadlines.loading:g} s")
                 if spec.service
@@ -93,7 +97,7 @@ class Watch:
         if session.frame >= _IDLE_FRAMES and (idle := self._idle_player()):
             return self._failed(idle, never_started=True)
         patience = deadlines.stalled_clock + _SECONDS_PER_OBSERVATION / (spec.speed or math.inf)
-        if session.observations >= 2 and self._still.seconds > patience and not spec.has_human:
+        if session.observations >= 2 and self._still.seconds > patience and not spec.has_window:
             return self._failed(f"the game's clock stood still for {deadlines.stalled_clock:g} s")
         return None
 
@@ -120,7 +124,7 @@ class Watch:
         result = engine.log.result
         if cause := self._broken_player():
             return self._failed(cause, never_started=True)
-        if result is None and self._spec.has_human and not engine.log.crash and engine.quit_normally():
+        if result is None and self._spec.has_window and not engine.log.crash and engine.quit_normally():
             if session and session.observations:
                 return Verdict(Outcome.TIMEOUT, session.frame, "you left before the end, so it was cut short")
             return self._failed("the window was closed before the match began")
@@ -158,6 +162,8 @@ class Watch:
             if spec.in_lockstep
             else f"{spec.theirs.name}'s orders do not come in lockstep"
         )
+        if spec.watched and spec.in_lockstep:
+            doubt = "the graphical engine does not repeat a seed's match"
         return replace(
             verdict, doubt=doubt, log=log.text if verdict.outcome.is_failure or self._await_exit else ""
         )

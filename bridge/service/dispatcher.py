@@ -28,6 +28,7 @@ class Dispatcher:
     ) -> None:
         self._open, self._close = open_session, close_session
         self._on_refusal, self._on_fault, self._clock = on_refusal, on_fault, clock
+        self.captions: Callable[[Session], list[str]] = lambda session: []  # sent with each answer
         # In the order in which they were last heard, the longest silent first.
         self._sessions: dict[bytes, tuple[float, Session]] = {}
         self._unanswered: dict[Session, tuple[bytes, dict[str, Any]]] = {}
@@ -51,7 +52,7 @@ class Dispatcher:
     def answer_now(self, session: Session, changes: Strategy) -> tuple[bytes, bytes]:
         """The client and the answer, for a session that put its answer off."""
         client, asked = self._unanswered.pop(session)
-        return client, protocol.answer(asked, changes)
+        return client, protocol.answer(asked, changes, self.captions(session))
 
     def expire(self, silent_seconds: float) -> None:
         """Close the matches whose shims have vanished. One that was only paused says hello again."""
@@ -82,7 +83,7 @@ class Dispatcher:
         if changes is None:
             self._unanswered[session] = client, asked
             return None
-        return protocol.answer(asked, changes)
+        return protocol.answer(asked, changes, self.captions(session))
 
     def _admit(self, client: bytes, hello: Hello) -> Session:
         if client in self._sessions:

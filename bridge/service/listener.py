@@ -13,6 +13,7 @@ import zmq
 
 from bridge.protocol_constants import MAX_MESSAGE_BYTES
 from bridge.service.dispatcher import Dispatcher
+from bridge.service.idleness import Idleness
 from bridge.service.keys import Gatekeeper, load_or_create_keys
 from casebase.domain.errors import UserError
 
@@ -61,7 +62,10 @@ def _is_taken(path: Path) -> bool:
 
 
 class Listener:
-    def __init__(self, address: str, dispatcher: Dispatcher, key_folder: Path | None = None) -> None:
+    def __init__(
+        self, address: str, dispatcher: Dispatcher, key_folder: Path | None = None, *, timed: bool = False
+    ) -> None:
+        """If it is `timed`, its `idleness` must be read now and then."""
         check_address(address, key_folder is not None)
         keys = load_or_create_keys(key_folder) if key_folder else None
         self._dispatcher = dispatcher
@@ -74,6 +78,7 @@ class Listener:
         self._socket.router_handover = 1
         self._socket.ipv6 = "[" in address
         self._gatekeeper = Gatekeeper(self._socket, keys) if keys else None
+        self.idleness = Idleness(self._socket) if timed else None
         self._poller.register(self._socket, zmq.POLLIN)
         if self._gatekeeper:
             self._poller.register(self._gatekeeper.socket, zmq.POLLIN)
@@ -83,7 +88,8 @@ class Listener:
             self._context.destroy(linger=0)
             raise UserError(
                 f"cannot listen on {address}: {zmq.strerror(error.errno or 0)}. "
-                "Stop the service that is using it, or choose another --address."
+                "Stop the service that is using it, or choose another --address. "
+                "One that a bot started ends by itself soon after the engine is closed."
             ) from error
         self.address = self._socket.getsockopt_string(zmq.LAST_ENDPOINT)
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from bridge.content.lobby_game import original_game
 from bridge.engine.system import Notify
 from bridge.matches.seats import AAI
 from bridge.matches.sessions import with_steering
@@ -95,6 +96,7 @@ class Lobby:
 
     def _open(self, hello: Hello) -> Session:
         self._count += 1
+        hello = replace(hello, arena=replace(hello.arena, game=original_game(hello.arena.game)))
         number, arena = self._count, hello.arena
 
         def tell(message: str) -> None:

@@ -1,7 +1,7 @@
 """The service's half of the protocol in docs/protocol.md. Every message is checked here, once."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
@@ -10,6 +10,7 @@ import msgpack
 import numpy as np
 from numpy.typing import NDArray
 
+from bridge.printable import one_line
 from bridge.protocol_constants import MAX_MESSAGE_BYTES, OLDEST_PROTOCOL_VERSION, PROTOCOL_VERSION
 from casebase.domain.arena import Arena
 from casebase.domain.observations import ELMOS_PER_SQUARE, MAX_UNITS, NO_SIDE, UNIT, Observations
@@ -32,6 +33,7 @@ MAX_FRAME = 30 * 60 * 60 * 48
 RESULTS = ("win", "loss", "draw", "timeout", "team_died", "released")
 MAX_TARGET = 100
 _LONGEST_REASON = 500
+_LONGEST_LINE, _MOST_LINES = 300, 16  # so that an answer stays within its limit
 _TEAMS = range(256)
 _LEFT_TO_SERVICE = ("", "auto")
 _NO_UNITS, _NO_INCOME = np.empty(0, UNIT), np.zeros((1, 2, 2), np.float32)
@@ -127,10 +129,12 @@ def read_end(fields: dict[str, Any], hello: Hello) -> tuple[str, Observations | 
         return str(fields["result"]), _observation(fields, hello) if "units" in fields else None
 
 
-def answer(asked: dict[str, Any], parameters: Strategy) -> bytes:
-    """In the version of the message that it answers."""
+def answer(asked: dict[str, Any], parameters: Strategy, lines: Sequence[str] = ()) -> bytes:
+    """In the version of the message that it answers. The shim shows `lines` on screen."""
     kind = "welcome" if asked["type"] == "hello" else "reply"
     fields = {"type": kind, "version": int(asked["version"]), "frame": asked["frame"]}
+    if lines:
+        fields["say"] = [one_line(line)[:_LONGEST_LINE] for line in lines[-_MOST_LINES:]]
     return bytes(msgpack.packb(fields | {"parameters": parameters}))
 
 

@@ -13,11 +13,11 @@ DEADLINE = 180  # seconds; only a failing test ever waits this long
 ROOT = Path(__file__).parents[2]
 
 
-def wait_for(pattern, file, process):
+def wait_for(pattern, file, process=None):
     """The first match in what the process writes to the file."""
     deadline = time.monotonic() + DEADLINE
     while True:
-        has_exited, text = process.poll() is not None, file.read_text(errors="replace")
+        has_exited, text = process and process.poll() is not None, file.read_text(errors="replace")
         if found := re.search(pattern, text):
             return found
         assert not has_exited, text[-3000:]

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from bridge.content.slagfront.archive import game_files
+from bridge.engine.log import EngineLog
 from bridge.engine.plugin import Plugin
 from bridge.engine.process import EngineProcess
 from bridge.engine.sandbox import sandbox
@@ -51,3 +52,35 @@ def test_leaving_early_is_told_apart_from_a_crash(tmp_path, opponent, session, b
 def test_no_two_units_share_a_build_picture():
     pictures = [content for name, content in game_files().items() if name.startswith("unitpics/")]
     assert len(set(pictures)) == len(pictures) > 30
+
+
+@pytest.mark.parametrize(
+    ("observations", "seconds", "fault"),
+    [
+        (None, 170, None),
+        (1, 170, None),  # AAI analyses the map in the first frame
+        (None, 190, "still loading after 180 s"),
+        (1, 190, "still loading after 180 s"),
+        (2, 50, None),
+        (2, 70, "the game's clock stood still for 60 s"),
+    ],
+)
+def test_a_slow_load_is_no_stalled_clock(observations, seconds, fault):
+    now = 0
+    session = observations and SimpleNamespace(**vars(PLAYING) | {"observations": observations})
+    sessions = SimpleNamespace(spec=duel(0), ours=session, audience=Audience())
+    engine = SimpleNamespace(output=0, read_output=lambda: None, has_exited=False, log=EngineLog())
+    silence = SimpleNamespace(wake_on=lambda descriptor: None, serve_once=lambda timeout: False)
+    watch, verdict = Watch(sessions, engine, silence, Deadlines(), clock=lambda: now), None
+    while now < seconds and not verdict:
+        verdict = watch.advance()
+        now += 1
+    assert fault in verdict.detail if fault else verdict is None
+
+
+@pytest.mark.engine
+@pytest.mark.parametrize("flag", ["--human", "--watch"])
+def test_a_dead_display_is_refused_before_the_match(cli, tmp_path, flag):
+    dead = {"DISPLAY": "", "WAYLAND_DISPLAY": "gone", "XDG_RUNTIME_DIR": str(tmp_path)}
+    message = cli("play", flag, "--policy", "none", status=2, **dead).stderr
+    assert f"{flag} opens a window, but cannot open the display (WAYLAND_DISPLAY=gone)" in message

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from bridge.content.bundled import GAMES
-from bridge.content.installation import install_files, lobby_files
+from bridge.content.installation import SERVICE_LOG, install_files, lobby_files, service_starter
 from bridge.content.map_archive import VERSION
 from bridge.engine.sandbox import HERE, sandbox
 from bridge.engine.script import start_script
@@ -42,8 +42,8 @@ def two_bots(address):
 
 
 @contextmanager
-def hosted(box, game, log):
-    """Yields a function that gives the server an autohost's command. The engine must then quit by itself."""
+def hosted(box, game, log, *, quits=True):
+    """Yields a function that gives the server an autohost's command. Unless the engine `quits`, it is killed."""
     with socket.socket(type=socket.SOCK_DGRAM) as autohost:
         autohost.bind(("127.0.0.1", 0))
         autohost.settimeout(DEADLINE)
@@ -55,7 +55,7 @@ def hosted(box, game, log):
             _, server = autohost.recvfrom(4096)
             wait_for("finished loading", log, engine)
             yield lambda order: autohost.sendto(order.encode(), server)
-            assert engine.wait(DEADLINE) == 0
+            assert not quits or engine.wait(DEADLINE) == 0
 
 
 def test_two_bots_adapt_are_recorded_and_leave_a_demo_that_replays(command, plugin, tmp_path):
@@ -86,3 +86,18 @@ def test_two_bots_adapt_are_recorded_and_leave_a_demo_that_replays(command, plug
     assert re.search(r"The game ended in frame \d+\n", match_log)[0] in replay_log
     assert "DESYNC" not in replay_log
     assert "Downloading" not in match_log + replay_log
+
+
+def test_the_bot_starts_a_service_that_steers_it_and_then_ends(plugin, tmp_path):
+    with sandbox([]) as box, socket.socket() as reserved:
+        reserved.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)  # so that only a service can take it
+        reserved.bind(("127.0.0.1", 0))
+        spring, played = box.folder / ".spring", tmp_path / "match.txt"
+        install_files(spring, lobby_files(plugin) | service_starter(idle_minutes=0.1))
+        box.environment["XDG_DATA_HOME"] = str(tmp_path)
+        with hosted(box, two_bots(f"127.0.0.1:{reserved.getsockname()[1]}"), played, quits=False):
+            wait_for(r"(?s)opening.*opening", spring / SERVICE_LOG)
+        wait_for("Stopped, since no bot is connected", spring / SERVICE_LOG)
+    assert played.read_text(errors="replace").count("starting the service") == 1
+    recordings = map(load_recording, tmp_path.glob("spring-cbr/recordings/*.cbr"))
+    assert sorted(recording.ours.goal for recording in recordings) == sorted(GOALS)

@@ -22,7 +22,10 @@ def export(
         typer.Option(metavar="FILE", help="Ends in .parquet or .csv. [default: PATH's name with .parquet]"),
     ] = None,
     table: Annotated[str | None, typer.Option(metavar="NAME", help="Write only this table, to FILE.")] = None,
-    casebase: options.Casebase = None,
+    casebase: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Judges the matches. [default: the one shipped for the game]"),
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Write tidy tables, as Parquet or CSV.
@@ -32,8 +35,9 @@ def export(
     \b
     Recordings:  observations (with features), units, opponent, decisions, changes, cases,
                  strategies, outcomes
-    Case base:   observations, games, weights, clusters, repertoire, accuracy, recognition
-    Evaluation:  matches, policies, differences, setup
+    Case base:   observations, games, weights, clusters, repertoire, accuracy, recognition,
+                 results, payoffs, mixture, strength
+    Evaluation:  matches, policies, differences, setup, opponents, rounds
 
     \b
     Examples:
@@ -42,7 +46,6 @@ def export(
     """
     from bridge.reports.exports import export_tables
     from bridge.reports.sources import find_source
-    from casebase.formats.casebase_file import BUNDLED
 
     source = find_source(user_path(path))
     with progress("recordings") as show:
@@ -50,7 +53,7 @@ def export(
             source,
             user_path(out or source.default_output(".parquet")),
             table,
-            user_path(casebase or BUNDLED),
+            casebase and user_path(casebase),
             show,
         )
     for skipped in done.skipped:

@@ -8,6 +8,7 @@ import typer
 
 from bridge.cli import options
 from bridge.cli.output import print_json, say, show
+from bridge.cli.progress import progress
 from casebase.formats.paths import user_path
 
 
@@ -16,30 +17,47 @@ def report(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The page. [default: PATH's name with .html]")
     ] = None,
-    casebase: options.Casebase = None,
+    casebase: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Judges the matches. [default: the one shipped for the game]"),
+    ] = None,
+    data_dir: Annotated[
+        list[Path] | None, typer.Option(metavar="DIR", help="Has the match's map in maps/, for the backdrop.")
+    ] = None,
+    no_replays: Annotated[
+        bool, typer.Option("--no-replays", help="Write no pages for an evaluation's matches.")
+    ] = False,
     as_json: options.Json = False,
 ) -> None:
     """Show a match, a case base or an evaluation as a web page.
 
     The page is one file, and needs neither the engine nor a network. A match's fitness and opponent model
-    come from the case base.
+    come from the case base. An evaluation's page links to a page for each match, in a folder beside it.
 
     \b
     Examples:
       spring-cbr report match.cbr --out match.html
       spring-cbr report my-casebase
+      spring-cbr report evaluation
     """
     from bridge.reports.reports import write_report
     from bridge.reports.sources import find_source
-    from casebase.formats.casebase_file import BUNDLED
 
     source = find_source(user_path(path))
-    written = write_report(
-        source, user_path(out or source.default_output(".html")), user_path(casebase or BUNDLED)
-    )
+    with progress("replays") as advance:
+        written = write_report(
+            source,
+            user_path(out or source.default_output(".html")),
+            casebase and user_path(casebase),
+            [user_path(folder) for folder in data_dir or []],
+            with_replays=not no_replays,
+            on_progress=advance,
+        )
     for notice in written.notices:
         say(f"Notice: {notice}")
     if as_json:
         print_json({"kind": source.kind, **asdict(written)})
     else:
         show(f"{written.file} ({written.bytes / 1000:,.0f} kB)")
+        if written.replays:
+            say(f"Its replays are in {written.replays}; keep that folder beside it.")

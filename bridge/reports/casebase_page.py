@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bridge.reports import strategy_tables
 from bridge.reports.page import Page, records
 from bridge.tournaments.statistics import wilson_interval
 from casebase import tables
@@ -38,8 +39,20 @@ def casebase_page(name: str, casebase: CaseBase) -> Page:
         ],
         "bins": records(_cluster_bins(tables.cluster_table(casebase))),
         "repertoire": _repertoire(tables.repertoire_table(casebase)),
+        "modelled": casebase.opponents.strategies,
+        "results": [_with_win_rate(row) for row in records(strategy_tables.result_table(casebase))],
+        "payoffs": records(strategy_tables.payoff_table(casebase)),
+        "mixture": records(strategy_tables.mixture_table(casebase)),
+        "strength": records(strategy_tables.strength_table(casebase)),
     }
-    return Page(name, "casebase.html", ("casebase.js",), data)
+    return Page(name, "casebase.html", ("league.js", "casebase.js"), data)
+
+
+def _with_win_rate(row: dict[str, Any]) -> dict[str, Any]:
+    if not row["matches"]:
+        return row | {"rate": None}
+    low, high = wilson_interval(row["won"], row["matches"])
+    return row | {"rate": row["won"] / row["matches"], "low": low, "high": high}
 
 
 def _with_intervals(table: pd.DataFrame) -> list[dict[str, Any]]:

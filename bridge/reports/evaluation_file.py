@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from bridge.tournaments.run import VERSION
+from bridge.tournaments.statistics import mean_interval
 from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Outcome
 from casebase.tables import typed_table
@@ -23,6 +24,9 @@ _MATCH |= {"achieved": bool, "units_built": int, "policy_error": bool, "digest":
 # These are null unless the goal is `tie`.
 _TIE: dict[str, type] = {"tie_minutes": float}
 _TIE_INTERVAL: dict[str, type] = {"tie_low": float, "tie_high": float}
+_LATER = {"series": int, "round": int, "recording": str}  # the first release did not write these
+_TOTAL = {"games": int, "achieved": int, "rate": float, "low": float, "high": float}
+_TOTAL |= {"win": int, "loss": int, "tie_minutes": float}
 
 
 def load_evaluation_tables(path: Path) -> dict[str, pd.DataFrame]:
@@ -38,17 +42,36 @@ def load_evaluation_tables(path: Path) -> dict[str, pd.DataFrame]:
             {outcome.value: 0 for outcome in Outcome} | row["outcomes"] | _spread(row)
             for row in fields["policies"]
         ]
+        matches = _table(fields["matches"], _MATCH, _TIE | _LATER)
         return {
-            "matches": _table(fields["matches"], _MATCH, _TIE),
+            "matches": matches,
             "policies": _table(policies, _POLICY, _TIE | _TIE_INTERVAL),
             "differences": _table([_spread(row) for row in fields["differences"]], _DIFFERENCE, {}),
             "setup": _table([fields], _HEAD, {"stopped_early": bool}),
+            "opponents": _totals(matches, "opponent", str),
+            "rounds": _totals(matches, "round", int),
         }
     except (KeyError, ValueError, TypeError, AttributeError, RecursionError) as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else error
         raise UserError(
             f"{path} is not a readable evaluation ({cause}). Run `spring-cbr evaluate` again."
         ) from error
+
+
+def _totals(matches: pd.DataFrame, key: str, kind: type) -> pd.DataFrame:
+    """A row for each policy and each value of `key`."""
+    # The matches of one seed are not independent, nor are those of one series, so each such group counts once.
+    rows, group = [], "series" if key != "round" and matches["series"].nunique() > 1 else "seed"
+    for policy, played in matches.groupby("policy", sort=False):
+        for value, part in played.groupby(key):
+            low, high = mean_interval(part.groupby(group)["achieved"].mean().tolist(), 0, 1)
+            rows.append(
+                {"policy": policy, key: value, "games": len(part), "achieved": part["achieved"].sum()}
+                | {"rate": part["achieved"].mean(), "low": low, "high": high}
+                | {outcome: (part["outcome"] == outcome).sum() for outcome in ("win", "loss")}
+                | {"tie_minutes": part["tie_minutes"].mean()}
+            )
+    return typed_table(rows, policy=str, **{key: kind}, **_TOTAL)
 
 
 def _spread(row: dict[str, Any]) -> dict[str, Any]:

@@ -7,10 +7,19 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from bridge.reports import strategy_tables
 from bridge.reports.earlier import is_export
 from bridge.reports.evaluation_file import load_evaluation_tables
 from bridge.reports.formats import encoder_for
-from bridge.reports.sources import Kind, Source, casebase_for, check_outputs, printable, recordings_in
+from bridge.reports.sources import (
+    Kind,
+    Source,
+    casebase_for,
+    check_outputs,
+    chosen_casebase,
+    printable,
+    recordings_in,
+)
 from casebase import tables
 from casebase.domain.errors import UserError
 from casebase.domain.recording import Recording
@@ -43,6 +52,10 @@ CASEBASE_TABLES: dict[str, Callable[[CaseBase], pd.DataFrame]] = {
     "repertoire": tables.repertoire_table,
     "accuracy": tables.accuracy_table,
     "recognition": tables.recognition_table,
+    "results": strategy_tables.result_table,
+    "payoffs": strategy_tables.payoff_table,
+    "mixture": strategy_tables.mixture_table,
+    "strength": strategy_tables.strength_table,
 }
 
 
@@ -61,7 +74,11 @@ class Export:
 
 
 def export_tables(
-    source: Source, out: Path, table: str | None, casebase: Path, on_progress: Progress = lambda *_: None
+    source: Source,
+    out: Path,
+    table: str | None,
+    casebase: Path | None,
+    on_progress: Progress = lambda *_: None,
 ) -> Export:
     """`out` gets `table`; or, if that is None, the main table, and the others go beside it."""
     check_outputs([out], source)
@@ -77,7 +94,7 @@ def export_tables(
         if source.kind is Kind.RECORDINGS and table is None:
             names.remove("units")
             export.notices.append("The table `units` is left out, as it is large. Ask with --table units.")
-        made = _recording_tables(source, names, load_casebase(casebase), export, on_progress)
+        made = _recording_tables(source, names, casebase, export, on_progress)
 
     paths = [out, *(out.with_name(f"{out.stem}.{name}{out.suffix}") for name in list(made)[1:])]
     check_outputs(paths, source)
@@ -96,13 +113,13 @@ def _chosen(names: list[str], table: str | None) -> list[str]:
 
 
 def _recording_tables(
-    source: Source, names: Sequence[str], casebase: CaseBase, export: Export, on_progress: Progress
+    source: Source, names: Sequence[str], casebase: Path | None, export: Export, on_progress: Progress
 ) -> dict[str, pd.DataFrame]:
     parts: dict[str, list[pd.DataFrame]] = {name: [] for name in names}
     labels: list[str] = []
 
     def add(label: str, recording: Recording) -> None:
-        judge, notices = casebase_for(recording.arena, casebase)
+        judge, notices = casebase_for(recording.arena, chosen_casebase(casebase, recording.arena.game))
         if recording.ending is None:
             notices.append(f"{label} is truncated, so its outcome is unknown.")
         export.notices += [notice for notice in notices if notice not in export.notices]

@@ -1,15 +1,19 @@
 """The data of a match's page."""
 
 import json
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from bridge.reports.ending import fallen_commanders, goal_verdict, last_field
+from bridge.reports.ground import Grounds
 from bridge.reports.page import Page, records
 from bridge.reports.replay import replay_data
 from bridge.reports.sources import casebase_for
 from casebase import tables
+from casebase.domain.observations import Observations
 from casebase.domain.parameters import PARAMETERS
 from casebase.domain.recording import Recording
 from casebase.features.fitness import TIE_BAND
@@ -21,12 +25,12 @@ _SERIES = ["frame", "phase", "fitness", "win_chance"] + [
     for side in tables.SIDES
     for measure in ("units", "combat_units", "value", "metal_income", "commander_health")
 ]
-_DATA_BYTES = 4_500_000  # with the ground and the scripts, a page stays under 5 MB
+_DATA_BYTES = 4_800_000  # with the scripts, a page stays under 5 MB
 _LEAST_REPLAY_BYTES = 1_000_000
 _ROUNDING = 0.01  # of the fitness in a decision
 
 
-def match_page(name: str, recording: Recording, casebase: CaseBase) -> Page:
+def match_page(name: str, recording: Recording, casebase: CaseBase, grounds: Grounds | None = None) -> Page:
     judge, notices = casebase_for(recording.arena, casebase)
     observations, decisions = tables.observation_table(recording, judge), tables.decision_table(recording)
 
@@ -43,16 +47,22 @@ def match_page(name: str, recording: Recording, casebase: CaseBase) -> Page:
             "Pass that one as --casebase to see what it saw."
         )
 
+    last, opponent = last_field(recording), _opponent_rows(tables.opponent_table(recording, judge))
+    style = recording.theirs.style
     data = {
         "match": records(tables.outcome_table(recording))[0],
-        "style": recording.theirs.style,
+        "style": style if any(row["name"] == style for row in opponent) else "",
+        "verdict": goal_verdict(recording, observations),
+        "fallen": fallen_commanders(recording),
+        "last": last and records(tables.observation_table(replace(recording, observations=last)))[0],
+        "ground": (grounds or Grounds()).of(recording),
         "judged": judge is not None,
         "phases": PHASE_NAMES,
         "tieBand": TIE_BAND,
         "series": {
             column: observations[column].astype(float).fillna(0).round(3).tolist() for column in _SERIES
         },
-        "opponent": _opponent_rows(tables.opponent_table(recording, judge)),
+        "opponent": opponent,
         "decisions": records(decisions),
         # As arrays, because a policy may change every parameter at every observation.
         "changes": _by_decision(tables.change_table(recording).drop(columns="frame")),
@@ -60,10 +70,11 @@ def match_page(name: str, recording: Recording, casebase: CaseBase) -> Page:
         "parameters": {each.name: [each.low, each.high, each.meaning] for each in PARAMETERS.values()},
     }
     room = max(_DATA_BYTES - len(json.dumps(data)), _LEAST_REPLAY_BYTES)
-    data["replay"] = replay = replay_data(recording.arena, recording.observations, room)
+    shown = Observations.joined([recording.observations, last]) if last else recording.observations
+    data["replay"] = replay = replay_data(recording.arena, shown, room)
     if replay["stride"] > 1:
         notices.append(f"To keep the file small, the map shows one observation in {replay['stride']}.")
-    scripts = ("replay.js", "map.js", "timelines.js", "decisions.js", "match.js")
+    scripts = ("replay.js", "shapes.js", "map.js", "timelines.js", "decisions.js", "match.js")
     return Page(name, "match.html", scripts, data, notices)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from bridge.tournaments.run import FILE_NAME as EVALUATION_FILE
 from casebase.domain.arena import Arena
 from casebase.domain.errors import UserError
-from casebase.formats.casebase_file import FILE_NAME
+from casebase.formats.casebase_file import BUNDLED, FILE_NAME, load_casebase, shipped_for
 from casebase.formats.recording.reader import SUFFIX
 from casebase.models.casebase import CaseBase
 
@@ -73,6 +73,11 @@ def check_outputs(outputs: Iterable[Path], source: Source) -> None:
             raise UserError(
                 f"{path} is named like a recording, a case base or an evaluation. Give --out another name."
             )
+
+
+def chosen_casebase(given: Path | None, game: str) -> CaseBase:
+    """The user's, or else the one that comes with spring-cbr for the game."""
+    return load_casebase(given or shipped_for(game) or BUNDLED)
 
 
 def casebase_for(arena: Arena, casebase: CaseBase) -> tuple[CaseBase | None, list[str]]:

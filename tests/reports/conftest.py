@@ -10,6 +10,7 @@ from bridge.mock.engine import play_mock_match
 from bridge.tournaments import scoring
 from bridge.tournaments.run import FILE_NAME, VERSION, EvaluationResult
 from casebase.domain.observations import UNIT, Observations
+from casebase.domain.outcomes import Outcome
 from casebase.features.conduct import TRAIT_NAMES
 from casebase.formats.casebase_file import load_casebase, save_casebase
 from casebase.formats.recording.reader import parse_recording
@@ -97,6 +98,33 @@ def renamed(recording):
     return make
 
 
+@pytest.fixture(scope="session")
+def decided(recording):
+    """A win at frame 200, when the enemy's commander dies in the middle of the map."""
+    arena = replace(recording.arena, width=4096, height=4096)
+
+    def field(frame, health, x):
+        units = [(1, arena.commanders[0], 0, 100, 1, 50, 50), (2, arena.commanders[0], 1, health, 1, x, 256)]
+        return Observations.single(frame, np.array(units, UNIT), np.zeros(4, np.float32))
+
+    seen = Observations.joined([field(0, 100, 100), field(127, 5, 200)])
+    ending = replace(recording.ending, outcome=Outcome.WIN, frames=200)
+    won = replace(recording, arena=arena, observations=seen, ending=ending, last=field(201, 0, 256))
+    return with_our(won, decisions=[])
+
+
+@pytest.fixture
+def store(save):
+    """Puts a recording into an evaluation's folder, as that of the first policy's match with this number."""
+
+    def write(folder, recording, number, identity="abc"):
+        ending = replace(recording.ending, digest=f"{number:032}")
+        name = f"{number // 2}-{number % 2}-{identity}.cbr"
+        return save(replace(recording, ending=ending), folder / "recordings" / name)
+
+    return write
+
+
 @pytest.fixture
 def save(tmp_path):
     """Writes a recording into the test's folder."""
@@ -115,7 +143,7 @@ def save(tmp_path):
 def evaluation(tmp_path):
     """Makes an evaluation's folder, from the number of matches in 20 that each policy won."""
 
-    def make(wins, ties=False, stopped_early=False):
+    def make(wins, ties=False, stopped_early=False, fields=lambda number: {}):
         def match(policy, number):
             won = number < wins[policy]
             held = (30.0 if won else 10.0) if ties else None
@@ -131,7 +159,9 @@ def evaluation(tmp_path):
             [match for column in columns for match in column],
         )
         (folder := tmp_path / "trial").mkdir(exist_ok=True)
-        (folder / FILE_NAME).write_text(json.dumps(asdict(result)))
+        stored = asdict(result)
+        stored["matches"] = [row | fields(number % 20) for number, row in enumerate(stored["matches"])]
+        (folder / FILE_NAME).write_text(json.dumps(stored))
         return folder
 
     return make

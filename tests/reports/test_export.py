@@ -3,12 +3,14 @@ import io
 import json
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from bridge.reports.exports import RECORDING_TABLES, export_tables
 from bridge.reports.formats import as_csv
 from bridge.reports.sources import find_source
+from bridge.reports.strategy_tables import result_table
 from casebase.domain.errors import UserError
 from tests.seats import with_our
 
@@ -77,12 +79,34 @@ def test_a_case_base_is_exported(export, casebase, casebase_folder):
     assert (rows["games"], rows["weights"]) == (len(casebase.games), len(casebase.arena.unit_types))
 
 
+def test_a_strategys_results_are_those_of_the_side_that_played_it(casebase):
+    won, lost = ([match.outcome for match in casebase.matches].index(each) for each in ("win", "loss"))
+    # Two cases of one side of a match count once.
+    games, sides, strategies = np.array(
+        [(won, 0, 0), (won, 0, 0), (lost, 1, 0), (won, 1, 1), (lost, 0, -1)]
+    ).T
+    experience = replace(casebase.experience, games=games, sides=sides, strategies=strategies)
+    results = result_table(replace(casebase, experience=experience))[:3]
+    assert results[["matches", "won", "lost"]].to_numpy().tolist() == [[2, 2, 0], [1, 0, 1], [0, 0, 0]]
+    assert results["final_fitness"][0] > 0 > results["final_fitness"][1]
+
+
 def test_an_evaluation_is_exported(export, evaluation, tmp_path):
     export(evaluation({"pooled": 15, "none": 8}), "trial.csv")
     achieved = pd.read_csv(tmp_path / "trial.csv").groupby("policy")["achieved"].sum()
     assert achieved.to_dict() == {"pooled": 15, "none": 8}
     policies = pd.read_csv(tmp_path / "trial.policies.csv")
     assert policies[["rate", "loss", "crash"]].to_numpy().tolist() == [[0.75, 5, 0], [0.4, 12, 0]]
+
+
+def test_a_series_counts_once_in_the_interval_against_an_opponent(export, evaluation):
+    def width(fields):
+        (written,) = export(evaluation({"pooled": 10}, fields=fields), "a.csv", "opponents").files
+        (row,) = pd.read_csv(written.file).itertuples()
+        assert (row.games, row.achieved) == (20, 10)
+        return row.high - row.low
+
+    assert width(lambda n: {"series": 1 + n // 10, "round": 1 + n % 10}) > width(lambda n: {}) + 0.2
 
 
 @pytest.mark.parametrize(

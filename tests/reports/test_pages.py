@@ -1,12 +1,9 @@
 """The pages as a reader meets them, in headless Chromium. Any error in its console fails a test."""
 
-import os
-import shutil
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
@@ -14,30 +11,24 @@ from bridge.reports.reports import write_report
 from bridge.reports.sources import find_source
 from casebase import tables
 from casebase.domain.clock import clock_time
-from casebase.domain.observations import UNIT, Observations
+from casebase.domain.observations import UNIT, Observations, Sight
 from casebase.domain.outcomes import Outcome
 from casebase.formats.casebase_file import save_casebase
+from casebase.models.league import League, Standing
+from scripts.screenshot import chromium
 from tests.seats import with_our
 
 pytestmark = pytest.mark.browser
 
 MARKUP = "</script><!--<img src=x onerror=alert(1)>$script"
+PAGE = "a #1 100%.html"  # a link must escape it
 OWN_COLOUR, ENEMY_COLOUR = [0, 103, 165], [245, 166, 35]
-QUIET = "gpu quic background-networking component-update sync dev-shm-usage"
 
 
 @pytest.fixture(scope="module")
 def browser():
-    options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium")
-    flags = ["headless", "no-first-run", "window-size=1366,900", *(f"disable-{x}" for x in QUIET.split())]
-    for flag in flags + ["no-sandbox"] * (os.geteuid() == 0):
-        options.add_argument(f"--{flag}")
-    options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
-    # Given no driver, Selenium would download one.
-    driver = shutil.which("chromedriver") or pytest.fail("install chromium-driver")
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as chromium:
-        yield chromium
+    with chromium(1366, 900) as opened:
+        yield opened
 
 
 class Page:
@@ -70,7 +61,7 @@ class Page:
 @pytest.fixture
 def show(browser, casebase_folder, tmp_path):
     def open_page(path, fragment=""):
-        write_report(find_source(path), out := tmp_path / "page.html", casebase_folder)
+        write_report(find_source(path), out := tmp_path / PAGE, casebase_folder)
         browser.get(out.as_uri() + fragment)
         page = Page(browser)
         page.wait(lambda: page.run("return !document.body.ariaBusy"))
@@ -179,6 +170,38 @@ def test_a_tooltip_follows_its_unit_under_a_resting_pointer(show, save, recordin
     assert "40% health" in page.find("#tooltip").text
 
 
+def test_a_match_ends_with_the_commanders_death(show, save, decided):
+    page = show(save(decided))
+    page.scrub(127)
+    assert (page.find("#verdict").text, page.texts("#ending")) == ("Goal met", [])
+    assert page.texts("#standing td:last-child") == ["100%", "5%"]
+    ActionChains(page.browser).send_keys(Keys.ARROW_RIGHT).perform()
+    assert (page.frame(), page.texts("#ending")) == (200, ["The enemy's commander was destroyed"])
+    assert page.texts("#standing td:last-child") == ["100%", "0%"]
+    ActionChains(page.browser, duration=0).move_to_element(page.find("#map")).perform()
+    assert page.find("#tooltip").text == "The enemy's commander was destroyed at 0:06"
+
+
+def test_our_view_hides_what_we_did_not_see(show, save, recording):
+    kinds = tuple(replace(kind, sight=400) for kind in recording.arena.unit_types)
+    arena = replace(recording.arena, map="Divide 1", width=4096, height=4096, unit_types=kinds)
+    known, radar = Sight.OURS_KNOWN, Sight.OURS_KNOWN | Sight.OUR_RADAR
+    rows = [(0, 400, radar | Sight.OURS), (1, 370, radar | Sight.OURS), (1, 300, radar), (1, 200, known)]
+    units = np.array([(x, arena.commanders[0], side, 100, 1, x, 100) for side, x, _ in rows[::-1]], UNIT)
+    seen = replace(recording.observations[0], sizes=np.array([4]), units=units)
+    seen = replace(seen, sight=np.array([row[2] for row in rows[::-1]], np.uint8))
+    page = show(save(replace(recording, arena=arena, observations=seen)))
+
+    def enemies():
+        return [page.colour_at(x / 512, 100 / 512) == ENEMY_COLOUR for x in (370, 300, 200)]
+
+    assert (enemies(), page.find("#seen").text) == ([True] * 3, "Enemies: 1 of 3 in sight, 1 on radar")
+    ActionChains(page.browser).send_keys("v").perform()
+    assert enemies() == [True, False, False]
+    assert page.colour_at(300 / 512, 100 / 512) == [255] * 3, "a blip"
+    assert sum(page.colour_at(400 / 512, 130 / 512)) > sum(page.colour_at(400 / 512, 170 / 512)) + 100, "fog"
+
+
 def test_names_stay_text(show, save, renamed):
     page = show(save(renamed(MARKUP), "<b>.cbr"))
     assert page.texts("#facts dd").count(MARKUP) == 4
@@ -206,7 +229,7 @@ def test_a_crash_at_the_start_is_shown(show, save, recording, count):
 @pytest.mark.parametrize(("units", "stride", "is_thinned"), [(600, 20, False), (2400, 255, True)])
 def test_45_minutes_stay_under_5_mb(show, save, crowded, tmp_path, units, stride, is_thinned):
     page = show(save(crowded(units, stride)), "#44:00")
-    assert (tmp_path / "page.html").stat().st_size < 5_000_000
+    assert (tmp_path / PAGE).stat().st_size < 5_000_000
     assert ("one observation in 2" in page.find("#notices").text) == is_thinned
     assert page.texts("#standing td:nth-child(2)") == [f"{units // 2:,}"] * 2
 
@@ -229,14 +252,38 @@ def test_a_case_base(show, casebase, tmp_path):
 def test_a_filter_counts_its_rows_and_takes_a_hyphen_for_a_minus(show, casebase, casebase_folder):
     page, behind = show(casebase_folder), (tables.game_table(casebase)["final_fitness"] < -0.5).sum()
     assert page.find("#filter-count").text == "24 of 24"
-    assert set(page.texts("#games td:nth-child(3)")) == {"random (unsteered)"}
+    assert set(page.texts("#games td:nth-child(3)")) == {"random"}
     page.find("#filter").send_keys("-")
     assert 0 < behind < 24
     assert page.find("#filter-count").text == f"{behind} of 24"
 
 
 def test_a_case_base_without_an_opponent_model(show, mock_casebase):
-    assert "Not measured" in show(mock_casebase).find("#recognition-note").text
+    page = show(mock_casebase)
+    assert "Not measured" in page.find("#recognition-note").text
+    assert "Payoff table" not in page.texts("h2")
+
+
+def test_a_league(show, casebase, tmp_path):
+    first, second = casebase.experience.names[:2]
+    league = League(
+        players=[MARKUP, first, second],
+        payoffs=[[0, -0.5, 0.25], [0.5, 0, 0.1], [-0.25, -0.1, 0]],
+        meetings=[[0, 4, 0], [4, 0, 2], [0, 2, 0]],
+        mixture={second: 0.3, first: 0.7},
+        best_single=first,
+        standings=[Standing(100, {MARKUP: -0.2}), Standing(300, {MARKUP: 0.4})],
+    )
+    save_casebase(replace(casebase, league=league), tmp_path / "base")
+    page = show(tmp_path / "base")
+    assert sorted(page.texts("#results td:first-child")) == sorted(casebase.experience.names)
+    assert page.texts("#payoffs tbody tr:nth-child(2) > *") == [f"2{first}", "+0.50", "", "+0.10"]
+    assert page.texts("#payoffs .unmet") == ["+0.25", "\u22120.25"]
+    assert page.texts("#mixture td") == [f"{first} best alone", "70%", "", second, "30%", ""]
+    assert (page.texts("#strength .legend"), len(page.texts("#strength circle"))) == (
+        [f"against {MARKUP}"],
+        2,
+    )
 
 
 def test_an_evaluation_shows_rates_against_the_controls(show, evaluation):
@@ -245,7 +292,30 @@ def test_an_evaluation_shows_rates_against_the_controls(show, evaluation):
     assert len(page.texts("#rates .interval")) == 3
     assert {"against none", "+35"} <= set(page.texts("#rate-differences text"))
     assert page.texts("#outcomes td:first-child") == ["pooled", "none", MARKUP]
-    assert "Tie time" not in page.texts("h2")
+    assert not {"Tie time", "Learning over a series"} & set(page.texts("h2"))
+
+
+def test_an_evaluation_has_totals_by_opponent_and_by_round(show, evaluation):
+    def in_series(number):
+        return {"opponent": "air" if number < 12 else "pooled", "round": 1 + number // 2 % 5}
+
+    page = show(evaluation({"pooled": 15, "none": 8}, fields=in_series))
+    assert page.texts("#opponents small") == ["12 of 12", "8 of 12", "3 of 8", "0 of 8"]
+    assert len(page.texts("#rounds circle")) == 10
+    page.find("#opponents tr:last-child .link").click()
+    assert page.find("#filter-count").text == "16 of 40"
+
+
+def test_an_evaluation_leads_to_a_replay_and_back(show, evaluation, store, decided):
+    folder = evaluation({"pooled": 15})
+    store(folder, decided, 3)
+    page = show(folder)
+    assert len(page.texts("#matches a")) == 1
+    page.find("#matches tr:nth-child(4) a").click()
+    page.wait(lambda: page.texts("#verdict"))
+    assert page.find("h1").text == "Won after 0:06"
+    page.find("#back").click()
+    page.wait(lambda: page.texts("#matches a"))
 
 
 def test_an_evaluation_of_ties(show, evaluation):

@@ -1,14 +1,18 @@
 import json
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
+from bridge.reports.ending import fallen_commanders
+from bridge.reports.exports import export_tables
 from bridge.reports.match_page import match_page
 from bridge.reports.replay import replay_data
 from bridge.reports.reports import write_report
 from bridge.reports.sources import find_source
 from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Outcome
+from tests.seats import with_our
 
 
 @pytest.fixture
@@ -49,14 +53,38 @@ def test_a_replay_is_thinned_to_fit_and_keeps_both_ends(crowded):
     assert (replay["frames"][0], replay["frames"][-1]) == (0, match.observations.frames[-1])
 
 
-def test_only_a_bundled_map_has_ground(recording):
-    def ground(name, side):
-        arena = replace(recording.arena, map=name, width=side, height=side)
-        return replay_data(arena, recording.observations, 10**6)["ground"]
+def test_the_shipped_case_base_of_the_recordings_game_judges_it(
+    save, recording, casebase_folder, monkeypatch, tmp_path
+):
+    monkeypatch.setattr("bridge.reports.sources.shipped_for", {recording.arena.game: casebase_folder}.get)
+    assert write_report(find_source(save(recording)), tmp_path / "page.html").notices == []
+    assert export_tables(find_source(save(recording)), tmp_path / "a.csv", None, None).notices == []
 
-    assert ground("Lakes 1", 5120)["metal"]
-    assert ground("Lakes 1", 4096) is None
-    assert ground("Elsewhere", 5120) is None
+
+@pytest.mark.parametrize(
+    ("goal", "target", "outcome", "met"),
+    [
+        ("win", 0, "win", True),
+        ("win", 0, "timeout", False),
+        ("lose", 0, "loss", True),
+        ("lose", 0, "crash", None),
+        ("tie", 0, "timeout", True),
+        ("tie", 50, "timeout", False),
+        ("tie", 0, "win", False),
+    ],
+)
+def test_the_goal_is_judged(recording, casebase, goal, target, outcome, met):
+    ending = replace(recording.ending, outcome=Outcome(outcome), frames=100)
+    level = replace(recording, observations=recording.observations[0], ending=ending)
+    assert match_page("m", with_our(level, goal=goal, target=target), casebase).data["verdict"]["met"] is met
+
+
+def test_a_commander_falls_whether_it_is_listed_as_dead_or_gone_but_not_if_it_resigned(decided):
+    gone = replace(decided.last, sizes=np.array([1]), units=decided.last.units[:1])
+    assert fallen_commanders(decided) == [{"side": 1, "frame": 200, "x": 2048, "z": 2048}]
+    assert fallen_commanders(replace(decided, last=gone)) == [{"side": 1, "frame": 200, "x": 1600, "z": 2048}]
+    assert fallen_commanders(replace(decided, last=decided.observations[1])) == []
+    assert fallen_commanders(replace(decided, last=None)) == []
 
 
 def test_bad_paths_are_explained(report, tmp_path, mock_recordings):

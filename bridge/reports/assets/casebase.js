@@ -3,26 +3,9 @@
 const OUTCOME_LINES = { win: "own", loss: "enemy dashed" };
 const OTHER_OUTCOME_LINE = "neutral dotted";
 
-/** `lines` are [name, rows, classes]. Each row has the field `along`, an accuracy and its interval. */
 function accuracyChart(holder, lines, { along, xTitle, format, floor }) {
-  const steps = lines[0][1].map((row) => row[along]);
-  const layout = { title: `Accuracy by ${xTitle}`, height: 230, xRange: [0, largest(steps)], yRange: [floor, 1], margins: { right: 20 } };
-  holder.append(legend(lines.map(([name, , style]) => [name, style])));
-  chart(holder, layout, (plot) => {
-    const { x, y, add } = plot;
-    const points = (rows, key) => rows.map((row) => [x(row[along]), y(row[key])]);
-    yAxis(plot, percent);
-    xAxis(plot, xTitle, format);
-    for (const [, rows, style] of lines) {
-      add(path([...points(rows, "low"), ...points(rows, "high").reverse()], `area ${style}`));
-      add(path(points(rows, "accuracy"), `line ${style}`));
-    }
-    steps.forEach((step, index) => {
-      const edges = [steps[index - 1], steps[index + 1]].map((other) => x((step + (other ?? step)) / 2));
-      const readings = lines.map(([name, { [index]: row }]) => `${name}: ${percent(row.accuracy)} (${percent(row.low)} to ${percent(row.high)})`);
-      add(withTooltip(box(edges[0], y.from, edges[1], y.to, "hover"), [`At ${format(step)}`, ...readings].join("\n")));
-    });
-  });
+  const layout = { title: `Accuracy by ${xTitle}`, along, value: "accuracy", xTitle, xFormat: format };
+  lineChart(holder, lines, { ...layout, yRange: [floor, 1], yFormat: percent });
 }
 
 function showAccuracy() {
@@ -33,8 +16,8 @@ function showAccuracy() {
   accuracyChart(
     byId("accuracy"),
     [
-      ["Fitness function", where(accuracy, "predictor", "evaluation"), "own"],
-      ["Control: the dearer army", where(accuracy, "predictor", "dearer_army"), "enemy dashed"],
+      ["Fitness function", where(accuracy, "predictor", "evaluation")],
+      ["Control: the dearer army", where(accuracy, "predictor", "dearer_army")],
     ],
     {
       along: "percent",
@@ -52,8 +35,8 @@ function showAccuracy() {
   accuracyChart(
     byId("recognition"),
     [
-      ["Play style", where(recognition, "level", "play_style"), "own"],
-      ["Specific strategy", where(recognition, "level", "strategy"), "enemy dashed"],
+      ["Play style", where(recognition, "level", "play_style")],
+      ["Specific strategy", where(recognition, "level", "strategy")],
     ],
     { along: "minute", xTitle: "game time", format: (minute) => clock(minute * FRAMES_PER_MINUTE), floor: 0 },
   );
@@ -127,7 +110,7 @@ function showGames() {
   const columns = [
     { title: "Recording", key: "name", show: (name) => html("code", {}, name) },
     { title: "Map", key: "map" },
-    { title: "Opponent", key: "opponent", show: (name, game) => opponentText(name, game.style) },
+    { title: "Opponent", key: "opponent", show: (name, game) => opponentText(name, data.modelled.includes(game.style) ? game.style : "") },
     { title: "Outcome", key: "outcome" },
     { title: "Seed", key: "seed", number: true },
     { title: "Minutes", key: "minutes", number: true, show: (minutes) => minutes.toFixed(1) },
@@ -153,5 +136,5 @@ const facts = {
   Folder: data.title,
 };
 await showPage(`A case base of ${counted(data.games.length, "game")}`, facts, () => {
-  for (const show of [showAccuracy, showWeights, showCurves, showClusters, showGames, showRepertoire]) show();
+  for (const show of [showResults, showLeague, showAccuracy, showWeights, showCurves, showClusters, showGames, showRepertoire]) show();
 });

@@ -46,9 +46,9 @@ function chart(holder, { title, height, xRange, yRange = [0, 1], margins = {} },
   return root;
 }
 
-function xAxis({ x, y, add }, title, format = tickText) {
+function xAxis({ x, y, add }, title, format = tickText, leastStep = 0) {
   add(segment(x.from, y.from, x.to, y.from, "axis"));
-  for (const value of ticks(x.low, x.high, (x.to - x.from) / 55)) {
+  for (const value of ticks(x.low, x.high, Math.min((x.to - x.from) / 55, (x.high - x.low || 1) / leastStep))) {
     add(segment(x(value), y.from, x(value), y.from + 4, "axis"), label(x(value), y.from + 12, format(value)));
   }
   if (title) add(label((x.from + x.to) / 2, y.from + 28, title));
@@ -72,4 +72,46 @@ function bar(value, low, high) {
   const x = scale([low, high], [0, 100]);
   const frame = { class: "gauge", viewBox: "0 0 100 12", preserveAspectRatio: "none", "aria-hidden": true };
   return svg("svg", frame, box(0, 2, 100, 10, "shade"), box(x(0), 2, x(value), 10, `solid ${value < 0 ? "enemy" : "own"}`));
+}
+
+/** A share and its interval, for a table's cell. */
+function rateCell({ rate, low, high }, colour = "own") {
+  const x = scale([0, 1], [4, 136]);
+  const marks = [segment(4, 6, 136, 6, "grid"), segment(x(low), 6, x(high), 6, `line ${colour}`), svg("circle", { cx: x(rate), cy: 6, r: 3.5, class: `solid ${colour}` })];
+  const cell = html("span", { class: "rate" }, html("b", {}, percent(rate)), svg("svg", { class: "gauge", "aria-hidden": true }, marks));
+  return withTooltip(cell, `95% interval: ${percent(low)} to ${percent(high)}`);
+}
+
+const LINE_STYLES = ["own", "enemy dashed", "neutral dotted", "green", "purple dashed", "neutral"];
+
+/**
+ * `lines` are [name, rows]. Each row has the fields `along` and `value`, and perhaps the interval `low` to `high`.
+ * `counts` marks an axis whose values are whole and few, and which therefore gets a dot for each row.
+ */
+function lineChart(holder, lines, { title, along, value, xTitle, xFormat, xStart = 0, yRange, yFormat, counts = false }) {
+  const steps = [...new Set(lines.flatMap(([, rows]) => rows.map((row) => row[along])))].sort((a, b) => a - b);
+  const style = (index) => LINE_STYLES[index % LINE_STYLES.length];
+  const reading = (row) => yFormat(row[value]) + ("low" in row ? ` (${yFormat(row.low)} to ${yFormat(row.high)})` : "");
+  holder.append(legend(lines.map(([name], index) => [name, style(index)])));
+  chart(holder, { title, height: 230, xRange: [xStart, steps.at(-1)], yRange, margins: { right: 20 } }, (plot) => {
+    const { x, y, add } = plot;
+    const points = (rows, key) => rows.map((row) => [x(row[along]), y(row[key])]);
+    yAxis(plot, yFormat);
+    xAxis(plot, xTitle, xFormat, counts ? 1 : 0);
+    lines.forEach(([, rows], index) => {
+      if ("low" in rows[0]) add(path([...points(rows, "low"), ...points(rows, "high").reverse()], `area ${style(index)}`));
+      add(path(points(rows, value), `line ${style(index)}`));
+      if (counts) add(points(rows, value).map(([cx, cy]) => svg("circle", { cx, cy, r: 3, class: `solid ${style(index)}` })));
+    });
+    steps.forEach((step, index) => {
+      const edges = [(step + (steps[index - 1] ?? xStart)) / 2, (step + (steps[index + 1] ?? step)) / 2].map(x);
+      const readings = lines.flatMap(([name, rows]) => rows.filter((row) => row[along] === step).map((row) => `${name}: ${reading(row)}`));
+      add(withTooltip(box(edges[0], y.from, edges[1], y.to, "hover"), [`${xFormat(step)} (${xTitle})`, ...readings].join("\n")));
+    });
+  });
+}
+
+/** [value, its rows] for each value of `key`, in the order in which they first appear. */
+function grouped(rows, key) {
+  return [...new Set(rows.map((row) => row[key]))].map((value) => [value, rows.filter((row) => row[key] === value)]);
 }

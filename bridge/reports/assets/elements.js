@@ -74,8 +74,8 @@ function table(columns, rows) {
   return html("table", {}, html("thead", {}, html("tr", {}, heads)), html("tbody", {}, body));
 }
 
-/** A table that sorts by a click on a heading, and shows only the rows with every word typed in `filter`. */
-function sortableTable(columns, rows, filter) {
+/** A table that sorts by a click on a heading, and shows the rows with every word in `filter` that `keeps` accepts. */
+function sortableTable(columns, rows, filter, keeps = () => true) {
   const node = table(columns, rows);
   const lines = [...node.tBodies[0].rows].map((line, index) => ({ line, row: rows[index] }));
   const heads = [...node.tHead.rows[0].cells];
@@ -91,24 +91,24 @@ function sortableTable(columns, rows, filter) {
       for (const { line } of lines) node.tBodies[0].append(line);
     });
   });
-  if (filter) connectFilter(filter, [...node.tBodies[0].rows]);
+  if (filter) connectFilter(filter, lines, keeps);
   return node;
 }
 
-function connectFilter(filter, lines) {
+function connectFilter(filter, lines, keeps) {
   // Numbers are shown with a minus sign, which no keyboard has.
   const plain = (text) => text.toLowerCase().replaceAll("−", "-");
   const count = html("output", { id: `${filter.id}-count`, class: "count" });
   const apply = () => {
     const words = plain(filter.value).split(/\s+/);
-    for (const line of lines) {
+    for (const { line, row } of lines) {
       const text = plain([...line.cells].map((cell) => cell.textContent).join(" "));
-      line.hidden = !words.every((word) => text.includes(word));
+      line.hidden = !(keeps(row) && words.every((word) => text.includes(word)));
     }
-    count.textContent = `${whole(lines.filter((line) => !line.hidden).length)} of ${whole(lines.length)}`;
+    count.textContent = `${whole(lines.filter(({ line }) => !line.hidden).length)} of ${whole(lines.length)}`;
   };
   filter.before(count);
-  filter.addEventListener("input", apply);
+  filter.parentNode.addEventListener("input", apply);
   apply();
 }
 

@@ -88,18 +88,24 @@ function showTables() {
     { title: "Units a minute", key: "units_per_minute", number: true, show: oneDecimal },
   ];
   byId("outcomes").append(table(outcomeColumns, data.policies));
+  const watch = (href) => html("a", { href, class: "word" }, "▶ Replay");
   const matchColumns = [
+    ...(data.matches.some((row) => row.replay) ? [{ title: "", key: "replay", show: watch }] : []),
     { title: "Policy", key: "policy" },
     { title: "Opponent", key: "opponent" },
     { title: "Outcome", key: "outcome", show: (outcome, row) => outcome + (row.policy_error ? ", policy error" : "") },
     { title: "Achieved", key: "achieved", show: yesOrNo },
+    ...(hasSeries ? [{ title: "Series", key: "series", number: true }, { title: "Round", key: "round", number: true }] : []),
     { title: "Seed", key: "seed", number: true },
     { title: "Team", key: "team", number: true },
     { title: "Length", key: "frames", number: true, show: clock },
     ...(hasTies ? [{ title: "Tie minutes", key: "tie_minutes", number: true, show: oneDecimal }] : []),
     { title: "Units built", key: "units_built", number: true },
   ];
-  byId("matches").append(sortableTable(matchColumns, data.matches, byId("filter")));
+  const against = byId("against");
+  against.append(...grouped(data.opponents, "opponent").map(([name]) => html("option", { value: name }, name)));
+  const keeps = (row) => ["", row.opponent].includes(against.value);
+  byId("matches").append(sortableTable(matchColumns, data.matches, byId("filter"), keeps));
 }
 
 const facts = {
@@ -116,5 +122,5 @@ await showPage(headline, facts, () => {
   if (setup.stopped_early) {
     addNotice("The evaluation stopped as soon as the difference was clear, which tends to overstate its size.");
   }
-  for (const show of [showRates, showTies, showTables]) show();
+  for (const show of [showRates, showTies, showRounds, showOpponents, showTables]) show();
 });

@@ -9,6 +9,7 @@ class Player {
 
   constructor(end) {
     this.end = end;
+    this.stops = [...new Set([...series.frame, end])];
   }
 
   /** Two decisions can share a frame, so one may be named. */
@@ -32,7 +33,7 @@ class Player {
 
   step(observations) {
     this.pause();
-    this.seek(series.frame[clamp(stepAt(this.frame) + observations, 0, series.frame.length - 1)] ?? 0);
+    this.seek(this.stops[clamp(lastAtMost(this.stops, this.frame) + observations, 0, this.stops.length - 1)]);
   }
 
   toggle() {
@@ -70,6 +71,8 @@ function controlsView(player) {
     ArrowRight: () => player.step(1),
     "[": () => player.back(),
     "]": () => player.choose(player.decision + 1),
+    v: () => byId("own-sight").click(),
+    V: () => byId("own-sight").click(),
   };
   // They work wherever the focus is. A button still has Enter, and the menu has the up and down arrows.
   for (const type of ["keydown", "keyup"]) {
@@ -86,7 +89,7 @@ function controlsView(player) {
   };
 }
 
-function standingView(holder) {
+function standingView(holder, player) {
   const columns = [
     { title: "Units", key: "units", show: whole },
     { title: "Combat", key: "combat_units", show: whole },
@@ -97,23 +100,37 @@ function standingView(holder) {
   const names = SIDE_NAMES.map((name, side) => [sideIcon(side), ` ${name}`]);
   let shown = null;
   return (frame) => {
-    const step = stepAt(frame);
+    const isOver = data.last && frame >= player.end;
+    const step = isOver ? Infinity : stepAt(frame);
     if (step === shown) return;
     shown = step;
     const rows = ["own", "enemy"].map((prefix, side) => ({
       side,
-      ...Object.fromEntries(columns.map(({ key }) => [key, series[`${prefix}_${key}`][step]])),
+      ...Object.fromEntries(columns.map(({ key }) => [key, isOver ? data.last[`${prefix}_${key}`] : series[`${prefix}_${key}`][step]])),
     }));
     holder.replaceChildren(table([{ title: "", key: "side", show: (side) => names[side] }, ...columns], rows));
   };
 }
 
+/** Says on the map how the match ended, in the half where no commander fell. */
+function endingView(banner, player, headline) {
+  banner.textContent = data.fallen.length > 1 ? "Both commanders were destroyed" : (data.fallen.map(wreckText)[0] ?? headline);
+  banner.classList.toggle("low", data.fallen.some((wreck) => wreck.z < data.replay.height / 2));
+  return (frame) => (banner.hidden = player.end === 0 || frame < player.end);
+}
+
+function verdictText() {
+  const { met, held } = data.verdict;
+  if (met === null) return match.goal === "tie" && !data.judged ? "No case base to judge the tie" : "";
+  return `Goal ${met ? "met" : "not met"}${held === null || met ? "" : `: held until ${clock(held)}`}`;
+}
+
 /** An address that ends in #12:30 opens the match at that time. */
-function frameInAddress() {
+function frameInAddress(end) {
   const [, minutes = 0, seconds = 0] = location.hash.match(/^#(\d+):(\d\d)$/) ?? [];
   const start = minutes * FRAMES_PER_MINUTE + seconds * FRAMES_PER_SECOND;
-  // A time is shown without its fraction, so it stands for the decision or the observation within that second.
-  const moments = [...data.decisions.map(({ frame }) => frame), ...series.frame];
+  // A time is shown without its fraction, so it stands for the end, the decision or the observation within that second.
+  const moments = [end, ...data.decisions.map(({ frame }) => frame), ...series.frame];
   return moments.find((frame) => start <= frame && frame < start + FRAMES_PER_SECOND) ?? start;
 }
 
@@ -142,18 +159,22 @@ const facts = {
 
 await showPage(headline, facts, async () => {
   const player = new Player(series.frame.length ? Math.max(series.frame.at(-1), match.frames) : 0);
-  byId("shapes").append(...shapeLegend(data.replay));
+  byId("shapes").append(...shapeLegend(data));
+  byId("sketch").hidden = !data.ground.isSketch;
+  if (verdictText()) byId("lead").append(html("span", { id: "verdict", class: data.verdict.met ? "met" : "" }, verdictText()));
+  if (data.evaluation) byId("lead").prepend(html("a", { id: "back", href: data.evaluation }, "← Evaluation"));
   player.views.push(
     controlsView(player),
     addressView(player),
     decisionsView(byId("decisions"), byId("decision"), player),
-    await mapView(byId("map"), data.replay),
+    endingView(byId("ending"), player, headline),
+    await mapView(byId("map"), byId("own-sight"), data),
   );
   if (series.frame.length) {
-    player.views.push(standingView(byId("standing")), curveView(byId("curve"), player), opponentView(byId("opponent"), player));
+    player.views.push(standingView(byId("standing"), player), curveView(byId("curve"), player), opponentView(byId("opponent"), player));
   } else {
     for (const id of ["curve", "opponent"]) byId(id).closest("section").hidden = true;
   }
-  addEventListener("hashchange", () => player.seek(frameInAddress()));
-  player.seek(frameInAddress());
+  addEventListener("hashchange", () => player.seek(frameInAddress(player.end)));
+  player.seek(frameInAddress(player.end));
 });

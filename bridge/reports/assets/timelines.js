@@ -1,7 +1,8 @@
 // The charts of a match over game time. They share one time axis, and dragging on them seeks.
 
 const { series } = data;
-const TIMELINE_MARGINS = { left: 92, right: 42, top: 20, bottom: 22 };
+const LONGEST_NAME = clamp(largest(data.opponent.map(({ name }) => name.length)), 12, innerWidth > 900 ? 30 : 14);
+const TIMELINE_MARGINS = { left: 20 + 6.2 * LONGEST_NAME, right: 42, top: 20, bottom: 22 };
 const stepAt = (frame) => Math.max(lastAtMost(series.frame, frame), 0);
 const overTime = (values, x, y) => values.map((value, step) => [x(series.frame[step] / FRAMES_PER_MINUTE), y(value)]);
 
@@ -66,7 +67,7 @@ function curveView(holder, player) {
       add(band.map((edge) => segment(x.from, y(edge), x.to, y(edge), "axis dashed")));
       add(label(x.to + 6, y(target), "tie", "start"));
     }
-    add(label(0, y.to + 6, "ahead", "start"), label(0, y.from - 6, "behind", "start"));
+    add(label(x.from - 94, y.to + 6, "ahead", "start"), label(x.from - 94, y.from - 6, "behind", "start"));
     for (const [bound, side] of [[Math.min, "own"], [Math.max, "enemy"]]) {
       const edge = points.map(([across, down]) => [across, bound(down, y(0))]);
       add(path([[points[0][0], y(0)], ...edge, [points.at(-1)[0], y(0)]], `area ${side}`));
@@ -96,7 +97,7 @@ function curveView(holder, player) {
 function opponentView(holder, player) {
   const rows = data.opponent;
   if (!rows.length) {
-    const cause = data.judged ? "The case base was built without named opponents" : "The case base is of another game";
+    const cause = data.judged ? "The case base has too few kinds of opponent" : "The case base is of another game";
     holder.append(html("p", {}, `${cause}, so there is no model to show.`));
     return () => {};
   }
@@ -109,7 +110,7 @@ function opponentView(holder, player) {
       const reading = label(x.to + 40, middle, "", "end", weight);
       add(box(x.from, level.from, x.to, level.to, "shade"), reading);
       add(path([[points[0][0], level.from], ...points, [points.at(-1)[0], level.from]], `enemy ${isStyle ? "solid" : "soft"}`));
-      add(withTooltip(label(isStyle ? 0 : 10, middle, shortened(name, 12), "start", weight), name));
+      add(withTooltip(label(isStyle ? 0 : 10, middle, shortened(name, LONGEST_NAME), "start", weight), name));
       return reading;
     });
     return (frame) => {

@@ -1,0 +1,51 @@
+// The strategies on a case base's page: their results, and the league in which `train` found them.
+
+function showResults() {
+  const counts = { matches: "Matches", won: "Won", lost: "Lost", undecided: "Undecided" };
+  const columns = [
+    { title: "Strategy", key: "strategy" },
+    { title: "Share won", key: "rate", show: (_, row) => rateCell(row) },
+    ...Object.entries(counts).map(([key, title]) => ({ title, key, number: true, show: whole })),
+    { title: "Mean final fitness", key: "final_fitness", number: true, show: (fitness) => signed(fitness) },
+  ];
+  byId("results").append(sortableTable(columns, data.results.toSorted((a, b) => b.rate - a.rate || b.final_fitness - a.final_fitness)));
+}
+
+function payoffCell({ player, against, payoff, matches }) {
+  const cell = html("td", { class: `${payoff < 0 ? "enemy" : "own"} ${matches ? "" : "unmet"}` }, signed(payoff, 2));
+  cell.style.setProperty("--strength", percent(0.45 * Math.min(Math.abs(payoff), 1)));
+  const basis = matches ? `from ${counted(matches, "match", "matches")}` : "estimated: they have not met";
+  return withTooltip(cell, `${player} against ${against}\n${signed(payoff, 2)}, ${basis}`);
+}
+
+function showPayoffs() {
+  const players = grouped(data.payoffs, "player");
+  const heads = players.map(([name], index) => withTooltip(html("th", { scope: "col" }, String(index + 1)), name));
+  const rows = players.map(([name, pairs], index) => {
+    const cells = pairs.map(payoffCell).toSpliced(index, 0, html("td"));
+    return html("tr", {}, html("th", { scope: "row" }, html("span", {}, String(index + 1)), name), cells);
+  });
+  byId("payoffs").append(html("table", {}, html("thead", {}, html("tr", {}, html("th"), heads)), html("tbody", {}, rows)));
+}
+
+function showMixture() {
+  const columns = [
+    { title: "Strategy", key: "strategy", show: (name, row) => [name, row.best_single ? html("small", {}, " best alone") : ""] },
+    { title: "Share", key: "share", number: true, show: percent },
+    { title: "", key: "share", show: (share) => bar(share, 0, 1) },
+  ];
+  byId("mixture").append(table(columns, data.mixture.toSorted((a, b) => b.share - a.share)));
+}
+
+function showStrength() {
+  const lines = grouped(data.strength, "against").map(([name, rows]) => [`against ${name}`, rows]);
+  if (!lines.length) return byId("strength").append(html("p", {}, "The training stopped before its search had found a strategy."));
+  const layout = { title: "Strength over training", along: "matches", value: "payoff", xTitle: "matches played", xFormat: whole };
+  lineChart(byId("strength"), lines, { ...layout, yRange: [-1, 1], yFormat: (payoff) => signed(payoff, 2), counts: true });
+}
+
+function showLeague() {
+  byId("no-league").hidden = data.payoffs.length > 0;
+  for (const section of document.querySelectorAll(".league")) section.hidden = !data.payoffs.length;
+  if (data.payoffs.length) for (const show of [showPayoffs, showMixture, showStrength]) show();
+}

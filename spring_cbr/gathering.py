@@ -33,7 +33,7 @@ def collect(
     """Plays `games` matches, and keeps a recording of each in `folder`. It resumes from that folder."""
     specs = plan_collection(
         options, games, strategies, [str(each) for each in listed(maps)], policy, opponent
-    )  # type: ignore[arg-type]
+    )
     return collection.collect(user_path(folder), specs, Resources(jobs, scheduler), warn, lambda *_: None)
 
 

@@ -1,8 +1,10 @@
 """A name for a match that changes with whatever could change its result. Reusing a stored match rests on it."""
 
 import json
+import math
 import sys
 from collections.abc import Callable
+from dataclasses import astuple
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -19,7 +21,17 @@ from casebase.policies.base import Policy, is_built_in
 
 # Version 1 named no build, so a match stored under it cannot be shown to be the same, and is played again.
 VERSION = 2
-_APART_FROM_PLAY = {"cli", "reports", "tournaments", "training", "calibration", "tables.py"}
+_APART_FROM_PLAY = {
+    "cli",
+    "reports",
+    "tournaments",
+    "training",
+    "reproduction",
+    "comparisons",
+    "demos",
+    "calibration",
+    "tables.py",
+}
 
 
 def _code_build() -> str:
@@ -70,7 +82,12 @@ class Identities:
 
     def _steering(self, aai: AAI) -> dict[str, Any]:
         settings = aai.settings
-        return {
+        unusual = {
+            "play_out": aai.play_out < math.inf and str(aai.play_out),
+            "sight": aai.sight != "all" and aai.sight,
+            "memory": aai.memory and aai.policy and [astuple(each) for each in aai.memory.encounters()],
+        }
+        return {name: value for name, value in unusual.items() if value} | {
             "parameters": {name: float(value) for name, value in aai.parameters.items()},
             "policy": aai.policy and self._policy(aai.policy),
             "goal": aai.goal.value,

@@ -10,7 +10,7 @@ from pathlib import Path
 from bridge.matches.spec import MatchSpec
 from bridge.matches.steering import adviser_for
 from bridge.service.guard import Guard
-from casebase.domain.recording import Recording
+from casebase.domain.recording import Decision, Recording
 from casebase.formats.recording.reader import load_recording
 from casebase.policies.base import is_built_in
 
@@ -25,15 +25,21 @@ def decides_alike(spec: MatchSpec, stored: Path) -> bool:
 
 
 def _seat_decides_alike(spec: MatchSpec, seat: int, recording: Recording) -> bool:
-    aai, played = spec.served[seat], recording.seats[seat]
-    first_frame, parameters = played.strategies[0]
-    seed = spec.policy_seed(seat)
+    return replayed(spec, seat, recording) == recording.seats[seat].decisions
+
+
+def replayed(spec: MatchSpec, seat: int, recording: Recording) -> list[Decision] | None:
+    """What the seat's policy decides when it is shown the stored match to its end. None if it fails."""
+    aai, (first_frame, parameters) = spec.served[seat], recording.seats[seat].strategies[0]
+    seed, opponent = spec.policy_seed(seat), spec.seats[1 - seat].controller.name
     adviser = adviser_for(
-        aai, recording.arena, recording.defaults, parameters, seed, lambda _: None, first_frame
+        aai, recording.arena, recording.defaults, parameters, seed, lambda _: None, first_frame, opponent
     )
     seen = recording.observations.mirrored() if seat else recording.observations
     with closing(Guard(adviser, aai.timeout)) as guard:
         decisions = guard.ask(None)
         for step in range(len(seen)):
             decisions += guard.ask(seen[step])
-        return not guard.error and decisions == played.decisions
+        if ending := recording.ending:
+            guard.finish(ending.outcome.for_the_enemy if seat else ending.outcome)
+        return None if guard.error else decisions

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from bridge.batches.seeds import training_seeds
 from bridge.matches.opponents import opponents
-from bridge.matches.options import MatchOptions
+from bridge.matches.options import MatchOptions, PolicyLike
 from bridge.matches.planning import checked_field, factions
 from bridge.matches.seats import AAI, NO_POLICY
 from bridge.matches.spec import MatchSpec, duel
@@ -41,8 +41,8 @@ def plan_collection(
     games: int,
     strategies: str | None = None,
     maps: Sequence[str] = (),
-    policy: str | None = None,
-    opponent: str | None = None,
+    policy: "PolicyLike | None" = None,
+    opponent: "PolicyLike | None" = None,
 ) -> list[MatchSpec]:
     """The last three stand for those of `options`, whose defaults here depend on `strategies`."""
     strategies = strategies or ("default" if policy else "paper")
@@ -50,6 +50,10 @@ def plan_collection(
         raise UserError(f"--strategies is {strategies!r}. Use one of {', '.join(_KINDS)}.")
     if policy and strategies == "explore":
         raise UserError("--strategies explore is a policy of its own. Leave out --policy.")
+    if options.memory is not None:
+        raise UserError(
+            "`collect` plays its matches side by side, so it has no memory. Use `evaluate --memory`."
+        )
     own_policy, draw, usual_opponent = _KINDS[strategies]
     options = replace(options, policy=policy or own_policy, opponent=opponent or usual_opponent)
     fields = [checked_field(replace(options, map=name)) for name in maps or [str(options.map)]]

@@ -9,13 +9,17 @@ import typer
 from bridge.cli.build import build
 from bridge.cli.calibrate import calibrate
 from bridge.cli.collect import collect
+from bridge.cli.compare import compare
+from bridge.cli.copy_game import copy_game
 from bridge.cli.evaluate import evaluate
 from bridge.cli.export import export
 from bridge.cli.grid import grid
 from bridge.cli.install import install
+from bridge.cli.memory import memory
 from bridge.cli.output import say
 from bridge.cli.play import play
 from bridge.cli.report import report
+from bridge.cli.reproduce import reproduce
 from bridge.cli.serve import serve
 from bridge.cli.setup import doctor, setup
 from bridge.cli.strategy import strategy
@@ -64,7 +68,11 @@ app.command()(export)
 app.command()(evaluate)
 app.command()(serve)
 app.command()(install)
+app.command()(memory)
 app.command()(strategy)
+app.command()(reproduce)
+app.command()(copy_game)
+app.command()(compare)
 app.command()(grid)
 app.command()(calibrate)
 app.command()(setup)

@@ -1,5 +1,7 @@
 """`spring-cbr evaluate`."""
 
+import os
+from collections import defaultdict
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -35,6 +37,10 @@ def evaluate(
     stop_early: Annotated[
         bool, typer.Option("--stop-early", help="Stop once the first two policies clearly differ.")
     ] = False,
+    series: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="K", help="Play series of K matches, each from an empty memory."),
+    ] = None,
     scheduler: Scheduler = None,
     as_json: Json = False,
 ) -> None:
@@ -46,17 +52,20 @@ def evaluate(
       spring-cbr evaluate --opponent pool --policy pooled --policy fixed --stop-early
     """
     from bridge.batches.executors import Resources
+    from bridge.matches.policies import listed_policies
     from bridge.tournaments import run
     from casebase.formats.paths import user_path
 
     reserve_stdout()
     typed = policies or [DEFAULT_POLICY]
     names = [
-        name.strip() for given in typed for name in ([given] if Path(given).is_file() else given.split(","))
+        name.strip()
+        for given in typed
+        for name in ([given] if os.path.isfile(given) else listed_policies(given))  # noqa: PTH113
     ]
     if len(names) == 1 and not alone:
         names.append("none")
-    tournament = run.Tournament(names, options, games, stop_early)
+    tournament = run.Tournament(names, options, games, stop_early, series)
     with resumable(), progress("matches") as advance:
         result = run.evaluate(tournament, user_path(out), Resources(jobs, scheduler), say, advance)
     if as_json:
@@ -94,3 +103,20 @@ def _print(result: "EvaluationResult") -> None:
     lead = f"{result.policies[0].policy} leads by ({'minutes' if is_tie else 'points'})"
     measures = ["Achieved", "Rate (95%)", *["Tie minutes"] * is_tie, *[lead] * bool(gaps)]
     print_table(["Policy", *measures, "Outcomes"], rows)
+    if (result.matches[-1].series or 0) > 1:
+        _print_rounds(result)
+
+
+def _print_rounds(result: "EvaluationResult") -> None:
+    achieved = defaultdict[tuple[int, str], list[bool]](list)
+    for match in result.matches:
+        achieved[match.round, match.policy].append(match.achieved)
+    policies = [score.policy for score in result.policies]
+    show("")
+    print_table(
+        ["Round", *policies],
+        [
+            [str(round), *(f"{sum(met := achieved[round, policy])}/{len(met)}" for policy in policies)]
+            for round in sorted({round for round, _ in achieved})
+        ],
+    )

@@ -34,10 +34,15 @@ Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Maps = Annotated[
     list[str] | None,
     Option(
-        "--map", metavar="NAME|PATH", help="A map's name or archive; repeat for several. [default: Divide]"
+        "--map",
+        metavar="NAME|PATH",
+        help="A map's name, archive or description; repeat for several. [default: Divide]",
     ),
 ]
-Casebase = Annotated[Path | None, Option(metavar="DIR", help="From `build`. [default: the bundled one]")]
+Casebase = Annotated[
+    Path | None,
+    Option(metavar="DIR", help="From `train` or `build`. [default: the one shipped for the game]"),
+]
 Games = Annotated[int, Option(min=1, metavar="N", help="The number of matches.")]
 Jobs = Annotated[
     int | None, Option(min=1, metavar="N", help="Matches at a time. [default: one for each core]")

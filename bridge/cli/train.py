@@ -30,7 +30,8 @@ def train(
         bool, typer.Option("--from-scratch", help="Start from no known strategy.")
     ] = False,
     casebase: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Start from this one's strategies.")
+        Path | None,
+        typer.Option(metavar="DIR", help="Extend this one. [default: the one shipped for the game]"),
     ] = None,
     strategy_files: Annotated[
         list[Path] | None, typer.Option("--strategy", metavar="FILE", help="Start from it; may be repeated.")

@@ -1,7 +1,7 @@
 """From `--opponent` to the opponent of each match."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
@@ -11,12 +11,12 @@ from bridge.engine.plugin import BOT_NAME
 from bridge.matches.options import MatchOptions, PolicyLike
 from bridge.matches.seats import AAI, CALLER, Controller, LuaAI, SkirmishAI
 from bridge.matches.spec import Field
-from bridge.matches.steering import steered
+from bridge.matches.steering import as_text, steered
 from casebase.domain.errors import UserError
 from casebase.domain.recording import UNSTEERED
 from casebase.formats.paths import user_path
 from casebase.strategies.draws import random_paper_strategy
-from casebase.strategies.files import read_strategy
+from casebase.strategies.files import checked_strategy, read_strategy, strategy_name
 from casebase.strategies.styles import STYLES, TRAINING_STYLES
 
 POLICY_PREFIX = "policy:"
@@ -40,9 +40,14 @@ class Rota:
 
 def opponents(options: MatchOptions, field: Field) -> Rota:
     given = options.opponent
+    if isinstance(given, Mapping):
+        strategy = checked_strategy(given)
+        return Rota.of(AAI(strategy_name(strategy), strategy))
     if not isinstance(given, str | PurePath) or given == CALLER:
         return Rota.of(_under_policy(given, options))
     if (name := str(given)).casefold().startswith(POLICY_PREFIX):
+        if name.casefold() == POLICY_PREFIX:
+            raise UserError("--opponent policy: lacks the policy's name. Write it as in policy:pooled.")
         return Rota.of(_under_policy(name[len(POLICY_PREFIX) :], options))
     if (options.opponent_goal, options.opponent_target, options.opponent_casebase) != (None, None, None):
         raise UserError(
@@ -59,6 +64,9 @@ def _under_policy(policy: PolicyLike, options: MatchOptions) -> AAI:
         policy=policy,
         casebase=options.opponent_casebase,
         policy_timeout=options.policy_timeout,
+        game=options.game,
+        map=options.map,
+        data_dirs=options.data_dirs,
     )
     aai = steered(theirs, flag="--opponent-")
     return replace(aai, name=POLICY_PREFIX + aai.name)
@@ -80,7 +88,7 @@ def _single(name: str, field: Field) -> Controller:
     if key in STYLES:
         return AAI(key, STYLES[key].parameters, style=key, play_style=STYLES[key].play_style)
     if path.is_file() or len(path.parts) > 1:
-        return AAI(path.name, read_strategy(path))
+        return AAI(as_text(path.name), read_strategy(path))
     lua_ais = stage_for(find_content(field.game, field.map, field.data_folders), headless=True).lua_ais
     bots = {
         bot: version
@@ -95,7 +103,7 @@ def _single(name: str, field: Field) -> Controller:
     if key in known:
         return known[key]
     if path.suffix:
-        return AAI(path.name, read_strategy(path))
+        return AAI(as_text(path.name), read_strategy(path))
     raise UserError(
         f"no opponent is named {name!r}. Use aai, random, pool, a style ({', '.join(STYLES)}), a strategy file, "
         f"policy:NAME, or an AI that is installed or comes with the game ({', '.join(sorted([*bots, *lua_ais]))})."

@@ -1,19 +1,37 @@
 """The options of a match, each declared once for the commands and the Python interface. Light to import."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
-from bridge.defaults import DEFAULT_GAME, DEFAULT_MAP, DEFAULT_MINUTES, DEFAULT_POLICY, DEFAULT_POLICY_TIMEOUT
+from bridge.defaults import (
+    DEFAULT_GAME,
+    DEFAULT_MAP,
+    DEFAULT_MINUTES,
+    DEFAULT_PLAY_OUT,
+    DEFAULT_POLICY,
+    DEFAULT_POLICY_TIMEOUT,
+    DIFFICULTIES,
+)
 
 if TYPE_CHECKING:
+    from casebase.models.casebase import CaseBase
     from casebase.policies.base import Policy
 
-PathLike: TypeAlias = str | Path
-PolicyLike: TypeAlias = "str | Path | type[Policy]"
 
-POLICY_HELP = "pooled, paper, fixed, random, none, unmodelled, a strategy file, or your own as module:Class."
+class LoadedCaseBase(Protocol):
+    @property
+    def stored(self) -> "CaseBase": ...
+
+
+PathLike: TypeAlias = str | Path
+PolicyLike: TypeAlias = "str | Path | type[Policy] | Mapping[str, float]"
+
+POLICY_HELP = (
+    "pooled, paper, paper-held, paper-all, fixed, random, none, unmodelled, a strategy file, "
+    "or your own as module:Class or module:Class(name=1)."
+)
 OPPONENT_HELP = (
     "aai, random, pool, a style such as rush, a strategy file, policy:NAME, "
     "an installed AI such as KAIK, or a Lua AI of the game's such as DAI."
@@ -45,8 +63,26 @@ class MatchOptions:
     target: float | None = _option(
         None, float, "F", "The fitness to hold. 0 is level, 10 a two-to-one favourite."
     )
+    difficulty: str | float | None = _option(
+        None,
+        str,
+        "LEVEL",
+        f"Hold a game at this level, then play it out: {', '.join(DIFFICULTIES)}, or 0 to 100.",
+    )
+    play_out: float | None = _option(
+        None,
+        float,
+        "M",
+        f"The minute at which a held game is played out. [default: {DEFAULT_PLAY_OUT:g} with --difficulty]",
+    )
     policy: PolicyLike = _option(DEFAULT_POLICY, str, "NAME|FILE", POLICY_HELP)
-    casebase: PathLike | None = _option(None, Path, "DIR", "From `build`. [default: the bundled one]")
+    casebase: PathLike | LoadedCaseBase | None = _option(
+        None, Path, "DIR", "From `train` or `build`. [default: the one shipped for the game]"
+    )
+    sight: str | None = _option(
+        None, str, "own|all", "What the policy is shown. [default: all, but own when it plays a human to win]"
+    )
+    memory: PathLike | None = _option(None, Path, "DIR", "Learn from match to match, in this folder.")
     settings: PathLike | None = _option(None, Path, "FILE", "From `calibrate`.")
     policy_timeout: float = _option(
         DEFAULT_POLICY_TIMEOUT, float, "S", "Seconds that your own policy may take for one answer."
@@ -58,14 +94,19 @@ class MatchOptions:
     )
     opponent_goal: str | None = _option(None, str, _GOALS, "As --goal, for --opponent policy:NAME.")
     opponent_target: float | None = _option(None, float, "F", "As --target, for --opponent policy:NAME.")
-    opponent_casebase: PathLike | None = _option(
-        None, Path, "DIR", "For --opponent policy:NAME. [default: the bundled one]"
+    opponent_casebase: PathLike | LoadedCaseBase | None = _option(
+        None, Path, "DIR", "For --opponent policy:NAME. [default: the one shipped for the game]"
     )
     seed: int = _option(0, int, "N", "The same seed plays the same matches.")
     team: int = _option(0, int, "0|1", "Our start position.")
-    game: PathLike = _option(DEFAULT_GAME, str, "NAME|PATH", "A game's name, or its .sdd, .sdz or .sd7.")
+    game: PathLike = _option(
+        DEFAULT_GAME, str, "NAME|PATH", "A game's name, its .sdd, .sdz or .sd7, or a folder from `copy-game`."
+    )
     map: PathLike = _option(
-        DEFAULT_MAP, str, "NAME|PATH", "A map's name or archive. Bundled: Divide, Steppe, Lakes."
+        DEFAULT_MAP,
+        str,
+        "NAME|PATH",
+        "A map's name, archive or .toml description. Bundled: Divide, Steppe, Lakes.",
     )
     data_dirs: Sequence[PathLike] = _option(
         (), list[Path], "DIR", "A Spring data folder to search; may be repeated.", "--data-dir"
@@ -75,7 +116,18 @@ class MatchOptions:
     speed: float | None = _option(None, float, "X", "Times real time. [default: as fast as is fair]")
 
 
-STEERING_OPTIONS = ("goal", "target", "policy", "casebase", "settings", "policy_timeout")
+STEERING_OPTIONS = (
+    "goal",
+    "target",
+    "difficulty",
+    "play_out",
+    "policy",
+    "casebase",
+    "sight",
+    "memory",
+    "settings",
+    "policy_timeout",
+)
 # A batch picks the start positions itself, and plays as fast as it can.
 SINGLE_MATCH_OPTIONS = ("team", "speed")
 ENGINE_OPTIONS = ("game", "map", "data_dirs", "aai_config", "side", "opponent_side", "speed")

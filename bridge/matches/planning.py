@@ -1,14 +1,13 @@
 """Checks a match's options, and turns them into its specification."""
 
 from numbers import Integral
-from pathlib import PurePath
 
 from bridge.matches.opponents import opponents
 from bridge.matches.options import MatchOptions
 from bridge.matches.seats import Human
 from bridge.matches.spec import Field, MatchSpec, duel
 from bridge.matches.start import UNLIMITED_SPEED
-from bridge.matches.steering import steered
+from bridge.matches.steering import data_folders, steered
 from casebase.domain.errors import UserError
 from casebase.formats.paths import user_path
 from casebase.strategies.aai_config import read_aai_config
@@ -22,11 +21,10 @@ def checked_field(options: MatchOptions) -> Field:
         raise UserError(
             f"--max-minutes is {options.max_minutes:g}. Give game minutes above 0, up to {LONGEST_MINUTES}."
         )
-    folders = [options.data_dirs] if isinstance(options.data_dirs, str | PurePath) else options.data_dirs
     return Field(
         str(options.game),
         str(options.map),
-        tuple(user_path(folder).absolute() for folder in folders),
+        data_folders(options),
         float(options.max_minutes),
         None if options.aai_config is None else read_aai_config(user_path(options.aai_config)),
     )

@@ -20,6 +20,8 @@ BUILT_IN = {
     "pooled": "pooled:Pooled",
     "unmodelled": "pooled:Unmodelled",
     "paper": "paper:Paper",
+    "paper-held": "paper:PaperHeld",
+    "paper-all": "paper:PaperAll",
     "fixed": "controls:Fixed",
     "random": "controls:RandomSwitches",
     "explore": "exploration:Explore",

@@ -1,10 +1,12 @@
 """Who plays a match: each seat has a team, a faction and a controller."""
 
+import math
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar
 
 from bridge.defaults import DEFAULT_POLICY_TIMEOUT
+from casebase.domain.memory import Memory
 from casebase.domain.outcomes import Goal
 from casebase.domain.parameters import Strategy
 from casebase.domain.recording import ControllerKind
@@ -35,6 +37,10 @@ class AAI:
     timeout: float = DEFAULT_POLICY_TIMEOUT
     style: str = ""
     play_style: str = ""
+    play_out: float = math.inf  # the minute at which the goal `tie` stops holding back
+    sight: str = "all"
+    memory: Memory | None = None
+    is_casebase_shipped: bool = False  # then a match of another game gets the one shipped for that
 
     @property
     def is_led(self) -> bool:

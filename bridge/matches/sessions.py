@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from pathlib import PurePath
 from typing import BinaryIO
 
 from bridge.engine.system import Notify
+from bridge.matches.policies import short_name
 from bridge.matches.result import MatchResult
 from bridge.matches.seats import AAI, LuaAI, Seat, SkirmishAI
 from bridge.matches.spec import MatchSpec
@@ -77,6 +77,9 @@ class Sessions:
             )
         is_late = any(session.missed for session in self.by_seat.values())
         doubt = verdict.doubt or ("the service answered late" if is_late else "")
+        ours.guard.finish(verdict.outcome)
+        if theirs:
+            theirs.guard.finish(verdict.outcome.for_the_enemy)
         errors = ours.guard.error
         if theirs and theirs.guard.error:
             errors += f"In the opponent's policy:\n{theirs.guard.error}"
@@ -118,8 +121,9 @@ class Sessions:
         aai = spec.served[seat]
         hello = replace(hello, arena=replace(hello.arena, game=self._game or hello.arena.game))
         try:
+            seed, opponent = spec.policy_seed(seat), spec.seats[1 - seat].controller.name
             adviser = adviser_for(
-                aai, hello.arena, hello.defaults, hello.parameters, spec.policy_seed(seat), self._notify_once
+                aai, hello.arena, hello.defaults, hello.parameters, seed, self._notify_once, opponent=opponent
             )
         except UserError as error:
             whose = "for the opponent, whose case base is named with --opponent-casebase, " * bool(seat)
@@ -170,7 +174,7 @@ def with_steering(record: SeatRecord, aai: AAI) -> SeatRecord:
         record,
         controller=aai.kind,
         name=aai.name,
-        policy=PurePath(aai.policy_name).name,  # a recording holds no path
+        policy=short_name(aai.policy_name),  # a recording holds no path
         goal=aai.goal.value,
         target=aai.target,
         style=aai.style,

@@ -10,10 +10,13 @@ from contextlib import suppress
 
 from bridge.service.stopwatch import Stopwatch
 from casebase.domain.observations import Observations
+from casebase.domain.outcomes import Outcome
 from casebase.domain.recording import Decision
 from casebase.policies.adviser import Adviser
 
 _TICK = 0.1  # seconds
+
+Question = Observations | Outcome | None
 
 
 class Guard:
@@ -26,12 +29,12 @@ class Guard:
     def __init__(self, adviser: Adviser, deadline: float, patience: float = math.inf) -> None:
         self.adviser, self.error = adviser, ""
         self._deadline, self._patience = deadline, patience
-        self._questions: queue.SimpleQueue[tuple[Observations | None] | None] = queue.SimpleQueue()
+        self._questions: queue.SimpleQueue[tuple[Question] | None] = queue.SimpleQueue()
         self._answers: queue.SimpleQueue[Decision | str | None] = queue.SimpleQueue()
         self._thread: threading.Thread | None = None
         self._unanswered, self._thinking = 0, Stopwatch()
 
-    def ask(self, observation: Observations | None) -> list[Decision]:
+    def ask(self, observation: Question) -> list[Decision]:
         if self._thread is None and not self.adviser.runs_foreign_code:
             return self._take(self._advise(observation, catching=Exception))
         if self._thread is None:
@@ -52,6 +55,10 @@ class Guard:
                 if is_behind or self._thinking.seconds > self._patience:
                     break
         return decisions
+
+    def finish(self, outcome: Outcome) -> None:
+        """The policy's end-of-match hook, under the same guard as its decisions."""
+        self.ask(outcome)
 
     def watch(self) -> None:
         """Gives up on an answer that is overdue."""
@@ -81,9 +88,7 @@ class Guard:
             while question := self._questions.get():
                 self._answers.put(self._advise(*question, catching=BaseException))
 
-    def _advise(
-        self, observation: Observations | None, catching: type[BaseException]
-    ) -> Decision | str | None:
+    def _advise(self, observation: Question, catching: type[BaseException]) -> Decision | str | None:
         try:
             return self.adviser.advise(observation)
         except catching:

@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass, field, replace
+from functools import partial
+from numbers import Integral
 from pathlib import Path
 
 from bridge.batches.batch import Batch, Progress
@@ -19,12 +21,14 @@ from bridge.matches.options import MatchOptions, PolicyLike
 from bridge.matches.planning import checked_field, factions
 from bridge.matches.seats import AAI
 from bridge.matches.spec import MatchSpec, duel
-from bridge.matches.steering import steered
+from bridge.matches.steering import as_text, steered
 from bridge.tournaments import scoring
 from bridge.tournaments.scoring import Difference, PolicyScore, ScoredMatch
+from bridge.tournaments.series import play_series
 from bridge.tournaments.statistics import Interval
 from bridge.tournaments.tally import Tally
 from casebase.domain.errors import UserError
+from casebase.domain.memory import Snapshot
 from casebase.formats.outputs import check_replaceable
 from casebase.formats.storage import write_atomically
 
@@ -41,6 +45,7 @@ class Tournament:
     options: MatchOptions
     games: int  # for each policy
     stop_early: bool = False
+    series: int | None = None  # matches that share a memory
 
 
 @dataclass(frozen=True)
@@ -69,20 +74,48 @@ def evaluate(
 ) -> EvaluationResult:
     entrants = _entrants(tournament)
     specs = _plan(tournament, entrants)
-    tally = Tally(specs, entrants, stop_early=tournament.stop_early)
+    length = _series_length(tournament)
+    tally = Tally(specs, entrants, length, stop_early=tournament.stop_early)
     journal, reused = Journal(folder, folder / "recordings", folder / "matches.jsonl"), 0
     with journal.exclusive(notify):
         check_replaceable(folder / FILE_NAME, "an evaluation", _is_evaluation)
-        batch = Batch(specs, journal, lambda spec: f"{spec.seed}-{spec.team}", notify)
-        with closing(batch.run(resources, on_progress)) as matches:
+        batch_of = partial(
+            Batch, journal=journal, prefix=lambda spec: f"{spec.seed}-{spec.team}", notify=notify
+        )
+        if length is None:
+            running = batch_of(specs).run(resources, on_progress)
+        else:
+            count, stride = len(entrants), length * len(entrants)
+            series = [
+                range(first + column, min(first + stride, len(specs)), count)
+                for first in range(0, len(specs), stride)
+                for column in range(count)
+            ]
+            lasting, quietly = entrants[0].memory or Snapshot(), partial(batch_of, announces_reuse=False)
+            running = play_series(specs, series, quietly, lasting, resources, on_progress)
+        with closing(running) as matches:
             for match in matches:
                 tally.add(match)
                 reused += match.reused
                 if tally.is_decided:
                     break
+        if length and reused:
+            notify(f"Reused {reused} of {len(specs)} matches, stored in {folder}")
         result = replace(_result(specs[0], tournament, entrants[0], tally.columns), reused=reused)
         write_atomically(folder / FILE_NAME, json.dumps(asdict(result)).encode())
     return result
+
+
+def _series_length(tournament: Tournament) -> int | None:
+    """With `--memory`, all the matches are one series."""
+    length, has_memory = tournament.series, tournament.options.memory is not None
+    if length is not None and has_memory:
+        raise UserError("--series starts each series from an empty memory. Leave out --memory.")
+    if length is not None and not (isinstance(length, Integral) and 0 < length <= tournament.games):
+        raise UserError(f"--series is {length!r}. Give a number of matches from 1 to --games.")
+    if tournament.stop_early and (length or has_memory):
+        raise UserError("--stop-early needs matches that are independent. Leave out --series and --memory.")
+    return tournament.games if has_memory else length
 
 
 def _is_evaluation(path: Path) -> bool:
@@ -94,7 +127,9 @@ def _entrants(tournament: Tournament) -> list[AAI]:
     if not tournament.policies:
         raise UserError("no policy is named. Name at least one, such as pooled.")
     entrants, seen = list[AAI](), Counter[str]()
-    for policy in dict.fromkeys(tournament.policies):
+    for place, policy in enumerate(tournament.policies):
+        if policy in tournament.policies[:place]:
+            continue
         aai = steered(replace(tournament.options, policy=policy))
         if aai.policy and any(aai.policy is other.policy for other in entrants):
             continue
@@ -126,10 +161,18 @@ def _plan(tournament: Tournament, entrants: list[AAI]) -> list[MatchSpec]:
         else aai
         for aai in entrants
     ]
+    length = tournament.series  # one opponent lasts through a series
     rounds = [(seed, team) for seed in seeds for team in (0, 1)][:games]
     return [
-        duel(seed, field, aai, rota(seed), team, factions(options))
-        for seed, team in rounds
+        duel(
+            seed,
+            field,
+            aai,
+            rota(seed if length is None else seeds[0] + number // length),
+            team,
+            factions(options),
+        )
+        for number, (seed, team) in enumerate(rounds)
         for aai in players
     ]
 
@@ -144,7 +187,7 @@ def _result(
         VERSION,
         tested.goal.value,
         tested.target,
-        first.theirs.name if isinstance(opponent, type) else str(opponent),
+        as_text(str(opponent)) if isinstance(opponent, str | Path) else first.theirs.name,
         content.game,
         content.map,
         field.max_minutes,

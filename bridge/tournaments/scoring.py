@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import fmean
 
 import numpy as np
@@ -27,6 +27,10 @@ class ScoredMatch:
     units_built: int
     policy_error: bool
     digest: str
+    # Its path, or None if the match failed before anything was seen.
+    recording: str | None = field(default=None, compare=False)
+    round: int = 1  # within its series
+    series: int | None = None  # from 1, if matches share a memory
 
 
 @dataclass(frozen=True)
@@ -77,10 +81,13 @@ def by_seed(matches: Sequence[ScoredMatch]) -> list[float]:
 
 
 def _pair_means(matches: Sequence[ScoredMatch], measure: Callable[[ScoredMatch], float]) -> list[float]:
-    """Pairs are independent; the two matches of one are not, since they share a seed and an opponent."""
-    pairs = defaultdict(list)
+    """Pairs are independent; the two matches of one are not, since they share a seed and an opponent.
+
+    The matches of a series share a memory, so where there are several series, each stands in the place of a pair.
+    """
+    pairs, is_by_series = defaultdict(list), (matches[-1].series or 0) > 1
     for match in matches:
-        pairs[match.seed].append(measure(match))
+        pairs[(is_by_series and match.series) or match.seed].append(measure(match))
     return [fmean(pairs[seed]) for seed in sorted(pairs)]
 
 

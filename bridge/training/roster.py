@@ -1,6 +1,7 @@
 """A league's players, and what their matches say about whom to play and whom to train against."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 
@@ -31,6 +32,7 @@ class Roster:
         self.names, self._outsiders = [*names, DEFAULT], list(outsiders)
         self._members = [AAI(DEFAULT, style=UNSTEERED, play_style="balanced")]
         self._standings: list[Standing] = []
+        self._earlier_matches = 0
 
     @property
     def members(self) -> Indices:
@@ -40,6 +42,20 @@ class Roster:
         self.names.append(newcomer.name)
         self._members.append(newcomer)
         return len(self.names) - 1
+
+    def take_over(self, league: League, *, is_stale: bool) -> None:
+        """An earlier league's results among the players that are here too. After a patch each counts as one match."""
+        known = [
+            (league.players.index(name), player)
+            for player, name in enumerate(self.names)
+            if name in league.players
+        ]
+        for (row, player), (column, rival) in combinations(known, 2):
+            met = league.meetings[row][column]
+            for _ in range(min(met, 1) if is_stale else met):
+                self.payoffs.add(player, rival, league.payoffs[row][column])
+        self._standings = list(league.standings)
+        self._earlier_matches = league.standings[-1].matches if league.standings else 0
 
     def member(self, player: int) -> AAI:
         return self._members[player - len(self._outsiders)]
@@ -75,7 +91,9 @@ class Roster:
     def take_stock(self, matches: int) -> Standing:
         against = (self.mixture() @ self.estimates()).round(3).tolist()
         yardsticks = self.names[: len(self._outsiders) + 1]
-        self._standings.append(Standing(matches, dict(zip(yardsticks, against, strict=False))))
+        self._standings.append(
+            Standing(self._earlier_matches + matches, dict(zip(yardsticks, against, strict=False)))
+        )
         return self._standings[-1]
 
     def league(self) -> League:

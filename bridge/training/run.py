@@ -12,39 +12,29 @@ import tomlkit
 from bridge.batches.batch import Progress
 from bridge.batches.executors import Resources
 from bridge.batches.journal import Journal
-from bridge.content.slagfront.archive import FULL_NAME as BUNDLED_GAME
 from bridge.engine.system import Notify
 from bridge.matches.opponents import opponents
-from bridge.matches.options import MatchOptions, PathLike, PolicyLike
 from bridge.matches.planning import checked_field
-from bridge.matches.policies import name_of
+from bridge.matches.policies import short_name
 from bridge.matches.runner import stage_of
-from bridge.matches.seats import AAI
+from bridge.matches.steering import as_text
 from bridge.training.fixtures import BudgetSpent, Factions, Fixtures
-from bridge.training.roster import DEFAULT, Roster, member
+from bridge.training.roster import DEFAULT, Roster
 from bridge.training.seasons import Seasons
+from bridge.training.start import Training, starting_point
 from casebase.discovery.naming import unused
 from casebase.domain.errors import UserError
-from casebase.domain.parameters import DEFAULT_STRATEGY, Strategy
-from casebase.formats.casebase_file import BUNDLED, check_destination, load_casebase, save_casebase
+from casebase.formats.casebase_file import check_destination, save_casebase
 from casebase.formats.outputs import check_replaceable, starts_with
-from casebase.formats.paths import real_path, user_path
 from casebase.formats.storage import write_atomically
-from casebase.models.build import build_casebase
+from casebase.models.build import FEWEST_DECIDED_GAMES, build_casebase, decided_count
 from casebase.models.casebase import CaseBase
-from casebase.strategies.files import read_strategy
+from casebase.models.extension import extend_casebase
+from casebase.models.training_match import TrainingMatch
+
+__all__ = ["Training", "TrainingResult", "train"]
 
 _HEADING = "# Found by `spring-cbr train`, which writes this file again. Edit a copy.\n"
-
-
-@dataclass(frozen=True)
-class Training:
-    options: MatchOptions  # its `casebase` is one to start from
-    games: int
-    maps: Sequence[PathLike] = ()
-    opponents: Sequence[PolicyLike] = ()
-    strategy_files: Sequence[PathLike] = ()
-    from_scratch: bool = False
 
 
 @dataclass(frozen=True)
@@ -67,10 +57,13 @@ def train(
         [side] if side else stage.factions or [None] for side in (options.side, options.opponent_side)
     )
     factions: list[Factions] = list(product(ours, theirs))
-    named = list(dict.fromkeys(training.opponents))
-    names = [unused(Path(name_of(each)).name, [DEFAULT]) for each in named]
-    roster = Roster([opponents(replace(options, opponent=each), fields[0]) for each in named], names)
-    given = _given_strategies(training, stage.game, out, roster.names)
+    named = [each for place, each in enumerate(training.opponents) if each not in training.opponents[:place]]
+    rotas = [opponents(replace(options, opponent=each), fields[0]) for each in named]
+    names = list[str]()
+    for each, rota in zip(named, rotas, strict=True):
+        typed = as_text(short_name(str(each))) if isinstance(each, str | Path) else rota(0).name
+        names.append(unused(typed, [DEFAULT, *names]))
+    roster, start = Roster(rotas, names), starting_point(training, stage.game, out)
     check_destination(out)
 
     journal = Journal(folder, folder / "recordings")
@@ -79,52 +72,32 @@ def train(
             journal, fields, factions, options.seed, training.games, resources, notify, on_progress
         )
         with suppress(BudgetSpent):
-            Seasons(roster, fixtures, options.seed, notify).play(given)
+            Seasons(roster, fixtures, options.seed, notify).play(start.members(roster.names), start.casebase)
         if fixtures.reused:
             notify(f"Reused {fixtures.reused} of {fixtures.started} matches, stored in {folder}")
-        casebase = _with_league(build_casebase(fixtures.matches), roster)
+        casebase = _built(fixtures.matches, roster, start.casebase, notify)
         save_casebase(casebase, out)
         _write_strategies(casebase, out / "strategies")
     mixture = casebase.league.mixture if casebase.league else {}
     return TrainingResult(fixtures.started, fixtures.reused, str(out), casebase.experience.names, mixture)
 
 
-def _given_strategies(training: Training, game: str, out: Path, taken: Sequence[str]) -> list[AAI]:
-    folder = training.options.casebase and user_path(training.options.casebase)
-    if training.from_scratch and (folder or training.strategy_files):
+def _built(
+    matches: Sequence[TrainingMatch], roster: Roster, earlier: CaseBase | None, notify: Notify
+) -> CaseBase:
+    # A training that stopped before it had admitted a strategy has no league to speak of.
+    league = roster.league() if len(roster.members) > 1 else None
+    wanted = [*league.mixture, league.best_single] if league else []
+    if earlier and matches and earlier.can_judge(matches[0].arena):
+        return extend_casebase(earlier, matches, wanted).with_league(league)
+    if earlier:
+        notify(f"The case base to start from is of {earlier.arena.game}, so only its strategies are kept")
+    if (decided := decided_count(matches)) < FEWEST_DECIDED_GAMES:
         raise UserError(
-            "--from-scratch starts from nothing. Leave it out, or leave out --casebase and --strategy."
+            f"only {decided} of the matches were won or clearly led, and a case base needs {FEWEST_DECIDED_GAMES}. "
+            "Run the command again with a larger --games; the matches are kept."
         )
-    if folder and real_path(folder) == real_path(out):
-        raise UserError(
-            f"{out} is the case base to start from, and would be replaced. Give --out another folder."
-        )
-    if not (folder or training.from_scratch or training.strategy_files) and game == BUNDLED_GAME:
-        folder = BUNDLED
-    strategies: list[tuple[str, Strategy]] = [
-        (path.stem, read_strategy(path)) for path in map(user_path, training.strategy_files)
-    ]
-    if folder:
-        casebase = load_casebase(folder)
-        stored = zip(
-            casebase.experience.names, map(casebase.strategy, casebase.experience.repertoire), strict=True
-        )
-        strategies += [(name, each) for name, each in stored if each.get("COMMANDER_PRIORITY", 0) >= 0]
-    given: list[AAI] = []
-    for name, strategy in strategies:
-        newcomer = member(unused(name, [*taken, *(each.name for each in given)]), strategy)
-        if newcomer.parameters not in [DEFAULT_STRATEGY, *(each.parameters for each in given)]:
-            given.append(newcomer)
-    return given
-
-
-def _with_league(casebase: CaseBase, roster: Roster) -> CaseBase:
-    """A training that stopped before it had admitted a strategy has no league to speak of."""
-    league, names = roster.league(), casebase.experience.names
-    shares = {name: share for name, share in league.mixture.items() if name in names}
-    if len(roster.members) == 1 or not shares or league.best_single not in names:
-        return casebase
-    return replace(casebase, league=replace(league, mixture=shares))
+    return build_casebase(matches, wanted).with_league(league)
 
 
 def _write_strategies(casebase: CaseBase, folder: Path) -> None:

@@ -13,6 +13,7 @@ from casebase.discovery import naming, scores
 from casebase.discovery.search import HEAT_SIZE, HEATS, Search
 from casebase.discovery.space import ARMY_AXES, MIDDLE, point_of, strategy_at
 from casebase.domain.arrays import Floats
+from casebase.models.casebase import CaseBase
 from casebase.models.training_match import TrainingMatch
 from casebase.policies.exploration import exploring
 
@@ -35,16 +36,31 @@ class Seasons:
         self._random = np.random.default_rng(seed)
         self.ladder: list[AAI] = []  # the strategies for losing and for level games
 
-    def play(self, given: Sequence[AAI]) -> None:
-        """Goes on until the budget is spent. `given` are the strategies to start from."""
+    def play(self, given: Sequence[AAI], earlier: CaseBase | None = None) -> None:
+        """Goes on until the budget is spent. `given` are the strategies to start from, some of them `earlier`'s."""
+        has_ladder = False
         if given:
-            self._play_each_other([self._roster.add(each) for each in given])
+            has_ladder = self._take_over([self._roster.add(each) for each in given], earlier)
         for season in count():
             self._add_best_response(season, is_first=not given and season == 0)
-            if season == 0:
+            if season == 0 and not has_ladder:
                 self._add_ladder()
             else:
                 self._play_switching_games()
+
+    def _take_over(self, newcomers: Sequence[int], earlier: CaseBase | None) -> bool:
+        """Returns whether an earlier league is continued. A first match shows whether its table still holds."""
+        roster, league = self._roster, earlier and earlier.league
+        if earlier and league:
+            (probe,) = self._fixtures.play(
+                [Pairing(roster.member(newcomers[0]), roster.member(roster.members[0]), 0)]
+            )
+            is_same_game = probe is not None and earlier.can_judge(probe.arena)
+            if probe and is_same_game:
+                roster.take_over(league, is_stale=bool(earlier.patch(probe.arena)))
+            league = league if is_same_game else None
+        self._play_each_other(newcomers)
+        return league is not None
 
     def _add_best_response(self, season: int, *, is_first: bool) -> None:
         roster = self._roster

@@ -106,6 +106,11 @@ class Observations:
         return np.cumsum(self.sizes) - self.sizes
 
     @property
+    def tells_sight(self) -> bool:
+        """Whether it is known which of the enemy's units the observer could see."""
+        return self.sight is not None and bool((self.sight & Sight.OURS_KNOWN)[self.units["side"] == 1].all())
+
+    @property
     def owners(self) -> NDArray[np.int64]:
         """For each row of `units`, the index of its observation."""
         return np.repeat(np.arange(len(self)), self.sizes)

@@ -24,5 +24,9 @@ class Outcome(StrEnum):
         return self in (Outcome.CRASH, Outcome.NOT_STARTED)
 
     @property
+    def for_the_enemy(self) -> "Outcome":
+        return {Outcome.WIN: Outcome.LOSS, Outcome.LOSS: Outcome.WIN}.get(self, self)
+
+    @property
     def score(self) -> float:
         return {Outcome.WIN: 1.0, Outcome.LOSS: 0.0}.get(self, 0.5)

@@ -36,6 +36,7 @@ TRAIT_NAMES = (
     *(f"standing_{group}" for group in ARMY_GROUPS),
 )
 FACTORY_TRAITS = slice(TRAIT_NAMES.index("bot_factories"), TRAIT_NAMES.index("advanced"))
+ARMY, BASE = range(2)
 STANDING_TRAITS = slice(-len(ARMY_GROUPS), None)
 
 
@@ -56,6 +57,18 @@ def _group_values(packed_arena: bytes) -> Floats:
     members += [arena.is_factory & makes(motion) for motion in FACTORY_GROUPS]
     members.append((arena.levels > 1) & (arena.is_factory | arena.is_combat))
     return np.stack(members, axis=1) * (arena.investment / arena.factory_cost)[:, None]
+
+
+@lru_cache(16)
+def _spending_values(packed_arena: bytes) -> Floats:
+    arena = unpack_arena(packed_arena)
+    is_army = np.array([kind.speed > 0 and not kind.builds for kind in arena.unit_types])
+    return np.column_stack([is_army, ~is_army]) * arena.investment[:, None]
+
+
+def spending(arena: Arena, summary: Summary) -> Floats:
+    """[observation, side, ARMY or BASE]: the cost of what stands or is begun. Builders count as base."""
+    return np.asarray((summary.counts + summary.unfinished) @ _spending_values(arena.packed))
 
 
 class ConductTracker:

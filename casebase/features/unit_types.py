@@ -1,5 +1,6 @@
 """Matches the unit types of two arenas by name. A map may bring types of its own, which shifts the ids."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import TypeVar
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from casebase.domain.arena import Arena, UnitType
 
 _Number = TypeVar("_Number", bound=np.generic)
+_FACTS = ("metal", "energy", "health", "speed", "range", "damage", "build_time", "build_power", "sight")
 
 
 def type_names(arena: Arena) -> list[str]:
@@ -27,6 +29,24 @@ def is_same_game(one: Arena, other: Arena) -> bool:
 
 def _facts(kind: UnitType) -> tuple[int, int, int]:
     return round(kind.metal), round(kind.energy), round(kind.health)
+
+
+def changed_types(before: Arena, after: Arena) -> dict[str, list[str]]:
+    """The facts that differ, for each type that both have. A file of version 1 knows only the first five."""
+    facts = (
+        _FACTS if all(any(kind.sight for kind in each.unit_types) for each in (before, after)) else _FACTS[:5]
+    )
+    earlier = {kind.name: kind for kind in before.unit_types}
+    changed = {
+        kind.name: [
+            fact.replace("_", " ")
+            for fact in facts
+            if not math.isclose(getattr(kind, fact), getattr(earlier[kind.name], fact), rel_tol=1e-4)
+        ]
+        for kind in after.unit_types
+        if kind.name in earlier
+    }
+    return {name: facts for name, facts in changed.items() if facts}
 
 
 def in_order_of(target: Arena, source: Arena, values: NDArray[_Number]) -> NDArray[_Number]:

@@ -1,5 +1,6 @@
 """Version 2 of the case base's format. Every stored name is spelled out here, so that no rename reaches a file."""
 
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from casebase.models.fitness_function import FitnessFunction
 from casebase.models.history import UNKNOWN_STRATEGY, History
 from casebase.models.league import League, Standing
 from casebase.models.opponent_model import OpponentModel
+from casebase.models.sight_model import SightModel
 
 VERSION = 2
 
@@ -43,7 +45,10 @@ _ARRAYS: dict[str, tuple[str, tuple[str, ...]]] = {
     "experience.situations": ("float16", ("cases", "columns")),
     "experience.surprises": ("float16", ("cases", "predictions")),
 }
+# Only a case base whose recordings told what was seen has it.
+_SIGHT = {"sight.weights": ("float64", ("anchors", "clues and a constant", "estimates"))}
 _FIXED_LENGTHS = {
+    "clues and a constant": 62,
     "sides": 2,
     "dangers": 5,
     "phases": 5,
@@ -52,7 +57,7 @@ _FIXED_LENGTHS = {
     "traits and a constant": 24,
     "predictions": 3,
 }
-_COLUMNS_BEFORE_THE_STYLES = 23
+_COLUMNS_BEFORE_THE_STYLES, _ESTIMATES_BEFORE_THE_STYLES = 23, 13
 # Arrays of places along an axis: the axis, and the lowest value.
 _PLACES = {
     "history.phases": ("phases", 0),
@@ -106,13 +111,16 @@ def encode(casebase: CaseBase) -> Archive:
         arrays[name] = np.asfortranarray(
             np.diff(arrays[name], axis=0, prepend=np.zeros_like(arrays[name][:1]))
         )
-    return Archive(manifest, {name: arrays[name].astype(kind) for name, (kind, _) in _ARRAYS.items()})
+    if casebase.sight:
+        arrays["sight.weights"] = casebase.sight.weights
+    return Archive(manifest, {name: arrays[name].astype(kind) for name, (kind, _) in _layout(arrays).items()})
 
 
 def decode(archive: Archive, fingerprint: str) -> CaseBase:
     """Raises ValueError, KeyError or TypeError if the parts do not fit together."""
     _check(archive)
-    manifest, arrays = archive.manifest, {name: _restored(name, archive.arrays[name]) for name in _ARRAYS}
+    manifest = archive.manifest
+    arrays = {name: _restored(name, archive.arrays[name]) for name in _layout(archive.arrays)}
     return CaseBase(
         arena=Arena.from_fields(manifest["arena"]),
         matches=[_decode_match(match) for match in manifest["matches"]],
@@ -155,7 +163,12 @@ def decode(archive: Archive, fingerprint: str) -> CaseBase:
         league=_decode_league(manifest["league"], manifest["strategy_names"])
         if "league" in manifest
         else None,
+        sight=SightModel(arrays["sight.weights"]) if "sight.weights" in arrays else None,
     )
+
+
+def _layout(present: Collection[str]) -> dict[str, tuple[str, tuple[str, ...]]]:
+    return _ARRAYS | {name: each for name, each in _SIGHT.items() if name in present}
 
 
 def _encode_match(match: StoredMatch) -> dict[str, Any]:
@@ -229,8 +242,9 @@ def _check(archive: Archive) -> None:
         "repertoire": len(manifest["strategy_names"]),
         "columns": columns,
         "a constant and columns": 1 + columns,
+        "estimates": _ESTIMATES_BEFORE_THE_STYLES + len(manifest["styles"]),
     }
-    for name, (kind, axes) in _ARRAYS.items():
+    for name, (kind, axes) in _layout(arrays).items():
         array = arrays[name]
         shape = tuple(
             lengths.setdefault(axis, length) for axis, length in zip(axes, array.shape, strict=False)

@@ -10,6 +10,7 @@ import numpy as np
 from casebase.domain.arena import Arena
 from casebase.domain.errors import UserError
 from casebase.domain.recording import UNSTEERED, Recording, SeatRecord
+from casebase.features.own_sight import as_seen
 from casebase.features.summary import summarise
 from casebase.features.unit_types import is_same_game
 from casebase.formats import intake_cache
@@ -119,6 +120,11 @@ def training_match(recording: Recording, name: str) -> TrainingMatch:
     (alive,) = np.nonzero((summary.commander > 0).all(axis=1))
     if len(alive) < 2:
         raise UnreadableRecording("it has fewer than two observations with both commanders")
+    seen = (
+        summarise(recording.arena, as_seen(recording.arena, observations))
+        if observations.tells_sight
+        else None
+    )
     return TrainingMatch(
         name=name,
         arena=recording.arena,
@@ -127,6 +133,7 @@ def training_match(recording: Recording, name: str) -> TrainingMatch:
         outcome=ending.outcome,
         digest=ending.digest,
         summary=summary[: alive[-1] + 1],
+        seen=seen and seen[: alive[-1] + 1],
     )
 
 

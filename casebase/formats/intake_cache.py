@@ -4,6 +4,7 @@ import hashlib
 from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 import msgpack
 import numpy as np
@@ -17,7 +18,7 @@ from casebase.features.summary import Summary
 from casebase.formats.storage import cannot_write
 from casebase.models.training_match import Contender, Stretch, TrainingMatch
 
-_VERSION = 3  # goes up when an entry's layout changes, or what `intake` makes of a recording
+_VERSION = 4  # goes up when an entry's layout changes, or what `intake` makes of a recording
 
 
 def entry_for(content: bytes, cache: Path) -> Path:
@@ -28,7 +29,6 @@ def entry_for(content: bytes, cache: Path) -> Path:
 
 
 def store(entry: Path, match: TrainingMatch) -> None:
-    arrays = [getattr(match.summary, field.name) for field in fields(Summary)]
     record = {
         "arena": match.arena.packed,
         "seed": match.seed,
@@ -37,7 +37,8 @@ def store(entry: Path, match: TrainingMatch) -> None:
         ],
         "outcome": match.outcome,
         "digest": match.digest,
-        "summary": [(array.dtype.str, array.shape, array.tobytes()) for array in arrays],
+        "summary": _packed(match.summary),
+        "seen": match.seen and _packed(match.seen),
     }
     try:
         entry.parent.mkdir(parents=True, exist_ok=True)
@@ -54,7 +55,6 @@ def recall(entry: Path, name: str) -> TrainingMatch | None:
             Contender(name, policy, style, play_style, [Stretch(*stretch) for stretch in stretches])
             for name, policy, style, play_style, stretches in record["sides"]
         )
-        arrays = (np.frombuffer(data, kind).reshape(shape) for kind, shape, data in record["summary"])
         return TrainingMatch(
             name=name,
             arena=unpack_arena(record["arena"]),
@@ -62,6 +62,16 @@ def recall(entry: Path, name: str) -> TrainingMatch | None:
             sides=(ours, theirs),
             outcome=Outcome(record["outcome"]),
             digest=record["digest"],
-            summary=Summary(*arrays),
+            summary=_unpacked(record["summary"]),
+            seen=record["seen"] and _unpacked(record["seen"]),
         )
     return None
+
+
+def _packed(summary: Summary) -> list[Any]:
+    arrays = (getattr(summary, field.name) for field in fields(Summary))
+    return [(array.dtype.str, array.shape, array.tobytes()) for array in arrays]
+
+
+def _unpacked(packed: list[Any]) -> Summary:
+    return Summary(*(np.frombuffer(data, kind).reshape(shape) for kind, shape, data in packed))

@@ -24,9 +24,9 @@ def write_atomically(path: Path, content: bytes) -> None:
         raise cannot_write(path, error) from error
 
 
-def remove_drafts(folder: Path) -> None:
-    """Those that a kill left behind. Nobody else may be writing to the folder."""
-    for draft in folder.glob(f".*{_DRAFT}"):
+def remove_drafts(folder: Path, name: str = "") -> None:
+    """Those that a kill left behind. Nobody else may be writing to the folder, or to the file named."""
+    for draft in folder.glob(f".{name}*{_DRAFT}"):
         draft.unlink()
 
 

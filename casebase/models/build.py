@@ -1,35 +1,40 @@
 """Builds a case base from recorded matches."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from casebase.domain.arena import Arena
 from casebase.domain.errors import UserError
 from casebase.domain.parameters import PARAMETERS
 from casebase.features.conduct import ConductTracker
+from casebase.features.summary import Summary
 from casebase.features.unit_types import in_order_of, with_all_types
+from casebase.models.behaviours import find_behaviours
 from casebase.models.casebase import CaseBase, StoredMatch
 from casebase.models.experience_cases import draw_cases
 from casebase.models.experience_fitting import fit_experience
 from casebase.models.fitness_fitting import CHECKPOINTS, fit_fitness_function, held_out_accuracy
 from casebase.models.history_fitting import fit_history
 from casebase.models.opponent_fitting import fit_opponent_model, held_out_recognition
+from casebase.models.sight_fitting import fit_sight_model
 from casebase.models.training_match import TrainingMatch
 
 FEWEST_DECIDED_GAMES = 10
 
 
-def build_casebase(matches: Sequence[TrainingMatch]) -> CaseBase:
-    """The matches are of one game, on any of its maps."""
-    if (decided := sum(match.winner is not None for match in matches)) < FEWEST_DECIDED_GAMES:
+def build_casebase(matches: Sequence[TrainingMatch], wanted: Collection[str] = ()) -> CaseBase:
+    """The matches are of one game, on any of its maps. `wanted` names strategies that the repertoire must hold."""
+    if (decided := decided_count(matches)) < FEWEST_DECIDED_GAMES:
         raise UserError(
             f"a case base needs {FEWEST_DECIDED_GAMES} games that ended in a win or a loss, and there are {decided}. "
             f"Collect at least {FEWEST_DECIDED_GAMES - decided} more, with a --max-minutes that lets them end."
         )
-    stored = [_stored(match) for match in matches]
-    matches = _in_one_arena(matches)
+    stored = [stored_match(match) for match in matches]
+    matches = in_one_arena(matches)
     function = fit_fitness_function(matches)
     traits = {match: ConductTracker(match.arena).traits(match.summary) for match in matches}
-    opponents = fit_opponent_model(matches, traits)
+    behaviours = find_behaviours(matches, traits)
+    opponents = fit_opponent_model(matches, traits, behaviours)
     accuracy = held_out_accuracy(matches)
     winner = {
         "percent": list(CHECKPOINTS),
@@ -41,15 +46,20 @@ def build_casebase(matches: Sequence[TrainingMatch]) -> CaseBase:
         arena=matches[0].arena,
         matches=stored,
         parameter_names=list(PARAMETERS),
-        measures={"winner": winner, "opponent": held_out_recognition(matches, traits)},
+        measures={"winner": winner, "opponent": held_out_recognition(matches, traits, behaviours)},
         fitness_function=function,
         history=fit_history(matches, function),
         opponents=opponents,
-        experience=fit_experience(draw_cases(matches, traits, function, opponents)),
+        experience=fit_experience(draw_cases(matches, traits, function, opponents), wanted),
+        sight=fit_sight_model(matches, traits, function, opponents),
     )
 
 
-def _stored(match: TrainingMatch) -> StoredMatch:
+def decided_count(matches: Sequence[TrainingMatch]) -> int:
+    return sum(match.winner is not None for match in matches)
+
+
+def stored_match(match: TrainingMatch) -> StoredMatch:
     opponent = match.opponent
     return StoredMatch(
         name=match.name,
@@ -63,18 +73,23 @@ def _stored(match: TrainingMatch) -> StoredMatch:
     )
 
 
-def _in_one_arena(matches: Sequence[TrainingMatch]) -> Sequence[TrainingMatch]:
+def in_one_arena(matches: Sequence[TrainingMatch]) -> Sequence[TrainingMatch]:
     """Numbers the unit types alike in all matches, where a map has brought types of its own."""
     arenas = {match.arena.rules: match.arena for match in matches}
     if len(arenas) == 1:
         return matches
     arena = with_all_types(matches[0].arena, arenas.values())
 
-    def renumbered(match: TrainingMatch) -> TrainingMatch:
-        counts = in_order_of(arena, match.arena, match.summary.counts)
-        unfinished = in_order_of(arena, match.arena, match.summary.unfinished)
-        return replace(
-            match, arena=arena, summary=replace(match.summary, counts=counts, unfinished=unfinished)
-        )
+    def renumbered(summary: Summary, source: Arena) -> Summary:
+        counts = in_order_of(arena, source, summary.counts)
+        return replace(summary, counts=counts, unfinished=in_order_of(arena, source, summary.unfinished))
 
-    return [renumbered(match) for match in matches]
+    return [
+        replace(
+            match,
+            arena=arena,
+            summary=renumbered(match.summary, match.arena),
+            seen=match.seen and renumbered(match.seen, match.arena),
+        )
+        for match in matches
+    ]

@@ -10,14 +10,17 @@ from casebase.domain.errors import UserError
 from casebase.domain.parameters import DEFAULT_STRATEGY, PARAMETERS, Strategy
 from casebase.domain.recording import UNSTEERED
 from casebase.features.sides import OWN
-from casebase.features.unit_types import in_order_of, is_same_game, type_names
+from casebase.features.unit_types import changed_types, in_order_of, type_names
 from casebase.models.experience import Experience
 from casebase.models.fitness_function import FitnessFunction
 from casebase.models.history import History
 from casebase.models.league import League
 from casebase.models.opponent_model import OpponentModel
+from casebase.models.sight_model import SightModel
 
 _FOR_THE_ENEMY = {"win": "loss", "loss": "win"}
+_LARGEST_PATCH = 1 / 3  # of the unit types
+_NAMED_CHANGES = 12
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,7 @@ class CaseBase:
     experience: Experience
     fingerprint: str = ""  # SHA-256 of the bytes that it was read from; empty for one that was just built
     league: League | None = None  # if `train` made it
+    sight: SightModel | None = None  # if its recordings told what was seen
 
     @property
     def games(self) -> list[StoredMatch]:
@@ -73,6 +77,14 @@ class CaseBase:
         stored = zip(self.parameter_names, row.tolist(), strict=True)
         return {**DEFAULT_STRATEGY, **{name: PARAMETERS[name].kind(value) for name, value in stored}}
 
+    def with_league(self, league: League | None) -> "CaseBase":
+        """Only as far as the repertoire holds the league's strategies."""
+        names = self.experience.names
+        shares = {name: share for name, share in league.mixture.items() if name in names} if league else {}
+        if league is None or not shares or league.best_single not in names:
+            return self
+        return replace(self, league=replace(league, mixture=shares))
+
     def cite(self, game: int, side: int, frame: int, weight: float) -> dict[str, Any]:
         """One case, as a decision names it. `game` is a place in `matches`."""
         match = self.matches[game]
@@ -84,23 +96,40 @@ class CaseBase:
             "outcome": match.outcome_for(side),
         }
 
+    def patch(self, arena: Arena) -> dict[str, str]:
+        """How each unit type has changed since the case base was built. Another map may explain other types."""
+        ours, theirs = type_names(self.arena), type_names(arena)
+        changes = {name: ", ".join(facts) for name, facts in changed_types(self.arena, arena).items()}
+        is_other_version = arena.game != self.arena.game
+        if arena.map in self.maps or is_other_version:
+            changes |= dict.fromkeys(sorted({*theirs} - {*ours}), "new")
+        if [arena.map] == self.maps or is_other_version:
+            changes |= dict.fromkeys(sorted({*ours} - {*theirs}), "gone")
+        return changes
+
     def can_judge(self, arena: Arena) -> bool:
-        """Whether the arena is of this case base's game. Only another map explains other unit types."""
-        ours, theirs = set(type_names(self.arena)), set(type_names(arena))
-        has_gained = arena.map in self.maps and not theirs <= ours
-        has_lost = [arena.map] == self.maps and not ours <= theirs
-        return is_same_game(self.arena, arena) and not (has_gained or has_lost)
+        """Whether the arena is of this case base's game, or of that game after a small patch."""
+        ours = type_names(self.arena)
+        is_related = not set(ours).isdisjoint(type_names(arena))
+        return is_related and len(self.patch(arena)) <= _LARGEST_PATCH * len(ours)
 
     def check(self, arena: Arena) -> str:
-        """Refuses another game. Returns a notice for another map."""
+        """Refuses another game. Returns a notice for a patch, and for another map."""
         if not self.can_judge(arena):
             raise UserError(
                 f"the case base was built from {self.arena.game}, whose units differ from those of {arena.game}. "
-                "Run `collect` and `build` for this game and pass --casebase, or use --policy none."
+                "Run `train`, or `collect` and `build`, for this game and pass --casebase, or use --policy none."
             )
-        if arena.map in self.maps:
-            return ""
-        return f"Notice: the case base has seen {', '.join(self.maps)}, but not {arena.map}"
+        notices = []
+        if changes := [f"{name} ({how})" for name, how in self.patch(arena).items()]:
+            more = f" and {len(changes) - _NAMED_CHANGES} more" * (len(changes) > _NAMED_CHANGES)
+            notices.append(
+                f"Notice: these units have changed since the case base was built: {', '.join(changes[:_NAMED_CHANGES])}"
+                f"{more}. It still works, and `spring-cbr train` brings it up to date."
+            )
+        if arena.map not in self.maps:
+            notices.append(f"Notice: the case base has seen {', '.join(self.maps)}, but not {arena.map}")
+        return "\n".join(notices)
 
     def for_arena(self, arena: Arena) -> "CaseBase":
         """This case base, for observations that number the unit types as `arena` does. It refuses another game.

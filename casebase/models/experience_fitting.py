@@ -1,5 +1,7 @@
 """Picks a repertoire of strategies from the cases, and fits the outcome model."""
 
+from collections.abc import Collection
+
 import numpy as np
 
 from casebase.domain.arrays import Floats, Indices
@@ -9,7 +11,7 @@ from casebase.models.experience_cases import Cases
 from casebase.models.training_match import as_vector
 
 _FEWEST_PLAYS = 8
-_REPERTOIRE_SIZE = 32
+_REPERTOIRE_SIZE = 48
 _SINGLE_STRATEGIES = 4  # for each of win and loss, when strategies do not repeat
 _MOST_COMPONENTS = 12
 _MOST_CASES_PER_SIDE = 20
@@ -18,11 +20,12 @@ _RIDGE = 20.0
 _LOW, _HIGH = (np.array([getattr(p, end) for p in PARAMETERS.values()]) for end in ("low", "high"))
 
 
-def fit_experience(cases: Cases) -> Experience:
+def fit_experience(cases: Cases, wanted: Collection[str] = ()) -> Experience:
+    """The strategies named in `wanted` are the last to be left out of a full repertoire."""
     rows = _thinned(cases)
     intercepts, slopes = _fit_outcome_model(cases, rows)
     opening = cases.situations[cases.frames.argmin()]
-    chosen = _repertoire(cases, intercepts + np.einsum("c,scp->sp", opening, slopes))
+    chosen = _repertoire(cases, intercepts + np.einsum("c,scp->sp", opening, slopes), wanted)
     place = np.full(len(cases.strategies), NO_STRATEGY)
     place[chosen] = range(len(chosen))
     rows = rows[np.argsort(cases.frames[rows], kind="stable")]
@@ -79,7 +82,7 @@ def _thinned(cases: Cases) -> Indices:
     )
 
 
-def _repertoire(cases: Cases, at_the_start: Floats) -> list[int]:
+def _repertoire(cases: Cases, at_the_start: Floats, wanted: Collection[str]) -> list[int]:
     """The strategies that were played often; failing those, the ones that look best for a win and for a loss."""
     often = [int(id) for id in np.argsort(-cases.plays, kind="stable") if cases.plays[id] >= _FEWEST_PLAYS]
     if len(often) < 2 * _SINGLE_STRATEGIES:
@@ -87,6 +90,7 @@ def _repertoire(cases: Cases, at_the_start: Floats) -> list[int]:
         (played,) = np.nonzero(cases.plays)
         for aim in (WIN, LOSS):
             often += played[np.argsort(-at_the_start[played, aim])[:_SINGLE_STRATEGIES]].tolist()
+    often.sort(key=lambda id: cases.names.get(cases.strategies[id]) not in wanted)
     return list(dict.fromkeys(often))[:_REPERTOIRE_SIZE]
 
 

@@ -19,7 +19,7 @@ def anchor_of(frames: NDArray[np.int64]) -> Indices:
 
 @dataclass(frozen=True, eq=False)
 class OpponentModel:
-    """It has no strategies if the case base's games were not played against named opponents."""
+    """It has no strategies if the case base has too few games to tell kinds of opponent apart."""
 
     strategies: list[str]
     play_styles: list[str]  # of each strategy

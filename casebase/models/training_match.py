@@ -62,6 +62,7 @@ class TrainingMatch:
     summary: Summary  # up to the last observation in which both commanders live
     adjudged_winner: int | None = None  # of a match that reached its limit with a clear lead
     is_trial: bool = False  # a search's, whose candidate is played once and never again
+    seen: Summary | None = None  # `summary` as the observer's team knew it, if the recording tells
 
     @property
     def opponent(self) -> Contender:

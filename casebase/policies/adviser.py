@@ -3,25 +3,34 @@
 import copy
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import msgpack
 
 from casebase.domain.observations import Observations
+from casebase.domain.outcomes import Outcome
 from casebase.domain.parameters import PARAMETERS, Strategy, changes, clamped
 from casebase.domain.recording import Decision
+from casebase.features.own_sight import OwnSight, SeenTracker, with_commander_assumed
 from casebase.features.summary import summarise
 from casebase.policies.base import Choice, Context, Policy, Situation, is_built_in
 
 _LONGEST_REASON, _LONGEST_CITATION = 10_000, 100_000  # characters; 64 of each must fit a recording's block
+_LONGEST_NOTE = 10_000
 
 
 class Adviser:
     def __init__(
-        self, kind: type[Policy] | None, context: Context, parameters: Strategy, frame: int = 0
+        self,
+        kind: type[Policy] | None,
+        context: Context,
+        parameters: Strategy,
+        frame: int = 0,
+        remember: Callable[[Outcome, dict[str, Any]], None] = lambda outcome, note: None,
     ) -> None:
-        self.kind, self.context = kind, context
+        self.kind, self.context, self._remember = kind, context, remember
+        self._fog = (OwnSight(context.arena), SeenTracker(context.arena)) if context.sight == "own" else None
         self._policy: Policy | None = None
         self._parameters = dict(parameters)
         self._first_frame = frame
@@ -32,8 +41,11 @@ class Adviser:
     def runs_foreign_code(self) -> bool:
         return self.kind is not None and not is_built_in(self.kind)
 
-    def advise(self, observation: Observations | None) -> Decision | None:
-        """Call it with None first, for the opening."""
+    def advise(self, observation: Observations | Outcome | None) -> Decision | None:
+        """Call it with None first, for the opening, and with the outcome last."""
+        if isinstance(observation, Outcome):
+            self.finish(observation)
+            return None
         if self.kind is None and self.context.casebase is None:
             return None
         situation = self.situation(observation)
@@ -42,6 +54,11 @@ class Adviser:
         self._policy = self._policy or self.kind(self.context)
         return self.decision(situation, self._policy.decide(situation))
 
+    def finish(self, outcome: Outcome) -> None:
+        """Tells the policy how its match ended, and keeps its note."""
+        if self.kind and self._policy and not outcome.is_failure:
+            self._remember(outcome, _storable_note(self._policy.on_match_end(outcome)))
+
     def drop_policy(self) -> None:
         self.kind = None
 
@@ -49,19 +66,33 @@ class Adviser:
         """Call it once for each observation, in order."""
         if observation is None:
             return Situation(self._first_frame, 0, True, dict(self._parameters))
+        if self._fog:
+            observation = self._fog[0].view(observation)
         if self.kind is None or self.runs_foreign_code:
             # What a user writes into these arrays must not reach the recording.
             observation = copy.deepcopy(observation)
         summary = summarise(self.context.arena, observation, self._phase)
         earlier, self._phase = self._phase, int(summary.phases[0])
-        fitness, features = 0.0, None
+        fitness, features, estimate = 0.0, None, None
         if casebase := self.context.casebase:
-            scores, rows = casebase.evaluation.assess(summary)
+            judged = with_commander_assumed(summary) if self._fog else summary
+            scores, rows = casebase.evaluation.assess(judged)
             fitness, features = float(scores[0]), rows[0]
+            if self._fog and casebase.sight:
+                estimate = casebase.sight.estimate(judged.frames, self._fog[1].clues(judged, scores))
+                fitness = estimate.fitness
             self.fitness_history.append(fitness)
         frame, is_new = int(summary.frames[0]), self._phase > earlier
         return Situation(
-            frame, self._phase, is_new, dict(self._parameters), fitness, features, observation, summary
+            frame,
+            self._phase,
+            is_new,
+            dict(self._parameters),
+            fitness,
+            features,
+            observation,
+            summary,
+            estimate,
         )
 
     def decision(self, situation: Situation, answer: Choice | Strategy | None) -> Decision | None:
@@ -91,6 +122,18 @@ def checked_choice(answer: Choice | Strategy | None) -> Choice | None:
 
 def _text(value: object) -> str:
     return str(value)[:_LONGEST_REASON].encode(errors="backslashreplace").decode()
+
+
+def _storable_note(note: dict[str, Any] | None) -> dict[str, Any]:
+    try:
+        packed = json.dumps(dict(note or {}), allow_nan=False)
+        if len(packed) > _LONGEST_NOTE:
+            raise ValueError(f"it has more than {_LONGEST_NOTE} characters")
+    except (TypeError, ValueError) as error:
+        raise ValueError(
+            f"the policy's note cannot be kept ({error}). Return a small dict that JSON can hold"
+        ) from None
+    return dict(json.loads(packed))
 
 
 def _storable_cases(cases: list[dict[str, Any]]) -> list[dict[str, Any]]:

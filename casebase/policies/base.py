@@ -1,5 +1,6 @@
 """What a policy is given, and what it gives back."""
 
+import math
 import random
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -8,14 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from casebase.domain.arena import Arena
+from casebase.domain.memory import Encounter
 from casebase.domain.observations import Observations
-from casebase.domain.outcomes import Goal
+from casebase.domain.outcomes import Goal, Outcome
 from casebase.domain.parameters import Strategy
 from casebase.features.summary import Summary
 from casebase.formats.settings import SpringSettings
 
 if TYPE_CHECKING:
     from casebase.models.casebase import CaseBase
+    from casebase.models.sight_model import Estimate
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,10 @@ class Context:
     casebase: "CaseBase | None"
     settings: SpringSettings
     random: random.Random  # draw from this one, and the match stays reproducible
+    play_out: float = math.inf  # the minute at which the goal `tie` stops holding back
+    sight: str = "all"  # or "own": situations then hold only what the team sees or has seen
+    opponent: str = ""  # its name, if there is a memory
+    memory: tuple[Encounter, ...] = ()  # this policy's earlier matches of this game, the oldest first
 
 
 @dataclass(frozen=True)
@@ -43,6 +50,7 @@ class Situation:
     features: NDArray[np.float64] | None = None  # material, safety, footprint, economy, unit count
     observation: Observations | None = None
     summary: Summary | None = None
+    estimate: "Estimate | None" = None  # of what is unseen, with own sight
 
 
 @dataclass(frozen=True)
@@ -64,6 +72,15 @@ class Policy:
     def decide(self, situation: Situation) -> Choice | Strategy | None:
         """Called at the start and after every observation. None keeps the strategy."""
         raise NotImplementedError
+
+    def on_match_end(self, outcome: Outcome) -> dict[str, Any] | None:
+        """Returns a note for the memory, in what JSON can hold. Later matches find it in `context.memory`."""
+        return None
+
+    @classmethod
+    def notice_about(cls, casebase: "CaseBase") -> str:
+        """What the user should know about playing this policy from that case base, if anything."""
+        return ""
 
     @property
     def casebase(self) -> "CaseBase":

@@ -1,26 +1,30 @@
 """The default policy. It pools the evidence of many similar cases, and asks its goal's objective what is best."""
 
+from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
 
 from casebase.domain.clock import FRAMES_PER_MINUTE
-from casebase.domain.outcomes import Goal
+from casebase.domain.outcomes import Goal, Outcome
 from casebase.features.situations import MEMBERSHIPS
 from casebase.models.experience import EARLY_FRAMES
 from casebase.policies.base import Choice, Context, Policy, Situation
 from casebase.policies.evidence import Evidence
+from casebase.policies.lessons import Lessons
 from casebase.policies.objectives.base import Objective
 from casebase.policies.objectives.hold import Hold
 from casebase.policies.objectives.lose import Lose
 from casebase.policies.objectives.win import Win
 from casebase.policies.recall import Recall
+from casebase.policies.restraint import Restraint
 
 OBJECTIVES: dict[Goal, type[Objective]] = {Goal.WIN: Win, Goal.LOSE: Lose, Goal.TIE: Hold}
 
 _REVIEW_FRAMES = FRAMES_PER_MINUTE // 2
 _SHARP_CHANGE = 8.0  # of fitness since the last review
 _CITED = 5
+_WORTH_TELLING = 0.3  # the weight of remembered matches
 
 
 class Pooled(Policy):
@@ -31,32 +35,30 @@ class Pooled(Policy):
         super().__init__(context)
         casebase, models_opponent = self.casebase, self.models_opponent
         self._experience = casebase.experience
-        self._objective = OBJECTIVES[context.goal](casebase, context.target, models_opponent=models_opponent)
+        self._objective = OBJECTIVES[context.goal](casebase, models_opponent=models_opponent)
         self._recall = Recall(
             casebase, context.arena, self._objective.opening_cases(), models_opponent=models_opponent
         )
+        self._lessons = Lessons(context, self._experience.names)
+        self._restraint = (
+            Restraint(context, self._lessons.strength) if self._objective.is_restrained else None
+        )
         self._playing: int | None = None
-        self._reviewed_at, self._reviewed_fitness = 0, 0.0
+        self._frame, self._reviewed_at, self._reviewed_fitness = 0, 0, 0.0
 
     def follow(self, situation: Situation) -> None:
         self._recall.follow(situation)
 
     def decide(self, situation: Situation) -> Choice | None:
         self.follow(situation)
-        if self._playing is not None and not self._is_review_due(situation):
-            return None
-        self._reviewed_at, self._reviewed_fitness = situation.frame, situation.fitness
-        evidence, objective = self._recall.evidence(situation), self._objective
-        if self._playing is None and (shares := objective.opening_mixture()) is not None:
-            (opening,) = self.context.random.choices(range(len(shares)), shares.tolist())
-            return self._choose(opening, evidence, situation)
-        worth = np.where(
-            objective.options, objective.worth(evidence, situation) - self._experience.doubt, -np.inf
-        )
-        if self._playing is not None:
-            worth[self._playing] += objective.switch_margin
-        best = int(worth.argmax())
-        return None if best == self._playing else self._choose(best, evidence, situation)
+        self._frame = situation.frame
+        if self.context.opponent and self._lessons.is_look_due(situation.frame):
+            self._lessons.look(self._recall.evidence(situation).here)
+        choice = self._review(situation) if self._playing is None or self._is_review_due(situation) else None
+        return self._restrained(choice, situation, self._restraint) if self._restraint else choice
+
+    def on_match_end(self, outcome: Outcome) -> dict[str, Any]:
+        return self._lessons.note(self._frame, self._restraint.suited if self._restraint else None)
 
     def gamble(self, situation: Situation) -> Choice:
         """For exploration: the less evidence a strategy has here, the more luck can lift it."""
@@ -67,6 +69,26 @@ class Pooled(Policy):
             int((self._objective.worth(evidence, situation) + lift).argmax()), evidence, situation
         )
 
+    def _review(self, situation: Situation) -> Choice | None:
+        self._reviewed_at, self._reviewed_fitness = situation.frame, situation.fitness
+        objective, looks = self._objective, self._lessons.last_looks
+        if self._playing is None and looks is None and (shares := objective.opening_mixture()) is not None:
+            (opening,) = self.context.random.choices(range(len(shares)), shares.tolist())
+            reason = f"drawn by lot, as in {shares[opening] / shares.sum():.0%} of openings, so that no one trick wins"
+            return self._play(opening, reason, [], situation)
+        is_awaited = self._playing is None and looks
+        evidence = (
+            self._recall.opening_against(*looks) if is_awaited and looks else self._recall.evidence(situation)
+        )
+        worth = objective.worth(evidence, situation) - self._experience.doubt
+        if not self._restraint:  # a held match's result says nothing of its strategies
+            worth += self._lessons.corrections(objective.prospects(evidence, situation), objective.wanted)
+        worth = np.where(objective.options, worth, -np.inf)
+        if self._playing is not None:
+            worth[self._playing] += objective.switch_margin
+        best = int(worth.argmax())
+        return None if best == self._playing else self._choose(best, evidence, situation)
+
     def _is_review_due(self, situation: Situation) -> bool:
         # Training matches switch at these frames and at none between, so no case speaks for another.
         for frame in EARLY_FRAMES:
@@ -75,18 +97,52 @@ class Pooled(Policy):
         is_sharp = abs(situation.fitness - self._reviewed_fitness) >= _SHARP_CHANGE
         return situation.new_phase or is_sharp or situation.frame >= self._reviewed_at + _REVIEW_FRAMES
 
+    def _restrained(self, choice: Choice | None, situation: Situation, restraint: Restraint) -> Choice | None:
+        if not (restraint.follow(situation) or choice):
+            return None
+        assert self._playing is not None
+        name, strategy = self._experience.names[self._playing], self._experience.repertoire[self._playing]
+        parameters, why = restraint.applied_to(self.casebase.strategy(strategy)), restraint.reason(situation)
+        if choice:
+            return replace(choice, parameters=parameters, reason=f"{choice.reason}; {why}")
+        return Choice(parameters, f"{name}: {why}", name=name)
+
     def _choose(self, strategy: int, evidence: Evidence, situation: Situation) -> Choice:
-        self._playing = strategy
-        casebase, experience = self.casebase, self._experience
-        name, hope = experience.names[strategy], self._objective.hope(strategy, evidence, situation)
+        """Only cases that played the strategy moved its prospect, so only those are cited."""
+        experience, objective = self._experience, self._objective
+        prospects = objective.prospects(evidence, situation)
+        reasons = [f"the case base gives it {_as_percent(prospects[strategy])} for a {objective.wanted}"]
+        if self._playing is not None and self._playing != strategy:
+            reasons[0] += (
+                f", and {_as_percent(prospects[self._playing])} to {experience.names[self._playing]}"
+            )
         (own,) = np.nonzero(experience.strategies[evidence.cases] == strategy)
-        reason = f"{name}: {hope}; played in {len(own)} of {len(evidence.cases)} similar cases"
+        reasons.append(f"{len(own)} of the {len(evidence.cases)} most similar cases played it")
         memberships = evidence.here[MEMBERSHIPS]
-        if self.models_opponent and len(memberships) and memberships.max() > 0.5:
-            reason += f"; opponent looks like {casebase.opponents.strategies[memberships.argmax()]}"
-        shown = (own if len(own) else np.arange(len(evidence.cases)))[:_CITED]
-        cases = [self._cite(evidence.cases[place], evidence.weights[place]) for place in shown.tolist()]
-        return Choice(casebase.strategy(experience.repertoire[strategy]), reason, cases, name)
+        if self.models_opponent and situation.observation and len(memberships) and memberships.max() > 0.5:
+            reasons.append(
+                f"the opponent plays like {self.casebase.opponents.strategies[memberships.argmax()]}"
+            )
+        tried, achieved = self._lessons.record(objective.wanted)
+        if not self._restraint and tried[strategy] > _WORTH_TELLING:
+            reasons.append(
+                f"it met the goal in {achieved[strategy] / tried[strategy]:.0%} of remembered matches like this"
+            )
+        elif not self._restraint and tried.sum() - achieved.sum() > _WORTH_TELLING:
+            reasons.append(
+                f"{experience.names[(tried - achieved).argmax()]} failed in remembered matches like this"
+            )
+        cases = [
+            self._cite(evidence.cases[place], evidence.weights[place]) for place in own[:_CITED].tolist()
+        ]
+        return self._play(strategy, "; ".join(reasons), cases, situation)
+
+    def _play(self, strategy: int, reason: str, cases: list[dict[str, Any]], situation: Situation) -> Choice:
+        self._playing, name = strategy, self._experience.names[strategy]
+        self._lessons.play(strategy, situation.frame)
+        return Choice(
+            self.casebase.strategy(self._experience.repertoire[strategy]), f"{name}: {reason}", cases, name
+        )
 
     def _cite(self, case: int, weight: float) -> dict[str, Any]:
         experience = self._experience
@@ -102,3 +158,8 @@ class Unmodelled(Pooled):
     """The ablation: the same policy, knowing of the opponent only what the fitness says."""
 
     models_opponent = False
+
+
+def _as_percent(prospect: float) -> str:
+    """Never 0% or 100%, which no case base can promise."""
+    return f"{min(max(prospect, 0.01), 0.99):.0%}"

@@ -3,10 +3,10 @@
 import numpy as np
 
 from casebase.domain.arena import Arena
-from casebase.domain.arrays import Indices
+from casebase.domain.arrays import Floats, Indices
 from casebase.features.conduct import TRAIT_NAMES, ConductTracker
 from casebase.features.sides import ENEMY
-from casebase.features.situations import ABOUT_THE_OPPONENT, describe
+from casebase.features.situations import ABOUT_THE_OPPONENT, ENEMY_LOOKS, describe
 from casebase.features.summary import Summary
 from casebase.models.casebase import CaseBase
 from casebase.policies.base import Situation
@@ -37,12 +37,26 @@ class Recall:
         experience, frames = self._casebase.experience, np.array([situation.frame])
         memberships = self._casebase.opponents.memberships(frames, self._traits[:, ENEMY])
         (here,) = describe(frames, np.array([situation.fitness]), self._traits, memberships)
+        if situation.estimate:
+            here[ABOUT_THE_OPPONENT] = situation.estimate.opponent
         if situation.observation is None:
             cases = self._opening_cases
             return pool(experience, here, np.zeros_like(here), cases, np.ones(len(cases)))
         return pool(
             experience, here, self._seen, *similar_cases(experience, here, situation.frame, self._seen)
         )
+
+    def opening_against(self, frame: int, looks: Floats) -> Evidence:
+        """For the opening, from the matches whose opponent had these `ENEMY_LOOKS` at that frame."""
+        experience = self._casebase.experience
+        here, seen = np.zeros_like(self._seen), np.zeros_like(self._seen)
+        here[ENEMY_LOOKS], seen[ENEMY_LOOKS] = looks, 1
+        alike, weights = similar_cases(experience, here, frame, seen)
+        runs, openings = 2 * experience.games + experience.sides, experience.openings
+        likeness = np.zeros(runs.max() + 1)
+        np.maximum.at(likeness, runs[alike], weights)
+        cases = openings[np.argsort(-likeness[runs[openings]], kind="stable")[: len(alike)]]
+        return pool(experience, np.zeros_like(here), np.zeros_like(here), cases, likeness[runs[cases]] + 1e-6)
 
     def _catch_up(self) -> None:
         if self._unread:

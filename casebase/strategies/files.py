@@ -3,6 +3,7 @@
 import difflib
 import math
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 import tomlkit
@@ -37,6 +38,21 @@ def read_strategy(path: Path) -> dict[str, float]:
     return strategy
 
 
+def checked_strategy(given: Mapping[str, float]) -> dict[str, float]:
+    """One that a program passes, held to what a file is."""
+    try:
+        return {
+            (each := _parameter(str(name))).name: _value(each, str(value)) for name, value in given.items()
+        }
+    except ValueError as error:
+        raise UserError(f"in the strategy, {error}") from None
+
+
+def strategy_name(strategy: Mapping[str, float]) -> str:
+    settings = [f"{name}={value:g}" for name, value in strategy.items()]
+    return "{" + ", ".join(settings if len(settings) <= 4 else [*settings[:3], "..."]) + "}"
+
+
 def _parameter(typed: str) -> Parameter:
     name = re.sub(r"[ -]+", "_", typed.strip().upper())
     if name in PARAMETERS:
@@ -56,7 +72,7 @@ def _parameter(typed: str) -> Parameter:
 
 def _value(parameter: Parameter, typed: str) -> float:
     kind = "a whole number" if parameter.kind is int else "a number"
-    remedy = f"Give {kind} from {parameter.low:g} to {parameter.high:g}."
+    remedy = f"Give {kind} from {parameter.low:.10g} to {parameter.high:.10g}."
     if re.fullmatch(r"[1-9]\d{0,2},\d{3}", typed):
         readings = f"{typed.replace(',', '')} or {typed.replace(',', '.')}"
         raise ValueError(f"{parameter.name} is {typed}, which could be {readings}. Write one of those.")
@@ -76,7 +92,7 @@ def strategy_template() -> str:
     )
     for parameter in PARAMETERS.values():
         value = tomlkit.item(parameter.default)
-        value.comment(f"{parameter.low:g} to {parameter.high:g}. {parameter.meaning}")
+        value.comment(f"{parameter.low:.10g} to {parameter.high:.10g}. {parameter.meaning}")
         value.trivia.comment_ws = " " * (_COMMENT_COLUMN - len(f"{parameter.name} = {value.as_string()}"))
         document.add(parameter.name, value)
     return document.as_string()

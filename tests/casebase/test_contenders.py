@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 from casebase.domain.outcomes import Goal
@@ -84,7 +83,7 @@ def test_a_strategy_that_was_in_force_only_for_a_moment_is_not_in_the_repertoire
     assert casebase.experience.names == ["stay"]
 
 
-def test_the_opponent_model_learns_whatever_styles_the_recordings_name(matches):
+def test_a_case_base_keeps_whatever_styles_the_recordings_name(matches):
     labels = [("KAIK", ""), ("night raid", "sneaky")] * 11 + [("seldom", "shy"), ("", "")]
     casebase = build_casebase(
         [
@@ -94,7 +93,4 @@ def test_the_opponent_model_learns_whatever_styles_the_recordings_name(matches):
             for match, (style, play_style) in zip(matches, labels, strict=True)
         ]
     )
-    model = casebase.opponents
-    assert (model.strategies, model.play_styles) == (["KAIK", "night raid"], ["unknown", "sneaky"])
-    assert np.any(model.weights)
     assert [(match.style, match.play_style) for match in casebase.matches] == labels

@@ -4,11 +4,9 @@ import numpy as np
 import pytest
 
 from casebase.domain.clock import FRAMES_PER_MINUTE
-from casebase.features.fitness import FITNESS_PER_LOGIT
-from casebase.models.experience import DRIFT, EARLY_FRAMES, WIN, Experience, case_steps
+from casebase.models.experience import EARLY_FRAMES, WIN, Experience, case_steps
 from casebase.models.retrieval import nearest, weighted_distances
 from casebase.policies.evidence import NEIGHBOURS, pool, similar_cases
-from casebase.policies.objectives.hold import resting_points
 from casebase.policies.objectives.win import first_reviews, gain_from_answering
 
 
@@ -44,15 +42,6 @@ def test_many_cases_outweigh_the_model_and_one_does_not():
     )
     assert evidence.support.tolist() == [380, 1]
     assert evidence.expected[:, WIN] == pytest.approx([0.38, 0.02], abs=0.005)
-
-
-def test_resting_points_are_found_through_the_noise():
-    source = np.random.default_rng(0)
-    strategies, fitness = source.integers(2, size=8000), source.normal(0, 12, 8000)
-    surprises = np.zeros((8000, 3))
-    surprises[:, DRIFT] = 0.3 * (np.array([-15, 8])[strategies] - fitness) / 10 + source.normal(0, 0.5, 8000)
-    cases = experience(strategies, leads=np.tanh(fitness / FITNESS_PER_LOGIT / 2), surprises=surprises)
-    assert resting_points(cases, np.array([True, True])) == pytest.approx([-15, 8], abs=1)
 
 
 def test_an_opening_gains_by_the_better_answers_that_it_leaves_open():

@@ -47,18 +47,24 @@ def test_a_match_on_such_a_map_is_judged_as_on_any_other(recordings, mock_caseba
     assert "has not seen Beach" in page.notices[0]
 
 
-def test_other_units_are_refused_where_no_map_explains_them(mock_casebase):
+def test_a_small_patch_is_named_and_another_game_is_refused(mock_casebase):
     casebase = load_casebase(mock_casebase)
-    arena = casebase.arena
-    dearer = tuple(replace(kind, metal=kind.metal + 5) for kind in arena.unit_types)
-    for other in (
-        with_own_unit(arena, map=arena.map),
-        replace(arena, unit_types=arena.unit_types[:-1]),
-        replace(with_own_unit(arena), game="Sequel 2"),
-        with_own_unit(replace(arena, unit_types=dearer)),
-    ):
+    armed = tuple(replace(kind, damage=10, sight=300) for kind in casebase.arena.unit_types)
+    casebase = replace(casebase, arena=(arena := replace(casebase.arena, unit_types=armed)))
+    first, *others, last = armed
+    patches = {
+        "a_crab (new)": with_own_unit(arena, map=arena.map),
+        f"{last.name} (gone)": replace(arena, unit_types=armed[:-1]),
+        f"{first.name} (damage)": replace(arena, unit_types=(replace(first, damage=200), *others, last)),
+        f"{last.name} (metal)": replace(arena, game="2", unit_types=(first, *others, replace(last, metal=1))),
+    }
+    assert casebase.check(arena) == ""
+    for named, patched in patches.items():
+        assert f"was built: {named}. It still works" in casebase.check(patched)
+        assert len(casebase.for_arena(patched).fitness_function.unit_weights) == len(patched.unit_types)
+    for change in ({"metal": 7}, {"name": "other"}):
         with pytest.raises(UserError, match="whose units differ"):
-            casebase.for_arena(other)
+            casebase.check(replace(arena, unit_types=tuple(replace(kind, **change) for kind in armed)))
 
 
 def test_a_case_base_of_several_maps_learns_what_one_of_a_single_map_does(recordings, mock_casebase):

@@ -1,6 +1,7 @@
 import io
 import re
 from dataclasses import replace
+from itertools import cycle
 
 import numpy as np
 import pytest
@@ -50,6 +51,21 @@ def test_memberships_are_fuzzy_and_add_up_to_play_styles(counters):
     assert model.by_play_style(memberships)["aggressive"] == pytest.approx([1])
 
 
+def test_opponents_without_a_name_are_told_apart_by_what_they_do(counters):
+    matches = [
+        replace(
+            match,
+            sides=(match.sides[0], replace(match.opponent, name="someone", style="", play_style="")),
+            outcome=outcome,
+        )
+        for match, outcome in zip(
+            take_in(sorted(counters.glob("*.cbr")), None).matches, cycle([Outcome.WIN, Outcome.LOSS])
+        )
+    ]
+    armies = {name.partition(" with ")[2] for name in build_casebase(matches).opponents.strategies}
+    assert armies == {"raiders", "assault", "long-range"}
+
+
 @pytest.mark.parametrize("style", ANSWERS)
 def test_it_finds_the_answer_to_each_opponent_and_cites_its_cases(counters, style):
     liking = {"armour": "PREFER_ASSAULT", "skirmish": "PREFER_LONG_RANGE", "rush": "PREFER_RAIDERS"}
@@ -79,16 +95,24 @@ def test_only_a_tie_spares_the_enemy_commander(goal, spares):
     assert {decision.parameters["COMMANDER_PRIORITY"] < 0 for decision in decisions} == {spares}
 
 
-def resting_points(target):
-    player = under("pooled", Goal.TIE, target, casebase=BUNDLED)
-    decisions = play_mock_match(against("turtle", 3, player)).decisions
-    return [int(re.search(r"settles near ([-+]\d+)", decision.reason)[1]) for decision in decisions]
+def last_held(target, **options):
+    player = under("pooled", Goal.TIE, target, casebase=BUNDLED, **options)
+    return play_mock_match(against("turtle", 3, player)).decisions[-1]
 
 
-def test_a_deficit_opens_more_weakly_and_a_lead_as_a_level_game_does():
-    assert resting_points(-25)[0] < resting_points(0)[0] == resting_points(25)[0]
+def test_a_tie_builds_more_and_attacks_when_it_is_short_of_its_target():
+    short, over = last_held(100), last_held(-100)
+    assert short.parameters["BASE_BUDGET"] > over.parameters["BASE_BUDGET"]
+    assert (short.parameters["ATTACK_MINUTE"], over.parameters["ATTACK_MINUTE"]) == (0, 120)
+    assert re.search(
+        r"the aim \+100, so it builds up to \d+% of what the opponent has, and attacks", short.reason
+    )
 
 
-def test_a_tie_presses_when_it_is_short_of_its_target():
-    opening, corrected = resting_points(100)
-    assert corrected > opening
+def test_a_game_is_played_out_at_a_strength_that_rises_with_the_difficulty():
+    ends = [last_held(None, difficulty=level, play_out=4) for level in ("beginner", 40, "hard", "expert")]
+    assert all(
+        end.parameters["COMMANDER_PRIORITY"] >= 0 and "plays the match out" in end.reason for end in ends
+    )
+    budgets = [end.parameters["BASE_BUDGET"] for end in ends]
+    assert budgets == sorted(set(budgets))

@@ -1,7 +1,6 @@
 import hashlib
 import json
 import random
-from pathlib import Path
 
 import pytest
 
@@ -105,12 +104,6 @@ def test_named_and_random_strategies_are_within_range():
         assert clamped(strategy) == strategy
     assert len(PAPER_PARAMETERS) == 27
     assert {strategy["MAX_SCOUTS"] for strategy in drawn} == set(range(1, 11))
-
-
-def test_the_manual_lists_every_parameter_as_declared():
-    manual = (Path(__file__).parents[2] / "docs/parameters.md").read_text()
-    for p in PARAMETERS.values():
-        assert f"| `{p.name}` | {p.low:g} to {p.high:g} | {p.default:g} | {p.meaning} |" in manual
 
 
 def test_a_configuration_is_cleaned_for_aai(saved):

@@ -22,8 +22,11 @@ def test_it_opens_whole_and_judges_as_it_did():
 @pytest.mark.parametrize(
     ("policy", "reason"),
     [
-        ("paper", "as in 00000008-1af06460c576.cbr, side 1 (win)"),
-        ("pooled", "mass with bots: prospect of a win 53%; played in 7 of 30 similar cases"),
+        ("paper-all", "as in 00000008-1af06460c576.cbr, side 1 (win)"),
+        (
+            "pooled",
+            "mass with bots: the case base gives it 53% for a win; 7 of the 30 most similar cases played it",
+        ),
         ("fixed", "mass with bots, throughout"),
     ],
 )

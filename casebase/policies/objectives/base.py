@@ -6,6 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from casebase.domain.arrays import Flags, Floats, Indices
+from casebase.domain.outcomes import Outcome
 from casebase.models.casebase import CaseBase
 from casebase.policies.base import Situation
 from casebase.policies.evidence import Evidence
@@ -16,21 +17,23 @@ class Objective(ABC):
 
     # By how much another strategy must be worth more than the one in force, since a switch wastes queued units.
     switch_margin: ClassVar[float]
+    wanted: ClassVar[Outcome]
+    is_restrained: ClassVar[bool] = False
 
-    def __init__(self, casebase: CaseBase, target: float, *, models_opponent: bool) -> None:
+    def __init__(self, casebase: CaseBase, *, models_opponent: bool) -> None:
         self._casebase, self._experience = casebase, casebase.experience
-        self._target, self._models_opponent = target, models_opponent
+        self._models_opponent = models_opponent
         suitable = self._suitable()
         # With fewer than two suitable strategies there would be nothing to choose.
         self.options: Flags = suitable | (suitable.sum() < 2)
 
     @abstractmethod
+    def prospects(self, evidence: Evidence, situation: Situation) -> Floats:
+        """Of the wanted outcome."""
+
     def worth(self, evidence: Evidence, situation: Situation) -> Floats:
         """Higher is better."""
-
-    @abstractmethod
-    def hope(self, strategy: int, evidence: Evidence, situation: Situation) -> str:
-        """What is expected of the strategy, in a few words for a decision's reason."""
+        return self.prospects(evidence, situation)
 
     def opening_mixture(self) -> Floats | None:
         """How often to open with each strategy, where that is not left to `worth`."""
@@ -48,8 +51,3 @@ class Objective(ABC):
 
     def _values(self, parameter: str) -> Floats:
         return self._experience.repertoire[:, self._casebase.parameter_names.index(parameter)]
-
-
-def as_percent(prospect: float) -> str:
-    """Never 0% or 100%, which no case base can promise."""
-    return f"{min(max(prospect, 0.01), 0.99):.0%}"

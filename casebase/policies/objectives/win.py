@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from casebase.domain.arrays import Flags, Floats, Indices
+from casebase.domain.outcomes import Outcome
 from casebase.features.situations import OWN_FACTORIES
 from casebase.models.experience import EARLY_FRAMES, NO_STRATEGY, WIN, Experience
 from casebase.policies.base import Situation
 from casebase.policies.evidence import MODEL_WEIGHT, Evidence
-from casebase.policies.objectives.base import Objective, as_percent
+from casebase.policies.objectives.base import Objective
 
 _NEW_FACTORY_MARGIN = 0.2
 _FACTORY_LIKINGS = ("PREFER_BOTS", "PREFER_VEHICLES", "PREFER_AIRCRAFT")  # in the order of OWN_FACTORIES
@@ -18,12 +19,10 @@ _FACTORY_LIKINGS = ("PREFER_BOTS", "PREFER_VEHICLES", "PREFER_AIRCRAFT")  # in t
 
 class Win(Objective):
     switch_margin = 0.05
+    wanted = Outcome.WIN
 
     def worth(self, evidence: Evidence, situation: Situation) -> Floats:
-        return self._prospects(evidence, situation) - self._handicaps(evidence.here)
-
-    def hope(self, strategy: int, evidence: Evidence, situation: Situation) -> str:
-        return f"prospect of a win {as_percent(self._prospects(evidence, situation)[strategy])}"
+        return self.prospects(evidence, situation) - self._handicaps(evidence.here)
 
     def opening_mixture(self) -> Floats | None:
         """The league's, so that no one trick beats every opening."""
@@ -36,9 +35,9 @@ class Win(Objective):
 
     def _suitable(self) -> Flags:
         """Those that do not spare the enemy's commander."""
-        return self._values("COMMANDER_PRIORITY") >= 0
+        return np.asarray(self._values("COMMANDER_PRIORITY") >= 0)
 
-    def _prospects(self, evidence: Evidence, situation: Situation) -> Floats:
+    def prospects(self, evidence: Evidence, situation: Situation) -> Floats:
         prospects = evidence.expected[:, WIN]
         will_answer = situation.observation is None and self._models_opponent
         return prospects + self._opening_gains if will_answer else prospects

@@ -1,0 +1,103 @@
+"""Adds matches to a case base whose own recordings are not at hand."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from casebase.domain.errors import UserError
+from casebase.domain.parameters import PARAMETERS
+from casebase.features.conduct import ConductTracker
+from casebase.models.build import decided_count, in_one_arena, stored_match
+from casebase.models.casebase import CaseBase
+from casebase.models.clusters import kmeans_1d
+from casebase.models.experience import NO_STRATEGY
+from casebase.models.experience_cases import Cases, draw_cases
+from casebase.models.experience_fitting import fit_experience
+from casebase.models.fitness_fitting import fit_fitness_function
+from casebase.models.history import UNKNOWN_STRATEGY, History, positions
+from casebase.models.history_fitting import CLUSTER_SHARE, fit_history
+from casebase.models.sight_fitting import fit_sight_model
+from casebase.models.training_match import TrainingMatch, as_vector
+
+_MATCHES_TO_RELEARN = 100  # decided ones, before a patched game's unit weights are learned anew
+
+
+def extend_casebase(
+    earlier: CaseBase, matches: Sequence[TrainingMatch], wanted: Collection[str] = ()
+) -> CaseBase:
+    """The cases of both are pooled, and the repertoire and the outcome model are fitted to them all.
+
+    The opponent model stays, because the earlier cases are described in its terms. So does the fitness function,
+    unless the game has been patched: fitness is a logarithm of odds under any function, so cases stay comparable.
+    """
+    known = {match.digest for match in earlier.matches}
+    if not (matches := [match for match in matches if match.digest not in known]):
+        raise UserError(
+            "there is no match that the case base does not hold already. Name a folder of new ones."
+        )
+    earlier.check(matches[0].arena)
+    stored, is_patched = [stored_match(match) for match in matches], bool(earlier.patch(matches[0].arena))
+    matches = in_one_arena(matches)
+    relearns = is_patched and decided_count(matches) >= _MATCHES_TO_RELEARN
+    function = (
+        fit_fitness_function(matches) if relearns else earlier.for_arena(matches[0].arena).fitness_function
+    )
+    traits = {match: ConductTracker(match.arena).traits(match.summary) for match in matches}
+    cases = _pooled(earlier, draw_cases(matches, traits, function, earlier.opponents))
+    extended = replace(
+        earlier,
+        arena=matches[0].arena,
+        matches=[*earlier.matches, *stored],
+        parameter_names=list(PARAMETERS),
+        fitness_function=function,
+        history=_joined(earlier, fit_history(matches, function)),
+        experience=fit_experience(cases, [*wanted, *(earlier.league.mixture if earlier.league else ())]),
+        fingerprint="",
+        league=None,
+        sight=earlier.sight or fit_sight_model(matches, traits, function, earlier.opponents),
+    )
+    return extended.with_league(earlier.league)
+
+
+def _pooled(earlier: CaseBase, new: Cases) -> Cases:
+    """An earlier case's future is what the outcome model expected of it, plus its surprise."""
+    old = earlier.experience
+    vectors = [as_vector(earlier.strategy(row)) for row in old.repertoire]
+    strategies = list(dict.fromkeys([*vectors, *new.strategies]))
+    ids = {vector: id for id, vector in enumerate(strategies)}
+    old_ids, new_ids = (np.array([ids[vector] for vector in each]) for each in (vectors, new.strategies))
+    rows = np.lexsort((old.frames, old.sides, old.games))
+    rows = rows[old.strategies[rows] != NO_STRATEGY]
+    played, situations = old.strategies[rows], old.points[rows].astype(np.float64)
+    expected = old.intercepts[played] + np.einsum("rc,rcp->rp", situations, old.slopes[played])
+    plays = np.zeros(len(strategies), np.int64)
+    np.add.at(plays, np.append(old_ids, new_ids), np.append(old.plays, new.plays))
+    return Cases(
+        matches=np.append(old.games[rows], new.matches + len(earlier.matches)),
+        sides=np.append(old.sides[rows], new.sides),
+        frames=np.append(old.frames[rows], new.frames),
+        played=np.append(old_ids[played], new_ids[new.played]),
+        situations=np.vstack([situations, new.situations]),
+        followed=np.vstack([expected + old.surprises[rows], new.followed]),
+        strategies=strategies,
+        plays=plays,
+        names={**new.names, **dict(zip(vectors, old.names, strict=True))},
+    )
+
+
+def _joined(earlier: CaseBase, new: History) -> History:
+    old = earlier.history
+    known = np.array([as_vector(earlier.strategy(row)) for row in old.strategies])
+    strategies, ids = np.unique(np.vstack([known, new.strategies]), axis=0, return_inverse=True)
+    old_ids, new_ids = (np.append(each, UNKNOWN_STRATEGY) for each in np.split(ids.ravel(), [len(known)]))
+    places = np.concatenate([positions(each.phases, each.features) for each in (old, new)])
+    return History(
+        lengths=np.append(old.lengths, new.lengths),
+        phases=np.append(old.phases, new.phases),
+        fitness_steps=np.append(old.fitness_steps, new.fitness_steps),
+        feature_steps=np.vstack([old.feature_steps, new.feature_steps]),
+        centres=kmeans_1d(places, max(1, int(CLUSTER_SHARE * len(places)))),
+        strategies=strategies,
+        played=np.vstack([old_ids[old.played], new_ids[new.played]]).astype(np.int32),
+    )

@@ -1,0 +1,56 @@
+"""Learns the sight model from recordings, which hold both what was seen and the full view."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from casebase.domain.arrays import Floats
+from casebase.features.conduct import spending
+from casebase.features.own_sight import SeenTracker, with_commander_assumed
+from casebase.features.sides import ENEMY
+from casebase.features.situations import ABOUT_THE_OPPONENT, describe
+from casebase.models.fitness_function import FitnessFunction
+from casebase.models.opponent_model import ANCHOR_MINUTES, OpponentModel, anchor_of
+from casebase.models.sight_model import SightModel
+from casebase.models.training_match import TrainingMatch
+
+_FEWEST_MATCHES = 20
+_SAMPLED = slice(None, None, 3)
+_FITNESS_LIMIT = 60
+_RIDGE = 10.0
+
+
+def fit_sight_model(
+    matches: Sequence[TrainingMatch],
+    traits: Mapping[TrainingMatch, Floats],
+    function: FitnessFunction,
+    opponents: OpponentModel,
+) -> SightModel | None:
+    """None if too few recordings tell what was seen, as those of version 1 do not."""
+    from sklearn.linear_model import Ridge
+
+    examples = [_examples(match, traits[match], function, opponents) for match in matches if match.seen]
+    if len(examples) < _FEWEST_MATCHES:
+        return None
+    anchors, clues, truths = map(np.concatenate, zip(*examples, strict=True))
+    weights = np.zeros((len(ANCHOR_MINUTES), clues.shape[1] + 1, truths.shape[1]))
+    for anchor in range(len(ANCHOR_MINUTES)):
+        if anchor and (anchors == anchor).sum() < _FEWEST_MATCHES * 10:
+            weights[anchor] = weights[anchor - 1]
+            continue
+        model = Ridge(_RIDGE).fit(clues[anchors == anchor], truths[anchors == anchor])
+        weights[anchor] = np.vstack([model.coef_.T, model.intercept_])
+    return SightModel(weights)
+
+
+def _examples(
+    match: TrainingMatch, traits: Floats, function: FitnessFunction, opponents: OpponentModel
+) -> tuple[Floats, ...]:
+    assert match.seen
+    seen, full, traits = with_commander_assumed(match.seen), match.summary[_SAMPLED], traits[_SAMPLED]
+    clues = SeenTracker(match.arena).clues(seen, function.assess(seen).fitness)[_SAMPLED]
+    fitness = function.assess(full).fitness.clip(-_FITNESS_LIMIT, _FITNESS_LIMIT)
+    spent = np.sqrt(spending(match.arena, full)[:, ENEMY] / match.arena.factory_cost)
+    situations = describe(full.frames, fitness, traits, opponents.memberships(full.frames, traits[:, ENEMY]))
+    truths = np.column_stack([fitness, spent, situations[:, ABOUT_THE_OPPONENT]])
+    return anchor_of(full.frames).astype(float), clues, truths

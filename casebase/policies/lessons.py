@@ -1,0 +1,115 @@
+"""What `pooled` has learned from its own earlier matches against this opponent, or one that played alike."""
+
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+
+from casebase.domain.arrays import Floats
+from casebase.domain.clock import FRAMES_PER_MINUTE
+from casebase.domain.memory import Encounter
+from casebase.domain.outcomes import Outcome
+from casebase.features.situations import ENEMY_LOOKS
+from casebase.models.experience import EARLY_FRAMES
+from casebase.policies.base import Context
+
+LOOK_FRAMES = (
+    EARLY_FRAMES[1],
+    2 * FRAMES_PER_MINUTE,
+    3 * FRAMES_PER_MINUTE,
+)  # when the opponent's looks are noted
+_FADING = 0.8  # of a match's weight, for each later one against that opponent
+_PRIOR_MATCHES = 0.7  # what the case base's prospect counts for
+_LIKENESS = 0.7  # the distance between two looks at which a match counts half
+_LEAST_BY_NAME = 0.25  # of its weight stays when a known opponent plays otherwise
+
+
+@dataclass(frozen=True)
+class _Lesson:
+    weight: float
+    is_by_name: bool
+    outcome: str
+    shares: Floats  # of the match's time, for each strategy
+    looks: Floats  # [time, column]
+    strength: float | None
+
+
+class Lessons:
+    """Serves one match, and writes that match's note."""
+
+    def __init__(self, context: Context, names: list[str]) -> None:
+        self._context, self._names = context, names
+        self._looks: list[Floats] = []
+        self._switches: list[tuple[int, int]] = []
+        self._lessons: list[_Lesson] = []
+        weights: dict[str, float] = {}
+        for each in reversed(context.memory):
+            if (each.note.get("goal"), each.note.get("target")) == (context.goal.value, context.target):
+                weights[each.opponent] = weight = _FADING * weights.get(each.opponent, 1 / _FADING)
+                self._lessons.append(self._read(each, weight))
+        self._known = [lesson for lesson in self._lessons if lesson.is_by_name]
+
+    @property
+    def last_looks(self) -> tuple[int, Floats] | None:
+        """How this opponent looked in our last match, and at which frame."""
+        if not self._known or not len(looks := self._known[0].looks):
+            return None
+        return LOOK_FRAMES[len(looks) - 1], looks[-1]
+
+    @property
+    def strength(self) -> float | None:
+        """What held this opponent at the target in the last matches."""
+        strengths = [lesson.strength for lesson in self._known if lesson.strength is not None]
+        return fmean(strengths[:3]) if strengths else None
+
+    def is_look_due(self, frame: int) -> bool:
+        return len(self._looks) < len(LOOK_FRAMES) and frame >= LOOK_FRAMES[len(self._looks)]
+
+    def look(self, here: Floats) -> None:
+        self._looks.append(here[ENEMY_LOOKS])
+
+    def play(self, strategy: int, frame: int) -> None:
+        self._switches.append((frame, strategy))
+
+    def corrections(self, prospects: Floats, wanted: Outcome) -> Floats:
+        """What to add to each strategy's prospect of the wanted outcome."""
+        tried, achieved = self.record(wanted)
+        return np.asarray((achieved - tried * prospects.clip(0, 1)) / (tried + _PRIOR_MATCHES))
+
+    def record(self, wanted: Outcome) -> tuple[Floats, Floats]:
+        """For each strategy: the weight of the matches that it played, and of those that ended as wanted."""
+        tried, achieved = np.zeros((2, len(self._names)))
+        for lesson in self._lessons:
+            weight = lesson.weight * self._relevance(lesson) * lesson.shares
+            tried += weight
+            achieved += weight * (lesson.outcome == wanted)
+        return tried, achieved
+
+    def note(self, last_frame: int, strength: float | None) -> dict[str, Any]:
+        frames, strategies = zip(*self._switches, strict=True)
+        times = np.bincount(strategies, np.diff([*frames, last_frame + 1]), len(self._names))
+        return {
+            "goal": self._context.goal.value,
+            "target": self._context.target,
+            "played": {
+                self._names[each]: round(times[each] / times.sum(), 2) for each in np.flatnonzero(times)
+            },
+            "looks": np.round(self._looks, 2).tolist(),
+            "strength": strength and round(strength, 3),
+        }
+
+    def _read(self, encounter: Encounter, weight: float) -> _Lesson:
+        note, is_by_name = encounter.note, encounter.opponent == self._context.opponent
+        shares = np.array([note["played"].get(name, 0) for name in self._names], float)
+        return _Lesson(
+            weight, is_by_name, encounter.outcome, shares, np.array(note["looks"]), note["strength"]
+        )
+
+    def _relevance(self, lesson: _Lesson) -> float:
+        """Until this match shows the opponent's looks, it is expected to look as it did last time."""
+        looks = self._looks or (list(self._known[0].looks) if self._known else [])
+        if not (shared := min(len(looks), len(lesson.looks))):
+            return float(lesson.is_by_name)
+        distance = np.abs(looks[shared - 1] - lesson.looks[shared - 1]).sum()
+        return max(float(np.exp2(-((distance / _LIKENESS) ** 2))), _LEAST_BY_NAME * lesson.is_by_name)

@@ -1,0 +1,110 @@
+"""Holds a strategy back to a strength, which follows the fitness towards a target.
+
+A strength of 1 lets the army and the base each cost as much as the opponent's; 0.5, half as much.
+"""
+
+import math
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+
+from casebase.domain.clock import FRAMES_PER_MINUTE, OBSERVATION_INTERVAL, minutes
+from casebase.domain.parameters import NO_BUDGET, PARAMETERS, Strategy
+from casebase.features.conduct import ARMY, BASE, spending
+from casebase.features.sides import ENEMY
+from casebase.policies.base import Context, Situation
+
+# Only planned builders keep to a budget, and only squads defend the whole base.
+_OBEDIENT = {"PLANNED_ECONOMY": 1, "SQUAD_SHARE": 1, "ARMY_LIMIT": 100, "ATTACK_ARMY": 0, "RAID_SHARE": 0}
+_SPARING = {"COMMANDER_PRIORITY": -1, "COMMANDER_GUARD": 1}
+_NEVER = PARAMETERS["ATTACK_MINUTE"].high
+_FITNESS_PER_DOUBLING = 40.0  # the first guess at the strength for a target
+_HASTE = 0.25  # doublings of strength for each 10 of fitness short of the target
+_LEARNING = 0.12  # doublings a minute, likewise
+_LARGEST_ERROR = 25.0
+_LEVELS = (-2.5, 1.5)  # doublings
+_SETTLED_FRAMES = 3 * FRAMES_PER_MINUTE
+_LEAST_ARMY, _LEAST_BASE = 0.5, 2.0  # in first factories' costs
+_ARMY_CARE = 0.5  # the army follows a cut in strength only by this power, since it keeps the commander alive
+_ATTACK_BELOW, _REST_ABOVE = 0.0, 4.0  # fitness over the target
+_NOTABLE = 0.12  # a change of a budget
+_REVIEW_FRAMES = 3 * OBSERVATION_INTERVAL
+# The strength at which a match is played out, by the target that was held.
+_PLAYED_OUT = {-20: 0.1, -10: 0.35, 0: 0.6, 10: 1.0, 20: 4.0}
+
+
+class Limits(NamedTuple):
+    army: float
+    base: float
+    attacks: bool
+    is_played_out: bool
+
+
+class Restraint:
+    def __init__(self, context: Context, strength: float | None = None) -> None:
+        """`strength` is the one to start at, if the opponent is known."""
+        self._context, self._unit = context, context.arena.factory_cost
+        self._level = math.log2(strength) if strength else context.target / _FITNESS_PER_DOUBLING
+        self._levels: list[float] = []
+        self._limits = Limits(_LEAST_ARMY, _LEAST_BASE, attacks=False, is_played_out=False)
+        self._strength, self._changed_at = 2**self._level, 0
+
+    @property
+    def suited(self) -> float | None:
+        """The strength that held the target, on average."""
+        return 2 ** fmean(self._levels[len(self._levels) // 2 :]) if self._levels else None
+
+    def follow(self, situation: Situation) -> bool:
+        """Takes every situation, and says whether the limits have changed."""
+        context, old = self._context, self._limits
+        if situation.summary is None:
+            return False
+        error = min(max(context.target - situation.fitness, -_LARGEST_ERROR), _LARGEST_ERROR) / 10
+        is_played_out = minutes(situation.frame) >= context.play_out
+        if situation.frame >= _SETTLED_FRAMES and not is_played_out:
+            self._level = min(
+                max(self._level + _LEARNING * error * minutes(OBSERVATION_INTERVAL), _LEVELS[0]), _LEVELS[1]
+            )
+            self._levels.append(self._level)
+        if situation.frame < self._changed_at + _REVIEW_FRAMES:
+            return False
+        theirs = (
+            situation.estimate.spending
+            if situation.estimate
+            else spending(context.arena, situation.summary)[0, ENEMY] / self._unit
+        )
+        if is_played_out:
+            strength = float(
+                np.exp(np.interp(context.target, list(_PLAYED_OUT), np.log(list(_PLAYED_OUT.values()))))
+            )
+            new = Limits(strength * theirs[ARMY], strength * theirs[BASE], attacks=True, is_played_out=True)
+        else:
+            strength = 2 ** (self._level + _HASTE * error)
+            attacks = -10 * error < (_REST_ABOVE if old.attacks else _ATTACK_BELOW)
+            army = max(strength, strength**_ARMY_CARE) * theirs[ARMY]
+            new = Limits(max(army, _LEAST_ARMY), max(strength * theirs[BASE], _LEAST_BASE), attacks, False)
+        gaps = (
+            abs(now - before) / (before + _LEAST_ARMY) for now, before in zip(new[:2], old[:2], strict=True)
+        )
+        if new[2:] == old[2:] and max(gaps) < _NOTABLE:
+            return False
+        self._limits, self._strength, self._changed_at = new, strength, situation.frame
+        return True
+
+    def applied_to(self, strategy: Strategy) -> Strategy:
+        limits = self._limits
+        budgets = {
+            "ARMY_BUDGET": min(math.ceil(limits.army * self._unit), NO_BUDGET),
+            "BASE_BUDGET": min(math.ceil(limits.base * self._unit), NO_BUDGET),
+            "ATTACK_MINUTE": 0 if limits.attacks else _NEVER,
+        }
+        return {**strategy, **_OBEDIENT, **budgets, **({} if limits.is_played_out else _SPARING)}
+
+    def reason(self, situation: Situation) -> str:
+        size = f"builds up to {self._strength:.0%} of what the opponent has"
+        if self._limits.is_played_out:
+            return f"plays the match out, and {size}"
+        stance = "attacks" if self._limits.attacks else "defends"
+        state = f"fitness is {situation.fitness:+.0f} and the aim {self._context.target:+.0f}"
+        return f"{state}, so it {size}, and {stance}"

@@ -78,12 +78,15 @@ def searched_folders(data_folders: Sequence[Path]) -> tuple[Path, ...]:
 
 
 def is_bundled_game(name: str) -> bool:
-    return bool(_matches(name, GAMES))
+    return bool(matching_names(name, GAMES))
 
 
 def find_content(game: str, map_name: str, data_folders: tuple[Path, ...]) -> Content:
     searched = searched_folders(data_folders)
-    own_game, own_map = _matches(game, GAMES), _matches(map_name, dict.fromkeys(bundled_maps(), ()))
+    own_game, own_map = (
+        matching_names(game, GAMES),
+        matching_names(map_name, dict.fromkeys(bundled_maps(), ())),
+    )
     if own_game and holds_tables(Path(game)):
         raise UserError(
             f"{game} names both the bundled game and a folder of tables here. "
@@ -149,7 +152,7 @@ def _plain(name: str) -> str:
     return re.sub(r"[\s_-]+", "", name.casefold())
 
 
-def _matches(wanted: str, installed: Mapping[str, Sequence[str]]) -> list[str]:
+def matching_names(wanted: str, installed: Mapping[str, Sequence[str]]) -> list[str]:
     """The exact name if it is there; else every version of it, the newest first."""
     for spellings in (
         lambda name: [name, re.sub(r"(?i)\bv(?=\d)", "", name)],
@@ -165,7 +168,7 @@ def _matches(wanted: str, installed: Mapping[str, Sequence[str]]) -> list[str]:
 
 
 def choose_name(wanted: str, installed: Mapping[str, Sequence[str]], kind: str) -> str:
-    if found := _matches(wanted, installed):
+    if found := matching_names(wanted, installed):
         return found[0]
     ranked = sorted(
         installed, key=lambda name: -difflib.SequenceMatcher(None, _plain(wanted), _plain(name)).ratio()

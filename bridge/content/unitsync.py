@@ -54,7 +54,7 @@ class Unitsync:
             games[info.get("name", "")] = [info.get("name_pure", ""), info.get("shortname", "")]
         bots = dict(map(self.bot, range(self.call("GetSkirmishAICount"))))
         maps = [self.text("GetMapName", index) for index in range(self.call("GetMapCount"))]
-        return {"games": games, "maps": maps, "bots": bots}
+        return {"games": games, "maps": maps, "bots": bots, "engine": self.text("GetSpringVersion")}
 
     def details(self, game: str, map_name: str) -> dict[str, Any]:
         info = self.info(self.call("GetMapInfoCount", self.listing()["maps"].index(map_name)))

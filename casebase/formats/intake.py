@@ -112,7 +112,7 @@ def training_match(recording: Recording, name: str) -> TrainingMatch:
         raise UnreadableRecording("it is truncated, so its outcome is unknown")
     if ending.outcome.is_failure:
         raise UnreadableRecording(f"its match ended as {ending.outcome}, which is not a result")
-    if len(observations) == 0 or not recording.strategies:
+    if len(observations) == 0:
         raise UnreadableRecording("it holds no observations")
     if observations.frames[0] > _LATEST_FIRST_FRAME:
         raise UnreadableRecording("it begins in the middle of its match")

@@ -1,0 +1,1 @@
+"""`import`: Spring's own recorded games, replayed into recordings."""

@@ -1,0 +1,108 @@
+"""Replays one demo in the headless engine, with the observer added to its game."""
+
+import os
+import re
+import secrets
+import select
+import shutil
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from bridge.content.bundled import zipped
+from bridge.content.lua import lua_file
+from bridge.demos.demo_file import Demo, UnusableDemo
+from bridge.demos.transcript import Transcript
+from bridge.engine.launch import furnish, kill, launch
+from bridge.engine.log import EngineLog
+from bridge.engine.sandbox import HERE, Sandbox, sandbox
+from bridge.engine.script import start_script
+from bridge.matches.venue import Venue
+from bridge.service.stopwatch import Stopwatch
+from casebase.domain.clock import OBSERVATION_INTERVAL, clock_time
+
+_MUTATOR = "spring-cbr observer"
+_SILENT_SECONDS = 180
+# A replay's server ignores OnlyLocal and always opens a port, so that port is on this machine alone.
+_SCRIPT = {"IsHost": 1, "HostIP": "127.0.0.1", "HostPort": 0, "MyPlayerName": "spring-cbr"}
+_STAMP = r"(?:\[t=[^\]]*\])?(?:\[f=[^\]]*\])? ?"
+_DESYNC = re.compile(_STAMP + r"Error: \[DESYNC WARNING\].* frame-number (\d+)")
+_RUNNING = re.compile(r"\[t=[^\]]*\]\[f=0*[1-9]")
+
+
+def replay(demo: Demo, venue: Venue) -> Transcript:
+    if not demo.witnesses:
+        raise UnusableDemo(
+            f"it ends at {clock_time(max(demo.last_frame, 0))} without any checksum that a replay could be checked by"
+        )
+    # A mark that nothing in the demo can know, so that no chat line passes for the observer's.
+    mark, transcript, log = secrets.token_hex(8), Transcript(), EngineLog()
+    ours = re.compile(rf"{_STAMP}{mark} (\w+) ?(.*)")
+    with sandbox([venue.plugin.folder, *venue.stage.folders]) as box:
+        _lay_out(box, demo, venue, mark)
+        silence = Stopwatch()
+        with closing(_engine_output(box, venue)) as output:
+            for line in output:
+                if said := ours.match(line):
+                    if said[1] == "done":
+                        return transcript
+                    transcript.take(said[1], said[2])
+                    silence = Stopwatch()
+                elif desync := _DESYNC.match(line):
+                    raise UnusableDemo(
+                        f"it desynchronises by {clock_time(int(desync[1]))}: the replay no longer matches what "
+                        f"its players saw. It needs their very copies of {demo.setup.game!r} and {demo.setup.map!r}, "
+                        f"and their build of the engine {demo.engine!r}"
+                    )
+                elif line:
+                    log.feed(line.encode() + b"\n")
+                if silence.seconds > _SILENT_SECONDS or (_RUNNING.match(line) and not transcript.teams):
+                    break
+    reached = clock_time(transcript.scenes[-1].frame) if transcript.scenes else "its start"
+    said_why = f". The engine said: {log.relevant_error}" * bool(log.relevant_error)
+    raise UnusableDemo(
+        f"its replay stopped at {reached}, because the engine or the game's rules failed{said_why}"
+    )
+
+
+def _lay_out(box: Sandbox, demo: Demo, venue: Venue, mark: str) -> None:
+    """A mutator leaves the game its name and its files, but for those that only draw."""
+    settings = {"mark": mark, "interval": OBSERVATION_INTERVAL, "lastFrame": demo.last_frame}
+    files = {
+        "modinfo.lua": lua_file({"name": _MUTATOR, "modtype": 0}),
+        "spring_cbr_replay.lua": lua_file(settings),
+        "luarules/gadgets/0_spring_cbr_observer.lua": Path(__file__).with_name("observer.lua").read_bytes(),
+        "luarules/draw.lua": b"-- nothing to draw\n",
+        "luaui.lua": b"",
+        "luaui/main.lua": b"",
+        "gamedata/resources.lua": lua_file({"graphics": {}}),
+    }
+    shutil.copytree(venue.warm, box.folder, dirs_exist_ok=True)
+    (box.folder / "games").mkdir()
+    (box.folder / "games" / "spring-cbr-observer.sdz").write_bytes(zipped(files))
+    (box.folder / "demo.sdfz").write_bytes(demo.for_replay(_MUTATOR))
+    script = start_script({"GAME": _SCRIPT | {"DemoFile": f"{HERE}/demo.sdfz"}})
+    furnish(box, venue.plugin, script, headless=True)
+
+
+def _engine_output(box: Sandbox, venue: Venue) -> Generator[str]:
+    """The engine lives as long as this generator."""
+    ours, theirs = os.pipe()
+    with ExitStack() as cleanup:
+        cleanup.callback(os.close, ours)
+        with os.fdopen(theirs, "wb"):
+            cleanup.callback(kill, launch(box, venue.plugin, theirs, headless=True))
+        yield from _lines(ours)
+
+
+def _lines(pipe: int) -> Iterator[str]:
+    """Each second of silence gives an empty one."""
+    unfinished = b""
+    while True:
+        if not select.select([pipe], [], [], 1)[0]:
+            yield ""
+        elif output := os.read(pipe, 1 << 16):
+            *lines, unfinished = (unfinished + output).split(b"\n")
+            yield from (line.decode(errors="replace") for line in lines)
+        else:
+            return

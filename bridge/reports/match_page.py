@@ -43,8 +43,8 @@ def match_page(name: str, recording: Recording, casebase: CaseBase, grounds: Gro
         notices.append("The recording holds no observations.")
     if _saw_other_fitness(decisions, observations):
         notices.append(
-            "The policy played from another case base, so it saw other fitness values than the curve shows. "
-            "Pass that one as --casebase to see what it saw."
+            "The policy saw other fitness values than the curve shows. Either it estimated them, with --sight own, "
+            "or it played from another case base, which you can pass as --casebase."
         )
 
     last, opponent = last_field(recording), _opponent_rows(tables.opponent_table(recording, judge))

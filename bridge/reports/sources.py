@@ -83,9 +83,15 @@ def chosen_casebase(given: Path | None, game: str) -> CaseBase:
 def casebase_for(arena: Arena, casebase: CaseBase) -> tuple[CaseBase | None, list[str]]:
     """The case base if it can judge a match in this arena; otherwise None. Also any notice about it."""
     if casebase.can_judge(arena):
-        if arena.map in casebase.maps:
-            return casebase, []
-        return casebase, [f"The case base has not seen {arena.map}, so its fitness is less sure there."]
+        notices = []
+        if arena.map not in casebase.maps:
+            notices.append(f"The case base has not seen {arena.map}, so its fitness is less sure there.")
+        if changed := len(casebase.patch(arena)):
+            notices.append(
+                f"The game has changed in {changed} of its unit types since the case base was built, "
+                "so its fitness is less sure."
+            )
+        return casebase, notices
     return None, [
         f"The case base was built from {casebase.arena.game}, whose units differ from those of {arena.game}, "
         "so fitness, features and the opponent model are left out. Pass --casebase with one for this game."

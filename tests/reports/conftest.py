@@ -32,7 +32,9 @@ def casebase_folder(mock_casebase, tmp_path_factory):
     effects = np.pad(plain.experience.effects, [(0, 0), (0, 3), (0, 0)])
     experience = replace(plain.experience, situations=situations, effects=effects)
     measures = plain.measures | {"opponent": recognition}
-    save_casebase(replace(plain, opponents=model, experience=experience, measures=measures), folder)
+    save_casebase(
+        replace(plain, opponents=model, experience=experience, measures=measures, sight=None), folder
+    )
     return folder
 
 

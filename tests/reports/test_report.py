@@ -33,6 +33,14 @@ def test_a_sound_match_has_no_notice(report, save, recording):
     assert report(save(recording)).notices == []
 
 
+def test_a_patched_game_is_judged_with_a_notice(recording, casebase):
+    first, *others = recording.arena.unit_types
+    arena = replace(recording.arena, unit_types=(replace(first, health=2 * first.health), *others))
+    page = match_page("m", replace(recording, arena=arena), casebase)
+    assert page.data["judged"]
+    assert "changed in 1 of its unit types" in page.notices[0]
+
+
 def test_a_crash_is_explained(report, save, recording):
     ending = replace(recording.ending, outcome=Outcome.CRASH, detail="the engine died")
     (notice,) = report(save(replace(recording, ending=ending))).notices

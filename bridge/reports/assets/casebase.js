@@ -28,15 +28,15 @@ function showAccuracy() {
   );
   if (!recognition.length) {
     byId("recognition-note").textContent =
-      "Not measured: too few games were against named opponents. Collect some with --opponent pool.";
+      "Not measured: there are too few games to sort their opponents into kinds.";
     return;
   }
-  byId("recognition-note").textContent = `How often the opponent model is right, ${heldOut(recognition)}`;
+  byId("recognition-note").textContent = `How often the opponent model names the kind of opponent, ${heldOut(recognition)}`;
   accuracyChart(
     byId("recognition"),
     [
       ["Play style", where(recognition, "level", "play_style")],
-      ["Specific strategy", where(recognition, "level", "strategy")],
+      ["Kind within the style", where(recognition, "level", "strategy")],
     ],
     { along: "minute", xTitle: "game time", format: (minute) => clock(minute * FRAMES_PER_MINUTE), floor: 0 },
   );

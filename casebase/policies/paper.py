@@ -99,7 +99,7 @@ class Selection:
         if goal == Goal.TIE:
             # Not by the final fitness, which is also near 0 in a short game that ends with a surprise.
             which, steps, rows = self._observations_of(games)
-            fitness = Lead(self._history.fitness_steps[rows] * FITNESS_STEP).seen_by(sides[which])
+            fitness = Lead(np.asarray(self._history.fitness_steps[rows] * FITNESS_STEP)).seen_by(sides[which])
             is_held = (steps >= self._step) & (np.abs(fitness + compensation[which] - target) <= TIE_BAND)
             merit = np.bincount(which, is_held).astype(np.float64)
         else:
@@ -132,7 +132,7 @@ class Paper(Policy):
         history, names = casebase.history, casebase.parameter_names
         others = [place for place, name in enumerate(names) if PARAMETERS[name] not in cls.action]
         defaults = [PARAMETERS[names[place]].default for place in others]
-        is_within = np.isclose(history.strategies[:, others], defaults).all(axis=1)
+        is_within = np.asarray(np.isclose(history.strategies[:, others], defaults).all(axis=1))
         return _known_cases(history) & np.logical_and.reduceat(is_within[history.played], history.starts)
 
     @classmethod

@@ -16,7 +16,7 @@ from casebase.domain.recording import Decision
 from casebase.policies.base import Choice, Context, Policy, Situation
 from spring_cbr.data import CaseBase, Recording, load_casebase, load_recording
 from spring_cbr.folders import Recordings, load_recordings
-from spring_cbr.gathering import build, collect
+from spring_cbr.gathering import build, collect, reproduce
 from spring_cbr.matches import evaluate, play, play_mock, train
 from spring_cbr.stepping import Match
 
@@ -47,6 +47,7 @@ __all__ = [
     "load_recordings",
     "play",
     "play_mock",
+    "reproduce",
     "train",
     "with_arguments",
 ]

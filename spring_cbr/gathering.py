@@ -1,12 +1,15 @@
-"""Recording matches, and building a case base from them. The keyword arguments are the commands' options."""
+"""Recording matches, building a case base from them, and the paper's experiment, which does both."""
 
 from collections.abc import Sequence
+from dataclasses import fields
 from numbers import Integral
+from typing import TYPE_CHECKING
 
 from bridge.batches import collection
 from bridge.batches.executors import Resources
 from bridge.batches.schedules import plan_collection
 from bridge.matches.options import SINGLE_MATCH_OPTIONS, MatchOptions, PathLike, PolicyLike
+from bridge.reproduction import REPRODUCTION_GAMES, REPRODUCTION_OPTIONS
 from casebase.domain.errors import UserError
 from casebase.formats.casebase_file import FILE_NAME, check_destination, save_casebase
 from casebase.formats.intake import list_files, take_in
@@ -15,6 +18,9 @@ from casebase.models.build import build_casebase
 from spring_cbr.data import CaseBase, load_casebase
 from spring_cbr.matches import keywords, listed
 from spring_cbr.notices import warn
+
+if TYPE_CHECKING:
+    from bridge.reproduction.run import ReproductionResult
 
 
 @keywords(without=SINGLE_MATCH_OPTIONS)
@@ -51,3 +57,25 @@ def build(
         warn(f"Skipped {skipped.file}: {skipped.reason}")
     save_casebase(build_casebase(intake.matches[:games]), out)
     return load_casebase(out)
+
+
+@keywords(without={each.name for each in fields(MatchOptions)} - {*REPRODUCTION_OPTIONS})
+def reproduce(
+    folder: PathLike,
+    *,
+    games: int = REPRODUCTION_GAMES,
+    trials: int | None = None,
+    options: MatchOptions,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> "ReproductionResult":
+    """Builds a case base from `games` matches as the paper did, and plays `trials` for each goal and policy."""
+    from bridge.reproduction import run  # it loads Matplotlib, which nothing else here needs
+
+    return run.reproduce(
+        run.Reproduction(options, games, trials),
+        user_path(folder),
+        Resources(jobs, scheduler),
+        warn,
+        lambda *_: None,
+    )

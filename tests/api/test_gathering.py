@@ -49,3 +49,11 @@ def test_a_folder_gives_its_recordings_tables_stacked(tmp_path, mock_recordings,
     for place in (tmp_path / "00.cbr", tmp_path / "absent"):
         with pytest.raises(spring_cbr.UserError, match="not a folder with"):
             spring_cbr.load_recordings(place)
+
+
+def test_reproduce_passes_on_its_sizes_and_options(tmp_path, monkeypatch):
+    monkeypatch.setattr("bridge.reproduction.run.reproduce", lambda *given: given)
+    plan, folder, resources, *_ = spring_cbr.reproduce(str(tmp_path), games=12, trials=2, seed=3, jobs=1)
+    assert (plan.games, plan.trials, plan.options.seed, folder, resources.jobs) == (12, 2, 3, tmp_path, 1)
+    with pytest.raises(TypeError, match="opponent"):
+        spring_cbr.reproduce(tmp_path, opponent="rush")

@@ -11,11 +11,16 @@ import numpy as np
 import spring_cbr
 from bridge.engine.loaded import close_idle_engines
 
-SEEDS, MINUTES = range(4), 8
+SEEDS, MINUTES = range(6), 8
 
 
-def played() -> list[str]:
-    digests = [spring_cbr.play(policy="none", seed=seed, max_minutes=MINUTES).digest for seed in SEEDS]
+class Idle(spring_cbr.Policy):
+    def decide(self, situation: spring_cbr.Situation) -> None:
+        return None
+
+
+def played(policy: type[spring_cbr.Policy] | str) -> list[str]:
+    digests = [spring_cbr.play(policy=policy, seed=seed, max_minutes=MINUTES).digest for seed in SEEDS]
     close_idle_engines()  # an engine's time is counted once it has ended
     return digests
 
@@ -33,7 +38,8 @@ def stepped(**options: Any) -> list[str]:
 
 
 WAYS: dict[str, Callable[[], list[str]]] = {
-    "play": played,
+    "play, with a policy": partial(played, Idle),
+    "play, with none": partial(played, "none"),
     "steps of 30 s": stepped,
     "every observation, with units": partial(stepped, step_seconds=4, units=True),
 }
@@ -45,8 +51,8 @@ def cpu_seconds() -> np.ndarray:
 
 
 def main() -> None:
-    spring_cbr.play(policy="none", max_minutes=0.1)  # fills the cache
-    close_idle_engines()
+    with gymnasium.make("spring_cbr:SpringCBR-v0") as env:  # fills the cache, and imports what is needed
+        env.reset()
     spent, matches = {name: np.zeros(2) for name in WAYS}, set()
     for name in [*WAYS, *reversed(WAYS)]:  # so that a steady drift in the machine's speed cancels
         before = cpu_seconds()
@@ -54,9 +60,12 @@ def main() -> None:
         spent[name] += cpu_seconds() - before
     if len(matches) > 1:
         raise SystemExit("the matches differ, so their times cannot be compared")
+    # The engine does the same work each way, and its time varies by more than Python adds, so its mean is used.
+    usual = np.mean([engine for _, engine in spent.values()])
+    with_policy, with_none, *_ = (python + usual for python, _ in spent.values())
     for name, (python, engine) in spent.items():
-        share = (python + engine) / spent["play"].sum() - 1
-        print(f"{name}: Python {python:.2f} s, engine {engine:.2f} s, {share:+.1%}")
+        shares = (f"{(python + usual) / base - 1:+.1%}" for base in (with_policy, with_none))
+        print(f"{name}: Python {python:.2f} s, engine {engine:.2f} s,", *shares)
 
 
 if __name__ == "__main__":

@@ -9,12 +9,14 @@ from bridge.batches import collection
 from bridge.batches.executors import Resources
 from bridge.batches.schedules import plan_collection
 from bridge.matches.options import SINGLE_MATCH_OPTIONS, MatchOptions, PathLike, PolicyLike
+from bridge.matches.steering import loaded_casebase
 from bridge.reproduction import REPRODUCTION_GAMES, REPRODUCTION_OPTIONS
 from casebase.domain.errors import UserError
-from casebase.formats.casebase_file import FILE_NAME, check_destination, save_casebase
+from casebase.formats.casebase_file import BUNDLED, FILE_NAME, check_destination, save_casebase, shipped_for
 from casebase.formats.intake import list_files, take_in
 from casebase.formats.paths import user_path
 from casebase.models.build import build_casebase
+from casebase.models.extension import extend_casebase
 from spring_cbr.data import CaseBase, load_casebase
 from spring_cbr.matches import keywords, listed
 from spring_cbr.notices import warn
@@ -23,7 +25,7 @@ if TYPE_CHECKING:
     from bridge.reproduction.run import ReproductionResult
 
 
-@keywords(without=SINGLE_MATCH_OPTIONS)
+@keywords(without=("memory", *SINGLE_MATCH_OPTIONS))
 def collect(
     folder: PathLike,
     *,
@@ -44,9 +46,16 @@ def collect(
 
 
 def build(
-    folders: PathLike | Sequence[PathLike], out: PathLike = "my-casebase", *, games: int | None = None
+    folders: PathLike | Sequence[PathLike],
+    out: PathLike = "my-casebase",
+    *,
+    games: int | None = None,
+    extend: PathLike | CaseBase | None = None,
 ) -> CaseBase:
-    """Writes a case base to the folder `out`, from all the recordings or the first `games`. It needs no engine."""
+    """Writes a case base to the folder `out`, from all the recordings or the first `games`. It needs no engine.
+
+    With `extend`, the matches are added to that case base, or to the game's own if it is "shipped".
+    """
     if games is not None and not (isinstance(games, Integral) and games > 0):
         raise UserError(f"games is {games!r}. Give 1 or more, or leave it out to use them all.")
     out = user_path(out)
@@ -55,7 +64,13 @@ def build(
     intake = take_in(files, out / ".summaries")
     for skipped in intake.skipped:
         warn(f"Skipped {skipped.file}: {skipped.reason}")
-    save_casebase(build_casebase(intake.matches[:games]), out)
+    matches = intake.matches[:games]
+    if extend == "shipped" and matches:
+        extend = shipped_for(matches[0].arena.game) or BUNDLED
+    if extend is not None and matches:
+        save_casebase(extend_casebase(loaded_casebase(extend), matches), out)
+    else:
+        save_casebase(build_casebase(matches), out)
     return load_casebase(out)
 
 

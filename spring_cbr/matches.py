@@ -77,10 +77,11 @@ def evaluate(
     jobs: int | None = None,
     scheduler: str | None = None,
     stop_early: bool = False,
+    series: int | None = None,
 ) -> run.EvaluationResult:
     """`games` matches for each policy, on the same seeds. It resumes from the folder `out`."""
     return run.evaluate(
-        run.Tournament(listed(policies), replace(options, goal=goal), games, stop_early),
+        run.Tournament(listed(policies), replace(options, goal=goal), games, stop_early, series),
         user_path(out),
         Resources(jobs, scheduler),
         warn,

@@ -9,7 +9,7 @@ from bridge.matches.options import MatchOptions, PathLike, PolicyLike
 from bridge.matches.planning import plan_match
 from bridge.matches.result import MatchResult
 from bridge.matches.runner import CannotStart, live_match
-from bridge.matches.seats import CALLER
+from bridge.matches.seats import AAI, CALLER
 from bridge.matches.stepping import Answer
 from bridge.mock.engine import mock_match
 from casebase.domain.errors import UserError
@@ -22,7 +22,8 @@ from spring_cbr.notices import LOGGED
 class Match:
     """Takes the options of `play`. Use it in a `with` statement, or call `close`.
 
-    You decide for our seat, unless you name a policy. With `opponent="caller"` you decide for that seat too.
+    You decide for our seat, unless you name a policy. With `opponent="caller"` you decide for that seat too,
+    and `sight` holds for both.
     Raises UserError if the match cannot start.
     """
 
@@ -37,6 +38,9 @@ class Match:
         mock: bool = False,
     ) -> None:
         spec = plan_match(replace(options, goal=goal, policy=policy))
+        if isinstance(theirs := spec.theirs, AAI) and theirs.is_led:
+            other = replace(spec.seats[1], controller=replace(theirs, sight=spec.ours.sight))
+            spec = replace(spec, seats=(spec.seats[0], other))
         with ExitStack() as resources:
             stream = resources.enter_context(recording_file(optional_path(record)))
             self._live = resources.enter_context(

@@ -52,7 +52,8 @@ class LiveMatch:
         sessions, spec = self.sessions.by_seat, self.sessions.spec
         if seat not in sessions and seat not in self._early_contexts:
             hello, seed = sessions[1 - seat].hello, spec.policy_seed(seat)
-            adviser = adviser_for(spec.served[seat], hello.arena, hello.defaults, {}, seed, lambda _: None)
+            aai, enemy = spec.served[seat], spec.seats[1 - seat].controller.name
+            adviser = adviser_for(aai, hello.arena, hello.defaults, {}, seed, lambda _: None, opponent=enemy)
             self._early_contexts[seat] = adviser.context
         return self._early_contexts.get(seat) or sessions[seat].guard.adviser.context
 

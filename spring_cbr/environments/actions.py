@@ -1,6 +1,6 @@
 """From an agent's action to a strategy: a number for each parameter, or a choice among whole strategies."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -9,12 +9,10 @@ from gymnasium import spaces
 
 from casebase.domain.errors import UserError
 from casebase.domain.parameters import PARAMETERS, Strategy
-from casebase.formats.casebase_file import BUNDLED, load_casebase
 from casebase.formats.paths import user_path
 from casebase.models.casebase import CaseBase
-from casebase.policies.adviser import checked_choice
 from casebase.policies.base import Choice
-from casebase.strategies.files import read_strategy
+from casebase.strategies.files import checked_strategy, read_strategy
 
 ActionsLike: TypeAlias = str | Sequence[str] | Mapping[str, Strategy | str | Path]
 
@@ -72,7 +70,7 @@ class Menu:
         return Choice({**defaults, **self._strategies[index]}, f"{name}: {_REASON}", name=name)
 
 
-def actions_for(given: ActionsLike, casebase: CaseBase | None) -> Dials | Menu:
+def actions_for(given: ActionsLike, load_casebase: Callable[[], CaseBase]) -> Dials | Menu:
     if isinstance(given, Mapping) and given:
         return Menu({name: _strategy(name, each) for name, each in given.items()})
     if isinstance(given, list | tuple) and given:
@@ -80,7 +78,7 @@ def actions_for(given: ActionsLike, casebase: CaseBase | None) -> Dials | Menu:
     if given == "parameters":
         return Dials(list(PARAMETERS))
     if given == "repertoire":
-        casebase = casebase or load_casebase(BUNDLED)
+        casebase = load_casebase()
         experience = casebase.experience
         if not experience.names:
             raise UserError("the case base has no repertoire to choose from. Name one that `train` made.")
@@ -94,14 +92,9 @@ def actions_for(given: ActionsLike, casebase: CaseBase | None) -> Dials | Menu:
 def _strategy(name: str, given: Strategy | str | Path) -> Strategy:
     if isinstance(given, str | Path):
         return read_strategy(user_path(given))
-    try:
-        checked_choice(Choice(given))
-    except (TypeError, ValueError):
-        raise UserError(
-            f"the action {name!r} is {given!r}. Give a strategy file, or a dict of numbers by the names in "
-            "spring_cbr.PARAMETERS."
-        ) from None
-    return dict(given)
+    if not isinstance(given, Mapping):
+        raise UserError(f"the action {name!r} is {given!r}. Give a strategy file, or a dict of parameters.")
+    return checked_strategy(given)
 
 
 def _numbers(action: Any, kinds: str) -> np.ndarray | None:

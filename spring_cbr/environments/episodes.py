@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
-from numbers import Real
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,23 +14,25 @@ from bridge.matches.options import MatchOptions, PathLike, PolicyLike
 from bridge.matches.planning import plan_match
 from bridge.matches.runner import CannotStart, keep_log
 from bridge.matches.seats import AAI, CALLER
+from bridge.matches.steering import game_name
 from casebase.domain.clock import FRAMES_PER_MINUTE, OBSERVATION_INTERVAL
 from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Goal, Outcome
-from casebase.domain.parameters import Strategy
-from casebase.formats.casebase_file import BUNDLED
+from casebase.domain.parameters import Strategy, changes
+from casebase.formats.casebase_file import BUNDLED, load_casebase, shipped_for
 from casebase.formats.paths import user_path
-from casebase.policies.base import Context, Situation
+from casebase.policies.base import Choice, Context, Situation
 from spring_cbr.environments.actions import ActionsLike, actions_for
 from spring_cbr.environments.files import RecordingFiles
 from spring_cbr.environments.picture import picture
-from spring_cbr.environments.rewards import Earnings, outcome_for
+from spring_cbr.environments.rewards import Earnings
 from spring_cbr.environments.senses import Senses, lead
 from spring_cbr.matches import keywords
 from spring_cbr.stepping import Match
 
 METADATA = {"render_modes": ["rgb_array"], "render_fps": 4}
 _SECONDS_PER_OBSERVATION = 60 * OBSERVATION_INTERVAL / FRAMES_PER_MINUTE
+_NUMBER = int, float, np.integer, np.floating
 _DRAWN_SEEDS = 1 << 31  # far below those of `evaluate`, which so stay fresh
 _FOR_ONE_EPISODE = ("team", "map", "side", "opponent_side", "max_minutes", "opponent")
 
@@ -67,18 +68,19 @@ class Episodes:
     ) -> None:
         if policy != CALLER:
             raise UserError("the agent takes the policy's place. Leave out policy, or use spring_cbr.play.")
-        if not (isinstance(step_seconds, Real) and step_seconds > 0):
+        if not (isinstance(step_seconds, _NUMBER) and step_seconds > 0):
             raise UserError(
                 f"step_seconds is {step_seconds!r}. Give game seconds above 0, or inf for one step."
             )
-        if not (isinstance(shaping, Real) and math.isfinite(shaping)):
+        if not (isinstance(shaping, _NUMBER) and math.isfinite(shaping)):
             raise UserError(f"shaping is {shaping!r}. Give a number, such as 1.")
         if render_mode not in (None, "rgb_array"):
             raise UserError(f"render_mode is {render_mode!r}. Use 'rgb_array', or leave it out.")
         self._agents, self._shaping, self._mock, self._first_seed = agents, shaping, mock, seed
         self._stride = max(np.round(step_seconds / _SECONDS_PER_OBSERVATION), 1)
         self._options, steering = self._completed(replace(options, policy=CALLER))
-        self.senses, self.actions = Senses(units), actions_for(actions, steering.casebase)
+        self.senses = Senses(units)
+        self.actions = actions_for(actions, lambda: steering.casebase or load_casebase(_shipped(options)))
         self._files = None if record is None else RecordingFiles(user_path(record))
         self._match: Match | None = None
         self._file: Path | None = None  # until its match's first step, before which it is not worth keeping
@@ -95,9 +97,13 @@ class Episodes:
         seats = plan_match(options).served
         for seat, name in enumerate(("casebase", "opponent_casebase")[: self._agents]):
             if seats[seat].goal == Goal.TIE and seats[seat].casebase is None:
-                options = replace(options, **dict[str, Any]({name: BUNDLED}))
+                options = replace(options, **dict[str, Any]({name: _shipped(options)}))
         if self._shaping and all(seats[seat].goal == Goal.TIE for seat in range(self._agents)):
             raise UserError("shaping rewards a lead, which a tie does not want. Leave it out.")
+        if self._shaping and seats[0].sight != "all":
+            raise UserError("shaping would reward not looking at the enemy. Leave out shaping, or sight.")
+        if options.memory is not None:
+            raise UserError("memory keeps a policy's notes, and an agent has none. Leave it out.")
         return options, seats[0]
 
     def seed_for_reset(self, given: int | None) -> int | None:
@@ -109,16 +115,16 @@ class Episodes:
         return None if seed is None else int(seed)
 
     def reset(
-        self, seed: int | None, generator: np.random.Generator, changes: Mapping[str, Any]
+        self, seed: int | None, generator: np.random.Generator, overrides: Mapping[str, Any]
     ) -> list[Transition]:
-        if unknown := [name for name in changes if name not in _FOR_ONE_EPISODE]:
+        if unknown := [name for name in overrides if name not in _FOR_ONE_EPISODE]:
             raise UserError(
                 f"reset cannot change {unknown[0]!r}, only {', '.join(_FOR_ONE_EPISODE)}. "
                 "Give other options when you make the environment."
             )
         self._seed = int(generator.integers(_DRAWN_SEEDS)) if seed is None else seed
-        options = replace(self._options, seed=self._seed, **changes)
-        if "opponent" in changes:
+        options = replace(self._options, seed=self._seed, **overrides)
+        if "opponent" in overrides:
             self._completed(options)
         self._end_match()
         self._file = self._recording = self._files.reserve() if self._files else None
@@ -130,7 +136,7 @@ class Episodes:
             raise UserError(str(failure)) from None
         self._contexts = [match.context, match.opponent_context or match.context][: self._agents]
         self._situations = self._questions(match)
-        self._earnings = [Earnings(each, seat, self._shaping) for seat, each in enumerate(self._contexts)]
+        self._earnings = [Earnings(each, self._shaping) for each in self._contexts]
         return self._transitions(match)
 
     def step(self, actions: Sequence[Any]) -> list[Transition]:
@@ -138,8 +144,8 @@ class Episodes:
         if match is None or match.result:
             raise UserError("no episode is under way. Call reset first.")
         answers = [
-            self.actions.choice(action, context.defaults)
-            for action, context in zip(actions, self._contexts, strict=True)
+            _if_new(self.actions.choice(action, context.defaults), situation)
+            for action, context, situation in zip(actions, self._contexts, self._situations, strict=True)
         ]
         self._file, passed = None, 0
         # The opening and the first observation both fall on the first frame.
@@ -193,16 +199,16 @@ class Episodes:
 
     def _transitions(self, match: Match) -> list[Transition]:
         result, transitions = match.result, []
-        outcome = result.outcome if result else None
         for seat, (context, situation) in enumerate(zip(self._contexts, self._situations, strict=True)):
+            outcome = (result.outcome.for_the_enemy if seat else result.outcome) if result else None
             info: dict[str, Any] = {
                 "seed": self._seed,
                 "frame": result.frames if result else situation.frame,
                 "lead": lead(context.arena, situation),
                 **self.senses.remarks(situation),
             }
-            if result:
-                info |= {"outcome": outcome_for(seat, result.outcome).value, "digest": result.digest}
+            if result and outcome:
+                info |= {"outcome": outcome.value, "digest": result.digest}
                 info |= {"recording": str(self._recording)} if self._recording else {}
             observation = self.senses.observe(context.arena, situation)
             reward = self._earnings[seat].collect(situation, outcome)
@@ -211,3 +217,13 @@ class Episodes:
                 Transition(observation, reward, bool(result) and not is_cut_short, is_cut_short, info)
             )
         return transitions
+
+
+def _shipped(options: MatchOptions) -> Path:
+    return shipped_for(game_name(options)) or BUNDLED
+
+
+def _if_new(choice: Choice, situation: Situation) -> Choice | None:
+    """An action that changes nothing is no decision, so a recording lists only those that mattered."""
+    changed = changes(situation.parameters, choice.parameters)
+    return replace(choice, parameters=changed) if changed else None

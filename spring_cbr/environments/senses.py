@@ -1,7 +1,6 @@
 """What an agent observes: named features that are the same for any game, and on request the units."""
 
 from functools import lru_cache
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -47,7 +46,7 @@ _USUAL_ROWS = 256
 
 class Senses:
     def __init__(self, units: bool | int) -> None:
-        if not (isinstance(units, Integral) and 0 <= int(units) <= MAX_UNITS):
+        if not (isinstance(units, int | np.integer) and 0 <= int(units) <= MAX_UNITS):
             raise UserError(f"units is {units!r}. Give True, False, or a number of rows up to {MAX_UNITS}.")
         self._rows = _USUAL_ROWS if units is True else int(units)
 

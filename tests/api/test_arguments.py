@@ -1,5 +1,6 @@
 """A policy takes arguments, so that a sweep is one evaluation."""
 
+import json
 import threading
 from functools import partial
 
@@ -8,6 +9,7 @@ import numpy as np
 import pytest
 
 import spring_cbr
+from bridge.cli.evaluate import evaluate
 from bridge.matches.policies import listed_policies, name_of, short_name
 from spring_cbr import UserError, with_arguments
 from tests.mock_batches import engine  # noqa: F401
@@ -107,3 +109,12 @@ def test_a_list_is_split_only_between_policies_and_a_name_loses_only_its_folder(
     names = ["pooled", "it's (1)/m.py:A(x=[1, 2], y=\"),\", z='a/b')", "bob's.toml", "none"]
     assert listed_policies(", ".join(names)) == names
     assert short_name(names[1]) == "m.py:A(x=[1, 2], y=\"),\", z='a/b')"
+
+
+def test_a_sweep_on_the_command_line(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("bridge.cli.evaluate.reserve_stdout", lambda: None)
+    names = [f"{TYPED}(reach=1, note='a/b')", f"{TYPED}(reach=2)"]
+    evaluate(policies=[",".join(names)], games=1, max_minutes=0.1, out=tmp_path, jobs=1, as_json=True)
+    assert [row["policy"] for row in json.loads(capsys.readouterr().out)["policies"]] == names
+    stored = spring_cbr.load_recordings(tmp_path).outcomes()["policy"]
+    assert sorted(stored) == names

@@ -57,3 +57,23 @@ def test_reproduce_passes_on_its_sizes_and_options(tmp_path, monkeypatch):
     assert (plan.games, plan.trials, plan.options.seed, folder, resources.jobs) == (12, 2, 3, tmp_path, 1)
     with pytest.raises(TypeError, match="opponent"):
         spring_cbr.reproduce(tmp_path, opponent="rush")
+
+
+def test_dicts_and_a_loaded_case_base_serve_a_series_whose_rows_name_their_recordings(
+    tmp_path, mock_casebase
+):
+    cases = spring_cbr.load_casebase(mock_casebase)
+    options = {"opponent": {"MAX_SCOUTS": 2}, "casebase": cases, "max_minutes": 0.2, "jobs": 1}
+    table = spring_cbr.evaluate(policies={"MAX_SCOUTS": 1}, games=2, series=2, out=tmp_path, **options)
+    assert [match.round for match in table.matches] == [1, 2]
+    for match in table.matches:
+        recording = spring_cbr.load_recording(match.recording)
+        assert (recording.digest, recording.changes()["after"].tolist()) == (match.digest, [1])
+
+
+def test_build_extends_a_loaded_case_base(tmp_path, mock_casebase):
+    spring_cbr.play_mock(policy="none", seed=99, record=tmp_path / "games/new.cbr")
+    extended = spring_cbr.build(
+        tmp_path / "games", tmp_path / "out", extend=spring_cbr.load_casebase(mock_casebase)
+    )
+    assert len(extended.games()) == 25

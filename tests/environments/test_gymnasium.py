@@ -90,6 +90,14 @@ def test_rewards_add_up_alike_for_any_length_of_step(make, mock_casebase):
     assert episode(make(target=0, actions=MINING), 1, seed=0)[-1][0][FEATURES.index("fitness_logit")] != 0
 
 
+def test_a_held_game_pays_for_level_minutes_until_it_is_played_out_and_then_for_the_result(
+    make, mock_casebase
+):
+    env = make(actions=MINING, goal="tie", play_out=0.25, casebase=mock_casebase, max_minutes=30)
+    steps = episode(env, 1, seed=0)
+    assert (steps[-1][4]["outcome"], steps[0][1], earned(steps)) == ("loss", 0.25, -0.75)
+
+
 def test_a_chosen_strategy_leaves_nothing_of_the_one_before(make, tmp_path):
     env = make(actions=MINING, record=tmp_path / "m.cbr", max_minutes=0.9)
     env.reset(seed=0)
@@ -191,7 +199,10 @@ def test_an_opponent_whose_policy_fails_gives_no_result(make):
         ({"units": -1}, "number of rows"),
         ({"actions": ["SCOUTS"]}, "no parameter"),
         ({"actions": ["MAX_SCOUTS"] * 2}, "twice"),
-        ({"actions": {"few": {"SCOUTS": 1}}}, "'few'"),
+        ({"actions": {"few": {"MAX_SCOUTS": 99}}}, "from 1 to 10"),
+        ({"actions": {"MAX_SCOUTS": 1}}, "a dict of parameters"),
+        ({"sight": "own", "shaping": 1}, "not looking"),
+        ({"memory": "notes"}, "an agent has none"),
         ({"actions": []}, "'repertoire'"),
         ({"goal": "tie", "shaping": 1}, "a tie does not"),
         ({"record": "."}, "Name a file"),

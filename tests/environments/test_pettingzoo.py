@@ -48,3 +48,13 @@ def test_two_agents_play_the_match_of_two_policies(tmp_path, mock):
     play = spring_cbr.play_mock if mock else spring_cbr.play
     played = play(policy=files["mines"], opponent=f"policy:{files['few']}", **same)
     assert (infos["player_1"]["digest"], all(truncated.values())) == (played.digest, True)
+
+
+@pytest.mark.engine
+def test_with_own_sight_neither_agent_sees_the_others_base():
+    with closing(parallel_env(sight="own", actions=MINING, units=8, step_seconds=10)) as duel:
+        duel.reset(seed=0)
+        seen = duel.step({"player_0": 0, "player_1": 0})[0]
+    for each in seen.values():
+        kinds, is_enemy = each["units"].T[:2]
+        assert (kinds.any(), is_enemy.any()) == (True, False)

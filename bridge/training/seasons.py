@@ -9,8 +9,9 @@ from bridge.engine.system import Notify
 from bridge.matches.seats import AAI, Controller
 from bridge.training.fixtures import Fixtures, Pairing
 from bridge.training.roster import Roster, member
+from bridge.training.trials import play_generation
 from casebase.discovery import naming, scores
-from casebase.discovery.search import HEAT_SIZE, HEATS, Search
+from casebase.discovery.search import HEATS, Search
 from casebase.discovery.space import ARMY_AXES, MIDDLE, point_of, strategy_at
 from casebase.domain.arrays import Floats
 from casebase.models.casebase import CaseBase
@@ -25,7 +26,6 @@ _SWITCHING_PER_CONTENDER = 12
 _RUNGS = 4
 _MATCHES_PER_RUNG = 8
 _ROUND = 24  # matches on one map
-_FAILURE = -2.0  # the promise of a candidate whose match gave no result
 # A level game can be held only if no commander falls to a stray attack.
 _SPARING = {"COMMANDER_PRIORITY": -1.0, "COMMANDER_GUARD": 1.0}
 
@@ -85,20 +85,7 @@ class Seasons:
         return Search(start, spread, int(self._random.integers(1 << 31)))
 
     def _generation(self, search: Search, opposition: Floats, sign: int) -> list[TrainingMatch]:
-        """Returns the matches of the best candidates. With `sign` -1, those are the ones that lose most surely."""
-        pairings = [
-            Pairing(AAI("candidate", strategy_at(point)), opponent, heat)
-            for heat, (points, opponent) in enumerate(
-                zip(search.ask(), self._opponents(opposition, HEATS), strict=True)
-            )
-            for point in points
-        ]
-        played, limit = self._fixtures.play(pairings, is_trial=True), self._fixtures.minutes(is_trial=True)
-        promises = np.array([sign * scores.promise(match, limit) if match else _FAILURE for match in played])
-        search.tell(promises.reshape(HEATS, HEAT_SIZE))
-        return [
-            match for place in np.argsort(-promises, kind="stable")[:HEAT_SIZE] if (match := played[place])
-        ]
+        return play_generation(search, self._fixtures, self._opponents(opposition, HEATS), sign)
 
     def _draw(self, shares: Floats, count: int) -> list[int]:
         """Evenly spaced through the shares, so that a few draws represent them."""

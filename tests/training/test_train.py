@@ -1,7 +1,9 @@
 """`train` on the mock engine, in which more mines and no limit on the army win."""
 
+import shutil
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 import spring_cbr
@@ -61,3 +63,18 @@ def test_it_starts_from_the_users_strategies_and_opens_from_the_mixture(train, t
 def test_the_case_base_to_start_from_is_not_replaced(train, tmp_path):
     with pytest.raises(spring_cbr.UserError, match="would be replaced"):
         train("a", casebase=tmp_path / "a")
+
+
+def test_it_goes_on_from_a_case_base_without_its_recordings(train, tmp_path):
+    first = train("a", games=40, strategies=[{"MAX_MEX_DISTANCE": 9}, {"MAX_MEX_DISTANCE": 1}])
+    shutil.rmtree(tmp_path / "a/recordings")
+    second = train("b", games=20, casebase=tmp_path / "a", seed=1)
+    earlier, later = (load_casebase(tmp_path / name) for name in "ab")
+    assert len(later.matches) == 60
+    assert set(first.mixture) <= set(second.strategies)
+    assert np.sum(later.league.meetings) > np.sum(earlier.league.meetings) > 0
+
+
+def test_too_small_a_budget_names_the_remedy(train):
+    with pytest.raises(spring_cbr.UserError, match="larger --games"):
+        train("a", games=3, from_scratch=True)

@@ -1,0 +1,84 @@
+"""Plays a study, and keeps a row for each match."""
+
+import logging
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+import spring_cbr
+from bridge.tournaments.scoring import ScoredMatch
+from casebase.formats.casebase_file import shipped_for
+from scripts.results.studies import STUDIES, Arm, Study
+from scripts.results.trainings import REPOSITORY, Site
+
+RESULTS = REPOSITORY / "docs" / "results.csv"
+SETTLED_MINUTE = 5
+_FIRST_SEED = 100  # of a study's first setting; no training and no tuning uses these
+
+
+def options_of(study: Study, arm: Arm, setting: int, site: Site) -> dict[str, Any]:
+    """As `play` and `evaluate` take them."""
+    options = {"policy": "pooled", **study.options, **study.settings[setting], **arm.options}
+    named = {key: site.casebase(options[key]) for key in ("casebase", "opponent_casebase") if key in options}
+    return options | named | ({"data_dirs": site.data_dirs} if "game" in options else {})
+
+
+def measure(name: str, site: Site) -> None:
+    """Each arm is written out as it ends."""
+    study, rows = STUDIES[name], list[dict[str, Any]]()
+    (site.folder / "rows").mkdir(parents=True, exist_ok=True)
+    for arm in study.arms:
+        played = [{"study": name, "arm": arm.label, **row} for row in _rows(study, arm, site)]
+        logging.info("%s, %s: %s", name, arm.label, pd.DataFrame(played)["outcome"].value_counts().to_dict())
+        rows += played
+        pd.DataFrame(rows).to_csv(site.folder / "rows" / f"{name}.csv", index=False)
+
+
+def merge(site: Site) -> pd.DataFrame:
+    """Into docs/results.csv. A study that the folder lacks keeps its published rows."""
+    published = pd.read_csv(RESULTS)
+    measured = {name: site.folder / "rows" / f"{name}.csv" for name in STUDIES}
+    table = pd.concat(
+        pd.read_csv(path) if path.exists() else published[published["study"] == name]
+        for name, path in measured.items()
+    )
+    table.to_csv(RESULTS, index=False)
+    return pd.read_csv(RESULTS)
+
+
+def _rows(study: Study, arm: Arm, site: Site) -> Iterator[dict[str, Any]]:
+    """The settings take the pairs of matches in turn."""
+    count = len(study.settings)
+    for setting in range(min(count, arm.games // 2)):
+        options = options_of(study, arm, setting, site)
+        result = spring_cbr.evaluate(
+            policies=[options.pop("policy")],
+            games=2 * len(range(setting, arm.games // 2, count)),
+            seed=_FIRST_SEED + setting,
+            out=site.folder / "matches",
+            jobs=site.jobs,
+            **options,
+        )
+        for match in result.matches:
+            yield {
+                "setting": setting,
+                **{
+                    key: getattr(match, key)
+                    for key in ("opponent", "seed", "team", "series", "round", "outcome")
+                },
+                "frames": match.frames,
+                "tie_minutes": match.tie_minutes,
+                "mean_fitness": None if match.tie_minutes is None else _mean_fitness(match, result.game),
+                "digest": match.digest,
+            }
+
+
+def _mean_fitness(match: ScoredMatch, game: str) -> float:
+    """From minute 5 to minute 20, or to the end of a shorter match."""
+    assert match.recording
+    seen = spring_cbr.load_recording(match.recording).observations(
+        spring_cbr.load_casebase(shipped_for(game))
+    )
+    settled = seen[seen["minute"].between(min(SETTLED_MINUTE, seen["minute"].max()), 20)]
+    return round(float(settled["fitness"].mean()), 1)

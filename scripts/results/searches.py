@@ -1,0 +1,78 @@
+"""Finds the opponents that the bundled case base is measured against. They share nothing with its training."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import product
+from pathlib import Path
+
+import tomlkit
+
+from bridge.batches.executors import Resources
+from bridge.batches.journal import Journal
+from bridge.matches.opponents import opponents
+from bridge.matches.options import MatchOptions
+from bridge.matches.seats import AAI
+from bridge.matches.spec import Field
+from bridge.training.fixtures import Fixtures
+from bridge.training.trials import play_generation
+from casebase.discovery.search import HEAT_SIZE, HEATS, Search
+from casebase.discovery.space import MIDDLE, strategy_at
+from casebase.domain.parameters import Strategy
+
+FOLDER = Path(__file__).with_name("opponents")
+_ROLES = ("RAIDERS", "ASSAULT", "LONG_RANGE", "ARTILLERY", "AIRCRAFT")
+_ARMIES = {
+    "raiders": ["RAIDERS"],
+    "assault": ["ASSAULT"],
+    "long-range": ["LONG_RANGE"],
+    "artillery": ["ARTILLERY", "ASSAULT"],
+    "aircraft": ["AIRCRAFT"],
+    "mixed": ["RAIDERS", "ASSAULT", "LONG_RANGE"],
+}
+_PLANS = {"early": {"ATTACK_MINUTE": 0, "ATTACK_ARMY": 0}, "late": {"ATTACK_MINUTE": 6}}
+VARIED = [FOLDER / f"{plan}-{army}.toml" for army, plan in product(_ARMIES, _PLANS)]
+COUNTER = FOLDER / "counter.toml"
+_VARIED_SEED, _COUNTER_SEED = 43, 44
+_FIRST_GENERATIONS, _COUNTER_GENERATIONS = 5, 12
+_FIELD = Field(max_minutes=15)
+
+
+def find_varied(folder: Path, jobs: int | None) -> None:
+    """One search finds an economy against default AAI. A further generation fits it to each army and plan."""
+    with _fixtures(folder, _VARIED_SEED, _FIRST_GENERATIONS + len(VARIED), jobs) as fixtures:
+        search = Search(MIDDLE, 0.3, _VARIED_SEED)
+        for _ in range(_FIRST_GENERATIONS):
+            play_generation(search, fixtures, [AAI()] * HEATS)
+        rival = AAI("rival", strategy_at(search.best_guess))
+        for number, (path, (army, plan)) in enumerate(zip(VARIED, product(_ARMIES, _PLANS), strict=True)):
+            likings = {f"PREFER_{role}": 1 if role in _ARMIES[army] else -0.5 for role in _ROLES}
+            given = {**likings, "PREFER_BOTS": 0, "PREFER_VEHICLES": 0, **_PLANS[plan]}
+            niche = Search(search.best_guess, 0.22, number)
+            play_generation(niche, fixtures, [rival] * HEATS, given=given)
+            _write(path, {**strategy_at(niche.best_guess), **given})
+
+
+def find_counter(folder: Path, jobs: int | None) -> None:
+    """Every match of this search is against the default policy, on the map where the counter is measured."""
+    bot = opponents(MatchOptions(opponent="policy:pooled"), _FIELD)(0)
+    with _fixtures(folder, _COUNTER_SEED, _COUNTER_GENERATIONS, jobs) as fixtures:
+        search = Search(MIDDLE, 0.3, _COUNTER_SEED)
+        for _ in range(_COUNTER_GENERATIONS):
+            play_generation(search, fixtures, [bot] * HEATS)
+        _write(COUNTER, strategy_at(search.best_guess))
+
+
+@contextmanager
+def _fixtures(folder: Path, seed: int, generations: int, jobs: int | None) -> Iterator[Fixtures]:
+    def say(message: str) -> None:
+        print(message, file=sys.stderr)
+
+    journal, budget = Journal(folder, folder), generations * HEATS * HEAT_SIZE
+    with journal.exclusive(say):
+        yield Fixtures(journal, [_FIELD], [(None, None)], seed, budget, Resources(jobs), say, lambda *_: None)
+
+
+def _write(path: Path, strategy: Strategy) -> None:
+    path.parent.mkdir(exist_ok=True)
+    path.write_text("# Written by `python -m scripts.results search`.\n" + tomlkit.dumps(strategy))

@@ -1,0 +1,98 @@
+"""What is measured. The numbers of matches and the time limits are fixed here, before any is played."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import product
+from typing import Any
+
+from bridge.defaults import DIFFICULTIES
+from scripts.results.searches import COUNTER, FOLDER, VARIED
+from scripts.results.trainings import FIRST_RELEASE, MAPS
+
+Options = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Arm:
+    label: str
+    games: int
+    options: Options = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Study:
+    """The first arm is the one under test. An arm with fewer matches plays the first of the same seeds."""
+
+    title: str
+    arms: Sequence[Arm]
+    options: Options = field(default_factory=dict)
+    settings: Sequence[Options] = ({},)
+
+
+def _policies(**games: int) -> list[Arm]:
+    names = {name: name.replace("_", "-") for name in games}
+    return [Arm(names[name], count, {"policy": names[name]}) for name, count in games.items()]
+
+
+def _against(*opponents: object) -> list[Options]:
+    return [{"opponent": each} for each in opponents]
+
+
+_FIRST = {"opponent": "policy:pooled", "opponent_casebase": FIRST_RELEASE}
+_FACTIONS = [{"side": ours, "opponent_side": theirs} for ours, theirs in product(("arm", "core"), repeat=2)]
+_ON_THREE_MAPS = [{"map": name, **factions} for factions in _FACTIONS for name in MAPS]
+_WEAK_TO_STRONG = [*_against("random", "turtle", "swarm", "armour", "rush"), _FIRST]
+
+STUDIES = {
+    "dai": Study("DAI", _policies(pooled=100, none=12), {"game": "ba", "opponent": "DAI"}, _ON_THREE_MAPS),
+    "simple": Study(
+        "SimpleAI, kept out of training",
+        _policies(pooled=100, none=8),
+        {"game": "ba", "opponent": "SimpleAI"},
+        _ON_THREE_MAPS,
+    ),
+    "ba-aai": Study("Default AAI", _policies(pooled=100), {"game": "ba"}, _FACTIONS),
+    "quicksilver": Study(
+        "Default AAI on Quicksilver, kept out of training",
+        _policies(pooled=40),
+        {"game": "ba", "map": "Quicksilver Remake"},
+        _FACTIONS,
+    ),
+    "first": Study("The first release's policy and case base", _policies(pooled=200, fixed=200), _FIRST),
+    "styles": Study(
+        "The eight frozen styles", _policies(pooled=200, fixed=200, paper_all=48), {"opponent": "pool"}
+    ),
+    "varied": Study(
+        "Twelve opponents from a separate search",
+        [
+            *_policies(pooled=200, fixed=200),
+            Arm("pooled, own sight", 200, {"sight": "own"}),
+            *_policies(paper_all=48),
+        ],
+        settings=_against(*VARIED),
+    ),
+    "counter": Study("The best counter of a fresh search", _policies(pooled=200), {"opponent": COUNTER}),
+    "rapid": Study("Default AAI", [Arm("300", 200, {"casebase": "300"})]),
+    "curve": Study(
+        "The first release", [Arm(name, 100, {"casebase": name}) for name in ("300", "750")], _FIRST
+    ),
+    "lose": Study("Default AAI", _policies(pooled=100, none=20), {"goal": "lose"}),
+    "level": Study("Six opponents", _policies(pooled=36, fixed=24), {"goal": "tie"}, _WEAK_TO_STRONG),
+    "level-aai": Study("Default AAI", _policies(pooled=20, none=20), {"goal": "tie"}),
+    "level-ba": Study(
+        "SimpleAI on Balanced Annihilation, to minute 20",
+        _policies(pooled=40),
+        {"game": "ba", "opponent": "SimpleAI", "goal": "tie", "max_minutes": 20},
+        _FACTIONS,
+    ),
+    "difficulty": Study(
+        "Six opponents",
+        [Arm(level, 24, {"difficulty": level}) for level in DIFFICULTIES],
+        settings=_WEAK_TO_STRONG,
+    ),
+    "memory": Study(
+        "The opponents that it does worst against",
+        [Arm("with memory", 120, {"series": 15}), Arm("without", 120)],
+        settings=_against(COUNTER, FOLDER / "early-raiders.toml"),
+    ),
+}

@@ -1,0 +1,132 @@
+"""Writes the tables of docs/results.md from docs/results.csv, each between its two markers."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+import pandas as pd
+
+from bridge.tournaments.statistics import mean_interval
+from casebase.domain.clock import FRAMES_PER_MINUTE
+from scripts.results.studies import STUDIES
+from scripts.results.trainings import REPOSITORY
+
+PAGE = REPOSITORY / "docs" / "results.md"
+_LEVEL_FRAMES = 20 * FRAMES_PER_MINUTE
+_LEARNED_FROM = 5  # the round
+
+Row = list[object]
+
+
+def publish(matches: pd.DataFrame) -> None:
+    PAGE.write_text(with_tables(PAGE.read_text(), matches))
+
+
+def with_tables(page: str, matches: pd.DataFrame) -> str:
+    def table(marked: re.Match[str]) -> str:
+        kind, *studies = marked[2].split()
+        header, *rows = _KINDS[kind](matches[matches["study"].isin(studies)])
+        lines = [" | ".join(map(str, row)) for row in (header, ["---"] * len(header), *rows)]
+        return marked[1] + "".join(f"| {line} |\n" for line in lines) + marked[3]
+
+    return re.sub(r"(<!-- table: (.*?) -->\n).*?(<!-- end -->)", table, page, flags=re.DOTALL)
+
+
+def _arms(matches: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame, pd.DataFrame]]:
+    """Each arm's study title (on its first row only), label and matches, and the matches of the arm under test."""
+    for name, study in matches.groupby("study", sort=False):
+        arms = list(study.groupby("arm", sort=False))
+        for place, (label, arm) in enumerate(arms):
+            yield "" if place else STUDIES[str(name)].title, str(label), arm, arms[0][1]
+
+
+def _estimate(values: Iterable[float], low: float, high: float, style: str, scale: float = 1) -> str:
+    pairs = list(values)
+    mean, *ends = (scale * each for each in (sum(pairs) / len(pairs), *mean_interval(pairs, low, high)))
+    return f"{mean:{style}} ({ends[0]:{style}} to {ends[1]:{style}})"
+
+
+def _by_pair(arm: pd.DataFrame, values: "pd.Series[bool] | pd.Series[float]") -> "pd.Series[float]":
+    return values.groupby(arm["seed"]).mean()
+
+
+def _rates(matches: pd.DataFrame, wanted: str, heading: str, arm_heading: str = "Policy") -> Iterator[Row]:
+    yield ["Opponent", arm_heading, "Matches", heading, "Timeouts", "Lead of the first, in points"]
+    for title, label, arm, tested in _arms(matches):
+        ours, theirs = (_by_pair(each, each["outcome"] == wanted) for each in (tested, arm))
+        lead = "" if title else _estimate((ours - theirs).dropna(), -1, 1, "+.0f", 100)
+        yield [
+            title,
+            label,
+            len(arm),
+            _estimate(theirs, 0, 1, ".0%"),
+            (arm["outcome"] == "timeout").sum(),
+            lead,
+        ]
+
+
+def _by_opponent(matches: pd.DataFrame) -> Iterator[Row]:
+    names = matches["opponent"].str.removesuffix(".toml")
+    arms = list(matches["arm"].unique())
+    yield ["Wins against", *arms]
+    for name, met in matches.groupby(names, sort=False):
+        wins = [met[met["arm"] == arm]["outcome"] == "win" for arm in arms]
+        yield [name, *(f"{each.sum()} of {len(each)}" for each in wins)]
+
+
+def _lasting(arm: pd.DataFrame) -> Row:
+    is_short = arm["frames"] < _LEVEL_FRAMES
+    return [f"{(~is_short).mean():.0%}", f"{(is_short & (arm['outcome'] == 'loss')).mean():.0%}"]
+
+
+def _level(matches: pd.DataFrame) -> Iterator[Row]:
+    yield ["Opponent", "Policy", "Matches", "Last 20 minutes", "Lost by then", "Tie time, in minutes"]
+    for title, label, arm, _ in _arms(matches):
+        limit = STUDIES[arm["study"].iloc[0]].options.get("max_minutes", 45)
+        yield [
+            title,
+            label,
+            len(arm),
+            *_lasting(arm),
+            _estimate(_by_pair(arm, arm["tie_minutes"]), 0, limit, ".1f"),
+        ]
+
+
+def _difficulty(matches: pd.DataFrame) -> Iterator[Row]:
+    yield ["Level", "Matches", "Median mean fitness", "Last 20 minutes", "Lost by then", "Won", "Timeouts"]
+    for _, label, arm, _ in _arms(matches):
+        won = _estimate(_by_pair(arm, arm["outcome"] == "win"), 0, 1, ".0%")
+        fitness = f"{arm['mean_fitness'].median():+.1f}"
+        yield [label, len(arm), fitness, *_lasting(arm), won, (arm["outcome"] == "timeout").sum()]
+
+
+def _learning(matches: pd.DataFrame) -> Iterator[Row]:
+    yield [
+        "Opponent",
+        "Without memory",
+        "Round 1",
+        f"Rounds 2 to {_LEARNED_FROM - 1}",
+        f"Rounds {_LEARNED_FROM} to 15",
+    ]
+    for name, met in matches.groupby(matches["opponent"].str.removesuffix(".toml"), sort=False):
+        series, rounds = met["series"].notna(), met["round"]
+        groups = [
+            ~series,
+            *(
+                series & rounds.between(*each)
+                for each in ((1, 1), (2, _LEARNED_FROM - 1), (_LEARNED_FROM, 15))
+            ),
+        ]
+        wins = [met[group]["outcome"] == "win" for group in groups]
+        yield [name, *(f"{each.sum()} of {len(each)} ({each.mean():.0%})" for each in wins)]
+
+
+_KINDS: dict[str, Callable[[pd.DataFrame], Iterator[Row]]] = {
+    "wins": partial(_rates, wanted="win", heading="Won"),
+    "curve": partial(_rates, wanted="win", heading="Won", arm_heading="Matches trained"),
+    "losses": partial(_rates, wanted="loss", heading="Lost"),
+    "opponents": _by_opponent,
+    "level": _level,
+    "difficulty": _difficulty,
+    "learning": _learning,
+}

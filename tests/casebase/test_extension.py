@@ -1,0 +1,58 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from casebase.domain.errors import UserError
+from casebase.formats.casebase_file import BUNDLED, load_casebase, pack_casebase, parse_casebase
+from casebase.formats.intake import list_files, take_in
+from casebase.models.build import build_casebase
+from casebase.models.experience import WIN
+from casebase.models.extension import extend_casebase
+from casebase.models.training_match import Contender, Stretch, as_vector
+
+
+def under(match, name, scouts, outcome):
+    ours = Contender(name, name, "", "", [Stretch(0, as_vector({"MAX_SCOUTS": scouts}), name)])
+    return replace(
+        match, sides=(ours, replace(match.opponent, stretches=[])), outcome=type(match.outcome)(outcome)
+    )
+
+
+@pytest.fixture(scope="module")
+def matches(mock_recordings):
+    return take_in(list_files([mock_recordings]), None).matches
+
+
+def test_old_and_new_cases_are_weighed_together(matches):
+    earlier = parse_casebase(
+        pack_casebase(build_casebase([under(each, "old", 1, "loss") for each in matches[:12]]))
+    )
+    added = [under(each, "new", 9, "win") for each in matches[12:]]
+    both = parse_casebase(pack_casebase(extend_casebase(earlier, [*added, matches[0]])))
+    experience, history = both.experience, both.history
+    assert [match.digest for match in both.matches] == [match.digest for match in matches]
+    assert dict(zip(experience.names, experience.plays.tolist(), strict=True)) == {"old": 12, "new": 12}
+    old, new = map(experience.names.index, ("old", "new"))
+    assert set(experience.games[experience.strategies == new]) == set(range(12, 24))
+    prospects = experience.predict(experience.points[experience.openings].mean(axis=0))[:, WIN]
+    assert prospects[new] > prospects[old] + 0.1
+    scouts = history.strategies[
+        history.own_strategy[history.starts], both.parameter_names.index("MAX_SCOUTS")
+    ]
+    assert scouts.tolist() == [1] * 12 + [9] * 12
+    assert np.array_equal(history.fitness_steps[: len(earlier.history.phases)], earlier.history.fitness_steps)
+
+
+def test_extending_brings_a_patched_game_up_to_date(matches, mock_casebase):
+    earlier, (first, *others) = load_casebase(mock_casebase), matches[0].arena.unit_types
+    arena = replace(matches[0].arena, unit_types=(replace(first, metal=first.metal * 2), *others))
+    assert first.name in earlier.check(arena)
+    assert extend_casebase(earlier, [replace(matches[0], arena=arena, digest="new")]).check(arena) == ""
+    with pytest.raises(UserError, match="does not hold already"):
+        extend_casebase(earlier, matches)
+
+
+def test_build_extends_the_shipped_case_base(cli, mock_recordings):
+    shipped = len(load_casebase(BUNDLED).matches)
+    assert f"{shipped + 24} games" in cli("build", mock_recordings, "--extend", "shipped").stdout

@@ -1,0 +1,158 @@
+import json
+import multiprocessing
+from dataclasses import replace
+
+import pytest
+
+import spring_cbr
+from bridge.matches.spec import Field, duel
+from bridge.mock.engine import play_mock_match
+from casebase.domain.memory import MOST_PER_OPPONENT, Encounter
+from casebase.formats.memory_file import MemoryFolder
+from tests import seats
+
+
+class Counting(spring_cbr.Policy):
+    def decide(self, situation):
+        if situation.observation is None:
+            return {"MAX_SCOUTS": 1 + sum(each.note["add"] for each in self.context.memory)}
+        return None
+
+    def on_match_end(self, outcome):
+        return {"add": 2, "against": self.context.opponent}
+
+
+def scouts(recording):
+    return spring_cbr.load_recording(recording).changes()["after"].iloc[0]
+
+
+def test_a_policy_finds_its_own_notes_and_no_others(tmp_path):
+    def played(policy):
+        return spring_cbr.play_mock(policy=policy, memory=tmp_path, max_minutes=1, opponent="rush")
+
+    results = [played(policy) for policy in (Counting, "pooled", Counting, Counting)]
+    assert [results[each].decisions[0].parameters["MAX_SCOUTS"] for each in (0, 2, 3)] == [1, 3, 5]
+    assert MemoryFolder(tmp_path).encounters()[0].note == {"add": 2, "against": "rush"}
+
+
+def test_a_note_that_cannot_be_kept_is_the_policys_fault(tmp_path):
+    class Careless(Counting):
+        def on_match_end(self, outcome):
+            return {"odds": float("nan")}
+
+    with pytest.raises(RuntimeError, match="note cannot be kept"):
+        spring_cbr.play_mock(policy=Careless, memory=tmp_path, max_minutes=1)
+    assert MemoryFolder(tmp_path).encounters() == ()
+
+
+def test_each_series_starts_empty_and_repeats_from_its_stored_matches(tmp_path):
+    def evaluated(jobs):
+        options = {"games": 7, "series": 3, "max_minutes": 1, "out": tmp_path, "opponent": "pool"}
+        return spring_cbr.evaluate(policies=[Counting], jobs=jobs, **options)
+
+    first, again = evaluated(1), evaluated(2)
+    assert [(match.round, scouts(match.recording)) for match in first.matches] == [
+        (1, 1),
+        (2, 3),
+        (3, 5),
+    ] * 2 + [(1, 1)]
+    assert [len({match.opponent for match in first.matches[start : start + 3]}) for start in (0, 2, 3)] == [
+        1,
+        2,
+        1,
+    ]
+    assert (again, again.reused) == (first, 7)
+
+
+def test_evaluate_goes_on_from_a_memory_and_adds_to_it(tmp_path):
+    options = {
+        "policies": [Counting],
+        "games": 2,
+        "max_minutes": 1,
+        "out": tmp_path,
+        "memory": tmp_path / "m",
+    }
+    spring_cbr.evaluate(**options)
+    assert [scouts(match.recording) for match in spring_cbr.evaluate(**options).matches] == [5, 7]
+
+
+@pytest.fixture
+def openings(tmp_path, mock_casebase):
+    """Plays `pooled` against an opponent that loses to one opening only, and returns the openings."""
+
+    def series(opponent, beaten_by, matches, name=None):
+        played = []
+        for seed in range(matches):
+            ours = seats.under("pooled", casebase=mock_casebase, memory=tmp_path / "memory")
+            theirs = replace(seats.style(opponent), name=name or opponent)
+            result = play_mock_match(duel(seed, Field(max_minutes=4), ours, theirs))
+            played.append(result.decisions)
+            *earlier, last = (store := ours.memory).encounters()
+            longest = max(last.note["played"], key=last.note["played"].get)
+            store.forget()
+            for each in (*earlier, replace(last, outcome="win" if longest == beaten_by else "loss")):
+                store.keep(each)
+        return played
+
+    return series
+
+
+def test_pooled_leaves_what_lost_and_knows_the_same_play_under_another_name(openings, mock_casebase):
+    names = spring_cbr.load_casebase(mock_casebase).stored.experience.names
+    usual = openings("rush", None, 1)[0][-1].strategy
+    answer = next(each[-1].strategy for each in openings("rush", None, 1))
+    assert answer != usual
+    assert answer in names
+    learned = openings("rush", answer, 12)[-1]
+    assert [decision.strategy for decision in learned] == [answer]
+    assert "remembered matches" in learned[0].reason
+    (stranger,) = openings("rush", answer, 1, name="stranger")
+    assert (stranger[0].strategy != answer, stranger[-1].strategy) == (True, answer)
+
+
+def test_a_held_game_starts_at_the_strength_that_suited_the_opponent(tmp_path):
+    def first_budget():
+        result = spring_cbr.play_mock(target=100, memory=tmp_path, max_minutes=8)
+        return next(each.parameters["BASE_BUDGET"] for each in result.decisions if each.frame > 2500)
+
+    first = first_budget()
+    (encounter,) = (store := MemoryFolder(tmp_path)).encounters()
+    store.forget()
+    store.keep(replace(encounter, note=encounter.note | {"strength": 0.2}))
+    assert first_budget() < first
+
+
+def keep_many(folder, name):
+    for _ in range(MOST_PER_OPPONENT + 5):
+        MemoryFolder(folder).keep(Encounter("game", "pooled", name, "win", {}))
+
+
+def test_matches_that_end_at_once_all_count_and_the_memory_stays_small(tmp_path, cli):
+    (tmp_path / ".memory.json.1.spring-cbr-draft").write_text("{half written, then killed")
+    with multiprocessing.get_context("fork").Pool(3) as pool:
+        pool.starmap(keep_many, [(tmp_path, name) for name in ("Ann", "Bob", "C\x1b[2Jy")])
+    listed = json.loads(cli("memory", tmp_path, "--forget", "Bob", "--json").stdout)["opponents"]
+    assert {each["opponent"]: each["matches"] for each in listed} == dict.fromkeys(
+        ("Ann", "C\x1b[2Jy"), MOST_PER_OPPONENT
+    )
+    assert "\x1b" not in cli("memory", tmp_path).stdout
+    assert "nobody" in cli("memory", tmp_path, "--forget-all").stdout
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [("[1]", "not a readable memory"), ('{"format": "spring-cbr memory", "version": 2}', "Upgrade")],
+)
+def test_another_file_is_refused_and_left_alone(tmp_path, content, said):
+    (tmp_path / "memory.json").write_text(content)
+    with pytest.raises(spring_cbr.UserError, match=said):
+        spring_cbr.play_mock(memory=tmp_path)
+    assert (tmp_path / "memory.json").read_text() == content
+
+
+def test_a_memory_of_version_1_opens(tmp_path):
+    stored = {"game": "G", "policy": "p", "opponent": "Ann", "outcome": "loss", "note": {"a": [1]}}
+    (tmp_path / "memory.json").write_text(
+        json.dumps({"format": "spring-cbr memory", "version": 1, "encounters": [stored]})
+    )
+    assert MemoryFolder(tmp_path).encounters() == (Encounter("G", "p", "Ann", "loss", {"a": [1]}),)

@@ -14,6 +14,7 @@ from bridge.cli.copy_game import copy_game
 from bridge.cli.evaluate import evaluate
 from bridge.cli.export import export
 from bridge.cli.grid import grid
+from bridge.cli.import_demos import import_demos
 from bridge.cli.install import install
 from bridge.cli.memory import memory
 from bridge.cli.output import say
@@ -62,6 +63,7 @@ def overview(
 app.command()(play)
 app.command()(train)
 app.command()(collect)
+app.command("import")(import_demos)
 app.command()(build)
 app.command()(report)
 app.command()(export)

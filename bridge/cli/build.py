@@ -37,7 +37,7 @@ def build(
     """
     from casebase.formats.casebase_file import FILE_NAME, check_destination, save_casebase
     from casebase.formats.intake import list_files, take_in
-    from casebase.models.build import build_casebase
+    from casebase.models.build import build_casebase, tells_strategies
     from casebase.models.extension import extend_casebase
 
     out = user_path(out)
@@ -52,6 +52,11 @@ def build(
         extend_casebase(_earlier(extend, matches), matches) if extend and matches else build_casebase(matches)
     )
     save_casebase(casebase, out)
+    if not tells_strategies(intake.matches[:games]):
+        say(
+            "Notice: no recording says which strategy was played, so this case base can judge a match but offers "
+            "only plain AAI. Add a folder from `collect`."
+        )
 
     result = {
         "games": len(casebase.matches),

@@ -163,6 +163,8 @@ def _plan(tournament: Tournament, entrants: list[AAI]) -> list[MatchSpec]:
     ]
     length = tournament.series  # one opponent lasts through a series
     rounds = [(seed, team) for seed in seeds for team in (0, 1)][:games]
+    if length and length % 2 == 0:  # or each round would always have the same start position
+        rounds = [(seed, team ^ number // length % 2) for number, (seed, team) in enumerate(rounds)]
     return [
         duel(
             seed,

@@ -17,7 +17,7 @@ from casebase.models.fitness_fitting import CHECKPOINTS, fit_fitness_function, h
 from casebase.models.history_fitting import fit_history
 from casebase.models.opponent_fitting import fit_opponent_model, held_out_recognition
 from casebase.models.sight_fitting import fit_sight_model
-from casebase.models.training_match import TrainingMatch
+from casebase.models.training_match import Stretch, TrainingMatch, as_vector
 
 FEWEST_DECIDED_GAMES = 10
 
@@ -30,7 +30,7 @@ def build_casebase(matches: Sequence[TrainingMatch], wanted: Collection[str] = (
             f"Collect at least {FEWEST_DECIDED_GAMES - decided} more, with a --max-minutes that lets them end."
         )
     stored = [stored_match(match) for match in matches]
-    matches = in_one_arena(matches)
+    matches = _with_a_strategy(in_one_arena(matches))
     function = fit_fitness_function(matches)
     traits = {match: ConductTracker(match.arena).traits(match.summary) for match in matches}
     behaviours = find_behaviours(matches, traits)
@@ -53,6 +53,23 @@ def build_casebase(matches: Sequence[TrainingMatch], wanted: Collection[str] = (
         experience=fit_experience(draw_cases(matches, traits, function, opponents), wanted),
         sight=fit_sight_model(matches, traits, function, opponents),
     )
+
+
+def tells_strategies(matches: Sequence[TrainingMatch]) -> bool:
+    return any(side.stretches for match in matches for side in match.sides)
+
+
+def _with_a_strategy(matches: Sequence[TrainingMatch]) -> Sequence[TrainingMatch]:
+    """A policy needs one to choose. If no match tells any, as with demos, plain AAI stands in for all."""
+    if tells_strategies(matches):
+        return matches
+    plain = [Stretch(0, as_vector({}), "default")]
+    return [
+        replace(
+            match, sides=(replace(match.sides[0], stretches=plain), replace(match.opponent, stretches=plain))
+        )
+        for match in matches
+    ]
 
 
 def decided_count(matches: Sequence[TrainingMatch]) -> int:

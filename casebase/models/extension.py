@@ -8,7 +8,7 @@ import numpy as np
 from casebase.domain.errors import UserError
 from casebase.domain.parameters import PARAMETERS
 from casebase.features.conduct import ConductTracker
-from casebase.models.build import decided_count, in_one_arena, stored_match
+from casebase.models.build import decided_count, in_one_arena, stored_match, tells_strategies
 from casebase.models.casebase import CaseBase
 from casebase.models.clusters import kmeans_1d
 from casebase.models.experience import NO_STRATEGY
@@ -35,6 +35,11 @@ def extend_casebase(
     if not (matches := [match for match in matches if match.digest not in known]):
         raise UserError(
             "there is no match that the case base does not hold already. Name a folder of new ones."
+        )
+    if not tells_strategies(matches):
+        raise UserError(
+            "no recording says which strategy was played, so there is no case to add. "
+            "Build a new case base from these and a folder from `collect`."
         )
     earlier.check(matches[0].arena)
     stored, is_patched = [stored_match(match) for match in matches], bool(earlier.patch(matches[0].arena))

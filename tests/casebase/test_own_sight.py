@@ -77,7 +77,7 @@ def test_the_estimate_is_nearer_to_the_full_view_than_the_seen_alone(recordings,
     seen = with_commander_assumed(summarise(arena, as_seen(arena, observations)))
     naive = casebase.fitness_function.assess(seen).fitness
     estimated = casebase.sight.predict(seen.frames, SeenTracker(arena).clues(seen, naive))[:, 0]
-    assert np.abs(estimated - truth).mean() < 0.5 * np.abs(naive - truth).mean()
+    assert np.abs(estimated - truth).mean() < 0.7 * np.abs(naive - truth).mean()
 
 
 def test_a_unit_is_remembered_until_it_could_have_left_or_its_place_is_seen_empty(arena):

@@ -104,8 +104,8 @@ def test_pooled_leaves_what_lost_and_knows_the_same_play_under_another_name(open
     assert answer != usual
     assert answer in names
     learned = openings("rush", answer, 12)[-1]
-    assert [decision.strategy for decision in learned] == [answer]
-    assert "remembered matches" in learned[0].reason
+    assert learned[-1].strategy == answer
+    assert "it met the goal in 100% of remembered matches" in learned[-1].reason
     (stranger,) = openings("rush", answer, 1, name="stranger")
     assert (stranger[0].strategy != answer, stranger[-1].strategy) == (True, answer)
 

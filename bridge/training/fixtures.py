@@ -65,11 +65,8 @@ class Fixtures:
         One call keeps to one map and one pair of factions, so that its matches share a loaded engine.
         """
         field, factions = self._grounds[self._rounds % len(self._grounds)]
-        field, first, before = (
-            replace(field, max_minutes=self.minutes(is_trial=is_trial)),
-            self._heats,
-            self.started,
-        )
+        field = replace(field, max_minutes=self.minutes(is_trial=is_trial))
+        first, before = self._heats, self.started
         specs = [
             duel(
                 self._seeds[first + each.heat],

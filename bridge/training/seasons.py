@@ -12,28 +12,33 @@ from bridge.training.roster import Roster, member
 from bridge.training.trials import play_generation
 from casebase.discovery import naming, scores
 from casebase.discovery.search import HEATS, Search
-from casebase.discovery.space import ARMY_AXES, MIDDLE, point_of, strategy_at
+from casebase.discovery.space import ARMY_AXES, ROLE_AXES, SPREADS, origin, point_of, strategy_at
 from casebase.domain.arrays import Floats
 from casebase.models.casebase import CaseBase
-from casebase.models.training_match import TrainingMatch
 from casebase.policies.exploration import exploring
 
-_FIRST_GENERATIONS, _GENERATIONS, _LOSING_GENERATIONS = 7, 6, 2
-_WIDE, _NARROW = 0.3, 0.22  # a search's spread, in parameters' ranges
+_FIRST_GENERATIONS, _GENERATIONS, _LOSING_GENERATIONS = 5, 4, 1
 _CONTENDERS = 8  # the strongest members, which go on playing each other and are switched among
 _MATCHES_PER_CONTENDER = 6
 _SWITCHING_PER_CONTENDER = 12
-_RUNGS = 4
-_MATCHES_PER_RUNG = 8
+_RUNGS = (1, 2, 4, 8)  # the budget of a level game's army and of its base, in first factories' costs
 _ROUND = 24  # matches on one map
 # A level game can be held only if no commander falls to a stray attack.
-_SPARING = {"COMMANDER_PRIORITY": -1.0, "COMMANDER_GUARD": 1.0}
+_SPARING = {"COMMANDER_PRIORITY": -1.0, "COMMANDER_GUARD": 1.0, "PLANNED_ECONOMY": 1.0}
+_YIELDING = {
+    "COMMANDER_PRIORITY": -1.0,
+    "COMMANDER_GUARD": 0.0,
+    "ARMY_LIMIT": 5,
+    "PLANNED_ECONOMY": 0.0,
+    "SQUAD_SHARE": 0.0,
+}
 
 
 class Seasons:
     def __init__(self, roster: Roster, fixtures: Fixtures, seed: int, notify: Notify) -> None:
         self._roster, self._fixtures, self._notify = roster, fixtures, notify
         self._random = np.random.default_rng(seed)
+        self._roles = self._random.permutation(ROLE_AXES).tolist()
         self.ladder: list[AAI] = []  # the strategies for losing and for level games
 
     def play(self, given: Sequence[AAI], earlier: CaseBase | None = None) -> None:
@@ -64,14 +69,14 @@ class Seasons:
 
     def _add_best_response(self, season: int, *, is_first: bool) -> None:
         roster = self._roster
-        start = MIDDLE if is_first else point_of(roster.member(roster.strongest(1)[0]).parameters)
+        start = origin() if is_first else point_of(roster.member(roster.strongest(1)[0]).parameters)
         # An economy carries over, but every army has a counter, which small steps from it would not reach.
-        if season % 3:
-            start[ARMY_AXES] = self._random.uniform(0.25, 0.75, len(ARMY_AXES))
-            start[self._random.choice(ARMY_AXES)] = 1.1
-        search = self._search(start, _WIDE if is_first else _NARROW)
+        if turn := season % (len(ROLE_AXES) + 1):
+            start[ARMY_AXES] = 0.5
+            start[self._roles[turn - 1]] = 1
+        search = self._search(start, SPREADS)
         for _ in range(_FIRST_GENERATIONS if is_first else _GENERATIONS):
-            best = self._generation(search, roster.opposition(), sign=1)
+            best = play_generation(search, self._fixtures, self._opponents(roster.opposition(), HEATS))
         found = naming.describe(best)
         name = found.name([*roster.names, *(rung.name for rung in self.ladder)])
         self._play_each_other([roster.add(member(name, strategy_at(search.best_guess), found.play_style))])
@@ -81,11 +86,8 @@ class Seasons:
         )
         self._notify(f"After {standing.matches} matches: found {name}. The mixture scores about {strength}")
 
-    def _search(self, start: Floats, spread: float) -> Search:
-        return Search(start, spread, int(self._random.integers(1 << 31)))
-
-    def _generation(self, search: Search, opposition: Floats, sign: int) -> list[TrainingMatch]:
-        return play_generation(search, self._fixtures, self._opponents(opposition, HEATS), sign)
+    def _search(self, start: Floats, spreads: Floats) -> Search:
+        return Search(start, spreads, int(self._random.integers(1 << 31)))
 
     def _draw(self, shares: Floats, count: int) -> list[int]:
         """Evenly spaced through the shares, so that a few draws represent them."""
@@ -136,20 +138,20 @@ class Seasons:
         self._explore(steered, roster.opposition(), _SWITCHING_PER_CONTENDER * len(steered))
 
     def _add_ladder(self) -> None:
-        """Searches for a way to lose, and spaces strategies evenly from there to the strongest."""
-        roster, search = self._roster, self._search(MIDDLE, _WIDE)
+        """Searches for a way to lose, and gives the strongest member budgets for the strengths between."""
+        roster, fixtures, search = self._roster, self._fixtures, self._search(origin(), 2 * SPREADS)
         plain = np.eye(len(roster.names))[roster.members[0]]
         for _ in range(_LOSING_GENERATIONS):
-            worst = self._generation(search, plain, sign=-1)
-        weakest, strongest = search.best_guess, point_of(roster.member(roster.strongest(1)[0]).parameters)
+            worst = play_generation(search, fixtures, self._opponents(plain, HEATS), -1, _YIELDING)
         losing = naming.unused(f"loss with {naming.describe(worst).army}", roster.names)
-        self.ladder = [
-            member(losing, strategy_at(weakest) | {"COMMANDER_PRIORITY": -1, "COMMANDER_GUARD": 0})
-        ]
-        for rung, point in enumerate(np.linspace(weakest, strongest, _RUNGS + 1)[1:], 1):
-            name = naming.unused(f"level game at strength {rung} of {_RUNGS}", roster.names)
-            self.ladder.append(member(name, strategy_at(point) | _SPARING))
-        self._explore(self.ladder, plain, _MATCHES_PER_RUNG * len(self.ladder))
+        self.ladder = [member(losing, strategy_at(search.best_guess) | _YIELDING)]
+        strongest = roster.member(roster.strongest(1)[0]).parameters
+        factory = fixtures.matches[0].arena.factory_cost if fixtures.matches else 0
+        for rung, size in enumerate(_RUNGS, 1):
+            name = naming.unused(f"level game at strength {rung} of {len(_RUNGS)}", roster.names)
+            budgets = {"ARMY_BUDGET": round(size * factory), "BASE_BUDGET": round((1 + size) * factory)}
+            self.ladder.append(member(name, {**strongest, **_SPARING, **budgets}))
+        self._explore(self.ladder, plain, _ROUND)
 
     def _explore(self, strategies: Sequence[AAI], opposition: Floats, matches: int) -> None:
         policy = exploring({each.name: each.parameters for each in strategies})

@@ -17,7 +17,7 @@ from bridge.matches.spec import Field
 from bridge.training.fixtures import Fixtures
 from bridge.training.trials import play_generation
 from casebase.discovery.search import HEAT_SIZE, HEATS, Search
-from casebase.discovery.space import MIDDLE, strategy_at
+from casebase.discovery.space import SPREADS, origin, strategy_at
 from casebase.domain.parameters import Strategy
 
 FOLDER = Path(__file__).with_name("opponents")
@@ -41,14 +41,14 @@ _FIELD = Field(max_minutes=15)
 def find_varied(folder: Path, jobs: int | None) -> None:
     """One search finds an economy against default AAI. A further generation fits it to each army and plan."""
     with _fixtures(folder, _VARIED_SEED, _FIRST_GENERATIONS + len(VARIED), jobs) as fixtures:
-        search = Search(MIDDLE, 0.3, _VARIED_SEED)
+        search = Search(origin(), SPREADS, _VARIED_SEED)
         for _ in range(_FIRST_GENERATIONS):
             play_generation(search, fixtures, [AAI()] * HEATS)
         rival = AAI("rival", strategy_at(search.best_guess))
         for number, (path, (army, plan)) in enumerate(zip(VARIED, product(_ARMIES, _PLANS), strict=True)):
             likings = {f"PREFER_{role}": 1 if role in _ARMIES[army] else -0.5 for role in _ROLES}
             given = {**likings, "PREFER_BOTS": 0, "PREFER_VEHICLES": 0, **_PLANS[plan]}
-            niche = Search(search.best_guess, 0.22, number)
+            niche = Search(search.best_guess, SPREADS, number)
             play_generation(niche, fixtures, [rival] * HEATS, given=given)
             _write(path, {**strategy_at(niche.best_guess), **given})
 
@@ -57,7 +57,7 @@ def find_counter(folder: Path, jobs: int | None) -> None:
     """Every match of this search is against the default policy, on the map where the counter is measured."""
     bot = opponents(MatchOptions(opponent="policy:pooled"), _FIELD)(0)
     with _fixtures(folder, _COUNTER_SEED, _COUNTER_GENERATIONS, jobs) as fixtures:
-        search = Search(MIDDLE, 0.3, _COUNTER_SEED)
+        search = Search(origin(), SPREADS, _COUNTER_SEED)
         for _ in range(_COUNTER_GENERATIONS):
             play_generation(search, fixtures, [bot] * HEATS)
         _write(COUNTER, strategy_at(search.best_guess))

@@ -39,11 +39,12 @@ def test_a_pair_that_never_met_is_judged_by_its_other_matches_and_one_that_did_b
 
 
 def test_the_search_climbs_although_some_heats_are_far_harder_than_others():
-    search, noise = Search(np.full(20, 0.5), 0.3, seed=1), np.random.default_rng(0)
+    search, noise = Search(np.full(20, 0.5), np.full(20, 0.3), seed=1), np.random.default_rng(0)
     for _ in range(7):
         points = search.ask()
         search.tell(points[..., 0] - points[..., 1] + noise.normal(0, 10, (len(points), 1)))
     assert (search.best_guess[0] > 1, search.best_guess[1] < 0) == (True, True)
+    assert np.median(np.abs(search.best_guess[2:] - 0.5)) < 0.05
 
 
 def test_a_strategy_is_the_point_that_it_maps_to():

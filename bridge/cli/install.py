@@ -34,8 +34,10 @@ def install(
       spring-cbr install --remove
     """
     from bridge.content import installation
+    from bridge.content.lobby_files import SECOND_NAME, engine_links, lobby_files, service_starter
     from bridge.content.lobby_game import lobby_game
     from bridge.engine.plugin import BOT_NAME, ensure_plugin
+    from casebase.formats.casebase_file import shipped_for
     from casebase.formats.paths import user_path
 
     if games and remove:
@@ -45,12 +47,22 @@ def install(
     if remove:
         changes = installation.remove_files(folder)
     else:
-        files = installation.lobby_files(ensure_plugin(say)) | installation.service_starter()
+        files: dict[str, bytes | Path] = {
+            **lobby_files(ensure_plugin(say)),
+            **service_starter(),
+            **engine_links(),
+        }
         for game in readied:
             files |= game.files
         changes = installation.install_files(folder, files)
     for name in changes.kept:
         say(f"Kept {folder / name}, which has been changed since it was installed")
+    for game in readied:
+        if not shipped_for(game.game):
+            say(
+                f"Notice: spring-cbr has no case base for {game.game}, so the bot will play it as plain AAI. "
+                "Make one with `spring-cbr train`, and run `spring-cbr serve --casebase DIR` while you play."
+            )
     if as_json:
         print_json({"folder": str(folder), **asdict(changes), "games": [game.shown_as for game in readied]})
     elif remove and changes.removed:
@@ -60,5 +72,6 @@ def install(
     else:
         done = f"Installed {len(changes.written)} files in" if changes.written else "Up to date in"
         show(f"{done} {folder}. Restart your lobby, and add the bot {BOT_NAME} to a match.")
+        show(f"SpringLobby lists it as {SECOND_NAME}.")
         for game in readied:
             show(f"For {game.game}, choose the game {game.shown_as!r} there.")

@@ -9,6 +9,7 @@ import typer
 from bridge.cli.options import Json, match_options
 from bridge.cli.output import print_json, reserve_stdout, say, show
 from bridge.cli.progress import progress
+from bridge.cli.remembering import NoMemory, with_memory
 from bridge.matches.options import MatchOptions
 from casebase.domain.clock import clock_time
 from casebase.domain.errors import UserError
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 def play(
     *,
     options: MatchOptions,
+    no_memory: NoMemory = False,
     human: Annotated[
         bool, typer.Option("--human", help="Open the graphical engine, with you as the opponent.")
     ] = False,
@@ -38,18 +40,23 @@ def play(
       spring-cbr play --goal tie --opponent rush --map Lakes --record match.cbr
       spring-cbr play --opponent policy:pooled --opponent-goal tie
       spring-cbr play --watch --speed 4
-      spring-cbr play --human --target -5
+      spring-cbr play --human --difficulty easy
     """
+    from bridge.matches.aims import checked_aim
     from bridge.matches.captions import describe
     from bridge.matches.planning import plan_match
     from bridge.matches.runner import play_match
     from bridge.matches.sessions import Audience
+    from bridge.service.ai_options import sight_against_human
     from casebase.formats.paths import user_path
     from casebase.formats.recording.writer import recording_file
 
     reserve_stdout()
     if human and watch:
         raise UserError("--human makes you a player, and --watch a spectator. Leave one out.")
+    options = with_memory(options, no_memory=no_memory, by_default=human)
+    if human and not options.sight:
+        options = replace(options, sight=sight_against_human(checked_aim(options).goal))
     spec = replace(plan_match(options, human=human), watched=watch)
     with (
         recording_file(record and user_path(record)) as stream,

@@ -12,6 +12,7 @@ import typer
 
 from bridge.cli.options import match_options
 from bridge.cli.output import reserve_stdout, say, show
+from bridge.cli.remembering import NoMemory, with_memory
 from bridge.matches.options import STEERING_OPTIONS, MatchOptions
 from bridge.protocol_constants import DEFAULT_SERVICE
 from casebase.domain.clock import clock_time
@@ -40,6 +41,7 @@ def serve(
         float | None, typer.Option(metavar="M", help="Stop when no bot has been connected for this long.")
     ] = None,
     options: MatchOptions,
+    no_memory: NoMemory = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON for each match.")] = False,
 ) -> None:
     """Steer and record the AdaptiveAAIs of matches that a lobby starts, until Ctrl-C.
@@ -50,7 +52,7 @@ def serve(
     \b
     Examples:
       spring-cbr serve
-      spring-cbr serve --target -5 --record my-games
+      spring-cbr serve --difficulty easy --record my-games
       spring-cbr serve --address 0.0.0.0:5927 --keys my-keys
     """
     from bridge.matches.captions import describe
@@ -67,17 +69,21 @@ def serve(
         raise UserError(f"--idle-minutes is {idle_minutes:g}. Give minutes above 0, or leave it out.")
     folder = None if no_record else user_path(record or default_folder()).absolute()
     keys = user_path(keys).absolute() if keys else None
+    options = with_memory(options, no_memory=no_memory)
     lobby = Lobby(
         steered(options),
         folder,
         _say_if_possible,
         lambda match, decision: _say_if_possible(f"Match {match}: {describe(decision)}"),
         lambda match: _print_match(match, as_json),
+        flags=options,
     )
     with Listener(full_address(address), lobby.dispatcher, keys, timed=bool(idle_minutes)) as listener:
         if folder:
             check_folder(folder)
             say(f"Recording into {folder}")
+        if options.memory:
+            say(f"Remembering opponents in {options.memory}")
         if keys:
             say(f"Give each bot a copy of {keys / 'client.key'}, and name it in the AI option `keys`")
         was_asked = _stop_request()

@@ -6,26 +6,20 @@ A manifest in the folder holds the hash of each file. A file is ours only while 
 import hashlib
 import json
 import os
-import shlex
 import shutil
-import sys
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from bridge.content.bundled import bundled_folder
+from bridge.content.lobby_files import BOT_FOLDERS, SERVICE_LOG
 from bridge.content.lobby_game import PREFIX
-from bridge.engine.cache import source_files
-from bridge.engine.plugin import BOT_FOLDER, Plugin
 from casebase.domain.errors import UserError
 from casebase.formats.storage import write_atomically
 
 MANIFEST = "spring-cbr-install.json"
 _VERSION = 1
-_TOP_FOLDERS = ("AI", "games", "maps")
-IDLE_MINUTES = 2
-SERVICE_LOG = BOT_FOLDER / "service.log"
+_TOP_FOLDERS = ("AI", "engine", "games", "maps")
 
 
 @dataclass(frozen=True)
@@ -56,32 +50,13 @@ def default_spring_folder() -> Path:
     return Path(os.environ.get("SPRING_WRITEDIR") or Path.home() / ".spring")
 
 
-def lobby_files(plugin: Plugin) -> dict[str, bytes]:
-    """The bot, the bundled game and its maps."""
-    roots = ((plugin.folder, BOT_FOLDER), (bundled_folder(), Path()))
-    return {
-        path.relative_to(root).as_posix(): path.read_bytes()
-        for root, part in roots
-        for path in source_files(root / part)
-    }
+def install_files(folder: Path, files: Mapping[str, bytes | Path]) -> Changes:
+    """Also upgrades an earlier installation. It changes nothing if a foreign file is in the way.
 
-
-def service_starter(idle_minutes: float = IDLE_MINUTES) -> dict[str, bytes]:
-    """The script by which the bot starts the service, in the Python that is running now."""
-    # With -P, a Python file in the engine's folder cannot take the place of a module.
-    command = shlex.join([sys.executable, "-P", "-c", "from bridge.cli.entry import main; main()"])
-    script = (
-        "# AdaptiveAAI runs this when nothing listens at its address, which is $1.\n"
-        f'exec {command} serve --address "$1" --idle-minutes {idle_minutes:g} '
-        f'>"${{0%/*}}/{SERVICE_LOG.name}" 2>&1\n'
-    )
-    return {(BOT_FOLDER / "start-service").as_posix(): os.fsencode(script)}
-
-
-def install_files(folder: Path, files: Mapping[str, bytes]) -> Changes:
-    """Also upgrades an earlier installation. It changes nothing if a foreign file is in the way."""
+    For a path, it makes a link.
+    """
     old = _read_manifest(folder)
-    hashes = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+    hashes = {name: _hash(content) for name, content in files.items()}
     due = [name for name in files if _hash_of(folder / name) != hashes[name]]
     if foreign := [name for name in due if os.path.lexists(folder / name) and not old.owns(folder, name)]:
         raise UserError(
@@ -96,7 +71,7 @@ def install_files(folder: Path, files: Mapping[str, bytes]) -> Changes:
     both = {name: sorted({*old.files.get(name, ()), *ours.get(name, ())}) for name in old.files | ours}
     _Manifest(both, folders).save(folder)
     for name in due:
-        write_atomically(folder / name, files[name])
+        _put(folder / name, files[name])
     changes = _remove(folder, old, [name for name in old.files if name not in files and name not in ours])
     _Manifest(ours, folders).save(folder)
     return Changes(due, changes.removed, changes.kept)
@@ -105,10 +80,10 @@ def install_files(folder: Path, files: Mapping[str, bytes]) -> Changes:
 def remove_files(folder: Path) -> Changes:
     manifest = _read_manifest(folder)
     changes = _remove(folder, manifest, list(manifest.files))
-    if BOT_FOLDER.as_posix() in manifest.folders:
+    for bot in (folder / each for each in BOT_FOLDERS if each.as_posix() in manifest.folders):
         (folder / SERVICE_LOG).unlink(missing_ok=True)
         # The bot's scratch folders, which it empties itself at the start of every match.
-        for scratch in (folder / BOT_FOLDER).glob("team*"):
+        for scratch in bot.glob("team*"):
             if scratch.name.removeprefix("team").isdigit():
                 shutil.rmtree(scratch, ignore_errors=True)
     for name in sorted(manifest.folders, reverse=True):
@@ -129,10 +104,23 @@ def _remove(folder: Path, manifest: _Manifest, names: list[str]) -> Changes:
     return changes
 
 
+def _put(path: Path, content: bytes | Path) -> None:
+    if isinstance(content, bytes):
+        write_atomically(path, content)
+    else:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.unlink(missing_ok=True)
+        path.symlink_to(content)
+
+
+def _hash(content: bytes | Path) -> str:
+    return hashlib.sha256(content).hexdigest() if isinstance(content, bytes) else f"link to {content}"
+
+
 def _hash_of(path: Path) -> str | None:
-    """We make no links, so a link is never ours."""
-    is_plain = path.is_file() and not path.is_symlink()
-    return hashlib.sha256(path.read_bytes()).hexdigest() if is_plain else None
+    if path.is_symlink():
+        return _hash(path.readlink())
+    return _hash(path.read_bytes()) if path.is_file() else None
 
 
 def _read_manifest(folder: Path) -> _Manifest:
@@ -149,10 +137,11 @@ def _read_manifest(folder: Path) -> _Manifest:
         manifest = _Manifest(files, list(fields["folders"]))
         for parts in (Path(name).parts for name in (*manifest.files, *manifest.folders)):
             if not parts or parts[0] not in _TOP_FOLDERS or ".." in parts:
-                raise ValueError("it names a file outside AI, games and maps")
+                raise ValueError("it names a file outside AI, engine, games and maps")
     except (ValueError, KeyError, TypeError, AttributeError) as error:
+        bots = ", ".join(str(bot.parent) for bot in BOT_FOLDERS)
         raise UserError(
-            f"{path} is damaged ({error}), so nothing was changed. Delete it, with {BOT_FOLDER.parent} and "
+            f"{path} is damaged ({error}), so nothing was changed. Delete it, with {bots} and "
             "spring-cbr's archives in games and maps, and install again."
         ) from error
     return manifest

@@ -1,9 +1,9 @@
 """What the bot says in the graphical engine's console."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping
 
-from bridge.matches.seats import AAI
 from bridge.matches.spec import MatchSpec
 from bridge.printable import one_line
 from bridge.service.session import Session
@@ -11,8 +11,11 @@ from casebase.domain.clock import clock_time
 from casebase.domain.outcomes import Goal
 from casebase.domain.recording import Decision
 from casebase.features.phases import PHASE_NAMES
+from casebase.policies.adviser import Adviser
+from casebase.policies.base import Context
 
 _COLOUR_NAMES = ("Blue", "Orange")
+_SIGHTS = {"own": "only what its team sees or has seen", "all": "the whole map, when it chooses a strategy"}
 
 
 def describe(decision: Decision, whose: str = "") -> str:
@@ -20,12 +23,27 @@ def describe(decision: Decision, whose: str = "") -> str:
     return f"{moment}  {whose}" + one_line(decision.reason or f"{len(decision.changed)} parameters changed")
 
 
-def aim(aai: AAI) -> str:
-    return f"tie at {aai.target:+g}" if aai.goal == Goal.TIE else aai.goal
+def introduction(adviser: Adviser) -> list[str]:
+    """How the bot is about to play."""
+    context = adviser.context
+    if adviser.kind is None:
+        return ["No policy steers this bot, so it does not adapt."]
+    return [f"Goal: {_goal(context)}.", f"Sight: {_SIGHTS[context.sight]}.", f"Memory: {_memory(context)}."]
 
 
-def introduction(aai: AAI) -> list[str]:
-    return [f"Goal: {aim(aai)}."]
+def _goal(context: Context) -> str:
+    if context.goal != Goal.TIE:
+        return context.goal
+    side = "ahead" if context.target > 0 else "behind"
+    held = f"stay {side}, at a fitness of {context.target:+g}" if context.target else "stay level"
+    return held if math.isinf(context.play_out) else f"{held}, and play out from minute {context.play_out:g}"
+
+
+def _memory(context: Context) -> str:
+    if not context.opponent:
+        return "off"
+    count = sum(each.opponent == context.opponent for each in context.memory)
+    return f"{count} earlier match{'es' * (count != 1)} against {context.opponent}"
 
 
 class Captions:
@@ -36,10 +54,8 @@ class Captions:
         self._shown: Counter[int] = Counter()
 
     def __call__(self, session: Session) -> list[str]:
-        seat = next(index for index, each in self._sessions.items() if each is session)
-        lines = [] if session.observations else introduction(self._spec.served[seat])
         if not self._spec.watched:
-            return lines
-        lines += [" ".join(describe(made).split()) for made in session.decisions[self._shown[seat] :]]
-        self._shown[seat] = len(session.decisions)
-        return [f"{_COLOUR_NAMES[seat]}: {line}" for line in lines]
+            return [] if session.observations else introduction(session.guard.adviser)
+        seat = next(index for index, each in self._sessions.items() if each is session)
+        new, self._shown[seat] = session.decisions[self._shown[seat] :], len(session.decisions)
+        return [" ".join(describe(made, f"{_COLOUR_NAMES[seat]}: ").split()) for made in new]

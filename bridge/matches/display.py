@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 
+from bridge.engine.system import ENGINE, require
 from casebase.domain.errors import UserError
 
 # Left to itself, SDL falls back to drawing off screen, and the match runs with nobody able to see it.
@@ -18,6 +19,7 @@ def check_display(flag: str) -> None:
     named = [f"{key}={os.environ[key]}" for key in ("DISPLAY", "WAYLAND_DISPLAY") if os.environ.get(key)]
     if not named:
         raise UserError(f"{flag} opens a window, but DISPLAY is not set. {remedy}")
+    require([ENGINE])  # which brings the window library
     if not _opens():
         raise UserError(f"{flag} opens a window, but cannot open the display ({', '.join(named)}). {remedy}")
 

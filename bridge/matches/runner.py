@@ -63,7 +63,6 @@ def live_match(
     deadlines: Deadlines = _USUAL_DEADLINES,
 ) -> Iterator[LiveMatch]:
     if spec.has_window:
-        require([ENGINE])
         check_display("--watch" if spec.watched else "--human")
     venue = prepare(spec.field, audience.notify, deadlines)
     if spec.has_window:

@@ -14,6 +14,7 @@ UNLIMITED_SPEED = 100_000
 # Orders that travel through the engine's server land later the faster it runs. At this speed it is a few frames.
 FAIR_SPEED = 20
 _WAIT_WITHOUT_LIMIT = -1  # so that neither a pause nor a slow caller changes the match
+_WAIT_WITH_HUMAN = 1000  # milliseconds. Without a wait, the first frames can pass before the opening comes
 _COLOURS = ("0.0 0.45 0.7", "0.9 0.4 0.0")
 
 
@@ -71,7 +72,7 @@ def match_script(spec: MatchSpec, stage: Stage, address: str, *, quit_at_end: bo
 def _our_bot(spec: MatchSpec, seat: int, aai: AAI, address: str) -> dict[str, object]:
     options = {
         "service": address if seat in spec.served else "none",
-        "wait_ms": 0 if spec.has_human else _WAIT_WITHOUT_LIMIT,
+        "wait_ms": _WAIT_WITH_HUMAN if spec.has_human else _WAIT_WITHOUT_LIMIT,
         "orders": "lockstep" if spec.in_lockstep else "engine",
         "seed": spec.aai_seed(seat),
         "analysis": f"{HERE}/analysis",

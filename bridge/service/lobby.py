@@ -4,14 +4,17 @@ import secrets
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from bridge.content.lobby_game import original_game
 from bridge.engine.system import Notify
+from bridge.matches.captions import introduction
+from bridge.matches.options import MatchOptions
 from bridge.matches.seats import AAI
 from bridge.matches.sessions import with_steering
 from bridge.matches.steering import adviser_for
+from bridge.service.ai_options import opponent_name, player_for
 from bridge.service.dispatcher import Dispatcher
 from bridge.service.guard import Guard
 from bridge.service.listener import Listener
@@ -20,6 +23,7 @@ from bridge.service.recording_folder import ForgivingFile, new_recording
 from bridge.service.session import Session
 from casebase.domain.clock import OBSERVATION_INTERVAL, clock_time
 from casebase.domain.errors import UserError
+from casebase.domain.memory import Memory
 from casebase.domain.outcomes import Goal, Outcome
 from casebase.domain.recording import Decision, Recording
 from casebase.formats.recording.writer import RecordingWriter
@@ -30,6 +34,7 @@ _POLL_SECONDS = 0.2
 _LAST_MESSAGES = 1000  # taken after a request to stop; a match's result may be among them
 _REMEMBERED_COMPLAINTS = 32
 _PATIENCE_SECONDS = 0.5  # for a policy's answer, after which the other matches are served
+_NO_FLAGS = MatchOptions()
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,7 @@ class ClosedMatch:
 class _OpenMatch:
     number: int
     file: ForgivingFile | None
+    captions: list[str] = field(default_factory=list)  # not yet sent to the screen
     policy_has_failed: bool = False
 
 
@@ -59,8 +65,10 @@ class Lobby:
         on_decision: Callable[[int, Decision], None] = lambda match, decision: None,
         on_close: Callable[[ClosedMatch], None] = lambda match: None,
         clock: Callable[[], float] = time.monotonic,
+        flags: MatchOptions = _NO_FLAGS,
     ) -> None:
-        self._player, self._record = player, record
+        """`flags` are the options that `player` was made from. They show what was left to the defaults."""
+        self._player, self._flags, self._record = player, flags, record
         self._notify, self._on_decision, self._on_close = notify, on_decision, on_close
         self._matches: dict[Session, _OpenMatch] = {}
         self._count = 0
@@ -72,6 +80,7 @@ class Lobby:
             lambda trace: self._complain(f"A fault, after which the service goes on:\n{trace}"),
             clock,
         )
+        self.dispatcher.captions = self._captions
 
     def serve(
         self, listener: Listener, should_stop: Callable[[], bool], silent_seconds: float = SILENT_SECONDS
@@ -95,6 +104,7 @@ class Lobby:
         self.dispatcher.expire(silent_seconds)
 
     def _open(self, hello: Hello) -> Session:
+        player = player_for(hello, self._player, self._flags)
         self._count += 1
         hello = replace(hello, arena=replace(hello.arena, game=original_game(hello.arena.game)))
         number, arena = self._count, hello.arena
@@ -107,10 +117,16 @@ class Lobby:
                 f"cannot write to {self._record}: {error.strerror}. It plays on, but is not recorded further."
             )
 
-        player = self._player_for(hello)
         aim = f"tie at {player.target:+g}" if player.goal == Goal.TIE else player.goal
         tell(f"{arena.game!r} on {arena.map!r}, team {hello.team}, goal {aim}{_joined(hello)}")
-        player, adviser = _advised(player, hello, tell)
+        notices: list[str] = []
+        player, adviser = _advised(player, hello, notices.append)
+        if len(hello.seats) > 2:
+            notices.append(
+                "Notice: with several teams, it weighs its whole side against all its enemies together"
+            )
+        for notice in notices:
+            tell(notice)
         file = new_recording(self._record, arena.map, hello.team, cannot_record) if self._record else None
         if writer := RecordingWriter(file) if file else None:
             seats = with_steering(hello.seats[0], player), *hello.seats[1:]
@@ -121,20 +137,24 @@ class Lobby:
             tell(f"AAI finds no metal on {arena.map!r}, so it will build no mines")
         guard = Guard(adviser, player.timeout, _PATIENCE_SECONDS)
         session = Session(hello, guard, writer, lambda decision: self._on_decision(number, decision))
-        self._matches[session] = _OpenMatch(number, file)
+        self._matches[session] = _OpenMatch(number, file, [*notices, *introduction(adviser)])
         return session
 
-    def _player_for(self, hello: Hello) -> AAI:
-        """The AI options win over the service's own. As on the command line, a target alone means a tie."""
-        goal = hello.goal or (self._player.goal if hello.target is None else Goal.TIE)
-        target = self._player.target if hello.target is None else hello.target
-        return replace(self._player, goal=goal, target=target if goal == Goal.TIE else 0.0)
+    def _captions(self, session: Session) -> list[str]:
+        match = self._matches[session]
+        self._report_policy_error(session)
+        lines, match.captions = match.captions, []
+        return lines
 
     def _close(self, session: Session) -> None:
+        outcome = session.outcome if session.observations else None
+        if outcome:
+            session.guard.finish(outcome)
+        elif session.result == "released" and session.guard.adviser.context.goal == Goal.TIE:
+            session.guard.finish(Outcome.TIMEOUT)  # a match that was left still shows what strength suited
         session.guard.close()
         self._report_policy_error(session)
         match, frames = self._matches.pop(session), max(session.frame, session.hello.frame)
-        outcome = session.outcome if session.observations else None
         if outcome:
             detail = f"a lobby's match{_joined(session.hello)}"
             session.finish(
@@ -155,6 +175,7 @@ class Lobby:
         match = self._matches[session]
         if session.guard.error and not match.policy_has_failed:
             match.policy_has_failed = True
+            match.captions.append("The policy has failed, so this bot no longer adapts.")
             self._notify(
                 f"Match {match.number}: the policy failed, and the match goes on with its last parameters:\n"
                 + session.guard.error
@@ -171,16 +192,31 @@ def _advised(player: AAI, hello: Hello, tell: Notify) -> tuple[AAI, Adviser]:
     """A match that the case base does not fit is still worth recording: a fitting one is built from those."""
 
     def adviser(aai: AAI) -> Adviser:
+        seed, opponent = secrets.randbits(64), opponent_name(hello)
         return adviser_for(
-            aai, hello.arena, hello.defaults, hello.parameters, secrets.randbits(64), tell, hello.frame
+            aai, hello.arena, hello.defaults, hello.parameters, seed, tell, hello.frame, opponent
         )
 
+    if player.memory and (cause := _why_not_remembered(hello, player.memory)):
+        tell(f"playing without the memory, because {cause}")
+        player = replace(player, memory=None)
     try:
         return player, adviser(player)
     except UserError as error:
         tell(f"playing without a policy, because {error}")
         plain = AAI(goal=player.goal, target=player.target)
         return plain, adviser(plain)
+
+
+def _why_not_remembered(hello: Hello, memory: Memory) -> str:
+    """Only a whole duel on equal terms says what works against an opponent."""
+    if _joined(hello):
+        return "the bot joined in mid-match"
+    try:
+        memory.encounters()
+    except UserError as error:
+        return str(error)
+    return Recording(hello.arena, hello.seats, disabled=hello.disabled).unfairness
 
 
 def _joined(hello: Hello) -> str:

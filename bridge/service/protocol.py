@@ -47,6 +47,7 @@ class Refusal(Exception):
 
 @dataclass(frozen=True, eq=False)
 class Hello:
+    version: int
     frame: int
     team: int
     arena: Arena
@@ -59,6 +60,7 @@ class Hello:
     disabled: tuple[int, ...]
     builds: dict[str, str]
     has_metal: bool
+    options: dict[str, str]  # the other AI options for the service, without those that are left to it
 
     @property
     def has_enemy(self) -> bool:
@@ -101,6 +103,7 @@ def read_hello(fields: dict[str, Any]) -> Hello:
         arena = Arena.from_fields(fields)
         added = fields if fields["version"] > 1 else _as_version_2(fields)
         return Hello(
+            int(fields["version"]),
             fields["frame"],
             _TEAMS.index(fields["team"]),
             arena,
@@ -113,6 +116,7 @@ def read_hello(fields: dict[str, Any]) -> Hello:
             tuple(1 + range(1, len(arena.unit_types) + 1).index(id) for id in added["disabled"]),
             {str(part): str(build) for part, build in added["builds"].items()},
             bool(added["has_metal"]),
+            _given(fields.get("options", {})),
         )
 
 
@@ -192,6 +196,11 @@ def _observation(fields: dict[str, Any], hello: Hello) -> Observations:
 def _amounts(values: list[Any]) -> NDArray[np.float32]:
     """Metal and energy of each side, in eighths."""
     return np.array([round(_finite(value) * 8) / 8 for value in values], np.float32).reshape(1, 2, 2)
+
+
+def _given(options: dict[str, str]) -> dict[str, str]:
+    values = {key: value.strip().lower() for key, value in options.items()}
+    return {key: value for key, value in values.items() if value not in _LEFT_TO_SERVICE}
 
 
 def _goal(option: str) -> Goal | None:

@@ -3,7 +3,8 @@
 import shutil
 from pathlib import Path
 
-from bridge.content.installation import install_files, lobby_files
+from bridge.content.installation import install_files
+from bridge.content.lobby_files import lobby_files
 from bridge.engine.sandbox import sandbox
 from tests.lobby.hosting import variant
 from tests.lobby.running import serving

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from bridge.content.bundled import GAMES, zipped
-from bridge.content.installation import install_files, lobby_files
+from bridge.content.installation import install_files
+from bridge.content.lobby_files import lobby_files
 from bridge.content.lua import lua_file
 from bridge.content.map_archive import VERSION
 from bridge.engine.plugin import SOURCES

@@ -46,6 +46,23 @@ def test_removing_leaves_the_folder_as_it_was(spring):
     assert remove_files(spring).removed == []
 
 
+def test_links_are_upgraded_and_removed_like_files(spring):
+    before, link = contents(spring), "engine/linux64/debian/spring"
+    for target in (Path("/gone/old"), Path("/gone/new")):
+        assert install_files(spring, {link: target}).written == [link]
+    assert (spring / link).readlink() == target
+    assert remove_files(spring).removed == [link]
+    assert contents(spring) == before
+
+
+def test_a_game_that_was_made_ready_outlasts_an_upgrade_but_not_a_removal(spring):
+    ready = {"games/spring-cbr-other-lobby.sdz": b"ready"}
+    install_files(spring, FIRST | ready)
+    install_files(spring, SECOND)
+    assert files_in(spring) == SECOND | ready | {"maps/mine.sd7": b"mine"}
+    assert sorted(remove_files(spring).removed) == sorted(SECOND | ready)
+
+
 def test_installing_again_upgrades(spring):
     install_files(spring, FIRST)
     assert install_files(spring, FIRST).written == []

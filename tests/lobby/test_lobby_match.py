@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from bridge.content.bundled import GAMES
-from bridge.content.installation import SERVICE_LOG, install_files, lobby_files, service_starter
+from bridge.content.installation import install_files
+from bridge.content.lobby_files import SERVICE_LOG, lobby_files, service_starter
 from bridge.content.map_archive import VERSION
 from bridge.engine.sandbox import HERE, sandbox
 from bridge.engine.script import start_script

@@ -57,3 +57,14 @@ def test_a_folder_that_cannot_hold_recordings_is_refused_at_the_start(cli, tmp_p
     message = cli("serve", *arguments, status=2).stderr
     assert message.startswith("error: cannot record into")
     assert "--no-record" in message
+
+
+def test_the_service_remembers_unless_it_is_told_not_to(command, tmp_path):
+    address, said = private_address(), []
+    for flags in ([], [], ["--no-memory"]):
+        with shim_at(address) as ask, serving(command, tmp_path, *COUNTING, *flags, address=address):
+            said.append(ask(shim.hello(TINY))["say"][-1])
+            ask(observation(0))
+            ask(shim.end(300, "win"))
+            ask(observation(381))  # its answer shows that the end has been read
+    assert [line[:9] for line in said] == ["Memory: 0", "Memory: 1", "Memory: o"]

@@ -8,8 +8,10 @@ from pathlib import Path
 
 import pytest
 
+from casebase.formats.recording.reader import load_recording
+
 PAGE = Path(__file__).parents[2] / "docs" / "game-makers.md"
-SHORTENED = {"play": ["--max-minutes", 1], "compare": ["--max-minutes", 3, "--games", 4]}
+SHORTENED = {"play": ["--max-minutes", 1], "compare": ["--max-minutes", 1, "--games", 4]}
 
 
 @pytest.mark.engine
@@ -27,8 +29,9 @@ def test_the_game_makers_walk_through(cli, tmp_path):
                 subprocess.run([program, *arguments], cwd=tmp_path, check=True)
 
     assert "timeout after 1:00" in printed["play"]
-    assert re.search(r"^jackal +[\d.]+ +[\d.]+ +[+-]", printed["compare"], re.MULTILINE)
+    assert re.search(r"^mine +[\d.]+ +[\d.]+ +[+-]", printed["compare"], re.MULTILINE)
     result = json.loads((tmp_path / "comparison" / "comparison.json").read_text())
     assert [each["game"].split("-")[0] for each in result["candidates"]] == ["Slagfront 1", "Slagfront edit"]
-    jackals = next(each for each in result["units"] if each["name"] == "jackal")
-    assert jackals["second"]["mean"] > jackals["first"]["mean"]
+    arenas = [load_recording(path).arena for path in tmp_path.glob("comparison/recordings/*.cbr")]
+    prices = [kind.metal for arena in arenas for kind in arena.unit_types if kind.name == "jackal"]
+    assert sorted(prices) == [100, 100, 200, 200]

@@ -21,7 +21,7 @@ def copy_game(
     \b
     Example:
       spring-cbr copy-game my-game
-      spring-cbr play --game my-game --map my-game/maps/lakes.toml --policy none
+      spring-cbr play --game my-game --map my-game/maps/lakes.toml
     """
     from bridge.content.edited import copy_bundled_game
     from bridge.content.lookup import is_bundled_game
@@ -34,4 +34,4 @@ def copy_game(
         print_json({"folder": str(folder), "files": files})
     else:
         show(f"{folder}: units.txt, weapons.txt, rules/ and maps/")
-    say(f"To play it: spring-cbr play --game {shlex.quote(str(folder))} --policy none")
+    say(f"To play it: spring-cbr play --game {shlex.quote(str(folder))}")

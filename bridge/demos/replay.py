@@ -58,6 +58,8 @@ def replay(demo: Demo, venue: Venue) -> Transcript:
                     log.feed(line.encode() + b"\n")
                 if silence.seconds > _SILENT_SECONDS or (_RUNNING.match(line) and not transcript.teams):
                     break
+    if transcript.winners is not None:  # some games quit the engine when they end
+        return transcript
     reached = clock_time(transcript.scenes[-1].frame) if transcript.scenes else "its start"
     said_why = f". The engine said: {log.relevant_error}" * bool(log.relevant_error)
     raise UnusableDemo(

@@ -26,6 +26,8 @@ function gadget:GameFrame(frame)
     probe = Spring.CreateUnit("depot", 300, y, 300, 0, Spring.GetGaiaTeamID())
   elseif frame == {LAST_FRAME} then
     Spring.KillTeam(1)
+  elseif frame == {LAST_FRAME + 100} then
+    Spring.SendCommands("quitforce")
   end
   if probe then Spring.SetUnitPosition(probe, 300 + frame % 7 * 16, 300) end
 end
@@ -39,7 +41,7 @@ def install_game(folder, rules=RULES):
 
 
 def host_match(command, plugin, folder):
-    """Returns the demo, and the recording of the bot on team 0. The game is in `folder`/spring."""
+    """A bot against an idle person. Returns the demo, and the bot's recording. The game is in `folder`/spring."""
     install_game(folder / "spring")
     with sandbox([folder / "spring"]) as box, serving(command, folder, "--policy", "none") as service:
         install_files(box.folder / ".spring", lobby_files(plugin))
@@ -47,10 +49,10 @@ def host_match(command, plugin, folder):
             "GameType": "Variant 1",
             "MODOPTIONS": {"minspeed": 20, "maxspeed": 20},
         }
-        for bot in ("AI0", "AI1"):
-            game[bot]["OPTIONS"]["wait_ms"] = -1
+        game["AI0"]["OPTIONS"]["wait_ms"] = -1
+        game["PLAYER0"] = {"Name": "Host", "Team": game.pop("AI1")["Team"]}
         with hosted(box, game, folder / "match.txt"):
             pass
-        (ours,) = (match for match in service.stop() if match["team"] == 0)
+        (ours,) = service.stop()
         (demo,) = box.folder.glob("demos/*.sdfz")
         return Path(shutil.copy(demo, folder / "match.sdfz")), Path(ours["recording"])

@@ -50,10 +50,8 @@ def test_a_demo_gives_what_serve_recorded_and_is_replayed_only_once(match, tmp_p
         assert np.array_equal(ours.neutral.units, theirs.neutral.units)
     assert imported.arena == served.arena
     assert imported.ending == replace(served.ending, detail="a demo")
-    assert [(seat.team, seat.name, seat.strategies) for seat in imported.seats] == [
-        (0, "AdaptiveAAI", []),
-        (1, "AdaptiveAAI", []),
-    ]
+    seats = [(seat.name, seat.controller, seat.strategies) for seat in imported.seats]
+    assert seats == [("AdaptiveAAI", "ai", []), ("Host", "human", [])]
 
     second = run([unpacked.rename(tmp_path / "renamed.sdf")], tmp_path / "out", data)
     assert [(each.imported, each.reused) for each in (first, second)] == [(1, 0), (1, 1)]

@@ -66,4 +66,8 @@ return {
     key = "keys", name = "Key file", type = "string", def = "",
     desc = "The service's client.key; needed when the service is on another machine",
   },
+  {
+    key = "wait_ms", name = "Wait for the service (ms)", type = "string", def = "1000",
+    desc = "The longest wait for an answer. With 0, the opening may come a few seconds late",
+  },
 }

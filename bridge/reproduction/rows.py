@@ -12,8 +12,8 @@ from bridge.tournaments.scoring import ScoredMatch, difference
 from bridge.tournaments.statistics import Interval, mean_interval
 from casebase.domain.arrays import Floats
 from casebase.domain.clock import FRAMES_PER_MINUTE
-from casebase.domain.outcomes import Goal
-from casebase.formats.recording.reader import SUFFIX, load_recording, read_ending
+from casebase.domain.outcomes import Goal, Outcome
+from casebase.formats.recording.reader import load_recording
 from casebase.models.casebase import CaseBase
 from casebase.tables import observation_table
 
@@ -62,11 +62,11 @@ def published_row(goal: Goal) -> Row:
 
 def course_of(match: ScoredMatch, recordings: Path, judge: CaseBase) -> Course:
     """That of a match without a result is empty."""
-    for path in sorted(recordings.glob(f"{match.seed}-{match.team}-*{SUFFIX}")):
-        if (ending := read_ending(path)) and ending.digest == match.digest:
-            seen = observation_table(load_recording(path), judge)
-            return Course(match, seen["frame"].to_numpy() / FRAMES_PER_MINUTE, seen["fitness"].to_numpy())
-    return Course(match, np.empty(0), np.empty(0))
+    if match.recording is None or Outcome(match.outcome).is_failure:
+        return Course(match, np.empty(0), np.empty(0))
+    # By its name alone, since a folder's name that is not UTF-8 has been made printable.
+    seen = observation_table(load_recording(recordings / Path(match.recording).name), judge)
+    return Course(match, seen["frame"].to_numpy() / FRAMES_PER_MINUTE, seen["fitness"].to_numpy())
 
 
 def measured_rows(result: EvaluationResult, courses: Sequence[Course]) -> list[Row]:

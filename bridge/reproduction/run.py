@@ -11,7 +11,7 @@ from bridge.batches.journal import Journal
 from bridge.batches.schedules import plan_collection
 from bridge.batches.seeds import BLOCK
 from bridge.engine.system import Notify
-from bridge.matches.options import MatchOptions, PolicyLike
+from bridge.matches.options import MatchOptions
 from bridge.matches.spec import MatchSpec
 from bridge.reproduction import REPRODUCTION_GAMES, REPRODUCTION_OPTIONS
 from bridge.reproduction.figure import draw_courses
@@ -24,11 +24,10 @@ from casebase.formats.intake import take_in
 from casebase.formats.outputs import check_replaceable, starts_with
 from casebase.formats.storage import write_atomically
 from casebase.models.build import FEWEST_DECIDED_GAMES, build_casebase
-from casebase.policies.paper import PaperHeld
 
 VERSION = 1
 FIGURE = "figure3.png"
-_METHODS: tuple[PolicyLike, ...] = ("paper", PaperHeld)
+_METHODS = ("paper", "paper-held")
 _CONTROLS = ("random", "none")  # they know no goal, so their matches are played once for all three
 _PAPER_TRIALS = 15
 

@@ -1,5 +1,6 @@
 import json
 from dataclasses import asdict, replace
+from itertools import product
 from pathlib import Path
 from statistics import fmean, stdev
 from types import SimpleNamespace
@@ -11,11 +12,14 @@ from PIL import Image
 from bridge.batches.executors import Resources
 from bridge.cli.reproduce import print_tables
 from bridge.matches.options import MatchOptions
+from bridge.matches.result import MatchResult
+from bridge.mock.engine import play_mock_match
 from bridge.reproduction.figure import typical
 from bridge.reproduction.rows import Course, measured_rows
 from bridge.reproduction.run import Reproduction, reproduce
 from bridge.tournaments.scoring import ScoredMatch, policy_score
 from casebase.domain.errors import UserError
+from casebase.domain.outcomes import Goal, Outcome
 from casebase.formats.casebase_file import load_casebase
 from casebase.policies.paper import Paper
 
@@ -41,7 +45,7 @@ def test_it_plays_the_experiment_and_resumes_and_extends(tmp_path, capsys):
     assert Image.open(result.figure).format == "PNG"
 
     rows = {(row.goal, row.policy): row for row in result.rows}
-    assert len(rows) == 3 * 5
+    assert list(rows) == list(product(Goal, ["published", "paper", "paper-held", "random", "none"]))
     assert rows["win", "published"].interval == pytest.approx((0.5719, 0.9822), abs=1e-4)  # Clopper-Pearson
     for goal, outcome in (("win", "win"), ("lose", "loss")):
         ours, control = rows[goal, "paper"], rows[goal, "none"]
@@ -106,3 +110,14 @@ def test_the_fitness_of_a_tie_leaves_out_the_collapse_that_ends_it():
     result = SimpleNamespace(goal="tie", policies=[policy_score([match], 45)], matches=[match])
     (row,) = measured_rows(result, [course])
     assert (row.fitness_mean, row.fitness_deviation, row.tie_deviation) == (3, 2, None)
+
+
+def test_a_crash_counts_against_its_policy(tmp_path, engine):
+    def play(spec, record):
+        is_doomed = spec.ours.policy_name == "paper"
+        return MatchResult(Outcome.CRASH) if is_doomed else play_mock_match(spec, record)
+
+    engine(play)
+    rows = [row for row in run(tmp_path, replace(SMALL, trials=1)).rows if row.policy == "paper"]
+    assert [(row.games, row.achieved, row.outcomes) for row in rows] == [(1, 0, {"crash": 1})] * 3
+    assert (rows[-1].tie_minutes, rows[-1].fitness_mean) == (0, None)

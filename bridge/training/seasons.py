@@ -25,7 +25,11 @@ _RUNGS = (1, 2, 4, 8)  # the budget of a level game's army and of its base, in f
 _ROUND = 24  # matches on one map
 # A level game can be held only if no commander falls to a stray attack.
 _SPARING = {"COMMANDER_PRIORITY": -1.0, "COMMANDER_GUARD": 1.0, "PLANNED_ECONOMY": 1.0}
+# A weak opponent cannot finish a match against towers, or against a base that is spread over the map.
 _YIELDING = {
+    "PREFER_DEFENCES": -1.0,
+    "MAX_DEFENCES": 0,
+    "MAX_MEX_DISTANCE": 1,
     "COMMANDER_PRIORITY": -1.0,
     "COMMANDER_GUARD": 0.0,
     "ARMY_LIMIT": 5,

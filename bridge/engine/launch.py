@@ -19,6 +19,8 @@ _WINDOW_SETTINGS = {
     "WindowedEdgeMove": 0,  # or the view runs off whenever the pointer goes to the terminal
     "ScrollWheelSpeed": -25,  # forward zooms in, as in other games
     "ShowPlayerInfo": 0,
+    "InfoMessageTime": 30,  # seconds, to read a decision
+    "InfoConsoleGeometry": "0.26 0.96 0.68 0.3",
 }
 _HEADLESS_SETTINGS = {
     "WorkerThreadCount": 1,

@@ -15,7 +15,7 @@ from bridge.service.guard import Guard
 from bridge.service.protocol import Hello
 from bridge.service.session import LedSession, Session
 from casebase.domain.errors import UserError
-from casebase.domain.outcomes import Outcome
+from casebase.domain.outcomes import Goal, Outcome
 from casebase.domain.recording import Decision, Recording, SeatRecord
 from casebase.formats.recording.writer import RecordingWriter
 
@@ -77,7 +77,11 @@ class Sessions:
             )
         is_late = any(session.missed for session in self.by_seat.values())
         doubt = verdict.doubt or ("the service answered late" if is_late else "")
-        ours.guard.finish(verdict.outcome)
+        was_left = verdict.outcome == Outcome.TIMEOUT and verdict.frames < self.spec.field.last_frame
+        if (
+            not was_left or ours.guard.adviser.context.goal == Goal.TIE
+        ):  # which still shows what strength suited
+            ours.guard.finish(verdict.outcome)
         if theirs:
             theirs.guard.finish(verdict.outcome.for_the_enemy)
         errors = ours.guard.error

@@ -24,8 +24,7 @@ class Objective(ABC):
         self._casebase, self._experience = casebase, casebase.experience
         self._models_opponent = models_opponent
         suitable = self._suitable()
-        # With fewer than two suitable strategies there would be nothing to choose.
-        self.options: Flags = suitable | (suitable.sum() < 2)
+        self.options: Flags = suitable | ~suitable.any()
 
     @abstractmethod
     def prospects(self, evidence: Evidence, situation: Situation) -> Floats:

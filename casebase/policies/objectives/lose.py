@@ -1,6 +1,8 @@
 """To lose: the best prospect of a loss."""
 
-from casebase.domain.arrays import Floats
+import numpy as np
+
+from casebase.domain.arrays import Flags, Floats
 from casebase.domain.outcomes import Outcome
 from casebase.models.experience import LOSS
 from casebase.policies.base import Situation
@@ -14,3 +16,7 @@ class Lose(Objective):
 
     def prospects(self, evidence: Evidence, situation: Situation) -> Floats:
         return evidence.expected[:, LOSS]
+
+    def _suitable(self) -> Flags:
+        """Those that spare the enemy's commander and leave ours unguarded. Others lose only to strong opponents."""
+        return np.asarray((self._values("COMMANDER_PRIORITY") < 0) & (self._values("COMMANDER_GUARD") == 0))

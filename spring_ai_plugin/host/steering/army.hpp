@@ -35,6 +35,9 @@ double liking(const UnitType& type);
 bool armyIsFull();
 bool mayLaunch();
 
+// Whether ATTACK_MINUTE has come.
+bool isTimeToAttack();
+
 inline bool isFighter(const UnitType& type) {
   return type.speed > 0 && type.range > 0 && type.builds.empty() && type.role != "scout" &&
          type.motion != "ship";

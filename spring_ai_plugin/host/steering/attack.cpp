@@ -16,8 +16,6 @@ constexpr float kSparingMargin = 150;  // elmos beyond a unit's range
 std::optional<float3> commanderLastSeen;
 std::set<int> holdingFire;
 
-bool isTimeToAttack() { return team.frame() >= team.strategy[ATTACK_MINUTE] * kFramesPerMinute; }
-
 std::optional<int> visibleEnemyCommander() {
   IAICallback* view = team.ai->GetAICallback();
   std::vector<int>& units = team.ai->Map()->UnitsInLOS();
@@ -77,6 +75,8 @@ void holdFireNear(std::optional<int> commander) {
 }
 
 }  // namespace
+
+bool isTimeToAttack() { return team.frame() >= team.strategy[ATTACK_MINUTE] * kFramesPerMinute; }
 
 bool mayLaunch() {
   return isTimeToAttack() &&

@@ -1,5 +1,6 @@
 #include "host/steering/skirmish.hpp"
 
+#include "host/steering/army.hpp"
 #include "host/steering/control.hpp"
 #include "host/steering/worth.hpp"
 
@@ -10,6 +11,7 @@ constexpr float kContact = 220;      // elmos beyond a weapon's range
 constexpr float kFightRadius = 450;  // within which units count as one fight
 constexpr float kStep = 220;
 constexpr float kLastStand = 450;  // from the start unit
+constexpr float kTheirHalf = 0.55f;
 constexpr float kOutranges = 40, kTooClose = 130;
 constexpr float kNerve = 0.6f;  // a fight once begun is kept up at worse odds, since flight costs too
 
@@ -40,7 +42,11 @@ const Unit* bestTarget(const Unit& unit) {
 
 }  // namespace
 
-bool isSpared(const Unit& enemy) { return enemy.type->isStartUnit && team.strategy[COMMANDER_PRIORITY] < 0; }
+// Without the second clause, a squad that is called off would go on from one building to the next.
+bool isSpared(const Unit& enemy) {
+  return team.strategy[COMMANDER_PRIORITY] < 0 &&
+         (enemy.type->isStartUnit || (!isTimeToAttack() && field.depthOf(enemy.place) > kTheirHalf));
+}
 
 bool skirmish(const Unit& unit, const float3& refuge) {
   const float range = weaponsOf(*unit.type).range;

@@ -51,13 +51,17 @@ class Fixtures:
             notify,
             on_progress,
         )
-        self._seeds, self._heats = training_seeds(seed, budget), 0
+        self._seeds, self._heats, self._last_first = training_seeds(seed, budget), 0, 0
         self._grounds, self._rounds = [(field, pair) for pair, field in product(factions, fields)], 0
         self._limit = fields[0].max_minutes
 
     def minutes(self, *, is_trial: bool) -> float:
         """A search's matches are shorter, since it judges by the lead."""
         return self._limit * 2 / 3 if is_trial else self._limit
+
+    def repeat_heats(self) -> None:
+        """Gives the next call of `play` the map, factions and seeds of the last."""
+        self._heats, self._rounds = self._last_first, self._rounds - 1
 
     def play(self, pairings: Sequence[Pairing], *, is_trial: bool = False) -> list[TrainingMatch | None]:
         """None stands for a match that gave no result. Raises BudgetSpent after playing what the budget allows.
@@ -91,7 +95,7 @@ class Fixtures:
         self.matches += filter(None, played)
         self.started += len(specs)
         self._heats += 1 + max((each.heat for each in pairings), default=-1)
-        self._rounds += 1
+        self._last_first, self._rounds = first, self._rounds + 1
         if len(specs) < len(pairings):
             raise BudgetSpent
         return played

@@ -17,6 +17,7 @@ from bridge.matches.opponents import opponents
 from bridge.matches.planning import checked_field
 from bridge.matches.policies import short_name
 from bridge.matches.runner import stage_of
+from bridge.matches.seats import AAI
 from bridge.matches.steering import as_text
 from bridge.training.fixtures import BudgetSpent, Factions, Fixtures
 from bridge.training.roster import DEFAULT, Roster
@@ -71,11 +72,12 @@ def train(
         fixtures = Fixtures(
             journal, fields, factions, options.seed, training.games, resources, notify, on_progress
         )
+        seasons = Seasons(roster, fixtures, options.seed, notify)
         with suppress(BudgetSpent):
-            Seasons(roster, fixtures, options.seed, notify).play(start.members(roster.names), start.casebase)
+            seasons.play(start.members(roster.names), start.casebase)
         if fixtures.reused:
             notify(f"Reused {fixtures.reused} of {fixtures.started} matches, stored in {folder}")
-        casebase = _built(fixtures.matches, roster, start.casebase, notify)
+        casebase = _built(fixtures.matches, roster, seasons.ladder, start.casebase, notify)
         save_casebase(casebase, out)
         _write_strategies(casebase, out / "strategies")
     mixture = casebase.league.mixture if casebase.league else {}
@@ -83,11 +85,16 @@ def train(
 
 
 def _built(
-    matches: Sequence[TrainingMatch], roster: Roster, earlier: CaseBase | None, notify: Notify
+    matches: Sequence[TrainingMatch],
+    roster: Roster,
+    ladder: Sequence[AAI],
+    earlier: CaseBase | None,
+    notify: Notify,
 ) -> CaseBase:
     # A training that stopped before it had admitted a strategy has no league to speak of.
     league = roster.league() if len(roster.members) > 1 else None
     wanted = [*league.mixture, league.best_single] if league else []
+    wanted += [rung.name for rung in ladder]
     if earlier and matches and earlier.can_judge(matches[0].arena):
         return extend_casebase(earlier, matches, wanted).with_league(league)
     if earlier:

@@ -14,10 +14,11 @@ from casebase.discovery import naming, scores
 from casebase.discovery.search import HEATS, Search
 from casebase.discovery.space import ARMY_AXES, ROLE_AXES, SPREADS, origin, point_of, strategy_at
 from casebase.domain.arrays import Floats
+from casebase.domain.parameters import Strategy
 from casebase.models.casebase import CaseBase
 from casebase.policies.exploration import exploring
 
-_FIRST_GENERATIONS, _GENERATIONS, _LOSING_GENERATIONS = 5, 4, 1
+_FIRST_GENERATIONS, _GENERATIONS = 5, 4
 _CONTENDERS = 8  # the strongest members, which go on playing each other and are switched among
 _MATCHES_PER_CONTENDER = 6
 _SWITCHING_PER_CONTENDER = 12
@@ -80,8 +81,9 @@ class Seasons:
             start[self._roles[turn - 1]] = 1
         search = self._search(start, SPREADS)
         for _ in range(_FIRST_GENERATIONS if is_first else _GENERATIONS):
-            best = play_generation(search, self._fixtures, self._opponents(roster.opposition(), HEATS))
-        found = naming.describe(best)
+            opponents = self._opponents(roster.opposition(), HEATS)
+            play_generation(search, self._fixtures, opponents)
+        found = self._observe(strategy_at(search.best_guess), opponents)
         name = found.name([*roster.names, *(rung.name for rung in self.ladder)])
         self._play_each_other([roster.add(member(name, strategy_at(search.best_guess), found.play_style))])
         standing = roster.take_stock(self._fixtures.started)
@@ -89,6 +91,12 @@ class Seasons:
             f"{(1 + payoff) / 2:.0%} against {who}" for who, payoff in standing.payoffs.items()
         )
         self._notify(f"After {standing.matches} matches: found {name}. The mixture scores about {strength}")
+
+    def _observe(self, strategy: Strategy, opponents: Sequence[Controller]) -> naming.Description:
+        """Plays a search's result in its last heats, since it may build what none of the candidates did."""
+        self._fixtures.repeat_heats()
+        pairings = [Pairing(AAI("candidate", strategy), each, heat) for heat, each in enumerate(opponents)]
+        return naming.describe([match for match in self._fixtures.play(pairings, is_trial=True) if match])
 
     def _search(self, start: Floats, spreads: Floats) -> Search:
         return Search(start, spreads, int(self._random.integers(1 << 31)))
@@ -145,9 +153,8 @@ class Seasons:
         """Searches for a way to lose, and gives the strongest member budgets for the strengths between."""
         roster, fixtures, search = self._roster, self._fixtures, self._search(origin(), 2 * SPREADS)
         plain = np.eye(len(roster.names))[roster.members[0]]
-        for _ in range(_LOSING_GENERATIONS):
-            worst = play_generation(search, fixtures, self._opponents(plain, HEATS), -1, _YIELDING)
-        losing = naming.unused(f"loss with {naming.describe(worst).army}", roster.names)
+        play_generation(search, fixtures, self._opponents(plain, HEATS), -1, _YIELDING)
+        losing = naming.unused("loss with a small army", roster.names)
         self.ladder = [member(losing, strategy_at(search.best_guess) | _YIELDING)]
         strongest = roster.member(roster.strongest(1)[0]).parameters
         factory = fixtures.matches[0].arena.factory_cost if fixtures.matches else 0

@@ -10,7 +10,6 @@ from casebase.discovery import scores
 from casebase.discovery.search import HEAT_SIZE, HEATS, Search
 from casebase.discovery.space import strategy_at
 from casebase.domain.parameters import Strategy
-from casebase.models.training_match import TrainingMatch
 
 _FAILURE = -2.0  # the promise of a candidate whose match gave no result
 
@@ -21,8 +20,8 @@ def play_generation(
     opponents: Sequence[Controller],
     sign: int = 1,
     given: Strategy | None = None,
-) -> list[TrainingMatch]:
-    """Returns the matches of the best candidates. With `sign` -1, those are the ones that lose most surely.
+) -> None:
+    """With `sign` -1, the best candidates are the ones that lose most surely.
 
     There is one opponent for each heat. `given` are parameters that the search may not change.
     """
@@ -34,4 +33,3 @@ def play_generation(
     played, limit = fixtures.play(pairings, is_trial=True), fixtures.minutes(is_trial=True)
     promises = np.array([sign * scores.promise(match, limit) if match else _FAILURE for match in played])
     search.tell(promises.reshape(HEATS, HEAT_SIZE))
-    return [match for place in np.argsort(-promises, kind="stable")[:HEAT_SIZE] if (match := played[place])]

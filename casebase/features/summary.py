@@ -12,7 +12,7 @@ from casebase.features.sides import ENEMY, OWN
 
 VERSION = 2  # goes up when a summary would come out differently, so that cached ones are made again
 THREAT_RADII = (400, 800, 1600)  # elmos
-INNER_RADIUS, OUTER_RADIUS = 0, len(THREAT_RADII) - 1
+INNER_RADIUS, MIDDLE_RADIUS, OUTER_RADIUS = range(len(THREAT_RADII))
 FOOTPRINT_CELL = 256  # elmos
 METAL, ENERGY = range(2)  # along the last axis of an income
 

@@ -21,7 +21,7 @@ _LOW, _HIGH = (np.array([getattr(p, end) for p in PARAMETERS.values()]) for end 
 
 
 def fit_experience(cases: Cases, wanted: Collection[str] = ()) -> Experience:
-    """The strategies named in `wanted` are the last to be left out of a full repertoire."""
+    """The strategies named in `wanted` are in the repertoire if they have any case."""
     rows = _thinned(cases)
     intercepts, slopes = _fit_outcome_model(cases, rows)
     opening = cases.situations[cases.frames.argmin()]
@@ -90,8 +90,10 @@ def _repertoire(cases: Cases, at_the_start: Floats, wanted: Collection[str]) -> 
         (played,) = np.nonzero(cases.plays)
         for aim in (WIN, LOSS):
             often += played[np.argsort(-at_the_start[played, aim])[:_SINGLE_STRATEGIES]].tolist()
-    often.sort(key=lambda id: cases.names.get(cases.strategies[id]) not in wanted)
-    return list(dict.fromkeys(often))[:_REPERTOIRE_SIZE]
+    named = [
+        id for id, each in enumerate(cases.strategies) if cases.plays[id] and cases.names.get(each) in wanted
+    ]
+    return list(dict.fromkeys([*named, *often]))[:_REPERTOIRE_SIZE]
 
 
 def _distinct_names(cases: Cases, chosen: list[int]) -> list[str]:

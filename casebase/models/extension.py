@@ -57,7 +57,7 @@ def extend_casebase(
         parameter_names=list(PARAMETERS),
         fitness_function=function,
         history=_joined(earlier, fit_history(matches, function)),
-        experience=fit_experience(cases, [*wanted, *(earlier.league.mixture if earlier.league else ())]),
+        experience=fit_experience(cases, [*wanted, *(earlier.experience.names if earlier.league else ())]),
         fingerprint="",
         league=None,
         sight=earlier.sight or fit_sight_model(matches, traits, function, earlier.opponents),

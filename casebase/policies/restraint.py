@@ -13,6 +13,7 @@ from casebase.domain.clock import FRAMES_PER_MINUTE, OBSERVATION_INTERVAL, minut
 from casebase.domain.parameters import NO_BUDGET, PARAMETERS, Strategy
 from casebase.features.conduct import ARMY, BASE, spending
 from casebase.features.sides import ENEMY
+from casebase.features.summary import MIDDLE_RADIUS
 from casebase.policies.base import Context, Situation
 
 # Only planned builders keep to a budget, and only squads defend the whole base.
@@ -25,8 +26,10 @@ _LEARNING = 0.12  # doublings a minute, likewise
 _LARGEST_ERROR = 25.0
 _LEVELS = (-2.5, 1.5)  # doublings
 _SETTLED_FRAMES = 3 * FRAMES_PER_MINUTE
-_LEAST_ARMY, _LEAST_BASE = 0.5, 2.0  # in first factories' costs
+_LEAST_ARMY, _LEAST_BASE = 0.7, 3.0  # in first factories' costs
 _ARMY_CARE = 0.5  # the army follows a cut in strength only by this power, since it keeps the commander alive
+# In the opening, and with enemies near the commander, surviving comes before the target.
+_WARY_FRAMES, _WARY_ARMY, _WARY_BASE = 4 * FRAMES_PER_MINUTE, 1.5, 1.0
 _ATTACK_BELOW, _REST_ABOVE = 0.0, 4.0  # fitness over the target
 _NOTABLE = 0.12  # a change of a budget
 _REVIEW_FRAMES = 3 * OBSERVATION_INTERVAL
@@ -82,8 +85,12 @@ class Restraint:
         else:
             strength = 2 ** (self._level + _HASTE * error)
             attacks = -10 * error < (_REST_ABOVE if old.attacks else _ATTACK_BELOW)
-            army = max(strength, strength**_ARMY_CARE) * theirs[ARMY]
-            new = Limits(max(army, _LEAST_ARMY), max(strength * theirs[BASE], _LEAST_BASE), attacks, False)
+            army, base = max(strength, strength**_ARMY_CARE) * theirs[ARMY], strength * theirs[BASE]
+            if situation.frame < _WARY_FRAMES:
+                army, base = _WARY_ARMY * theirs[ARMY], theirs[BASE] + _WARY_BASE
+            elif situation.summary.threat[0, ENEMY, MIDDLE_RADIUS] > 0:
+                army = max(army, theirs[ARMY])
+            new = Limits(army + _LEAST_ARMY, max(base, _LEAST_BASE), attacks, False)
         gaps = (
             abs(now - before) / (before + _LEAST_ARMY) for now, before in zip(new[:2], old[:2], strict=True)
         )

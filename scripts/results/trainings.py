@@ -15,10 +15,10 @@ FIRST_RELEASE = "18fcfb8"
 _SLAGFRONT = {"folder": "slag", "seed": 41}
 _BA = {"folder": "ba", "seed": 42, "game": "ba", "opponents": ["DAI"]}
 TRAININGS: dict[str, dict[str, Any]] = {
-    "slagfront": _SLAGFRONT | {"games": 1500},
+    "slagfront": _SLAGFRONT | {"games": 1400},
     "300": _SLAGFRONT | {"games": 300},
     "750": _SLAGFRONT | {"games": 750},
-    "ba": _BA | {"games": 300},
+    "ba": _BA | {"games": 350},
 }
 _SHIPPED = {"slagfront": BUNDLED, "ba": BUNDLED / "balanced-annihilation"}
 

@@ -63,7 +63,7 @@ def _group_values(packed_arena: bytes) -> Floats:
 def _spending_values(packed_arena: bytes) -> Floats:
     arena = unpack_arena(packed_arena)
     is_army = np.array([kind.speed > 0 and not kind.builds for kind in arena.unit_types])
-    return np.column_stack([is_army, ~is_army]) * arena.investment[:, None]
+    return np.asarray(np.column_stack([is_army, ~is_army]) * arena.investment[:, None])
 
 
 def spending(arena: Arena, summary: Summary) -> Floats:

@@ -38,7 +38,7 @@ def find_behaviours(matches: Sequence[TrainingMatch], traits: Traits) -> Behavio
     _, kinds = np.unique(KMeans(count, n_init=4, random_state=0).fit_predict(profiles), return_inverse=True)
     names, play_styles = list[str](), []
     for kind in range(kinds.max() + 1):
-        members = [matches[place] for place in np.flatnonzero(kinds == kind)]
+        members = [matches[place] for place in np.flatnonzero(kinds == kind).tolist()]
         seen = naming.describe(members, ENEMY)
         ((label, met),) = Counter(
             (each.opponent.style, each.opponent.play_style) for each in members

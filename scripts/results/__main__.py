@@ -18,7 +18,7 @@ def main() -> None:
     parser.add_argument("--data-dir", type=Path, help="holds Balanced Annihilation and Quicksilver")
     parser.add_argument("--jobs", type=int)
     given = parser.parse_args()
-    known = {"train": trainings.TRAININGS, "search": _SEARCHES, "measure": STUDIES}.get(given.step, STUDIES)
+    known = {"train": list(trainings.TRAININGS), "search": list(_SEARCHES)}.get(given.step, list(STUDIES))
     if unknown := set(given.names) - set(known):
         parser.error(f"{min(unknown)} is not one of {', '.join(known)}")
     logging.basicConfig(level=logging.INFO, format="%(message)s")

@@ -41,10 +41,15 @@ def _against(*opponents: object) -> list[Options]:
 _FIRST = {"opponent": "policy:pooled", "opponent_casebase": FIRST_RELEASE}
 _FACTIONS = [{"side": ours, "opponent_side": theirs} for ours, theirs in product(("arm", "core"), repeat=2)]
 _ON_THREE_MAPS = [{"map": name, **factions} for factions in _FACTIONS for name in MAPS]
-_WEAK_TO_STRONG = [*_against("random", "turtle", "swarm", "armour", "rush"), _FIRST]
+# The rule that holds a game level was tuned against default AAI, the first release and the other five styles.
+_WEAK_TO_STRONG = _against(
+    "random", "technology", "air", "skirmish", FOLDER / "late-mixed.toml", FOLDER / "early-raiders.toml"
+)
 
 STUDIES = {
-    "dai": Study("DAI", _policies(pooled=100, none=12), {"game": "ba", "opponent": "DAI"}, _ON_THREE_MAPS),
+    "dai": Study(
+        "DAI", _policies(pooled=100, fixed=24, none=8), {"game": "ba", "opponent": "DAI"}, _ON_THREE_MAPS
+    ),
     "simple": Study(
         "SimpleAI, kept out of training",
         _policies(pooled=100, none=8),
@@ -58,25 +63,25 @@ STUDIES = {
         {"game": "ba", "map": "Quicksilver Remake"},
         _FACTIONS,
     ),
-    "first": Study("The first release's policy and case base", _policies(pooled=200, fixed=200), _FIRST),
+    "first": Study("The first release's policy and case base", _policies(pooled=200, fixed=100), _FIRST),
     "styles": Study(
-        "The eight frozen styles", _policies(pooled=200, fixed=200, paper_all=48), {"opponent": "pool"}
+        "The eight frozen styles", _policies(pooled=208, fixed=96, paper_all=32), {"opponent": "pool"}
     ),
     "varied": Study(
         "Twelve opponents from a separate search",
         [
-            *_policies(pooled=200, fixed=200),
-            Arm("pooled, own sight", 200, {"sight": "own"}),
-            *_policies(paper_all=48),
+            *_policies(pooled=216, fixed=216),
+            Arm("pooled, own sight", 144, {"sight": "own"}),
+            *_policies(paper_all=24),
         ],
         settings=_against(*VARIED),
     ),
     "counter": Study("The best counter of a fresh search", _policies(pooled=200), {"opponent": COUNTER}),
     "rapid": Study("Default AAI", [Arm("300", 200, {"casebase": "300"})]),
     "curve": Study(
-        "The first release", [Arm(name, 100, {"casebase": name}) for name in ("300", "750")], _FIRST
+        "The first release", [Arm(name, 60, {"casebase": name}) for name in ("300", "750")], _FIRST
     ),
-    "lose": Study("Default AAI", _policies(pooled=100, none=20), {"goal": "lose"}),
+    "lose": Study("Default AAI", _policies(pooled=40, none=20), {"goal": "lose"}),
     "level": Study("Six opponents", _policies(pooled=36, fixed=24), {"goal": "tie"}, _WEAK_TO_STRONG),
     "level-aai": Study("Default AAI", _policies(pooled=20, none=20), {"goal": "tie"}),
     "level-ba": Study(

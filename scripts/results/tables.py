@@ -26,7 +26,8 @@ def with_tables(page: str, matches: pd.DataFrame) -> str:
     def table(marked: re.Match[str]) -> str:
         kind, *studies = marked[2].split()
         header, *rows = _KINDS[kind](matches[matches["study"].isin(studies)])
-        lines = [" | ".join(map(str, row)) for row in (header, ["---"] * len(header), *rows)]
+        rule: Row = ["---"] * len(header)
+        lines = [" | ".join(map(str, row)) for row in (header, rule, *rows)]
         return marked[1] + "".join(f"| {line} |\n" for line in lines) + marked[3]
 
     return re.sub(r"(<!-- table: (.*?) -->\n).*?(<!-- end -->)", table, page, flags=re.DOTALL)
@@ -47,7 +48,7 @@ def _estimate(values: Iterable[float], low: float, high: float, style: str, scal
 
 
 def _by_pair(arm: pd.DataFrame, values: "pd.Series[bool] | pd.Series[float]") -> "pd.Series[float]":
-    return values.groupby(arm["seed"]).mean()
+    return values.astype(float).groupby(arm["seed"]).mean()
 
 
 def _rates(matches: pd.DataFrame, wanted: str, heading: str, arm_heading: str = "Policy") -> Iterator[Row]:

@@ -14,6 +14,7 @@ from casebase.policies.evidence import MODEL_WEIGHT, Evidence
 from casebase.policies.objectives.base import Objective
 
 _NEW_FACTORY_MARGIN = 0.2
+_HOPELESS = -0.8  # a payoff against the league's mixture: one win in ten
 _FACTORY_LIKINGS = ("PREFER_BOTS", "PREFER_VEHICLES", "PREFER_AIRCRAFT")  # in the order of OWN_FACTORIES
 
 
@@ -34,8 +35,16 @@ class Win(Objective):
         return self._experience.openings
 
     def _suitable(self) -> Flags:
-        """Those that do not spare the enemy's commander."""
-        return np.asarray(self._values("COMMANDER_PRIORITY") >= 0)
+        """Those that do not spare the enemy's commander, and that the league has not found hopeless."""
+        league = self._casebase.league
+        hopeless = (
+            [each for each in league.players if league.payoff_against_mixture(each) < _HOPELESS]
+            if league
+            else []
+        )
+        return np.asarray(
+            (self._values("COMMANDER_PRIORITY") >= 0) & ~np.isin(self._experience.names, hopeless)
+        )
 
     def prospects(self, evidence: Evidence, situation: Situation) -> Floats:
         prospects = evidence.expected[:, WIN]

@@ -14,8 +14,9 @@ from bridge.matches.opponents import opponents
 from bridge.matches.options import MatchOptions
 from bridge.matches.seats import AAI
 from bridge.matches.spec import Field
-from bridge.training.fixtures import Fixtures
+from bridge.training.fixtures import Fixtures, Pairing
 from bridge.training.trials import play_generation
+from casebase.discovery.scores import payoff
 from casebase.discovery.search import HEAT_SIZE, HEATS, Search
 from casebase.discovery.space import SPREADS, origin, strategy_at
 from casebase.domain.parameters import Strategy
@@ -40,17 +41,27 @@ _FIELD = Field(max_minutes=15)
 
 def find_varied(folder: Path, jobs: int | None) -> None:
     """One search finds an economy against default AAI. A further generation fits it to each army and plan."""
-    with _fixtures(folder, _VARIED_SEED, _FIRST_GENERATIONS + len(VARIED), jobs) as fixtures:
+    with _fixtures(folder, _VARIED_SEED, _FIRST_GENERATIONS + len(VARIED) + 1, jobs) as fixtures:
         search = Search(origin(), SPREADS, _VARIED_SEED)
         for _ in range(_FIRST_GENERATIONS):
             play_generation(search, fixtures, [AAI()] * HEATS)
         rival = AAI("rival", strategy_at(search.best_guess))
-        for number, (path, (army, plan)) in enumerate(zip(VARIED, product(_ARMIES, _PLANS), strict=True)):
+        found = []
+        for number, (army, plan) in enumerate(product(_ARMIES, _PLANS)):
             likings = {f"PREFER_{role}": 1 if role in _ARMIES[army] else -0.5 for role in _ROLES}
             given = {**likings, "PREFER_BOTS": 0, "PREFER_VEHICLES": 0, **_PLANS[plan]}
             niche = Search(search.best_guess, SPREADS, number)
             play_generation(niche, fixtures, [rival] * HEATS, given=given)
-            _write(path, {**strategy_at(niche.best_guess), **given})
+            found.append({**strategy_at(niche.best_guess), **given})
+        for path, strategy in zip(VARIED, found, strict=True):
+            _write(path, _with_the_better_tactics(strategy, fixtures))
+
+
+def _with_the_better_tactics(strategy: Strategy, fixtures: Fixtures) -> Strategy:
+    """Default AAI is too weak to show whether squads pay, so the strategy plays itself with and without them."""
+    squads, groups = ({**strategy, "SQUAD_SHARE": share} for share in (1.0, 0.0))
+    played = fixtures.play([Pairing(AAI("squads", squads), AAI("groups", groups), heat) for heat in range(2)])
+    return squads if sum(payoff(match) for match in played if match) >= 0 else groups
 
 
 def find_counter(folder: Path, jobs: int | None) -> None:

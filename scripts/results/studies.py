@@ -63,15 +63,15 @@ STUDIES = {
         {"game": "ba", "map": "Quicksilver Remake"},
         _FACTIONS,
     ),
-    "first": Study("The first release's policy and case base", _policies(pooled=200, fixed=100), _FIRST),
+    "first": Study("The first release's policy and case base", _policies(pooled=200, fixed=60), _FIRST),
     "styles": Study(
-        "The eight frozen styles", _policies(pooled=208, fixed=96, paper_all=32), {"opponent": "pool"}
+        "The eight frozen styles", _policies(pooled=208, fixed=64, paper_all=16), {"opponent": "pool"}
     ),
     "varied": Study(
         "Twelve opponents from a separate search",
         [
             *_policies(pooled=216, fixed=216),
-            Arm("pooled, own sight", 144, {"sight": "own"}),
+            Arm("pooled, own sight", 96, {"sight": "own"}),
             *_policies(paper_all=24),
         ],
         settings=_against(*VARIED),
@@ -79,9 +79,9 @@ STUDIES = {
     "counter": Study("The best counter of a fresh search", _policies(pooled=200), {"opponent": COUNTER}),
     "rapid": Study("Default AAI", [Arm("300", 200, {"casebase": "300"})]),
     "curve": Study(
-        "The first release", [Arm(name, 60, {"casebase": name}) for name in ("300", "750")], _FIRST
+        "The first release", [Arm(name, 40, {"casebase": name}) for name in ("300", "750")], _FIRST
     ),
-    "lose": Study("Default AAI", _policies(pooled=40, none=20), {"goal": "lose"}),
+    "lose": Study("Default AAI", _policies(pooled=40, none=10), {"goal": "lose"}),
     "level": Study("Six opponents", _policies(pooled=36, fixed=24), {"goal": "tie"}, _WEAK_TO_STRONG),
     "level-aai": Study("Default AAI", _policies(pooled=20, none=20), {"goal": "tie"}),
     "level-ba": Study(

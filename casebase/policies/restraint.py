@@ -18,18 +18,18 @@ from casebase.policies.base import Context, Situation
 
 # Only planned builders keep to a budget, and only squads defend the whole base.
 _OBEDIENT = {"PLANNED_ECONOMY": 1, "SQUAD_SHARE": 1, "ARMY_LIMIT": 100, "ATTACK_ARMY": 0, "RAID_SHARE": 0}
-_SPARING = {"COMMANDER_PRIORITY": -1, "COMMANDER_GUARD": 1}
+# Towers keep the commander alive, and add little to the fitness.
+_SPARING = {"COMMANDER_PRIORITY": -1, "COMMANDER_GUARD": 1, "TOWER_SHARE": 0.45}
 _NEVER = PARAMETERS["ATTACK_MINUTE"].high
-_FITNESS_PER_DOUBLING = 40.0  # the first guess at the strength for a target
-_HASTE = 0.25  # doublings of strength for each 10 of fitness short of the target
-_LEARNING = 0.12  # doublings a minute, likewise
+_FITNESS_PER_DOUBLING = 20.0  # the first guess at the strength for a target
+_HASTE = 0.3  # doublings of strength for each 10 of fitness short of the target
+_LEARNING = 0.15  # doublings a minute, likewise
 _LARGEST_ERROR = 25.0
 _LEVELS = (-2.5, 1.5)  # doublings
 _SETTLED_FRAMES = 3 * FRAMES_PER_MINUTE
-_LEAST_ARMY, _LEAST_BASE = 0.7, 3.0  # in first factories' costs
-_ARMY_CARE = 0.5  # the army follows a cut in strength only by this power, since it keeps the commander alive
+_LEAST_ARMY, _LEAST_BASE = 0.4, 3.0  # in first factories' costs
 # In the opening, and with enemies near the commander, surviving comes before the target.
-_WARY_FRAMES, _WARY_ARMY, _WARY_BASE = 4 * FRAMES_PER_MINUTE, 1.5, 1.0
+_WARY_FRAMES, _WARY_STRENGTH, _WARY_MARGIN = 4 * FRAMES_PER_MINUTE, 1.25, 1.2
 _ATTACK_BELOW, _REST_ABOVE = 0.0, 4.0  # fitness over the target
 _NOTABLE = 0.12  # a change of a budget
 _REVIEW_FRAMES = 3 * OBSERVATION_INTERVAL
@@ -85,10 +85,10 @@ class Restraint:
         else:
             strength = 2 ** (self._level + _HASTE * error)
             attacks = -10 * error < (_REST_ABOVE if old.attacks else _ATTACK_BELOW)
-            army, base = max(strength, strength**_ARMY_CARE) * theirs[ARMY], strength * theirs[BASE]
+            army, base = strength * theirs[ARMY], strength * theirs[BASE]
             if situation.frame < _WARY_FRAMES:
-                army, base = _WARY_ARMY * theirs[ARMY], theirs[BASE] + _WARY_BASE
-            elif situation.summary.threat[0, ENEMY, MIDDLE_RADIUS] > 0:
+                army, base = (_WARY_STRENGTH * theirs[each] + _WARY_MARGIN for each in (ARMY, BASE))
+            elif situation.summary.threat[0, ENEMY, MIDDLE_RADIUS] > 0 and error > -1:
                 army = max(army, theirs[ARMY])
             new = Limits(army + _LEAST_ARMY, max(base, _LEAST_BASE), attacks, False)
         gaps = (
@@ -110,6 +110,8 @@ class Restraint:
 
     def reason(self, situation: Situation) -> str:
         size = f"builds up to {self._strength:.0%} of what the opponent has"
+        if situation.frame < _WARY_FRAMES and not self._limits.is_played_out:
+            size = "builds enough to survive an early attack"
         if self._limits.is_played_out:
             return f"plays the match out, and {size}"
         stance = "attacks" if self._limits.attacks else "defends"

@@ -63,15 +63,15 @@ STUDIES = {
         {"game": "ba", "map": "Quicksilver Remake"},
         _FACTIONS,
     ),
-    "first": Study("The first release's policy and case base", _policies(pooled=200, fixed=60), _FIRST),
+    "first": Study("The first release's policy and case base", _policies(pooled=200, fixed=40), _FIRST),
     "styles": Study(
-        "The eight frozen styles", _policies(pooled=208, fixed=64, paper_all=16), {"opponent": "pool"}
+        "The eight frozen styles", _policies(pooled=208, fixed=48, paper_all=16), {"opponent": "pool"}
     ),
     "varied": Study(
         "Twelve opponents from a separate search",
         [
             *_policies(pooled=216, fixed=216),
-            Arm("pooled, own sight", 96, {"sight": "own"}),
+            Arm("pooled, own sight", 72, {"sight": "own"}),
             *_policies(paper_all=24),
         ],
         settings=_against(*VARIED),
@@ -82,8 +82,8 @@ STUDIES = {
         "The first release", [Arm(name, 40, {"casebase": name}) for name in ("300", "750")], _FIRST
     ),
     "lose": Study("Default AAI", _policies(pooled=40, none=10), {"goal": "lose"}),
-    "level": Study("Six opponents", _policies(pooled=36, fixed=24), {"goal": "tie"}, _WEAK_TO_STRONG),
-    "level-aai": Study("Default AAI", _policies(pooled=20, none=20), {"goal": "tie"}),
+    "level": Study("Six opponents", _policies(pooled=24, fixed=12), {"goal": "tie"}, _WEAK_TO_STRONG),
+    "level-aai": Study("Default AAI", _policies(pooled=10, none=10), {"goal": "tie"}),
     "level-ba": Study(
         "SimpleAI on Balanced Annihilation, to minute 20",
         _policies(pooled=40),
@@ -92,7 +92,7 @@ STUDIES = {
     ),
     "difficulty": Study(
         "Six opponents",
-        [Arm(level, 24, {"difficulty": level}) for level in DIFFICULTIES],
+        [Arm(level, 12, {"difficulty": level}) for level in DIFFICULTIES],
         settings=_WEAK_TO_STRONG,
     ),
     "memory": Study(

@@ -64,7 +64,8 @@ void Budget::update() {
   armyCost = baseCost = 0;
   for (const Unit& unit : field.own) {
     const UnitType& type = *unit.type;
-    if (!type.isStartUnit) (type.speed > 0 && type.builds.empty() ? armyCost : baseCost) += costOf(type);
+    if (type.isStartUnit || type.role == "defence") continue;
+    (type.speed > 0 && type.builds.empty() ? armyCost : baseCost) += costOf(type);
   }
 }
 
@@ -74,7 +75,7 @@ bool Budget::allowsFighter() const {
 
 // Without a factory and its power, a team could not answer when its budgets rise.
 bool Budget::allowsBuilding(const std::string& role) const {
-  return team.strategy.isNeutral(BASE_BUDGET) || baseCost < team.strategy[BASE_BUDGET] ||
+  return team.strategy.isNeutral(BASE_BUDGET) || baseCost < team.strategy[BASE_BUDGET] || role == "defence" ||
          (role == "factory" && planned("factory").empty()) || (role == "power" && energyShare < kLowEnergy);
 }
 

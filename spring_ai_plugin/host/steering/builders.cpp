@@ -167,15 +167,21 @@ bool isNear(const Unit& builder, const char* role, float distance) {
 }
 
 bool guardMine(const Unit& builder) {
-  return budget.needsTower() && isNear(builder, "extractor", kDangerMargin) &&
-         !isNear(builder, "defence", kNearby) && !isNear(builder, "factory", kNearby) &&
-         build(builder, "defence", builder.place);
+  return team.strategy.isNeutral(BASE_BUDGET) && budget.needsTower() &&
+         isNear(builder, "extractor", kDangerMargin) && !isNear(builder, "defence", kNearby) &&
+         !isNear(builder, "factory", kNearby) && build(builder, "defence", builder.place);
 }
 
 bool addBuildPower(const Unit& builder, const float3& home) {
   const bool wantsAssistant = field.count("assistant") < kAssistantsPerFactory * field.count("factory");
   return budget.needsBuildPower() &&
          ((wantsAssistant && build(builder, "assistant", home)) || build(builder, "factory", home));
+}
+
+// An army that a budget holds back cannot protect the start unit by itself.
+bool fortify(const Unit& builder, const float3& home) {
+  return !team.strategy.isNeutral(BASE_BUDGET) && budget.needsTower() &&
+         build(builder, "defence", towards(home, field.enemyHome, kDangerMargin));
 }
 
 bool isDamaged(const Unit& unit) {
@@ -186,9 +192,10 @@ bool isDamaged(const Unit& unit) {
 bool workAtHome(const Unit& builder, const float3& home) {
   if (builder.distanceTo(home) > kNearby) return budget.needsPower() && build(builder, "power", home);
   const float walk = kShortWalk * builder.type->speed;
-  return (budget.needsPower() && build(builder, "power", builder.place)) || buildMine(builder, walk) ||
-         addBuildPower(builder, home) || reclaim(builder, std::min(walk, reclaimRadius(builder))) ||
-         repair(builder, walk, isDamaged) || repair(builder, walk, isSite);
+  return (budget.needsPower() && build(builder, "power", builder.place)) || fortify(builder, home) ||
+         buildMine(builder, walk) || addBuildPower(builder, home) ||
+         reclaim(builder, std::min(walk, reclaimRadius(builder))) || repair(builder, walk, isDamaged) ||
+         repair(builder, walk, isSite);
 }
 
 bool workAbroad(const Unit& builder, const float3& home) {

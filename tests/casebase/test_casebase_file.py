@@ -12,7 +12,6 @@ import pytest
 from casebase.domain.errors import UserError
 from casebase.formats.array_archive import pack_archive, unpack_archive
 from casebase.formats.casebase_file import (
-    BUNDLED,
     FILE_NAME,
     load_casebase,
     pack_casebase,
@@ -44,7 +43,7 @@ def test_a_case_base_reads_back_whole(mock_recordings, mock_casebase):
 
 
 def test_version_1_keeps_all_that_it_stored_under_the_names_that_policies_knew():
-    casebase, stored = load_casebase(BUNDLED), dict(np.load(BUNDLED / FILE_NAME))
+    casebase, stored = load_casebase(V1), dict(np.load(V1 / FILE_NAME))
     del stored["manifest.json"]
     assert len(stored) == 23
     for name, array in stored.items():
@@ -58,9 +57,9 @@ def test_version_1_keeps_all_that_it_stored_under_the_names_that_policies_knew()
 
 
 def test_version_1_gets_its_opponents_styles():
-    labels = {match.opponent: (match.style, match.play_style) for match in load_casebase(BUNDLED).games}
+    labels = {match.opponent: (match.style, match.play_style) for match in load_casebase(V1).games}
     assert labels["aai"] == labels["random"] == ("unsteered", "balanced")
-    assert (labels["rush"], labels["turtle"]) == (("rush", "aggressive"), ("turtle", "defensive"))
+    assert (labels["air"], labels["turtle"]) == (("air", "aggressive"), ("turtle", "defensive"))
 
 
 def test_a_replaced_file_is_loaded_anew_even_with_the_same_date(mock_casebase, tmp_path):

@@ -43,9 +43,9 @@ def test_from_nothing_it_finds_how_to_win_and_how_to_lose(train, tmp_path):
 
 
 def test_resuming_extending_and_jobs_leave_no_mark(train, tmp_path):
-    train("whole", games=60, from_scratch=True, jobs=1)
-    train("pieces", games=40, from_scratch=True, jobs=3)
-    assert train("pieces", games=60, from_scratch=True, jobs=2).reused == 40
+    train("whole", games=80, from_scratch=True, jobs=1)
+    train("pieces", games=60, from_scratch=True, jobs=3)
+    assert train("pieces", games=80, from_scratch=True, jobs=2).reused == 60
     assert (tmp_path / "whole/casebase.npz").read_bytes() == (tmp_path / "pieces/casebase.npz").read_bytes()
 
 

@@ -1,52 +1,52 @@
-import csv
-from pathlib import Path
-
+import pandas as pd
 import pytest
 
 import spring_cbr
 from bridge.engine.builds import engine_build
 from casebase.domain.clock import FRAMES_PER_MINUTE
+from scripts.results.measuring import RESULTS, options_of
+from scripts.results.studies import STUDIES
+from scripts.results.tables import PAGE, with_tables
+from scripts.results.trainings import Site
 
-pytestmark = pytest.mark.engine
-
-RESULTS = Path(__file__).parents[2] / "docs" / "results.csv"
 PUBLISHED_ENGINE = "eeb979ef1a5a3340"  # Debian 12's, on x86-64
+NOT_IN_THE_CLONE = {"game", "casebase", "opponent_casebase", "series"}
 
 
 def shortest_matches():
-    """One for each opponent of the default policy, for a loss, and for each other policy, and a tie for each target."""
-    with RESULTS.open(newline="") as file:
-        rows = sorted(csv.DictReader(file), key=lambda row: int(row["frames"]))
-    shortest = {}
-    for row in rows:
-        if row["casebase"] == "bundled" and row["map"].startswith("Divide"):
-            # A tie's rule first corrects at minute 4, and needs some minutes more to show.
-            if row["goal"] == "tie":
-                if row["policy"] == "pooled" and int(row["frames"]) > 14 * FRAMES_PER_MINUTE:
-                    shortest.setdefault(f"tie-{row['target']}", row)
-                continue
-            name = f"{row['goal']}-{row['opponent']}" if row["policy"] == "pooled" else row["policy"]
-            shortest.setdefault(name, row)
-    return [pytest.param(row, id=name) for name, row in sorted(shortest.items())]
+    """One for each arm that needs nothing but the clone. A held match needs some minutes to show its rule."""
+    table = pd.read_csv(RESULTS).sort_values("frames", kind="stable")
+    for name, study in STUDIES.items():
+        for arm in study.arms:
+            rows = table[(table["study"] == name) & (table["arm"] == arm.label)]
+            for row in rows[
+                rows["tie_minutes"].isna() | (rows["frames"] > 8 * FRAMES_PER_MINUTE)
+            ].itertuples():
+                if not NOT_IN_THE_CLONE & {*study.options, *study.settings[row.setting], *arm.options}:
+                    if "difficulty" not in arm.options or arm is study.arms[0]:
+                        yield pytest.param(study, arm, row, id=f"{name}, {arm.label}")
+                    break
 
 
-@pytest.mark.parametrize("row", shortest_matches())
-def test_a_published_match_replays(row):
-    result = spring_cbr.play(
-        row["goal"],
-        policy=row["policy"],
-        opponent=row["opponent"],
-        seed=int(row["seed"]),
-        team=int(row["team"]),
-        target=float(row["target"]) if row["goal"] == "tie" else None,
-        max_minutes=float(row["max_minutes"]),
-    )
-    if result.digest != row["digest"] and engine_build() != PUBLISHED_ENGINE:
+@pytest.mark.engine
+@pytest.mark.parametrize(("study", "arm", "row"), list(shortest_matches()))
+def test_a_published_match_replays(study, arm, row, tmp_path):
+    options = options_of(study, arm, row.setting, Site(tmp_path, None, None))
+    if options.get("opponent") == "pool":
+        options["opponent"] = row.opponent
+    result = spring_cbr.play(seed=row.seed, team=row.team, **options)
+    if result.digest != row.digest and engine_build() != PUBLISHED_ENGINE:
         assert result.reproducible
         assert not result.outcome.is_failure
         pytest.skip(
             f"the published digests are of the engine build {PUBLISHED_ENGINE}, and this is {engine_build()}"
         )
-    assert (result.outcome, result.digest) == (row["outcome"], row["digest"]), (
+    assert (result.outcome, result.digest) == (row.outcome, row.digest), (
         "Play has changed, so docs/results.md describes other code. Measure its figures again."
     )
+
+
+def test_the_tables_are_those_of_the_published_matches():
+    page = PAGE.read_text()
+    assert "<!-- table: " in page
+    assert with_tables(page, pd.read_csv(RESULTS)) == page

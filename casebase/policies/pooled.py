@@ -113,9 +113,9 @@ class Pooled(Policy):
         prospects = objective.prospects(evidence, situation)
         reasons = [f"the case base gives it {_as_percent(prospects[strategy])} for a {objective.wanted}"]
         if self._playing is not None and self._playing != strategy:
-            reasons[0] += (
-                f", and {_as_percent(prospects[self._playing])} to {experience.names[self._playing]}"
-            )
+            left, its = experience.names[self._playing], _as_percent(prospects[self._playing])
+            looks_level = its == _as_percent(prospects[strategy])
+            reasons[0] += f", and rates it above {left}" if looks_level else f", and {its} to {left}"
         (own,) = np.nonzero(experience.strategies[evidence.cases] == strategy)
         reasons.append(f"{len(own)} of the {len(evidence.cases)} most similar cases played it")
         memberships = evidence.here[MEMBERSHIPS]

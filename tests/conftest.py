@@ -27,6 +27,14 @@ def pytest_addoption(parser):
     )
 
 
+def pytest_collection_modifyitems(items):
+    """The slow files go first, so that the workers end together."""
+    slow = {
+        item.path for item in items if item.get_closest_marker("engine") or item.get_closest_marker("shim")
+    }
+    items.sort(key=lambda item: item.path not in slow)
+
+
 def pytest_runtest_setup(item):
     can_build = all(requirement.locate() for requirement in (ENGINE, *BUILD_TOOLS))
     needs = {

@@ -26,8 +26,9 @@ def test_the_wheel_sets_up_and_plays_outside_the_checkout(tmp_path):
         home = Path(name)
         home.chmod(0o755)
         # Debian's own Python, since another user may not be able to reach the one that runs the tests.
-        subprocess.run(["/usr/bin/python3", "-m", "venv", home / "venv"], check=True)
-        subprocess.run([home / "venv/bin/pip", "install", "--quiet", *tmp_path.glob("*.whl")], check=True)
+        subprocess.run(["/usr/bin/python3", "-m", "venv", "--without-pip", home / "venv"], check=True)
+        install = ["--python", home / "venv/bin/python", "install", "--no-compile", *tmp_path.glob("*.whl")]
+        subprocess.run([*pip, *install], check=True)
         user = {}
         if os.geteuid() == 0:
             nobody = pwd.getpwnam("nobody")
@@ -35,6 +36,7 @@ def test_the_wheel_sets_up_and_plays_outside_the_checkout(tmp_path):
             user = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
         proxies = {key: value for key, value in os.environ.items() if key.lower().endswith("_proxy")}
         environment = {"HOME": str(home), "PATH": "/usr/bin:/bin", **proxies}
+        environment["PYTHONPYCACHEPREFIX"] = str(home / "bytecode")
 
         def run(*arguments):
             return subprocess.check_output(

@@ -2,6 +2,7 @@
 
 import re
 import socket
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -59,6 +60,15 @@ def hosted(box, game, log, *, quits=True):
             assert not quits or engine.wait(DEADLINE) == 0
 
 
+def wait_for_frame(frame, order, log):
+    """The log gives the frame of each line of chat."""
+    deadline = time.monotonic() + DEADLINE
+    while max(map(int, re.findall(r"\[f=(-?\d+)\]", log.read_text(errors="replace")))) < frame:
+        assert time.monotonic() < deadline
+        order("which frame?")
+        time.sleep(0.2)
+
+
 def test_two_bots_adapt_are_recorded_and_leave_a_demo_that_replays(command, plugin, tmp_path):
     played, replayed = tmp_path / "match.txt", tmp_path / "replay.txt"
     flags = ("--policy", "tests.lobby.policies:ByGoal", "--goal", "tie")
@@ -96,8 +106,9 @@ def test_the_bot_starts_a_service_that_steers_it_and_then_ends(plugin, tmp_path)
         spring, played = box.folder / ".spring", tmp_path / "match.txt"
         install_files(spring, lobby_files(plugin) | service_starter(idle_minutes=0.1))
         box.environment["XDG_DATA_HOME"] = str(tmp_path)
-        with hosted(box, two_bots(f"127.0.0.1:{reserved.getsockname()[1]}"), played, quits=False):
+        with hosted(box, two_bots(f"127.0.0.1:{reserved.getsockname()[1]}"), played, quits=False) as order:
             wait_for(r"(?s)opening.*opening", spring / SERVICE_LOG)
+            wait_for_frame(300, order, played)  # a match without an observation leaves no recording
         wait_for("Stopped, since no bot is connected", spring / SERVICE_LOG)
     assert played.read_text(errors="replace").count("starting the service") == 1
     recordings = map(load_recording, tmp_path.glob("spring-cbr/recordings/*.cbr"))

@@ -96,7 +96,7 @@ void assignLevels(Catalogue& types, int startType) {
   }
 }
 
-float median(const std::vector<UnitType*>& peers, float UnitType::*field) {
+float median(const std::vector<UnitType*>& peers, decltype(&UnitType::range) field) {
   std::vector<float> values;
   for (const UnitType* peer : peers) values.push_back(peer->*field);
   std::sort(values.begin(), values.end());

@@ -47,7 +47,8 @@ WAYS: dict[str, Callable[[], list[str]]] = {
 
 def cpu_seconds() -> np.ndarray:
     """Of Python, and of the engines."""
-    return np.reshape(os.times()[:4], (2, 2)).sum(axis=1)  # type: ignore[no-any-return]
+    spent = os.times()
+    return np.array([spent.user + spent.system, spent.children_user + spent.children_system])
 
 
 def main() -> None:

@@ -79,7 +79,7 @@ STUDIES = {
     "counter": Study("The best counter of a fresh search", _policies(pooled=200), {"opponent": COUNTER}),
     "rapid": Study("Default AAI", [Arm("300", 200, {"casebase": "300"})]),
     "curve": Study(
-        "The first release", [Arm(name, 40, {"casebase": name}) for name in ("300", "750")], _FIRST
+        "The first release", [Arm(name, 40, {"casebase": name}) for name in ("150", "300", "750")], _FIRST
     ),
     "lose": Study("Default AAI", _policies(pooled=40, none=10), {"goal": "lose"}),
     "level": Study("Six opponents", _policies(pooled=24, fixed=12), {"goal": "tie"}, _WEAK_TO_STRONG),

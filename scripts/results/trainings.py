@@ -16,6 +16,7 @@ _SLAGFRONT = {"folder": "slag", "seed": 41}
 _BA = {"folder": "ba", "seed": 42, "game": "ba", "opponents": ["DAI"]}
 TRAININGS: dict[str, dict[str, Any]] = {
     "slagfront": _SLAGFRONT | {"games": 1400},
+    "150": _SLAGFRONT | {"games": 150},
     "300": _SLAGFRONT | {"games": 300},
     "750": _SLAGFRONT | {"games": 750},
     "ba": _BA | {"games": 350},

@@ -94,4 +94,7 @@ def gain_from_answering(
     best = (prospects - handicaps).argmax(axis=1)
     rows, count = np.arange(len(cases)), len(experience.names)
     gains = prospects[rows, best] - prospects[rows, experience.strategies[cases]]
-    return np.bincount(openings, gains, count) / (np.bincount(openings, minlength=count) + MODEL_WEIGHT)
+    missed: Floats = np.bincount(openings, gains, count) / (
+        np.bincount(openings, minlength=count) + MODEL_WEIGHT
+    )
+    return missed

@@ -41,7 +41,7 @@ def _against(*opponents: object) -> list[Options]:
 _FIRST = {"opponent": "policy:pooled", "opponent_casebase": FIRST_RELEASE}
 _FACTIONS = [{"side": ours, "opponent_side": theirs} for ours, theirs in product(("arm", "core"), repeat=2)]
 _ON_THREE_MAPS = [{"map": name, **factions} for factions in _FACTIONS for name in MAPS]
-# The rule that holds a game level was tuned against default AAI, the first release and the other five styles.
+# The rule that holds a game level was tuned against other opponents than these.
 _WEAK_TO_STRONG = _against(
     "random", "technology", "air", "skirmish", FOLDER / "late-mixed.toml", FOLDER / "early-raiders.toml"
 )
@@ -82,8 +82,8 @@ STUDIES = {
         "The first release", [Arm(name, 40, {"casebase": name}) for name in ("150", "300", "750")], _FIRST
     ),
     "lose": Study("Default AAI", _policies(pooled=40, none=10), {"goal": "lose"}),
-    "level": Study("Six opponents", _policies(pooled=24, fixed=12), {"goal": "tie"}, _WEAK_TO_STRONG),
-    "level-aai": Study("Default AAI", _policies(pooled=10, none=10), {"goal": "tie"}),
+    "level": Study("Six opponents", _policies(pooled=48, fixed=12), {"goal": "tie"}, _WEAK_TO_STRONG),
+    "level-aai": Study("Default AAI", _policies(pooled=20, none=10), {"goal": "tie"}),
     "level-ba": Study(
         "SimpleAI on Balanced Annihilation, to minute 20",
         _policies(pooled=40),

@@ -96,8 +96,9 @@ STUDIES = {
         settings=_WEAK_TO_STRONG,
     ),
     "memory": Study(
-        "The opponents that it does worst against",
+        "The opponents that the first release's case base does worst against",
         [Arm("with memory", 120, {"series": 15}), Arm("without", 120)],
-        settings=_against(COUNTER, FOLDER / "early-raiders.toml"),
+        {"casebase": FIRST_RELEASE},
+        _against(FOLDER / "early-raiders.toml", FOLDER / "late-long-range.toml"),
     ),
 }

@@ -36,7 +36,13 @@ float energyPerMetal() {
   return product ? product->energy / std::max(product->metal, 1.0f) : 0;
 }
 
+// Such a gun shells whatever radar shows, and so would kill a commander that is to be spared.
+bool reachesTheirHalf(const UnitType& tower) {
+  return weaponsOf(tower).range > team.start.distance2D(field.enemyHome) / 2;
+}
+
 double rating(const UnitType& type) {
+  if (type.role == "defence" && team.strategy[COMMANDER_PRIORITY] < 0 && reachesTheirHalf(type)) return 0;
   if (type.role == "factory") {
     const UnitType* product = bestProduct(type);
     if (!product) return 0;

@@ -216,7 +216,11 @@ void employ(const Unit& builder) {
   const float3 home = factory ? factory->place : team.start;
   const bool hasWork =
       builder.type->isStartUnit && factory ? workAtHome(builder, home) : workAbroad(builder, home);
-  if (!hasWork && factory) orderOn(builder.id, CMD_GUARD, factory->id);
+  if (hasWork || !factory) return;
+  if (const auto outside = wayOut(builder, *factory))
+    orderAt(builder.id, CMD_MOVE, *outside);
+  else
+    orderOn(builder.id, CMD_GUARD, factory->id);
 }
 
 }  // namespace

@@ -59,6 +59,15 @@ std::optional<float3> siteNear(const Unit& builder, const UnitType& building, co
   return std::nullopt;
 }
 
+std::optional<float3> wayOut(const Unit& unit, const Unit& factory) {
+  const UnitFootprint& size = AAI::s_buildTree.GetFootprint(factory.type->id);
+  const float3 offset = unit.place - factory.place;
+  const float wall = size.ySize * SQUARE_SIZE / 2.0f;
+  if (std::abs(offset.x) > size.xSize * SQUARE_SIZE / 2.0f || offset.z < -wall || offset.z > wall + kStep)
+    return std::nullopt;
+  return factory.place + float3(0, 0, kDoorLength);
+}
+
 Spot* freeSpotFor(const Unit& builder, const UnitType& mine, float farthest) {
   Spot* nearest = nullptr;
   for (Spot& spot : field.spots) {

@@ -83,7 +83,7 @@ STUDIES = {
     ),
     "lose": Study("Default AAI", _policies(pooled=40, none=10), {"goal": "lose"}),
     "level": Study("Six opponents", _policies(pooled=48, fixed=12), {"goal": "tie"}, _WEAK_TO_STRONG),
-    "level-aai": Study("Default AAI", _policies(pooled=20, none=10), {"goal": "tie"}),
+    "level-aai": Study("Default AAI", _policies(pooled=10, none=10), {"goal": "tie"}),
     "level-ba": Study(
         "SimpleAI on Balanced Annihilation, to minute 20",
         _policies(pooled=40),
@@ -96,9 +96,8 @@ STUDIES = {
         settings=_WEAK_TO_STRONG,
     ),
     "memory": Study(
-        "The opponents that the first release's case base does worst against",
+        "The counter",
         [Arm("with memory", 120, {"series": 15}), Arm("without", 120)],
-        {"casebase": FIRST_RELEASE},
-        _against(FOLDER / "early-raiders.toml", FOLDER / "late-long-range.toml"),
+        {"opponent": COUNTER},
     ),
 }

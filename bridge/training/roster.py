@@ -72,11 +72,11 @@ class Roster:
         shares[self.members] = robust_mixture(self.estimates()[self.members], margins[self.members])
         return shares
 
-    def opposition(self) -> Floats:
+    def opposition(self, breadth: float = _BREADTH) -> Floats:
         """How often to train against each player."""
         mixture, outside = self.mixture(), len(self._outsiders)
-        shares = (1 - _BREADTH) * mixture
-        shares[self.members] += _BREADTH / len(self.members)
+        shares = (1 - breadth) * mixture
+        shares[self.members] += breadth / len(self.members)
         if outside:
             danger = 1.1 - mixture @ self.estimates()[:, :outside]
             shares *= 1 - _OUTSIDE_SHARE

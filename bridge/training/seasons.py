@@ -12,13 +12,14 @@ from bridge.training.roster import Roster, member
 from bridge.training.trials import play_generation
 from casebase.discovery import naming, scores
 from casebase.discovery.search import HEATS, Search
-from casebase.discovery.space import ARMY_AXES, ROLE_AXES, SPREADS, origin, point_of, strategy_at
+from casebase.discovery.space import ARMY_AXES, ROLE_AXES, SPREADS, afresh, origin, point_of, strategy_at
 from casebase.domain.arrays import Floats
 from casebase.domain.parameters import Strategy
 from casebase.models.casebase import CaseBase
 from casebase.policies.exploration import exploring
 
-_FIRST_GENERATIONS, _GENERATIONS = 5, 4
+_FIRST_GENERATIONS, _GENERATIONS, _FRESH_GENERATIONS = 5, 4, 7
+_FRESH_EVERY = 3  # seasons
 _CONTENDERS = 8  # the strongest members, which go on playing each other and are switched among
 _MATCHES_PER_CONTENDER = 6
 _SWITCHING_PER_CONTENDER = 12
@@ -52,7 +53,7 @@ class Seasons:
         if given:
             has_ladder = self._take_over([self._roster.add(each) for each in given], earlier)
         for season in count():
-            self._add_best_response(season, is_first=not given and season == 0)
+            self._add_best_response(*self._plan(season, is_first=not given and season == 0))
             if season == 0 and not has_ladder:
                 self._add_ladder()
             else:
@@ -72,16 +73,25 @@ class Seasons:
         self._play_each_other(newcomers)
         return league is not None
 
-    def _add_best_response(self, season: int, *, is_first: bool) -> None:
+    def _plan(self, season: int, *, is_first: bool) -> tuple[Floats, int, Floats]:
+        """Where a season's search starts, how many generations it has, and whom it meets how often."""
         roster = self._roster
-        start = origin() if is_first else point_of(roster.member(roster.strongest(1)[0]).parameters)
+        if is_first:
+            return origin(), _FIRST_GENERATIONS, roster.opposition()
+        start = point_of(roster.member(roster.strongest(1)[0]).parameters)
+        if season and season % _FRESH_EVERY == 0:
+            # The members descend from each other and share their habits, which only an outsider would exploit.
+            return afresh(start), _FRESH_GENERATIONS, roster.opposition(breadth=0)
         # An economy carries over, but every army has a counter, which small steps from it would not reach.
-        if turn := season % (len(ROLE_AXES) + 1):
+        if turn := (season - season // _FRESH_EVERY) % (len(ROLE_AXES) + 1):
             start[ARMY_AXES] = 0.5
             start[self._roles[turn - 1]] = 1
-        search = self._search(start, SPREADS)
-        for _ in range(_FIRST_GENERATIONS if is_first else _GENERATIONS):
-            opponents = self._opponents(roster.opposition(), HEATS)
+        return start, _GENERATIONS, roster.opposition()
+
+    def _add_best_response(self, start: Floats, generations: int, opposition: Floats) -> None:
+        roster, search = self._roster, self._search(start, SPREADS)
+        for _ in range(generations):
+            opponents = self._opponents(opposition, HEATS)
             play_generation(search, self._fixtures, opponents)
         found = self._observe(strategy_at(search.best_guess), opponents)
         name = found.name([*roster.names, *(rung.name for rung in self.ladder)])

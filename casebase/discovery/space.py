@@ -49,3 +49,10 @@ def origin() -> Floats:
     point = point_of({})
     point[_SWITCHES] = 0.5
     return point
+
+
+def afresh(point: Floats) -> Floats:
+    """Default AAI, with the switches of `point`."""
+    fresh = point_of({})
+    fresh[_SWITCHES] = point[_SWITCHES]
+    return fresh

@@ -123,7 +123,7 @@ def _download(destination: Path, notify: Notify) -> None:
             # The mirror that failed may be one that has no Spring.
             if not _run("apt-cache", *apt[1:], "showsrc", "spring", folder=work):
                 raise
-        _run(*apt, "source", "--download-only", "spring", folder=work)
+        _run(*apt, "source", "--download-only", "--tar-only", "spring", folder=work)
         archives = list(work.glob("spring_106*.orig.tar.*"))
         if not archives:
             raise UserError(

@@ -35,8 +35,9 @@ def fit_opponent_model(
         if len(set(labels[chosen])) < len(names):
             weights[anchor] = weights[anchor - 1]
             continue
-        model = LogisticRegression(C=3, class_weight="balanced", solver="newton-cholesky")
-        model.fit(rows[chosen], labels[chosen])
+        model = LogisticRegression(class_weight="balanced", solver="newton-cholesky")
+        # The weight eases the penalty, whose own argument has another name from scikit-learn 1.10 on.
+        model.fit(rows[chosen], labels[chosen], sample_weight=np.full(chosen.sum(), 3.0))
         # With two classes there is one row, which scores the second against the first.
         weights[anchor, :, -len(model.coef_) :] = np.vstack([model.coef_.T, model.intercept_])
     return OpponentModel(names, behaviours.play_styles, weights)

@@ -43,6 +43,7 @@ BUILD_TOOLS = (
     Requirement("C++ compiler", "g++", _program("g++")),
     Requirement("CMake", "cmake", _program("cmake")),
     Requirement("make", "make", _program("make")),
+    Requirement("xz", "xz-utils", _program("xz")),  # Spring's source is packed with it
     Requirement("ZeroMQ headers", "cppzmq-dev", _header("zmq.hpp")),
     Requirement("msgpack headers", "libmsgpack-cxx-dev", _header("msgpack.hpp")),
 )

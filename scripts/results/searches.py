@@ -35,19 +35,16 @@ _PLANS = {"early": {"ATTACK_MINUTE": 0, "ATTACK_ARMY": 0}, "late": {"ATTACK_MINU
 VARIED = [FOLDER / f"{plan}-{army}.toml" for army, plan in product(_ARMIES, _PLANS)]
 COUNTER = FOLDER / "counter.toml"
 _VARIED_SEED, _COUNTER_SEED = 43, 44
-_FIRST_GENERATIONS, _SELF_PLAY_GENERATIONS, _COUNTER_GENERATIONS = 4, 4, 12
+_FIRST_GENERATIONS, _COUNTER_GENERATIONS = 5, 12
 _FIELD = Field(max_minutes=15)
 
 
 def find_varied(folder: Path, jobs: int | None) -> None:
-    """One search finds an economy, against default AAI and then itself. A generation fits it to each army and plan."""
-    generations = _FIRST_GENERATIONS + _SELF_PLAY_GENERATIONS + len(VARIED) + 2
-    with _fixtures(folder, _VARIED_SEED, generations, jobs) as fixtures:
+    """One search finds an economy against default AAI. A further generation fits it to each army and plan."""
+    with _fixtures(folder, _VARIED_SEED, _FIRST_GENERATIONS + len(VARIED) + 1, jobs) as fixtures:
         search = Search(origin(), SPREADS, _VARIED_SEED)
         for _ in range(_FIRST_GENERATIONS):
             play_generation(search, fixtures, [AAI()] * HEATS)
-        for _ in range(_SELF_PLAY_GENERATIONS):
-            play_generation(search, fixtures, [AAI("rival", strategy_at(search.best_guess))] * HEATS)
         rival = AAI("rival", strategy_at(search.best_guess))
         found = []
         for number, (army, plan) in enumerate(product(_ARMIES, _PLANS)):

@@ -53,7 +53,7 @@ def script(teams=2, **options):
         "StartPosType": 0,
         "GameStartDelay": 0,
         "RecordDemo": 0,
-        "MODOPTIONS": {"minspeed": SPEED, "maxspeed": SPEED},
+        "MODOPTIONS": {"minspeed": SPEED, "maxspeed": SPEED, "cbr_seed": 1},
         "PLAYER0": {"Name": "Host", "Spectator": 1},
         "ALLYTEAM0": {"NumAllies": 0},
         "ALLYTEAM1": {"NumAllies": 0},

@@ -43,7 +43,7 @@ def test_the_bot_builds_another_factory_when_its_favourite_is_disabled(plugin):
     with lobby(plugin, variant()) as host:
         bot, _ = host.play(game, 3 * MINUTE)
     assert FACTORIES & set(bot.finished()) in ({"motor_pool"}, {"airfield"}, {"motor_pool", "airfield"})
-    # A lobby's match is not seeded, so what the factory makes first varies.
+    # AAI draws by lot what the factory makes first.
     assert sum(motion != "static" for motion in bot.finished(key="motion")) >= 3
     assert [bot.hello["unit_types"][kind - 1]["name"] for kind in bot.hello["disabled"]] == ["bot_lab"]
     assert [(team["faction"], team["handicap"], team["name"]) for team in bot.hello["teams"]] == [

@@ -41,10 +41,9 @@ def test_the_bot_builds_another_factory_when_its_favourite_is_disabled(plugin):
     game |= {"NumRestrictions": 1, "RESTRICT": {"Unit0": "bot_lab", "Limit0": 0}}
     game["TEAM1"] |= {"Handicap": 50, "Side": "Slag"}
     with lobby(plugin, variant()) as host:
-        bot, _ = host.play(game, 3 * MINUTE)
+        bot, _ = host.play(game, 2 * MINUTE)
     assert FACTORIES & set(bot.finished()) in ({"motor_pool"}, {"airfield"}, {"motor_pool", "airfield"})
-    # AAI draws by lot what the factory makes first.
-    assert sum(motion != "static" for motion in bot.finished(key="motion")) >= 3
+    assert "mason" in bot.finished()
     assert [bot.hello["unit_types"][kind - 1]["name"] for kind in bot.hello["disabled"]] == ["bot_lab"]
     assert [(team["faction"], team["handicap"], team["name"]) for team in bot.hello["teams"]] == [
         ("", 0, "AdaptiveAAI"),

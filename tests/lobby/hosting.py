@@ -38,11 +38,11 @@ class Conversation:
     def units(self, index=-1):
         return np.frombuffer(self.messages[index]["units"], WIRE_UNIT)
 
-    def finished(self, index=-1, key="name"):
-        """The names, or the roles, of its team's finished units."""
+    def finished(self, index=-1):
+        """The names of its team's finished units."""
         units = self.units(index)
         ours = units[(units["team"] == self.hello["team"]) & (units["built"] == 1)]
-        return [self.hello["unit_types"][kind - 1][key] for kind in ours["type"]]
+        return [self.hello["unit_types"][kind - 1]["name"] for kind in ours["type"]]
 
 
 def script(teams=2, **options):

@@ -59,10 +59,15 @@ def _group_values(packed_arena: bytes) -> Floats:
     return np.stack(members, axis=1) * (arena.investment / arena.factory_cost)[:, None]
 
 
+def army_types(arena: Arena) -> Flags:
+    """Those that move and do not build."""
+    return np.array([kind.speed > 0 and not kind.builds for kind in arena.unit_types])
+
+
 @lru_cache(16)
 def _spending_values(packed_arena: bytes) -> Floats:
     arena = unpack_arena(packed_arena)
-    is_army = np.array([kind.speed > 0 and not kind.builds for kind in arena.unit_types])
+    is_army = army_types(arena)
     return np.asarray(np.column_stack([is_army, ~is_army]) * arena.investment[:, None])
 
 

@@ -41,7 +41,9 @@ class Pooled(Policy):
         )
         self._lessons = Lessons(context, self._experience.names)
         self._restraint = (
-            Restraint(context, self._lessons.strength) if self._objective.is_restrained else None
+            Restraint(context, casebase.fitness_function, self._lessons.strength)
+            if self._objective.is_restrained
+            else None
         )
         self._playing: int | None = None
         self._frame, self._reviewed_at, self._reviewed_fitness = 0, 0, 0.0

@@ -1,6 +1,6 @@
-"""Holds a strategy back to a strength, which follows the fitness towards a target.
+"""Holds a strategy back, so that the fitness stays at a target, and then plays the match out.
 
-A strength of 1 lets the army and the base each cost as much as the opponent's; 0.5, half as much.
+Costs are in first factories'. A strength of 1 lets the army and the base each cost as much as the opponent's.
 """
 
 import math
@@ -9,38 +9,51 @@ from typing import NamedTuple
 
 import numpy as np
 
-from casebase.domain.arrays import Floats
 from casebase.domain.clock import FRAMES_PER_MINUTE, OBSERVATION_INTERVAL, minutes
 from casebase.domain.parameters import NO_BUDGET, PARAMETERS, Strategy
-from casebase.features.conduct import ARMY, BASE, spending
-from casebase.features.sides import ENEMY, OWN
-from casebase.features.summary import MIDDLE_RADIUS
+from casebase.features.conduct import ARMY, BASE
+from casebase.features.sides import ENEMY
+from casebase.features.summary import OUTER_RADIUS
+from casebase.models.fitness_function import FitnessFunction
+from casebase.policies.allowance import Ledger
 from casebase.policies.base import Context, Situation
 
 # Only planned builders keep to a budget, and only squads defend the whole base.
 _OBEDIENT = {"PLANNED_ECONOMY": 1, "SQUAD_SHARE": 1, "ARMY_LIMIT": 100, "ATTACK_ARMY": 0, "RAID_SHARE": 0}
+# Scouts are paid from the army's budget.
+_HOLDING = {"MAX_SCOUTS": 2, "COMMANDER_GUARD": 1}
+# Squads that neither keep their distance nor fall back lose as much as they destroy, so a lead stops growing.
+_CARELESS = {"SQUAD_DISTANCE": 0, "SQUAD_CAUTION": 0.3}
 # Units outside squads attack in twos against any odds, which wears a stronger army down.
 _PIECEMEAL = {"MAX_GROUP_SIZE": 2, "ATTACK_BOLDNESS": 50, "ATTACK_COMMITMENT": 1, "COMMANDER_GUARD": 0}
-# Towers keep the commander alive and add little to the fitness, but they must not take the army's metal.
-_TOWER_SHARE, _NEARLY_BUILT = 0.45, 0.9
 _NEVER = PARAMETERS["ATTACK_MINUTE"].high
-_FITNESS_PER_DOUBLING = 20.0  # the first guess at the strength for a target
-_HASTE = 0.3  # doublings of strength for each 10 of fitness short of the target
-_LEARNING = 0.15  # doublings a minute, likewise
-_LARGEST_ERROR = 25.0
-_LEVELS = (-2.5, 1.5)  # doublings
+
+# The aim makes up for what the fitness has missed the target by. It starts lower, since each attack that is beaten
+# off leaves a lead.
+_HEADROOM = 5.0
+_FITNESS_PER_DOUBLING = 20.0  # of the strength by which the memory knows an aim
+_LEARNING = 0.2  # of the miss, in a minute
+_LARGEST_MISS, _AIM_RANGE = 25.0, (-25.0, 20.0)
 _SETTLED_FRAMES = 3 * FRAMES_PER_MINUTE
-_LEAST_ARMY, _LEAST_BASE = 0.4, 3.0  # in first factories' costs
-# In the opening, and with enemies near the commander, surviving comes before the target.
-_WARY_FRAMES, _WARY_STRENGTH, _WARY_MARGIN = 4 * FRAMES_PER_MINUTE, 1.25, 1.2
-# The fitness over the target below which an attack begins, and above which it ends.
-_ATTACK_RANGE, _WARY_ATTACK_RANGE = (-8.0, -2.0), (0.0, 6.0)
-_NOTABLE = 0.12  # a change of a budget
+
+# Surviving comes before the aim. These floors double for each `_FITNESS_PER_CARE` of the target.
+_FITNESS_PER_CARE = 32.0
+_LEAST_ARMY, _LEAST_ARMY_SHARE, _LEAST_BASE = 0.1, 0.85, 2.2
+_WARY_FRAMES, _WARY_ARMY_MARGIN, _WARY_BASE_MARGIN, _WARY_CARE = 4 * FRAMES_PER_MINUTE, 0.5, 0.3, 0.4
+_STARVED = 0.7  # an army this far short of its budget lacks income
+# Towers keep the commander alive and add little to the fitness, but they must not take the army's metal.
+_TOWER_SHARE, _TOWER_WORTH, _NEARLY_BUILT, _LEAD_FOR_NO_TOWERS = 0.45, 0.25, 0.9, 10.0
+_UNREADY_FRAMES = 2.5 * FRAMES_PER_MINUTE  # before which it neither attacks nor builds towers
+# The fitness over the target at which each of these begins and ends.
+_ATTACK_RANGE, _CARELESS_RANGE = (-8.0, -2.0), (8.0, 3.0)
+_NOTABLE = 0.06  # a change of a budget
 _REVIEW_FRAMES = 3 * OBSERVATION_INTERVAL
+
 # How a match is played out, by the target that was held.
 _FINAL_DOUBLINGS = {-20: math.log2(0.1), -10: math.log2(0.35), 0: math.log2(0.6), 10: 0.0, 20: 2.0}
-_FINAL_SQUAD_SHARE = {-20: 0.0, 0: 1.0}
+_FINAL_SQUAD_SHARE = {-20: 0.0, -10: 0.2, 0: 0.6, 10: 1.0}
 _LEAD_TO_FINISH = {-20: 120.0, -10: 40.0, 0: -200.0}  # below it, the enemy's commander is still spared
+_DECISIVE_LEAD = 50.0  # a share of what is left of such an opponent would be too little to end the match
 
 
 class Limits(NamedTuple):
@@ -48,97 +61,111 @@ class Limits(NamedTuple):
     base: float
     attacks: bool = False
     fortifies: bool = False
+    is_careless: bool = False
     spares: bool = True
     is_played_out: bool = False
 
 
 class Restraint:
-    def __init__(self, context: Context, strength: float | None = None) -> None:
-        """`strength` is the one to start at, if the opponent is known."""
-        self._context, self._unit = context, context.arena.factory_cost
-        self._level = math.log2(strength) if strength else context.target / _FITNESS_PER_DOUBLING
-        self._levels: list[float] = []
-        self._limits = Limits(_LEAST_ARMY, _LEAST_BASE)
-        self._strength, self._changed_at = 2**self._level, 0
+    def __init__(self, context: Context, function: FitnessFunction, strength: float | None = None) -> None:
+        """`strength` is what `suited` was, if the opponent is known."""
+        self._context, self._function = context, function
+        self._aim = _FITNESS_PER_DOUBLING * math.log2(strength) if strength else context.target - _HEADROOM
+        self._aims: list[float] = []
+        self._limits = Limits(_WARY_ARMY_MARGIN, _LEAST_BASE)
+        self._strength, self._changed_at = 1.0, 0
 
     @property
     def suited(self) -> float | None:
         """The strength that held the target, on average."""
-        return 2 ** fmean(self._levels[len(self._levels) // 2 :]) if self._levels else None
+        later = self._aims[len(self._aims) // 2 :]
+        return 2 ** (fmean(later) / _FITNESS_PER_DOUBLING) if later else None
 
     def follow(self, situation: Situation) -> bool:
         """Takes every situation, and says whether the limits have changed."""
-        context, old = self._context, self._limits
         if situation.summary is None:
             return False
-        error = min(max(context.target - situation.fitness, -_LARGEST_ERROR), _LARGEST_ERROR) / 10
-        is_played_out = minutes(situation.frame) >= context.play_out
+        is_played_out = minutes(situation.frame) >= self._context.play_out
         if situation.frame >= _SETTLED_FRAMES and not is_played_out:
-            self._level = min(
-                max(self._level + _LEARNING * error * minutes(OBSERVATION_INTERVAL), _LEVELS[0]), _LEVELS[1]
-            )
-            self._levels.append(self._level)
+            self._correct_aim(situation.fitness)
         if situation.frame < self._changed_at + _REVIEW_FRAMES:
             return False
-        spent = spending(context.arena, situation.summary)[0] / self._unit
-        theirs = situation.estimate.spending if situation.estimate else spent[ENEMY]
-        if is_played_out:
-            strength = 2 ** self._by_target(_FINAL_DOUBLINGS)
-            spares = situation.fitness <= self._by_target(_LEAD_TO_FINISH)
-            army, base = strength * theirs[ARMY], strength * theirs[BASE]
-            new = Limits(army, base, attacks=True, spares=spares, is_played_out=True)
-        else:
-            strength = 2 ** (self._level + _HASTE * error)
-            new = self._holding(situation, strength, spent[OWN], theirs)
+        ledger, old = Ledger(self._context.arena, self._function, situation), self._limits
+        new = self._playing_out(situation, ledger) if is_played_out else self._holding(situation, ledger)
         gaps = (
-            abs(now - before) / (before + _LEAST_ARMY) for now, before in zip(new[:2], old[:2], strict=True)
+            abs(now - before) / (before + _WARY_ARMY_MARGIN)
+            for now, before in zip(new[:2], old[:2], strict=True)
         )
         if new[2:] == old[2:] and max(gaps) < _NOTABLE:
             return False
-        self._limits, self._strength, self._changed_at = new, strength, situation.frame
+        self._limits, self._changed_at = new, situation.frame
+        self._strength = (new.army + new.base) / max(ledger.theirs.sum(), 1)
         return True
 
     def applied_to(self, strategy: Strategy) -> Strategy:
-        limits = self._limits
+        limits, unit = self._limits, self._context.arena.factory_cost
         budgets = {
-            "ARMY_BUDGET": min(math.ceil(limits.army * self._unit), NO_BUDGET),
-            "BASE_BUDGET": min(math.ceil(limits.base * self._unit), NO_BUDGET),
+            "ARMY_BUDGET": min(math.ceil(limits.army * unit), NO_BUDGET),
+            "BASE_BUDGET": min(math.ceil(limits.base * unit), NO_BUDGET),
             "ATTACK_MINUTE": 0 if limits.attacks else _NEVER,
         }
         held = {**strategy, **_OBEDIENT, **budgets, **({"COMMANDER_PRIORITY": -1} if limits.spares else {})}
         if not limits.is_played_out:
-            return {**held, "COMMANDER_GUARD": 1, "TOWER_SHARE": _TOWER_SHARE if limits.fortifies else 0}
+            towers = {"TOWER_SHARE": _TOWER_SHARE if limits.fortifies else 0}
+            return {**held, **_HOLDING, **towers, **(_CARELESS if limits.is_careless else {})}
         share = self._by_target(_FINAL_SQUAD_SHARE)
         return {**held, **_PIECEMEAL, "SQUAD_SHARE": share} if share < 1 else held
 
     def reason(self, situation: Situation) -> str:
-        size = f"builds up to {self._strength:.0%} of what the opponent has"
-        if situation.frame < _WARY_FRAMES and not self._limits.is_played_out:
-            size = "builds enough to survive an early attack"
-        if self._limits.is_played_out:
+        limits, size = self._limits, f"builds up to {self._strength:.0%} of what the opponent has"
+        if limits.is_played_out:
             return f"plays the match out, and {size}"
-        stance = "attacks" if self._limits.attacks else "defends"
+        if situation.frame < _WARY_FRAMES:
+            size = "builds enough to survive an early attack"
+        stance = "attacks" if limits.attacks else "defends carelessly" if limits.is_careless else "defends"
         state = f"fitness is {situation.fitness:+.0f} and the aim {self._context.target:+.0f}"
         return f"{state}, so it {size}, and {stance}"
 
-    def _holding(self, situation: Situation, strength: float, ours: Floats, theirs: Floats) -> Limits:
-        assert situation.summary is not None
-        target, is_wary = self._context.target, situation.frame < _WARY_FRAMES
-        excess = situation.fitness - target
-        army, base = strength * theirs[ARMY], strength * theirs[BASE]
-        if is_wary:
-            army, base = (_WARY_STRENGTH * theirs[each] + _WARY_MARGIN for each in (ARMY, BASE))
-        elif situation.summary.threat[0, ENEMY, MIDDLE_RADIUS] > 0 and excess < 10:
-            army = max(army, theirs[ARMY])
-        # A lead in buildings does not stop an attack, so it never excuses a smaller army than the target does.
-        army = max(army, 2 ** (min(target, 0) / _FITNESS_PER_DOUBLING) * theirs[ARMY])
-        begin, end = _WARY_ATTACK_RANGE if is_wary else _ATTACK_RANGE
+    def _correct_aim(self, fitness: float) -> None:
+        target = self._context.target
+        miss = min(max(target - fitness, -_LARGEST_MISS), _LARGEST_MISS)
+        offset = self._aim - target + _LEARNING * miss * minutes(OBSERVATION_INTERVAL)
+        self._aim = target + min(max(offset, _AIM_RANGE[0]), _AIM_RANGE[1])
+        self._aims.append(self._aim)
+
+    def _holding(self, situation: Situation, ledger: Ledger) -> Limits:
+        old, excess = self._limits, situation.fitness - self._context.target
+        care = 2 ** (self._context.target / _FITNESS_PER_CARE)
+        army, base = ledger.allowance(self._aim, *self._floors(situation, ledger, care))
+        if army > ledger.ours[ARMY] + _STARVED:
+            base = max(base, min(care, 1) * ledger.theirs[BASE])
+        is_ready, is_army_built = situation.frame > _UNREADY_FRAMES, ledger.ours[ARMY] >= _NEARLY_BUILT * army
         return Limits(
-            army + _LEAST_ARMY,
-            max(base, _LEAST_BASE),
-            attacks=excess < (end if self._limits.attacks else begin),
-            fortifies=bool(ours[ARMY] >= _NEARLY_BUILT * army),
+            army,
+            base,
+            attacks=is_ready and excess < _ATTACK_RANGE[old.attacks],
+            fortifies=bool(is_ready and is_army_built and excess < _LEAD_FOR_NO_TOWERS),
+            is_careless=situation.frame >= _WARY_FRAMES and excess > _CARELESS_RANGE[old.is_careless],
         )
+
+    def _floors(self, situation: Situation, ledger: Ledger, care: float) -> tuple[float, float]:
+        assert situation.summary is not None
+        # The fitness can flatter an army that loses a defence, so from a level game up the costs must match.
+        feared = self._by_target({-20: ledger.matching_army, 0: ledger.theirs[ARMY]})
+        army, base = _LEAST_ARMY_SHARE * min(care, 1) * ledger.matching_army + _LEAST_ARMY, _LEAST_BASE
+        if situation.frame < _WARY_FRAMES:
+            army = care**_WARY_CARE * feared + care * _WARY_ARMY_MARGIN
+            base = max(base, care**_WARY_CARE * ledger.theirs[BASE] + _WARY_BASE_MARGIN)
+        if situation.summary.threat[0, ENEMY, OUTER_RADIUS] > 0:
+            army = max(army, care * feared)
+        return max(army - _TOWER_WORTH * ledger.towers, _LEAST_ARMY), base
+
+    def _playing_out(self, situation: Situation, ledger: Ledger) -> Limits:
+        spares = situation.fitness <= self._by_target(_LEAD_TO_FINISH)
+        sizes = 2 ** self._by_target(_FINAL_DOUBLINGS) * ledger.theirs
+        if not spares and situation.fitness > _DECISIVE_LEAD:
+            sizes = np.maximum(sizes, 2 * ledger.ours)
+        return Limits(sizes[ARMY], sizes[BASE], attacks=True, spares=spares, is_played_out=True)
 
     def _by_target(self, points: dict[int, float]) -> float:
         return float(np.interp(self._context.target, list(points), list(points.values())))

@@ -18,7 +18,7 @@ from bridge.training.fixtures import Fixtures, Pairing
 from bridge.training.trials import play_generation
 from casebase.discovery.scores import payoff
 from casebase.discovery.search import HEAT_SIZE, HEATS, Search
-from casebase.discovery.space import SPREADS, origin, strategy_at
+from casebase.discovery.space import SPREADS, origin, point_of, strategy_at
 from casebase.domain.parameters import Strategy
 
 FOLDER = Path(__file__).with_name("opponents")
@@ -31,21 +31,23 @@ _ARMIES = {
     "aircraft": ["AIRCRAFT"],
     "mixed": ["RAIDERS", "ASSAULT", "LONG_RANGE"],
 }
-_PLANS = {"early": {"ATTACK_MINUTE": 0, "ATTACK_ARMY": 0}, "late": {"ATTACK_MINUTE": 6}}
+_PLANS = {"early": {"ATTACK_MINUTE": 0, "ATTACK_ARMY": 0}, "late": {"ATTACK_MINUTE": 4}}
 VARIED = [FOLDER / f"{plan}-{army}.toml" for army, plan in product(_ARMIES, _PLANS)]
 COUNTER = FOLDER / "counter.toml"
-_VARIED_SEED, _COUNTER_SEED = 43, 44
-_FIRST_GENERATIONS, _COUNTER_GENERATIONS = 5, 12
+_VARIED_SEED, _COUNTER_SEED = 45, 44
+_RIVALS, _GENERATIONS_PER_RIVAL, _COUNTER_GENERATIONS = 3, 3, 12
 _FIELD = Field(max_minutes=15)
 
 
 def find_varied(folder: Path, jobs: int | None) -> None:
-    """One search finds an economy against default AAI. A further generation fits it to each army and plan."""
-    with _fixtures(folder, _VARIED_SEED, _FIRST_GENERATIONS + len(VARIED) + 1, jobs) as fixtures:
-        search = Search(origin(), SPREADS, _VARIED_SEED)
-        for _ in range(_FIRST_GENERATIONS):
-            play_generation(search, fixtures, [AAI()] * HEATS)
-        rival = AAI("rival", strategy_at(search.best_guess))
+    """One search meets default AAI and then its own earlier results. A generation fits it to each army and plan."""
+    generations = _RIVALS * _GENERATIONS_PER_RIVAL + len(VARIED) + 1
+    with _fixtures(folder, _VARIED_SEED, generations, jobs) as fixtures:
+        search, rival = Search(origin(), SPREADS, _VARIED_SEED), AAI()
+        for _ in range(_RIVALS):
+            for _ in range(_GENERATIONS_PER_RIVAL):
+                play_generation(search, fixtures, [rival] * HEATS)
+            rival = AAI("rival", strategy_at(search.best_guess))
         found = []
         for number, (army, plan) in enumerate(product(_ARMIES, _PLANS)):
             likings = {f"PREFER_{role}": 1 if role in _ARMIES[army] else -0.5 for role in _ROLES}
@@ -58,17 +60,20 @@ def find_varied(folder: Path, jobs: int | None) -> None:
 
 
 def _with_the_better_tactics(strategy: Strategy, fixtures: Fixtures) -> Strategy:
-    """Default AAI is too weak to show whether squads pay, so the strategy plays itself with and without them."""
+    """Squads do not pay for every army, so the strategy plays itself with and without them."""
     squads, groups = ({**strategy, "SQUAD_SHARE": share} for share in (1.0, 0.0))
     played = fixtures.play([Pairing(AAI("squads", squads), AAI("groups", groups), heat) for heat in range(2)])
     return squads if sum(payoff(match) for match in played if match) >= 0 else groups
 
 
 def find_counter(folder: Path, jobs: int | None) -> None:
-    """Every match of this search is against the default policy, on the map where the counter is measured."""
+    """Every match of this search is against the default policy, on the map where the counter is measured.
+
+    It starts with a planned economy and squads, since a search that misses either finds only a weak counter.
+    """
     bot = opponents(MatchOptions(opponent="policy:pooled"), _FIELD)(0)
     with _fixtures(folder, _COUNTER_SEED, _COUNTER_GENERATIONS, jobs) as fixtures:
-        search = Search(origin(), SPREADS, _COUNTER_SEED)
+        search = Search(point_of({"PLANNED_ECONOMY": 1, "SQUAD_SHARE": 1}), SPREADS, _COUNTER_SEED)
         for _ in range(_COUNTER_GENERATIONS):
             play_generation(search, fixtures, [bot] * HEATS)
         _write(COUNTER, strategy_at(search.best_guess))

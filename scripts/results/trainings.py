@@ -15,7 +15,7 @@ FIRST_RELEASE = "18fcfb8"
 _SLAGFRONT = {"folder": "slag", "seed": 41}
 _BA = {"folder": "ba", "seed": 42, "game": "ba", "opponents": ["DAI"]}
 TRAININGS: dict[str, dict[str, Any]] = {
-    "slagfront": _SLAGFRONT | {"games": 1400},
+    "slagfront": _SLAGFRONT | {"games": 1800},
     "150": _SLAGFRONT | {"games": 150},
     "300": _SLAGFRONT | {"games": 300},
     "750": _SLAGFRONT | {"games": 750},

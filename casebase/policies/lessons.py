@@ -1,6 +1,7 @@
 """What `pooled` has learned from its own earlier matches against this opponent, or one that played alike."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from statistics import fmean
 from typing import Any
 
@@ -11,7 +12,7 @@ from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.memory import Encounter
 from casebase.domain.outcomes import Outcome
 from casebase.features.situations import ENEMY_LOOKS
-from casebase.models.experience import EARLY_FRAMES
+from casebase.models.experience import EARLY_FRAMES, WIN, Experience
 from casebase.policies.base import Context
 
 LOOK_FRAMES = (
@@ -19,8 +20,13 @@ LOOK_FRAMES = (
     2 * FRAMES_PER_MINUTE,
     3 * FRAMES_PER_MINUTE,
 )  # when the opponent's looks are noted
-_FADING = 0.8  # of a match's weight, for each later one against that opponent
-_PRIOR_MATCHES = 0.7  # what the case base's prospect counts for
+_DECISIVE_FRAMES = (
+    5 * FRAMES_PER_MINUTE
+)  # what is played later follows from the result more than it causes it
+_FADING = 0.9  # of a match's weight, for each later one against that opponent
+_PRIOR_MATCHES = 1.0  # what the case base's prospect counts for
+# The parts of a surprise that hold for every strategy, for those like the one played, and for that one alone.
+_SHARED, _AKIN, _OWN = 0.2, 0.35, 0.45
 _LIKENESS = 0.7  # the distance between two looks at which a match counts half
 _LEAST_BY_NAME = 0.25  # of its weight stays when a known opponent plays otherwise
 
@@ -30,7 +36,7 @@ class _Lesson:
     weight: float
     is_by_name: bool
     outcome: str
-    shares: Floats  # of the match's time, for each strategy
+    shares: Floats  # of the match's first minutes, for each strategy
     looks: Floats  # [time, column]
     strength: float | None
 
@@ -38,8 +44,8 @@ class _Lesson:
 class Lessons:
     """Serves one match, and writes that match's note."""
 
-    def __init__(self, context: Context, names: list[str]) -> None:
-        self._context, self._names = context, names
+    def __init__(self, context: Context, experience: Experience) -> None:
+        self._context, self._experience, self._names = context, experience, experience.names
         self._looks: list[Floats] = []
         self._switches: list[tuple[int, int]] = []
         self._lessons: list[_Lesson] = []
@@ -49,6 +55,9 @@ class Lessons:
                 weights[each.opponent] = weight = _FADING * weights.get(each.opponent, 1 / _FADING)
                 self._lessons.append(self._read(each, weight))
         self._known = [lesson for lesson in self._lessons if lesson.is_by_name]
+
+    def __bool__(self) -> bool:
+        return bool(self._lessons)
 
     @property
     def last_looks(self) -> tuple[int, Floats] | None:
@@ -72,10 +81,17 @@ class Lessons:
     def play(self, strategy: int, frame: int) -> None:
         self._switches.append((frame, strategy))
 
-    def corrections(self, prospects: Floats, wanted: Outcome) -> Floats:
-        """What to add to each strategy's prospect of the wanted outcome."""
-        tried, achieved = self.record(wanted)
-        return np.asarray((achieved - tried * prospects.clip(0, 1)) / (tried + _PRIOR_MATCHES))
+    def corrections(self, expected: Floats, wanted: Outcome) -> Floats:
+        """What to add to each strategy's prospect of the wanted outcome, which was `expected` at the start.
+
+        It is a ridge regression of the surprises on what was played, so a loss also warns of similar strategies.
+        """
+        weights = np.array([lesson.weight * self._relevance(lesson) for lesson in self._lessons])
+        shares = np.array([lesson.shares for lesson in self._lessons])
+        surprises = [lesson.outcome == wanted for lesson in self._lessons] - shares @ expected.clip(0, 1)
+        weighted, kinship = shares.T * weights, self._kinship
+        spread = _PRIOR_MATCHES * np.eye(len(kinship)) + weighted @ shares @ kinship
+        return np.asarray(kinship @ np.linalg.solve(spread, weighted @ surprises))
 
     def record(self, wanted: Outcome) -> tuple[Floats, Floats]:
         """For each strategy: the weight of the matches that it played, and of those that ended as wanted."""
@@ -88,7 +104,8 @@ class Lessons:
 
     def note(self, last_frame: int, strength: float | None) -> dict[str, Any]:
         frames, strategies = zip(*self._switches, strict=True)
-        times = np.bincount(strategies, np.diff([*frames, last_frame + 1]), len(self._names))
+        ends = np.minimum([*frames, last_frame + 1], frames[0] + _DECISIVE_FRAMES)
+        times = np.bincount(strategies, np.diff(ends), len(self._names))
         return {
             "goal": self._context.goal.value,
             "target": self._context.target,
@@ -98,6 +115,14 @@ class Lessons:
             "looks": np.round(self._looks, 2).tolist(),
             "strength": strength and round(strength, 3),
         }
+
+    @cached_property
+    def _kinship(self) -> Floats:
+        """[strategy, strategy]. Two are akin if the case base expects them to suit the same opponents."""
+        slopes = self._experience.slopes[:, ENEMY_LOOKS, WIN]
+        slopes = slopes - np.average(slopes, axis=0, weights=self._experience.plays + 1)
+        directions = slopes / (np.linalg.norm(slopes, axis=1, keepdims=True) + 1e-9)
+        return np.asarray(_SHARED + _AKIN * directions @ directions.T + _OWN * np.eye(len(slopes)))
 
     def _read(self, encounter: Encounter, weight: float) -> _Lesson:
         note, is_by_name = encounter.note, encounter.opponent == self._context.opponent

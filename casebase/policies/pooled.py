@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from casebase.domain.arrays import Floats
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.outcomes import Goal, Outcome
 from casebase.features.situations import MEMBERSHIPS
@@ -39,13 +40,14 @@ class Pooled(Policy):
         self._recall = Recall(
             casebase, context.arena, self._objective.opening_cases(), models_opponent=models_opponent
         )
-        self._lessons = Lessons(context, self._experience.names)
+        self._lessons = Lessons(context, self._experience)
         self._restraint = (
             Restraint(context, casebase.fitness_function, self._lessons.strength)
             if self._objective.is_restrained
             else None
         )
         self._playing: int | None = None
+        self._expected: Floats | None = None  # the prospects at the start, if there are lessons to weigh
         self._frame, self._reviewed_at, self._reviewed_fitness = 0, 0, 0.0
 
     def follow(self, situation: Situation) -> None:
@@ -74,26 +76,38 @@ class Pooled(Policy):
     def _review(self, situation: Situation) -> Choice | None:
         self._reviewed_at, self._reviewed_fitness = situation.frame, situation.fitness
         objective, looks = self._objective, self._lessons.last_looks
-        if self._playing is None and looks is None and (shares := objective.opening_mixture()) is not None:
-            (opening,) = self.context.random.choices(range(len(shares)), shares.tolist())
-            reason = f"drawn by lot, as in {shares[opening] / shares.sum():.0%} of openings, so that no one trick wins"
-            return self._play(opening, reason, [], situation)
-        is_awaited = self._playing is None and looks
+        is_opening = self._playing is None
+        shares = objective.opening_mixture() if is_opening and looks is None else None
+        if shares is not None and not self._lessons:
+            return self._draw(shares, situation)
         evidence = (
-            self._recall.opening_against(*looks) if is_awaited and looks else self._recall.evidence(situation)
+            self._recall.opening_against(*looks) if is_opening and looks else self._recall.evidence(situation)
         )
+        # A held match's result says nothing of its strategies.
+        if is_opening and self._lessons and not self._restraint:
+            self._expected = objective.prospects(evidence, situation)
+        if shares is not None:
+            return self._draw(shares, situation)
         worth = objective.worth(evidence, situation) - self._experience.doubt
-        if not self._restraint:  # a held match's result says nothing of its strategies
-            worth += self._lessons.corrections(objective.prospects(evidence, situation), objective.wanted)
+        if self._expected is not None:
+            worth += self._lessons.corrections(self._expected, objective.wanted)
         worth = np.where(objective.options, worth, -np.inf)
         if self._playing is not None:
             worth[self._playing] += objective.switch_margin
         best = int(worth.argmax())
         return None if best == self._playing else self._choose(best, evidence, situation)
 
+    def _draw(self, shares: Floats, situation: Situation) -> Choice:
+        (opening,) = self.context.random.choices(range(len(shares)), shares.tolist())
+        reason = (
+            f"drawn by lot, as in {shares[opening] / shares.sum():.0%} of openings, so that no one trick wins"
+        )
+        return self._play(opening, reason, [], situation)
+
     def _is_review_due(self, situation: Situation) -> bool:
         # Training matches switch at these frames and at none between, so no case speaks for another.
-        for frame in EARLY_FRAMES:
+        # At the first, a known opponent has shown less than the opening already allowed for.
+        for frame in EARLY_FRAMES[1:] if self._lessons.last_looks else EARLY_FRAMES:
             if frame > self._reviewed_at:
                 return situation.frame >= frame
         is_sharp = abs(situation.fitness - self._reviewed_fitness) >= _SHARP_CHANGE

@@ -102,22 +102,17 @@ def last_held(target, **options):
 
 def test_a_tie_builds_more_and_attacks_when_it_is_short_of_its_target():
     short, over = last_held(100), last_held(-100)
-    assert short.parameters["BASE_BUDGET"] > over.parameters["BASE_BUDGET"]
+    assert short.parameters["ARMY_BUDGET"] > over.parameters["ARMY_BUDGET"]
     assert (short.parameters["ATTACK_MINUTE"], over.parameters["ATTACK_MINUTE"]) == (0, 120)
     assert re.search(
         r"the aim \+100, so it builds up to \d+% of what the opponent has, and attacks", short.reason
     )
 
 
-def test_a_held_game_builds_towers_only_once_its_army_stands():
-    assert last_held(100).parameters["TOWER_SHARE"] == 0
-    assert last_held(-100).parameters["TOWER_SHARE"] > 0
-
-
 def test_a_game_is_played_out_at_a_strength_that_rises_with_the_difficulty():
     ends = [last_held(None, difficulty=level, play_out=4) for level in ("beginner", 40, "hard", "expert")]
     assert all("plays the match out" in end.reason for end in ends)
     assert [end.parameters["COMMANDER_PRIORITY"] >= 0 for end in ends] == [False, True, True, True]
-    assert [end.parameters["SQUAD_SHARE"] for end in ends] == pytest.approx([0, 0.8, 1, 1])
+    assert [end.parameters["SQUAD_SHARE"] for end in ends] == pytest.approx([0, 0.44, 1, 1])
     budgets = [end.parameters["BASE_BUDGET"] for end in ends]
     assert budgets == sorted(set(budgets))

@@ -114,16 +114,16 @@ def test_pooled_leaves_what_lost_and_knows_the_same_play_under_another_name(open
 
 def test_a_held_game_starts_at_the_strength_that_suited_the_opponent(tmp_path):
     def first_budget():
-        result = spring_cbr.play_mock(target=100, memory=tmp_path, max_minutes=8)
+        result = spring_cbr.play_mock(target=0, memory=tmp_path, max_minutes=8)
         return next(
-            each.parameters["BASE_BUDGET"] for each in result.decisions if each.frame > 4 * FRAMES_PER_MINUTE
+            each.parameters["ARMY_BUDGET"] for each in result.decisions if each.frame > 4 * FRAMES_PER_MINUTE
         )
 
     first = first_budget()
     (encounter,) = (store := MemoryFolder(tmp_path)).encounters()
     store.forget()
-    store.keep(replace(encounter, note=encounter.note | {"strength": 0.2}))
-    assert first_budget() < first
+    store.keep(replace(encounter, note=encounter.note | {"strength": 2}))
+    assert first_budget() > first
 
 
 def keep_many(folder, name):

@@ -14,7 +14,6 @@ from scripts.results.trainings import REPOSITORY, Site
 
 RESULTS = REPOSITORY / "docs" / "results.csv"
 SETTLED_MINUTE = 5
-_FIRST_SEED = 100  # of a study's first setting; no training and no tuning uses these
 
 
 def options_of(study: Study, arm: Arm, setting: int, site: Site) -> dict[str, Any]:
@@ -55,7 +54,7 @@ def _rows(study: Study, arm: Arm, site: Site) -> Iterator[dict[str, Any]]:
         result = spring_cbr.evaluate(
             policies=[options.pop("policy")],
             games=2 * len(range(setting, arm.games // 2, count)),
-            seed=_FIRST_SEED + setting,
+            seed=study.first_seed + setting,
             out=site.folder / "matches",
             jobs=site.jobs,
             **options,

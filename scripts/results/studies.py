@@ -27,6 +27,7 @@ class Study:
     arms: Sequence[Arm]
     options: Options = field(default_factory=dict)
     settings: Sequence[Options] = ({},)
+    first_seed: int = 100  # of the first setting; no training and no tuning uses these
 
 
 def _policies(**games: int) -> list[Arm]:
@@ -43,8 +44,12 @@ _FACTIONS = [{"side": ours, "opponent_side": theirs} for ours, theirs in product
 _ON_THREE_MAPS = [{"map": name, **factions} for factions in _FACTIONS for name in MAPS]
 # The rule that holds a game level was tuned against other opponents than these.
 _WEAK_TO_STRONG = _against(
-    "random", "technology", "air", "skirmish", FOLDER / "late-mixed.toml", FOLDER / "early-raiders.toml"
+    "random",
+    "technology",
+    "air",
+    *(FOLDER / f"{name}.toml" for name in ("late-mixed", "early-assault", "early-raiders")),
 )
+_RIVALS = FOLDER / "rivals"
 
 STUDIES = {
     "dai": Study(
@@ -76,14 +81,19 @@ STUDIES = {
         ],
         settings=_against(*VARIED),
     ),
+    "rivals": Study(
+        "Seven strategies of another league",
+        _policies(pooled=112, fixed=112),
+        settings=_against(*sorted(_RIVALS.glob("*.toml"))),
+    ),
     "counter": Study("The best counter of a fresh search", _policies(pooled=200), {"opponent": COUNTER}),
     "rapid": Study("Default AAI", [Arm("300", 200, {"casebase": "300"})]),
     "curve": Study(
         "The first release", [Arm(name, 40, {"casebase": name}) for name in ("150", "300", "750")], _FIRST
     ),
     "lose": Study("Default AAI", _policies(pooled=40, none=10), {"goal": "lose"}),
-    "level": Study("Six opponents", _policies(pooled=48, fixed=12), {"goal": "tie"}, _WEAK_TO_STRONG),
-    "level-aai": Study("Default AAI", _policies(pooled=10, none=10), {"goal": "tie"}),
+    "level": Study("Six opponents", _policies(pooled=48, fixed=12), {"goal": "tie"}, _WEAK_TO_STRONG, 200),
+    "level-aai": Study("Default AAI", _policies(pooled=20, none=10), {"goal": "tie"}, first_seed=200),
     "level-ba": Study(
         "SimpleAI on Balanced Annihilation, to minute 20",
         _policies(pooled=40),
@@ -92,8 +102,9 @@ STUDIES = {
     ),
     "difficulty": Study(
         "Six opponents",
-        [Arm(level, 12, {"difficulty": level}) for level in DIFFICULTIES],
+        [Arm(level, 24, {"difficulty": level}) for level in DIFFICULTIES],
         settings=_WEAK_TO_STRONG,
+        first_seed=300,
     ),
     "memory": Study(
         "The counter",

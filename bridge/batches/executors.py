@@ -99,8 +99,13 @@ def _local_workers(count: int, batch: str, jobs: Sequence[Job]) -> Iterator[Work
 
 
 def _run_locally(batch: str, index: int) -> Any:
+    """Only a job is unwound. The pool's own code would catch the dismissal, and go on with a broken queue."""
     try:
-        return jobs_by_batch[batch][index]()
+        signal.signal(signal.SIGTERM, _leave)
+        try:
+            return jobs_by_batch[batch][index]()
+        finally:
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
     except _Dismissed:
         os._exit(1)
 
@@ -108,7 +113,7 @@ def _run_locally(batch: str, index: int) -> Any:
 def _adopt(parent: int) -> None:
     """A worker ends with its parent, however that ends, and its engine ends with it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, _leave)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
     if os.getppid() != parent:
         os._exit(1)

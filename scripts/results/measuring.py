@@ -1,7 +1,10 @@
 """Plays a study, and keeps a row for each match."""
 
 import logging
+import shutil
 from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
@@ -9,7 +12,7 @@ import pandas as pd
 import spring_cbr
 from bridge.tournaments.scoring import ScoredMatch
 from casebase.formats.casebase_file import shipped_for
-from scripts.results.studies import STUDIES, Arm, Study
+from scripts.results.studies import ROUNDS_BEFORE_CHANGE, STUDIES, Arm, Study
 from scripts.results.trainings import REPOSITORY, Site
 
 RESULTS = REPOSITORY / "docs" / "results.csv"
@@ -51,26 +54,42 @@ def _rows(study: Study, arm: Arm, site: Site) -> Iterator[dict[str, Any]]:
     count = len(study.settings)
     for setting in range(min(count, arm.games // 2)):
         options = options_of(study, arm, setting, site)
-        result = spring_cbr.evaluate(
-            policies=[options.pop("policy")],
-            games=2 * len(range(setting, arm.games // 2, count)),
-            seed=study.first_seed + setting,
-            out=site.folder / "matches",
-            jobs=site.jobs,
-            **options,
-        )
-        for match in result.matches:
-            yield {
-                "setting": setting,
-                **{
-                    key: getattr(match, key)
-                    for key in ("opponent", "seed", "team", "series", "round", "outcome")
-                },
-                "frames": match.frames,
-                "tie_minutes": match.tie_minutes,
-                "mean_fitness": None if match.tie_minutes is None else _mean_fitness(match, result.game),
-                "digest": match.digest,
-            }
+        options |= {"policies": [options.pop("policy")], "out": site.folder / "matches", "jobs": site.jobs}
+        games, seed = 2 * len(range(setting, arm.games // 2, count)), study.first_seed + setting
+        if "then" in options:
+            played = _with_a_change_of_plan(options, games, seed)
+        else:
+            result = spring_cbr.evaluate(games=games, seed=seed, **options)
+            played = (_row(match, result.game) for match in result.matches)
+        yield from ({"setting": setting, **row} for row in played)
+
+
+def _with_a_change_of_plan(options: dict[str, Any], games: int, seed: int) -> Iterator[dict[str, Any]]:
+    """Both plans are played from one file in turn, so that the bot meets them under one name."""
+    first, second, length = options.pop("opponent"), options.pop("then"), options.pop("series")
+    stages = [(first, 0, ROUNDS_BEFORE_CHANGE), (second, ROUNDS_BEFORE_CHANGE, length - ROUNDS_BEFORE_CHANGE)]
+    for series in range(games // length):
+        with TemporaryDirectory() as folder:
+            for plan, before, rounds in stages:
+                result = spring_cbr.evaluate(
+                    games=rounds,
+                    seed=100 * seed + length * series + before,
+                    opponent=shutil.copy(plan, Path(folder, "player.toml")),
+                    memory=Path(folder, "memory"),
+                    **options,
+                )
+                for round, match in enumerate(result.matches, before + 1):
+                    yield _row(match, result.game) | {"opponent": plan.name, "series": series, "round": round}
+
+
+def _row(match: ScoredMatch, game: str) -> dict[str, Any]:
+    return {
+        **{key: getattr(match, key) for key in ("opponent", "seed", "team", "series", "round", "outcome")},
+        "frames": match.frames,
+        "tie_minutes": match.tie_minutes,
+        "mean_fitness": None if match.tie_minutes is None else _mean_fitness(match, game),
+        "digest": match.digest,
+    }
 
 
 def _mean_fitness(match: ScoredMatch, game: str) -> float:

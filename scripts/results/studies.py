@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import product
+from itertools import permutations, product
 from typing import Any
 
 from bridge.defaults import DIFFICULTIES
@@ -50,6 +50,9 @@ _WEAK_TO_STRONG = _against(
     *(FOLDER / f"{name}.toml" for name in ("late-mixed", "early-assault", "early-raiders")),
 )
 _RIVALS = FOLDER / "rivals"
+# The army that answers either loses to the other.
+_TWO_PLANS = [_RIVALS / f"rush-with-{army}.toml" for army in ("raiders", "long-range")]
+ROUNDS_BEFORE_CHANGE = 5
 
 STUDIES = {
     "dai": Study(
@@ -106,9 +109,19 @@ STUDIES = {
         settings=_WEAK_TO_STRONG,
         first_seed=300,
     ),
+    # The first two are the rivals that beat the bot at least half the time.
     "memory": Study(
-        "The counter",
-        [Arm("with memory", 120, {"series": 15}), Arm("without", 120)],
-        {"opponent": COUNTER},
+        "The hardest opponents",
+        [Arm("with memory", 180, {"series": 15}), Arm("without", 120)],
+        settings=_against(
+            *(_RIVALS / f"{plan}-with-artillery-and-assault.toml" for plan in ("push", "rush")), COUNTER
+        ),
+        first_seed=400,
+    ),
+    "change": Study(
+        "A change of plan",
+        [Arm("with memory", 120, {"series": 15})],
+        settings=[{"opponent": first, "then": second} for first, second in permutations(_TWO_PLANS)],
+        first_seed=500,
     ),
 }

@@ -8,7 +8,7 @@ import pandas as pd
 
 from bridge.tournaments.statistics import mean_interval
 from casebase.domain.clock import FRAMES_PER_MINUTE
-from scripts.results.studies import STUDIES
+from scripts.results.studies import ROUNDS_BEFORE_CHANGE, STUDIES
 from scripts.results.trainings import REPOSITORY
 
 PAGE = REPOSITORY / "docs" / "results.md"
@@ -118,8 +118,20 @@ def _learning(matches: pd.DataFrame) -> Iterator[Row]:
                 for each in ((1, 1), (2, _LEARNED_FROM - 1), (_LEARNED_FROM, 15))
             ),
         ]
-        wins = [met[group]["outcome"] == "win" for group in groups]
-        yield [name, *(f"{each.sum()} of {len(each)} ({each.mean():.0%})" for each in wins)]
+        yield [name, *(_wins(met[group]) for group in groups)]
+
+
+def _recovery(matches: pd.DataFrame) -> Iterator[Row]:
+    yield ["Changes to", "Before the change", "The first match after it", "Matches 2 to 5", "Matches 6 to 10"]
+    for _, met in matches.groupby("setting"):
+        since = met["round"] - ROUNDS_BEFORE_CHANGE
+        groups = [since <= 0, since == 1, since.between(2, 5), since > 5]
+        yield [met["opponent"].iloc[-1].removesuffix(".toml"), *(_wins(met[group]) for group in groups)]
+
+
+def _wins(matches: pd.DataFrame) -> str:
+    is_won = matches["outcome"] == "win"
+    return f"{is_won.sum()} of {len(is_won)} ({is_won.mean():.0%})"
 
 
 _KINDS: dict[str, Callable[[pd.DataFrame], Iterator[Row]]] = {
@@ -130,4 +142,5 @@ _KINDS: dict[str, Callable[[pd.DataFrame], Iterator[Row]]] = {
     "level": _level,
     "difficulty": _difficulty,
     "learning": _learning,
+    "recovery": _recovery,
 }

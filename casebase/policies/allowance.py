@@ -4,7 +4,7 @@ import numpy as np
 
 from casebase.domain.arena import Arena
 from casebase.domain.arrays import Floats
-from casebase.features.conduct import ARMY, BASE, army_types, spending
+from casebase.features.conduct import ARMY, ARMY_GROUPS, BASE, army_types, spending
 from casebase.features.fitness import war_scale
 from casebase.features.sides import ENEMY, OWN
 from casebase.models.fitness_function import FitnessFunction
@@ -15,6 +15,7 @@ _LEAST_RATE = 0.4  # of the first combat units' rate, since a learned weight can
 # An army protects the commander, and a surplus of it is lost in fights, where one of buildings stays.
 _ARMY_FIRST = 1.7
 _LATENT_ARMY = 0.35  # of its base: what an opponent could soon have
+_ANTI_AIR_SHARE = 0.5  # of the enemy's aircraft; a little less than the plugin builds
 _SIZES = np.geomspace(0.05, 20, 120)  # as multiples of the opponent's
 
 
@@ -37,6 +38,8 @@ class Ledger:
         self.ours: Floats = kinds @ (held[OWN] * costs)
         self.theirs: Floats = situation.estimate.spending if situation.estimate else seen
         self.towers = float(held[OWN] @ (costs * is_tower))
+        aircraft, anti_air = (costs * arena.has_role(*ARMY_GROUPS[each]) for each in ("aircraft", "anti_air"))
+        self.lacking_anti_air = float(_ANTI_AIR_SHARE * held[ENEMY] @ aircraft - held[OWN] @ anti_air)
         self._coming_fitness = situation.fitness + float((begun[OWN] - begun[ENEMY]) @ points)
 
         # A rate is the fitness that a cost buys. One usual unit is counted in, for a side that has none yet.

@@ -39,14 +39,15 @@ _SETTLED_FRAMES = 3 * FRAMES_PER_MINUTE
 # Surviving comes before the aim. These floors double for each `_FITNESS_PER_CARE` of the target.
 _FITNESS_PER_CARE = 32.0
 _LEAST_ARMY, _LEAST_ARMY_SHARE, _LEAST_BASE = 0.1, 0.85, 2.2
-_WARY_FRAMES, _WARY_ARMY_MARGIN, _WARY_BASE_MARGIN, _WARY_CARE = 4 * FRAMES_PER_MINUTE, 0.5, 0.3, 0.4
+_WARY_FRAMES, _WARY_ARMY_MARGIN, _WARY_BASE_MARGIN, _WARY_CARE = 4 * FRAMES_PER_MINUTE, 1.1, 0.5, 0.4
+_LEAD_DESPITE_AIRCRAFT = 25.0  # with more, it does not look for them
 _STARVED = 0.7  # an army this far short of its budget lacks income
 # Towers keep the commander alive and add little to the fitness, but they must not take the army's metal.
-_TOWER_SHARE, _TOWER_WORTH, _NEARLY_BUILT, _LEAD_FOR_NO_TOWERS = 0.45, 0.25, 0.9, 10.0
+_TOWER_SHARE, _TOWER_WORTH, _NEARLY_BUILT, _LEAD_FOR_NO_TOWERS = 0.3, 0.25, 0.9, 3.0
 _UNREADY_FRAMES = 2.5 * FRAMES_PER_MINUTE  # before which it neither attacks nor builds towers
 # The fitness over the target at which each of these begins and ends.
 _ATTACK_RANGE, _CARELESS_RANGE = (-8.0, -2.0), (8.0, 3.0)
-_NOTABLE = 0.06  # a change of a budget
+_NOTABLE, _SMALL_BUDGET = 0.06, 0.5  # a change of a budget, as a share of it and a small one
 _REVIEW_FRAMES = 3 * OBSERVATION_INTERVAL
 
 # How a match is played out, by the target that was held.
@@ -72,7 +73,7 @@ class Restraint:
         self._context, self._function = context, function
         self._aim = _FITNESS_PER_DOUBLING * math.log2(strength) if strength else context.target - _HEADROOM
         self._aims: list[float] = []
-        self._limits = Limits(_WARY_ARMY_MARGIN, _LEAST_BASE)
+        self._limits = Limits(_SMALL_BUDGET, _LEAST_BASE)
         self._strength, self._changed_at = 1.0, 0
 
     @property
@@ -93,8 +94,7 @@ class Restraint:
         ledger, old = Ledger(self._context.arena, self._function, situation), self._limits
         new = self._playing_out(situation, ledger) if is_played_out else self._holding(situation, ledger)
         gaps = (
-            abs(now - before) / (before + _WARY_ARMY_MARGIN)
-            for now, before in zip(new[:2], old[:2], strict=True)
+            abs(now - before) / (before + _SMALL_BUDGET) for now, before in zip(new[:2], old[:2], strict=True)
         )
         if new[2:] == old[2:] and max(gaps) < _NOTABLE:
             return False
@@ -139,11 +139,14 @@ class Restraint:
         army, base = ledger.allowance(self._aim, *self._floors(situation, ledger, care))
         if army > ledger.ours[ARMY] + _STARVED:
             base = max(base, min(care, 1) * ledger.theirs[BASE])
+        # A factory answers only aircraft that the team has seen, and an attack finds them.
+        if is_exposed := ledger.lacking_anti_air > 0 and excess < _LEAD_DESPITE_AIRCRAFT:
+            army = max(army, ledger.ours[ARMY] + ledger.lacking_anti_air)
         is_ready, is_army_built = situation.frame > _UNREADY_FRAMES, ledger.ours[ARMY] >= _NEARLY_BUILT * army
         return Limits(
             army,
             base,
-            attacks=is_ready and excess < _ATTACK_RANGE[old.attacks],
+            attacks=is_exposed or (is_ready and excess < _ATTACK_RANGE[old.attacks]),
             fortifies=bool(is_ready and is_army_built and excess < _LEAD_FOR_NO_TOWERS),
             is_careless=situation.frame >= _WARY_FRAMES and excess > _CARELESS_RANGE[old.is_careless],
         )
@@ -154,7 +157,7 @@ class Restraint:
         feared = self._by_target({-20: ledger.matching_army, 0: ledger.theirs[ARMY]})
         army, base = _LEAST_ARMY_SHARE * min(care, 1) * ledger.matching_army + _LEAST_ARMY, _LEAST_BASE
         if situation.frame < _WARY_FRAMES:
-            army = care**_WARY_CARE * feared + care * _WARY_ARMY_MARGIN
+            army = care**_WARY_CARE * feared + min(care**2, care) * _WARY_ARMY_MARGIN
             base = max(base, care**_WARY_CARE * ledger.theirs[BASE] + _WARY_BASE_MARGIN)
         if situation.summary.threat[0, ENEMY, OUTER_RADIUS] > 0:
             army = max(army, care * feared)

@@ -46,8 +46,10 @@ _ON_THREE_MAPS = [{"map": name, **factions} for factions in _FACTIONS for name i
 _WEAK_TO_STRONG = _against(
     "random",
     "technology",
-    "air",
-    *(FOLDER / f"{name}.toml" for name in ("late-mixed", "early-assault", "early-raiders")),
+    *(
+        FOLDER / f"{name}.toml"
+        for name in ("early-aircraft", "late-long-range", "late-raiders", "early-mixed")
+    ),
 )
 _RIVALS = FOLDER / "rivals"
 # The army that answers either loses to the other.
@@ -95,7 +97,7 @@ STUDIES = {
         "The first release", [Arm(name, 40, {"casebase": name}) for name in ("150", "300", "750")], _FIRST
     ),
     "lose": Study("Default AAI", _policies(pooled=40, none=10), {"goal": "lose"}),
-    "level": Study("Six opponents", _policies(pooled=48, fixed=12), {"goal": "tie"}, _WEAK_TO_STRONG, 200),
+    "level": Study("Six opponents", _policies(pooled=48, fixed=12), {"goal": "tie"}, _WEAK_TO_STRONG, 600),
     "level-aai": Study("Default AAI", _policies(pooled=20, none=10), {"goal": "tie"}, first_seed=200),
     "level-ba": Study(
         "SimpleAI on Balanced Annihilation, to minute 20",
@@ -107,7 +109,7 @@ STUDIES = {
         "Six opponents",
         [Arm(level, 24, {"difficulty": level}) for level in DIFFICULTIES],
         settings=_WEAK_TO_STRONG,
-        first_seed=300,
+        first_seed=700,
     ),
     # The first two are the rivals that beat the bot at least half the time.
     "memory": Study(

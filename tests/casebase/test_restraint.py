@@ -1,6 +1,7 @@
 """The budgets of a held game, in positions that are set up by hand."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,10 +9,14 @@ import pytest
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.outcomes import Goal
 from casebase.domain.parameters import DEFAULT_STRATEGY
+from casebase.features.conduct import FACTORY_GROUPS
+from casebase.features.situations import OWN_FACTORIES
 from casebase.features.summary import Summary
 from casebase.formats.casebase_file import BUNDLED, load_casebase
 from casebase.formats.settings import SpringSettings
 from casebase.policies.base import Context, Situation
+from casebase.policies.evidence import Evidence
+from casebase.policies.objectives.hold import Hold
 from casebase.policies.restraint import Restraint
 
 CASEBASE = load_casebase(BUNDLED)
@@ -104,3 +109,20 @@ def test_it_attacks_when_behind_fortifies_when_level_and_fights_carelessly_when_
 def test_a_beaten_opponent_is_finished_with_more_than_a_share_of_what_it_has_left():
     beaten = position({"lancer": 6}, {"mine": 0, "solar": 0, "mason": 0}, minute=25)
     assert held(10, beaten)["ARMY_BUDGET"] > 6 * cost("lancer")
+
+
+def test_an_army_that_cannot_shoot_at_aircraft_does_not_use_up_the_budget():
+    exposed, covered = (
+        held(0, position(army, {"hornet": 3})) for army in ({"jackal": 6}, {"jackal": 5, "skywatch": 3})
+    )
+    assert exposed["ARMY_BUDGET"] >= 6 * cost("jackal") + 2 * cost("skywatch")
+    assert (exposed["ATTACK_MINUTE"], covered["ATTACK_MINUTE"]) == (0, 120)
+
+
+def test_a_strategy_that_built_tanks_is_marked_down_beside_a_factory_of_walkers():
+    names, here = CASEBASE.experience.names, np.zeros(CASEBASE.experience.points.shape[1])
+    here[OWN_FACTORIES.start + FACTORY_GROUPS.index("bot")] = 1
+    evidence = Evidence(here, np.zeros((len(names), 3)), np.zeros(len(names)), [], [])
+    situation = replace(position({}, {}), observation=object())
+    worth = dict(zip(names, Hold(CASEBASE, models_opponent=True).worth(evidence, situation), strict=True))
+    assert worth["rush with assault"] < worth["rush with raiders"] == 0

@@ -88,7 +88,7 @@ STUDIES = {
     ),
     "rivals": Study(
         "Seven strategies of another league",
-        _policies(pooled=112, fixed=112),
+        [*_policies(pooled=112, fixed=112), Arm("pooled, own sight", 112, {"sight": "own"})],
         settings=_against(*sorted(_RIVALS.glob("*.toml"))),
     ),
     "counter": Study("The best counter of a fresh search", _policies(pooled=200), {"opponent": COUNTER}),

@@ -1,8 +1,10 @@
 """How much army and base a team may have, if its fitness is to come to an aim."""
 
+from functools import lru_cache
+
 import numpy as np
 
-from casebase.domain.arena import Arena
+from casebase.domain.arena import Arena, unpack_arena
 from casebase.domain.arrays import Floats
 from casebase.features.conduct import ARMY, ARMY_GROUPS, BASE, army_types, spending
 from casebase.features.fitness import war_scale
@@ -19,33 +21,47 @@ _ANTI_AIR_SHARE = 0.5  # of the enemy's aircraft; a little less than the plugin 
 _SIZES = np.geomspace(0.05, 20, 120)  # as multiples of the opponent's
 
 
+class _Types:
+    """What a ledger needs to know of each unit type. It is the same at every observation."""
+
+    def __init__(self, arena: Arena) -> None:
+        is_army, is_tower = army_types(arena), arena.has_role("defence")
+        self.costs = arena.investment / arena.factory_cost
+        self.budgeted = np.array([is_army, ~is_army & ~is_tower])  # as the plugin's budgets count them
+        self.growing = (self.budgeted & ~arena.is_factory).T
+        self.is_first_army = arena.is_combat & is_army & (arena.levels <= 1)
+        self.tower_costs = self.costs * is_tower
+        self.aircraft_costs = self.costs * arena.has_role(*ARMY_GROUPS["aircraft"])
+        self.anti_air_costs = self.costs * arena.has_role(*ARMY_GROUPS["anti_air"])
+
+
+@lru_cache(16)
+def _types_of(packed_arena: bytes) -> _Types:
+    return _Types(unpack_arena(packed_arena))
+
+
 class Ledger:
     """Both sides' accounts at one observation. Arrays are [ARMY or BASE], and costs are in first factories'."""
 
     def __init__(self, arena: Arena, function: FitnessFunction, situation: Situation) -> None:
         summary = situation.summary
         assert summary is not None
-        costs, is_army, is_tower = (
-            arena.investment / arena.factory_cost,
-            army_types(arena),
-            arena.has_role("defence"),
-        )
-        kinds = np.array([is_army, ~is_army & ~is_tower])  # as the plugin's budgets count them
+        types = _types_of(arena.packed)
+        costs, first, growing = types.costs, types.is_first_army, types.growing
         scale = function.phase_weights[situation.phase] * war_scale(summary, function.unit_costs)[0, 0]
         points, begun = scale * function.unit_weights, summary.unfinished[0].astype(float)
         held = summary.counts[0] + begun
         seen = spending(arena, summary)[0, ENEMY] / arena.factory_cost
-        self.ours: Floats = kinds @ (held[OWN] * costs)
+        self.ours: Floats = types.budgeted @ (held[OWN] * costs)
         self.theirs: Floats = situation.estimate.spending if situation.estimate else seen
-        self.towers = float(held[OWN] @ (costs * is_tower))
-        aircraft, anti_air = (costs * arena.has_role(*ARMY_GROUPS[each]) for each in ("aircraft", "anti_air"))
-        self.lacking_anti_air = float(_ANTI_AIR_SHARE * held[ENEMY] @ aircraft - held[OWN] @ anti_air)
+        self.towers = float(held[OWN] @ types.tower_costs)
+        self.lacking_anti_air = float(
+            _ANTI_AIR_SHARE * held[ENEMY] @ types.aircraft_costs - held[OWN] @ types.anti_air_costs
+        )
         self._coming_fitness = situation.fitness + float((begun[OWN] - begun[ENEMY]) @ points)
 
         # A rate is the fitness that a cost buys. One usual unit is counted in, for a side that has none yet.
-        first = arena.is_combat & is_army & (arena.levels <= 1)
         usual = max(points[first].sum() / max(costs[first].sum(), _USUAL_UNIT), 1.0)
-        growing = (kinds & ~arena.is_factory).T
         rates = ((held * points) @ growing + _USUAL_UNIT * usual) / ((held * costs) @ growing + _USUAL_UNIT)
         self._rates, their_rates = np.maximum(rates, _LEAST_RATE * usual)
         # The cost of an army like ours that counts for as much fitness as theirs.

@@ -20,9 +20,8 @@ LOOK_FRAMES = (
     2 * FRAMES_PER_MINUTE,
     3 * FRAMES_PER_MINUTE,
 )  # when the opponent's looks are noted
-_DECISIVE_FRAMES = (
-    5 * FRAMES_PER_MINUTE
-)  # what is played later follows from the result more than it causes it
+# What is played later follows from the result more than it causes it.
+_DECISIVE_FRAMES = 5 * FRAMES_PER_MINUTE
 _FADING = 0.9  # of a match's weight, for each later one against that opponent
 _PRIOR_MATCHES = 1.0  # what the case base's prospect counts for
 # The parts of a surprise that hold for every strategy, for those like the one played, and for that one alone.

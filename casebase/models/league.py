@@ -19,7 +19,3 @@ class League:
     mixture: dict[str, float]  # how often to open with each strategy
     best_single: str  # the strategy for whoever may play only one
     standings: list[Standing]
-
-    def payoff_against_mixture(self, player: str) -> float:
-        row = self.payoffs[self.players.index(player)]
-        return sum(share * row[self.players.index(name)] for name, share in self.mixture.items())

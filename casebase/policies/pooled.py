@@ -23,7 +23,6 @@ from casebase.policies.restraint import Restraint
 OBJECTIVES: dict[Goal, type[Objective]] = {Goal.WIN: Win, Goal.LOSE: Lose, Goal.TIE: Hold}
 
 _REVIEW_FRAMES = FRAMES_PER_MINUTE // 2
-_SHARP_CHANGE = 8.0  # of fitness since the last review
 _CITED = 5
 _WORTH_TELLING = 0.3  # the weight of remembered matches
 
@@ -34,11 +33,11 @@ class Pooled(Policy):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        casebase, models_opponent = self.casebase, self.models_opponent
+        casebase = self.casebase
         self._experience = casebase.experience
-        self._objective = OBJECTIVES[context.goal](casebase, models_opponent=models_opponent)
+        self._objective = OBJECTIVES[context.goal](casebase)
         self._recall = Recall(
-            casebase, context.arena, self._objective.opening_cases(), models_opponent=models_opponent
+            casebase, context.arena, self._objective.opening_cases(), models_opponent=self.models_opponent
         )
         self._lessons = Lessons(context, self._experience)
         self._restraint = (
@@ -48,7 +47,7 @@ class Pooled(Policy):
         )
         self._playing: int | None = None
         self._expected: Floats | None = None  # the prospects at the start, if there are lessons to weigh
-        self._frame, self._reviewed_at, self._reviewed_fitness = 0, 0, 0.0
+        self._frame, self._reviewed_at = 0, 0
 
     def follow(self, situation: Situation) -> None:
         self._recall.follow(situation)
@@ -69,12 +68,10 @@ class Pooled(Policy):
         evidence = self._recall.evidence(situation)
         luck = np.array([self.context.random.gauss() for _ in evidence.support])
         lift = 0.25 * luck / np.sqrt(4 + evidence.support) - self._experience.doubt
-        return self._choose(
-            int((self._objective.worth(evidence, situation) + lift).argmax()), evidence, situation
-        )
+        return self._choose(int((self._objective.prospects(evidence) + lift).argmax()), evidence, situation)
 
     def _review(self, situation: Situation) -> Choice | None:
-        self._reviewed_at, self._reviewed_fitness = situation.frame, situation.fitness
+        self._reviewed_at = situation.frame
         objective, looks = self._objective, self._lessons.last_looks
         is_opening = self._playing is None
         shares = objective.opening_mixture() if is_opening and looks is None else None
@@ -85,17 +82,18 @@ class Pooled(Policy):
         )
         # A held match's result says nothing of its strategies.
         if is_opening and self._lessons and not self._restraint:
-            self._expected = objective.prospects(evidence, situation)
+            self._expected = objective.prospects(evidence)
         if shares is not None:
             return self._draw(shares, situation)
-        worth = objective.worth(evidence, situation) - self._experience.doubt
-        if self._expected is not None:
-            worth += self._lessons.corrections(self._expected, objective.wanted)
-        worth = np.where(objective.options, worth, -np.inf)
-        if self._playing is not None:
-            worth[self._playing] += objective.switch_margin
-        best = int(worth.argmax())
+        best = int(np.where(objective.options, self._worth(evidence), -np.inf).argmax())
         return None if best == self._playing else self._choose(best, evidence, situation)
+
+    def _worth(self, evidence: Evidence) -> Floats:
+        """Each strategy's prospect, corrected by the remembered matches."""
+        prospects = self._objective.prospects(evidence)
+        if self._expected is None:
+            return prospects
+        return prospects + self._lessons.corrections(self._expected, self._objective.wanted)
 
     def _draw(self, shares: Floats, situation: Situation) -> Choice:
         (opening,) = self.context.random.choices(range(len(shares)), shares.tolist())
@@ -110,8 +108,7 @@ class Pooled(Policy):
         for frame in EARLY_FRAMES[1:] if self._lessons.last_looks else EARLY_FRAMES:
             if frame > self._reviewed_at:
                 return situation.frame >= frame
-        is_sharp = abs(situation.fitness - self._reviewed_fitness) >= _SHARP_CHANGE
-        return situation.new_phase or is_sharp or situation.frame >= self._reviewed_at + _REVIEW_FRAMES
+        return situation.frame >= self._reviewed_at + _REVIEW_FRAMES
 
     def _restrained(self, choice: Choice | None, situation: Situation, restraint: Restraint) -> Choice | None:
         if not (restraint.follow(situation) or choice):
@@ -126,7 +123,7 @@ class Pooled(Policy):
     def _choose(self, strategy: int, evidence: Evidence, situation: Situation) -> Choice:
         """Only cases that played the strategy moved its prospect, so only those are cited."""
         experience, objective = self._experience, self._objective
-        prospects = objective.prospects(evidence, situation)
+        prospects = objective.prospects(evidence)
         reasons = [f"the case base gives it {_as_percent(prospects[strategy])} for a {objective.wanted}"]
         if self._playing is not None and self._playing != strategy:
             left, its = experience.names[self._playing], _as_percent(prospects[self._playing])

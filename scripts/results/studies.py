@@ -6,6 +6,7 @@ from itertools import permutations, product
 from typing import Any
 
 from bridge.defaults import DIFFICULTIES
+from scripts.results.ablations import FirstRules, Unfiltered
 from scripts.results.searches import COUNTER, FOLDER, VARIED
 from scripts.results.trainings import FIRST_RELEASE, MAPS
 
@@ -39,7 +40,7 @@ def _against(*opponents: object) -> list[Options]:
     return [{"opponent": each} for each in opponents]
 
 
-_FIRST = {"opponent": "policy:pooled", "opponent_casebase": FIRST_RELEASE}
+_FIRST = {"opponent": FirstRules, "opponent_casebase": FIRST_RELEASE}
 _FACTIONS = [{"side": ours, "opponent_side": theirs} for ours, theirs in product(("arm", "core"), repeat=2)]
 _ON_THREE_MAPS = [{"map": name, **factions} for factions in _FACTIONS for name in MAPS]
 # The rule that holds a game level was tuned against other opponents than these.
@@ -52,6 +53,7 @@ _WEAK_TO_STRONG = _against(
     ),
 )
 _RIVALS = FOLDER / "rivals"
+_ALL_RIVALS = _against(*sorted(_RIVALS.glob("*.toml")))
 # The army that answers either loses to the other.
 _TWO_PLANS = [_RIVALS / f"rush-with-{army}.toml" for army in ("raiders", "long-range")]
 ROUNDS_BEFORE_CHANGE = 5
@@ -89,14 +91,28 @@ STUDIES = {
     "rivals": Study(
         "Seven strategies of another league",
         [*_policies(pooled=112, fixed=112), Arm("pooled, own sight", 112, {"sight": "own"})],
-        settings=_against(*sorted(_RIVALS.glob("*.toml"))),
+        settings=_ALL_RIVALS,
+    ),
+    "rules": Study(
+        "Seven strategies of another league",
+        [
+            *_policies(pooled=168),
+            Arm("with the first release's margins", 168, {"policy": FirstRules}),
+            Arm("without the rule on commanders", 168, {"policy": Unfiltered}),
+        ],
+        settings=_ALL_RIVALS,
+        first_seed=800,
     ),
     "counter": Study("The best counter of a fresh search", _policies(pooled=200), {"opponent": COUNTER}),
     "rapid": Study("Default AAI", [Arm("300", 200, {"casebase": "300"})]),
     "curve": Study(
         "The first release", [Arm(name, 40, {"casebase": name}) for name in ("150", "300", "750")], _FIRST
     ),
-    "lose": Study("Default AAI", _policies(pooled=40, none=10), {"goal": "lose"}),
+    "lose": Study(
+        "Default AAI",
+        [*_policies(pooled=40, none=10), Arm("without the rule on commanders", 40, {"policy": Unfiltered})],
+        {"goal": "lose"},
+    ),
     "level": Study("Six opponents", _policies(pooled=48, fixed=12), {"goal": "tie"}, _WEAK_TO_STRONG, 600),
     "level-aai": Study("Default AAI", _policies(pooled=20, none=10), {"goal": "tie"}, first_seed=200),
     "level-ba": Study(

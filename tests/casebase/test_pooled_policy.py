@@ -1,17 +1,21 @@
 import io
 import re
 from dataclasses import replace
-from itertools import cycle
+from itertools import cycle, pairwise
 
 import numpy as np
 import pytest
 
 from bridge.matches.spec import Field, duel
 from bridge.mock.engine import play_mock_match
+from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.outcomes import Goal, Outcome
 from casebase.formats.casebase_file import BUNDLED, load_casebase, save_casebase
 from casebase.formats.intake import list_files, take_in
 from casebase.models.build import build_casebase
+from casebase.models.experience import EARLY_FRAMES, WIN
+from casebase.policies.objectives.win import Win
+from casebase.strategies.styles import STYLES
 from tests import seats
 from tests.seats import under
 
@@ -93,6 +97,30 @@ def test_the_other_policies_play_and_repeat_themselves(counters, policy, goal):
 def test_only_a_tie_spares_the_enemy_commander(goal, spares):
     decisions = play_mock_match(against("turtle", 3, under("pooled", goal, casebase=BUNDLED))).decisions
     assert {decision.parameters["COMMANDER_PRIORITY"] < 0 for decision in decisions} == {spares}
+
+
+@pytest.fixture(scope="module")
+def switches():
+    """Each decision after the opening, with the one before it."""
+    matches = [play_mock_match(against(style, 3, under("pooled", casebase=BUNDLED))) for style in STYLES]
+    return [pair for match in matches for pair in pairwise(match.decisions)]
+
+
+def test_it_switches_to_any_better_prospect_and_never_to_a_worse_one(switches):
+    figures = [re.findall(r"(\d+)%", switch.reason) for _, switch in switches]
+    gains = [int(each[0]) - int(each[-1]) for each in figures]
+    assert 0 <= min(gains) < 3
+
+
+def test_prospects_that_round_alike_are_not_given_as_two_equal_figures(monkeypatch):
+    monkeypatch.setattr(Win, "prospects", lambda self, evidence: evidence.expected[:, WIN] + 5)
+    first, second, *_ = play_mock_match(against("armour", 3, under("pooled", casebase=BUNDLED))).decisions
+    assert f"gives it 99% for a win, and rates it above {first.strategy};" in second.reason
+
+
+def test_it_reviews_at_most_twice_a_minute_after_the_opening(switches):
+    gaps = [switch.frame - before.frame for before, switch in switches if before.frame >= EARLY_FRAMES[-1]]
+    assert min(gaps) >= FRAMES_PER_MINUTE / 2
 
 
 def last_held(target, **options):

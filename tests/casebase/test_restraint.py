@@ -1,7 +1,6 @@
 """The budgets of a held game, in positions that are set up by hand."""
 
 import random
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,14 +8,10 @@ import pytest
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.outcomes import Goal
 from casebase.domain.parameters import DEFAULT_STRATEGY
-from casebase.features.conduct import FACTORY_GROUPS
-from casebase.features.situations import OWN_FACTORIES
 from casebase.features.summary import Summary
 from casebase.formats.casebase_file import BUNDLED, load_casebase
 from casebase.formats.settings import SpringSettings
 from casebase.policies.base import Context, Situation
-from casebase.policies.evidence import Evidence
-from casebase.policies.objectives.hold import Hold
 from casebase.policies.restraint import Restraint
 
 CASEBASE = load_casebase(BUNDLED)
@@ -117,12 +112,3 @@ def test_an_army_that_cannot_shoot_at_aircraft_does_not_use_up_the_budget():
     )
     assert exposed["ARMY_BUDGET"] >= 6 * cost("jackal") + 2 * cost("skywatch")
     assert (exposed["ATTACK_MINUTE"], covered["ATTACK_MINUTE"]) == (0, 120)
-
-
-def test_a_strategy_that_built_tanks_is_marked_down_beside_a_factory_of_walkers():
-    names, here = CASEBASE.experience.names, np.zeros(CASEBASE.experience.points.shape[1])
-    here[OWN_FACTORIES.start + FACTORY_GROUPS.index("bot")] = 1
-    evidence = Evidence(here, np.zeros((len(names), 3)), np.zeros(len(names)), [], [])
-    situation = replace(position({}, {}), observation=object())
-    worth = dict(zip(names, Hold(CASEBASE, models_opponent=True).worth(evidence, situation), strict=True))
-    assert worth["rush with assault"] < worth["rush with raiders"] == 0

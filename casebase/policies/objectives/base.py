@@ -8,34 +8,26 @@ import numpy as np
 from casebase.domain.arrays import Flags, Floats, Indices
 from casebase.domain.outcomes import Outcome
 from casebase.models.casebase import CaseBase
-from casebase.policies.base import Situation
 from casebase.policies.evidence import Evidence
 
 
 class Objective(ABC):
     """One instance serves one match. Its arrays have an entry for each strategy of the repertoire."""
 
-    # By how much another strategy must be worth more than the one in force, since a switch wastes queued units.
-    switch_margin: ClassVar[float]
     wanted: ClassVar[Outcome]
     is_restrained: ClassVar[bool] = False
 
-    def __init__(self, casebase: CaseBase, *, models_opponent: bool) -> None:
+    def __init__(self, casebase: CaseBase) -> None:
         self._casebase, self._experience = casebase, casebase.experience
-        self._models_opponent = models_opponent
         suitable = self._suitable()
         self.options: Flags = suitable | ~suitable.any()
 
     @abstractmethod
-    def prospects(self, evidence: Evidence, situation: Situation) -> Floats:
+    def prospects(self, evidence: Evidence) -> Floats:
         """Of the wanted outcome."""
 
-    def worth(self, evidence: Evidence, situation: Situation) -> Floats:
-        """Higher is better."""
-        return self.prospects(evidence, situation)
-
     def opening_mixture(self) -> Floats | None:
-        """How often to open with each strategy, where that is not left to `worth`."""
+        """How often to open with each strategy, where that is not left to `prospects`."""
         return None
 
     def opening_cases(self) -> Indices:

@@ -5,16 +5,14 @@ import numpy as np
 from casebase.domain.arrays import Flags, Floats
 from casebase.domain.outcomes import Outcome
 from casebase.models.experience import LOSS
-from casebase.policies.base import Situation
 from casebase.policies.evidence import Evidence
 from casebase.policies.objectives.base import Objective
 
 
 class Lose(Objective):
-    switch_margin = 0.04
     wanted = Outcome.LOSS
 
-    def prospects(self, evidence: Evidence, situation: Situation) -> Floats:
+    def prospects(self, evidence: Evidence) -> Floats:
         return evidence.expected[:, LOSS]
 
     def _suitable(self) -> Flags:

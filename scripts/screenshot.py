@@ -1,6 +1,6 @@
 """Retakes the picture of a match's page that the manual shows. It needs Chromium and its driver.
 
-python -m scripts.screenshot match.cbr --at 6:30
+python -m scripts.screenshot match.cbr --at 2:45
 """
 
 import argparse

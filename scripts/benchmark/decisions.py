@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from casebase.domain.outcomes import Goal
-from casebase.domain.parameters import DEFAULT_STRATEGY, Strategy
+from casebase.domain.parameters import DEFAULT_STRATEGY
 from casebase.formats.settings import SpringSettings
 from casebase.models.casebase import CaseBase
 from casebase.policies.adviser import Adviser
@@ -19,30 +19,30 @@ from scripts.benchmark import synthetic
 _LIVE_MATCHES = 3
 
 
+class _EagerPaper(Paper):
+    def decide(self, situation: Situation) -> Choice | None:
+        return super().decide(replace(situation, new_phase=True))
+
+
+class _EagerPooled(Pooled):
+    def _is_review_due(self, situation: Situation) -> bool:
+        return True
+
+
 def time_decisions(casebase: CaseBase) -> None:
-    for policy in (Paper, Pooled):
-        milliseconds = _decision_ms(casebase, policy)
-        print(
-            f"A decision of `{policy.__name__.lower()}`, 99th percentile: {milliseconds:.2f} ms", flush=True
-        )
+    """With a full retrieval forced at every observation."""
+    for name, policy in (("paper", _EagerPaper), ("pooled", _EagerPooled)):
+        print(f"A decision of `{name}`, 99th percentile: {_decision_ms(casebase, policy):.2f} ms", flush=True)
 
 
 def _decision_ms(casebase: CaseBase, policy: type[Policy]) -> float:
-    """From an observation to the answer, with a full retrieval forced at every one."""
-
-    class Eager(Policy):
-        def __init__(self, context: Context) -> None:
-            self._policy = policy(context)
-
-        def decide(self, situation: Situation) -> Choice | Strategy | None:
-            return self._policy.decide(replace(situation, new_phase=True))
-
+    """From an observation to the answer."""
     times = []
     for seed in range(_LIVE_MATCHES):
         context = Context(
             casebase.arena, Goal.WIN, 0, DEFAULT_STRATEGY, casebase, SpringSettings(), random.Random(0)
         )
-        adviser = Adviser(Eager, context, DEFAULT_STRATEGY)
+        adviser = Adviser(policy, context, DEFAULT_STRATEGY)
         adviser.advise(None)
         match = synthetic.observations(casebase.arena, 653, seed % 2, np.random.default_rng(10**7 + seed))
         for observation in (match[step] for step in range(len(match))):

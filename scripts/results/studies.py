@@ -64,14 +64,14 @@ STUDIES = {
     ),
     "simple": Study(
         "SimpleAI, kept out of training",
-        _policies(pooled=100, none=8),
+        _policies(pooled=100, fixed=24, none=8),
         {"game": "ba", "opponent": "SimpleAI"},
         _ON_THREE_MAPS,
     ),
-    "ba-aai": Study("Default AAI", _policies(pooled=100), {"game": "ba"}, _FACTIONS),
+    "ba-aai": Study("Default AAI", _policies(pooled=100, fixed=16), {"game": "ba"}, _FACTIONS),
     "quicksilver": Study(
         "Default AAI on Quicksilver, kept out of training",
-        _policies(pooled=40),
+        _policies(pooled=40, fixed=8),
         {"game": "ba", "map": "Quicksilver Remake"},
         _FACTIONS,
     ),
@@ -103,7 +103,9 @@ STUDIES = {
         settings=_ALL_RIVALS,
         first_seed=800,
     ),
-    "counter": Study("The best counter of a fresh search", _policies(pooled=200), {"opponent": COUNTER}),
+    "counter": Study(
+        "The best counter of a fresh search", _policies(pooled=200, fixed=100), {"opponent": COUNTER}
+    ),
     "rapid": Study("Default AAI", [Arm("300", 200, {"casebase": "300"})]),
     "curve": Study(
         "The first release", [Arm(name, 40, {"casebase": name}) for name in ("150", "300", "750")], _FIRST
@@ -117,7 +119,7 @@ STUDIES = {
     "level-aai": Study("Default AAI", _policies(pooled=20, none=10), {"goal": "tie"}, first_seed=200),
     "level-ba": Study(
         "SimpleAI on Balanced Annihilation, to minute 20",
-        _policies(pooled=40),
+        _policies(pooled=40, none=8),
         {"game": "ba", "opponent": "SimpleAI", "goal": "tie", "max_minutes": 20},
         _FACTIONS,
     ),

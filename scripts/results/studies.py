@@ -129,7 +129,7 @@ STUDIES = {
         settings=_WEAK_TO_STRONG,
         first_seed=700,
     ),
-    # The first two are the rivals that beat the bot at least half the time.
+    # The first two are the rivals that beat the bot most often.
     "memory": Study(
         "The hardest opponents",
         [Arm("with memory", 180, {"series": 15}), Arm("without", 120)],

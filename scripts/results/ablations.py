@@ -20,8 +20,7 @@ class FirstRules(Pooled):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        columns = [self.casebase.parameter_names.index(name) for name in _FACTORY_LIKINGS]
-        likings = self._experience.repertoire[:, columns].T
+        likings = np.array([self._objective.values(name) for name in _FACTORY_LIKINGS])
         self._favourite_factories = likings == likings.max(axis=0)  # [kind of factory, strategy]
         self._reviewed_fitness = 0.0
 

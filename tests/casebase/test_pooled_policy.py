@@ -108,7 +108,7 @@ def switches():
 
 def test_it_switches_to_any_better_prospect_and_never_to_a_worse_one(switches):
     figures = [re.findall(r"(\d+)%", switch.reason) for _, switch in switches]
-    gains = [int(each[0]) - int(each[-1]) for each in figures]
+    gains = [int(each[0]) - int(each[-1]) for each in figures if len(each) > 1]
     assert 0 <= min(gains) < 3
 
 

@@ -40,5 +40,5 @@ class Objective(ABC):
     def _suitable(self) -> Flags:
         return np.ones(len(self._experience.names), bool)
 
-    def _values(self, parameter: str) -> Floats:
+    def values(self, parameter: str) -> Floats:
         return self._experience.repertoire[:, self._casebase.parameter_names.index(parameter)]

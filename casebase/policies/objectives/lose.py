@@ -17,4 +17,4 @@ class Lose(Objective):
 
     def _suitable(self) -> Flags:
         """Those that spare the enemy's commander and leave ours unguarded. Others lose only to strong opponents."""
-        return np.asarray((self._values("COMMANDER_PRIORITY") < 0) & (self._values("COMMANDER_GUARD") == 0))
+        return np.asarray((self.values("COMMANDER_PRIORITY") < 0) & (self.values("COMMANDER_GUARD") == 0))

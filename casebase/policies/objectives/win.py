@@ -26,4 +26,4 @@ class Win(Objective):
 
     def _suitable(self) -> Flags:
         """Those that do not spare the enemy's commander."""
-        return np.asarray(self._values("COMMANDER_PRIORITY") >= 0)
+        return np.asarray(self.values("COMMANDER_PRIORITY") >= 0)

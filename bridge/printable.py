@@ -13,3 +13,8 @@ def one_line(text: str) -> str:
 def paragraph(text: str) -> str:
     """Later lines are marked, so that a line break in a name cannot pass for the start of another message."""
     return "\n  | ".join(map(one_line, text.rstrip("\n").split("\n")))
+
+
+def as_text(name: object) -> str:
+    """A file's name need not be UTF-8, but what goes into recordings and results must be."""
+    return str(name).encode(errors="backslashreplace").decode()

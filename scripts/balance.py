@@ -8,17 +8,19 @@ from pathlib import Path
 
 import numpy as np
 
-from bridge.batches.batch import Batch
-from bridge.batches.executors import Resources
-from bridge.batches.journal import Journal
-from bridge.batches.seeds import training_seeds
 from bridge.cli.output import print_table, say
-from bridge.comparisons.schedule import USUAL_ARMIES, contestants
-from bridge.matches.spec import Field, duel
-from bridge.tournaments.statistics import wilson_interval
+from bridge.experiments.compare.schedule import contestants
+from bridge.experiments.journal import Journal
+from bridge.experiments.options import BatchOptions
+from bridge.experiments.runner import open_runner
+from bridge.experiments.schedules import training_seeds
+from bridge.experiments.statistics import wilson_interval
+from bridge.match.sessions import Callbacks
+from bridge.match.spec import Scenario, duel
 from casebase.domain.outcomes import Outcome
 from casebase.features.summary import summarise
 from casebase.formats.recording.reader import SUFFIX, load_recording
+from casebase.strategies.styles import ARMIES
 
 _SEED = 9
 
@@ -58,19 +60,21 @@ def describe(folder: Path) -> None:
 def counters(games: int) -> None:
     """Each army against each other, all with the same plan."""
     specs = [
-        duel(seed, Field(max_minutes=25), a, b, seed % 2)
-        for a, b in itertools.combinations(contestants(USUAL_ARMIES), 2)
+        duel(seed, Scenario(max_minutes=25), a, b, seed % 2)
+        for a, b in itertools.combinations(contestants([]), 2)
         for seed in training_seeds(_SEED, games)
     ]
     wins: Counter[tuple[str, str]] = Counter()
-    with tempfile.TemporaryDirectory() as folder:
-        batch = Batch(specs, Journal(Path(folder), Path(folder)), lambda spec: str(spec.seed), say)
-        for match in batch.run(Resources(), lambda done, total: None):
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        open_runner(Journal(Path(folder)), BatchOptions(), Callbacks(say), len(specs)) as runner,
+    ):
+        for match in runner.play(specs):
             ours, theirs = specs[match.index].ours.name, specs[match.index].theirs.name
             wins[ours, theirs] += match.ending.outcome == Outcome.WIN
             wins[theirs, ours] += match.ending.outcome == Outcome.LOSS
-    rows = [[a, *("" if a == b else wins[a, b] for b in USUAL_ARMIES)] for a in USUAL_ARMIES]
-    print_table([f"Wins in {games}", *USUAL_ARMIES], rows)
+    rows = [[a, *("" if a == b else wins[a, b] for b in ARMIES)] for a in ARMIES]
+    print_table([f"Wins in {games}", *ARMIES], rows)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from functools import cache
 from itertools import pairwise, product
 from statistics import fmean
 
-from bridge.content.grids import GRID_FILES
+from bridge.content.folders import GRID_FILES
 from casebase.calibration.comparisons import ORDERINGS, comparisons_in
 from casebase.calibration.grid import TREE, Grid
 from casebase.calibration.grid_file import format_grid

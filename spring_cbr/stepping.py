@@ -1,22 +1,22 @@
 """A match that its caller advances, one observation at a time."""
 
+import atexit
 from contextlib import ExitStack
 from dataclasses import replace
 from types import TracebackType
 from typing import Self
 
-from bridge.matches.options import MatchOptions, PathLike, PolicyLike
-from bridge.matches.planning import plan_match
-from bridge.matches.result import MatchResult
-from bridge.matches.runner import CannotStart, live_match
-from bridge.matches.seats import AAI, CALLER
-from bridge.matches.stepping import Answer
+from bridge.match.options import MatchOptions, PathLike, PolicyLike
+from bridge.match.planning import plan_match
+from bridge.match.runner import CannotStart, live_match
+from bridge.match.sessions import MatchResult
+from bridge.match.spec import CALLER
+from bridge.match.stepping import Answer
 from bridge.mock.engine import mock_match
 from casebase.domain.errors import UserError
 from casebase.formats.recording.writer import recording_file
 from casebase.policies.base import Context, Situation
-from spring_cbr.matches import keywords, optional_path
-from spring_cbr.notices import LOGGED
+from spring_cbr.commands import LOGGED, optional_path, with_keywords, with_notices
 
 
 class Match:
@@ -27,7 +27,7 @@ class Match:
     Raises UserError if the match cannot start.
     """
 
-    @keywords()
+    @with_keywords
     def __init__(
         self,
         goal: str | None = None,
@@ -38,9 +38,6 @@ class Match:
         mock: bool = False,
     ) -> None:
         spec = plan_match(replace(options, goal=goal, policy=policy))
-        if isinstance(theirs := spec.theirs, AAI) and theirs.is_led:
-            other = replace(spec.seats[1], controller=replace(theirs, sight=spec.ours.sight))
-            spec = replace(spec, seats=(spec.seats[0], other))
         with ExitStack() as resources:
             stream = resources.enter_context(recording_file(optional_path(record)))
             self._live = resources.enter_context(
@@ -50,6 +47,7 @@ class Match:
             if self._live.result:
                 raise CannotStart(self._live.result)
             self._resources: ExitStack | None = resources.pop_all()
+        atexit.register(self.close)  # later, too little of Python is left to end an engine with
 
     @property
     def situation(self) -> Situation | None:
@@ -85,12 +83,14 @@ class Match:
         )
         if self.result:
             self.close()
+            with_notices(self.result)
         return self.result
 
     def close(self) -> None:
         """Ends the engine. The recording of an unfinished match is kept, as far as it goes."""
         resources, self._resources = self._resources, None
         if resources:
+            atexit.unregister(self.close)
             resources.close()
 
     def __enter__(self) -> Self:

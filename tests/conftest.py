@@ -9,8 +9,7 @@ from hypothesis import settings
 
 from bridge.engine.plugin import ensure_plugin
 from bridge.engine.system import BUILD_TOOLS, ENGINE, find_program
-from bridge.matches.seats import AAI
-from bridge.matches.spec import duel
+from bridge.match.spec import AAI, duel
 from bridge.mock.engine import mock_arena, play_mock_match
 from casebase.formats.casebase_file import save_casebase
 from casebase.formats.intake import list_files, take_in

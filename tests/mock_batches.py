@@ -2,7 +2,7 @@ import io
 
 import pytest
 
-from bridge.batches import jobs
+from bridge.experiments import jobs
 from bridge.mock.engine import play_mock_match
 
 
@@ -19,7 +19,7 @@ def engine(monkeypatch, tmp_path):
 
     monkeypatch.setenv("SPRING_CBR_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(
-        jobs, "conditions_of", lambda field, notify: jobs.Conditions({"map": field.map}, True)
+        jobs, "conditions_of", lambda scenario, notify: jobs.Conditions({"map": scenario.map}, True)
     )
     monkeypatch.setattr("bridge.content.lookup.bundled_folder", lambda: tmp_path)
     use(play_mock_match)

@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from bridge.matches.opponents import opponents
-from bridge.matches.options import MatchOptions
-from bridge.matches.spec import Field
-from bridge.matches.steering import steered
+from bridge.match.options import MatchOptions
+from bridge.match.planning import opponents, steered
+from bridge.match.spec import Scenario
 
 
 def under(policy, goal=None, target=None, parameters=None, **options):
@@ -14,7 +13,7 @@ def under(policy, goal=None, target=None, parameters=None, **options):
 
 
 def style(name):
-    return opponents(MatchOptions(opponent=name), Field())(0)
+    return opponents(MatchOptions(opponent=name), Scenario())(0)
 
 
 def with_our(recording, **changes):

@@ -6,25 +6,9 @@ from typing import Annotated
 
 import typer
 
-from bridge.cli.build import build
-from bridge.cli.calibrate import calibrate
-from bridge.cli.collect import collect
-from bridge.cli.compare import compare
-from bridge.cli.copy_game import copy_game
-from bridge.cli.evaluate import evaluate
-from bridge.cli.export import export
-from bridge.cli.grid import grid
-from bridge.cli.import_demos import import_demos
-from bridge.cli.install import install
-from bridge.cli.memory import memory
+from bridge.cli import calibration, content, experiments, lobby, matches, reports, setup
+from bridge.cli.options import StrictCommand
 from bridge.cli.output import say
-from bridge.cli.play import play
-from bridge.cli.report import report
-from bridge.cli.reproduce import reproduce
-from bridge.cli.serve import serve
-from bridge.cli.setup import doctor, setup
-from bridge.cli.strategy import strategy
-from bridge.cli.train import train
 from casebase.domain.errors import UserError
 
 app = typer.Typer(
@@ -60,25 +44,13 @@ def overview(
     """
 
 
-app.command()(play)
-app.command()(train)
-app.command()(collect)
-app.command("import")(import_demos)
-app.command()(build)
-app.command()(report)
-app.command()(export)
-app.command()(evaluate)
-app.command()(serve)
-app.command()(install)
-app.command()(memory)
-app.command()(strategy)
-app.command()(reproduce)
-app.command()(copy_game)
-app.command()(compare)
-app.command()(grid)
-app.command()(calibrate)
-app.command()(setup)
-app.command()(doctor)
+for command in (
+    *(matches.play, experiments.train, experiments.collect, content.import_demos, experiments.build),
+    *(reports.report, reports.export, experiments.evaluate, lobby.serve, lobby.install, matches.memory),
+    *(matches.strategy, experiments.reproduce, content.copy_game, experiments.compare),
+    *(calibration.grid, calibration.calibrate, setup.setup, setup.doctor),
+):
+    app.command("import" if command is content.import_demos else None, cls=StrictCommand)(command)
 
 
 def _refuse_empty_values(arguments: list[str]) -> None:

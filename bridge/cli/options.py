@@ -1,51 +1,63 @@
-"""Options that several commands share. Those of a match are declared in bridge/matches/options.py."""
+"""Turns declared options into flags, and holds the flags that several commands share."""
 
-from collections.abc import Callable, Collection
-from dataclasses import Field, fields
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import Field, replace
 from inspect import Parameter
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from typer import Option
+from typer.core import TyperCommand, TyperOption
 
-from bridge.matches.options import Flag, MatchOptions
-from bridge.matches.signatures import with_options
+from bridge.match.options import MatchOptions, with_options
+from casebase.domain.errors import UserError
 
-Command = Callable[..., None]
-
-
-def match_options(
-    *, without: Collection[str] = (), only: Collection[str] = ()
-) -> Callable[[Command], Command]:
-    """Gives a command a flag for each option of a match, in place of its argument `options`."""
-    others = [each.name for each in fields(MatchOptions) if only and each.name not in only]
-    return lambda command: with_options(command, _parameter, [*without, *others])
-
-
-def _parameter(option: Field[Any]) -> Parameter:
-    flag: Flag = option.metadata["flag"]
-    spelling = flag.spelling or "--" + option.name.replace("_", "-")
-    annotation = Annotated[flag.kind | None, Option(spelling, metavar=flag.metavar, help=flag.help)]  # type: ignore[name-defined]
-    default = None if option.default == () else option.default
-    return Parameter(option.name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
-
-
+Options = TypeVar("Options", bound=MatchOptions)
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
-Maps = Annotated[
-    list[str] | None,
-    Option(
-        "--map",
-        metavar="NAME|PATH",
-        help="A map's name, archive or description; repeat for several. [default: Divide]",
-    ),
+NoMemory = Annotated[
+    bool, Option("--no-memory", help="Do not use the memory that `serve` and `play --human` keep.")
 ]
-Casebase = Annotated[
-    Path | None,
-    Option(metavar="DIR", help="From `train` or `build`. [default: the one shipped for the game]"),
-]
-Games = Annotated[int, Option(min=1, metavar="N", help="The number of matches.")]
-Jobs = Annotated[
-    int | None, Option(min=1, metavar="N", help="Matches at a time. [default: one for each core]")
-]
-Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")]
 SpringSource = Annotated[Path | None, Option(metavar="DIR", help="Spring 106's source, instead of Debian's.")]
+
+
+class StrictCommand(TyperCommand):
+    """Left to itself, the parser keeps only the last value of an option that is given twice."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        *_, given = self.make_parser(ctx).parse_args([*args])
+        for option, count in Counter(given).items():
+            if count > 1 and isinstance(option, TyperOption) and not (option.multiple or option.is_flag):
+                raise UserError(
+                    f"{option.opts[0]} is given {count} times, but `{self.name}` takes one. Keep one."
+                )
+        return super().parse_args(ctx, args)
+
+
+def with_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command a flag for each of its options, in place of its argument `options`."""
+    return with_options(command, _flags)
+
+
+def _flags(options: list[Field[Any]]) -> list[Parameter]:
+    """Of two with one flag, as `map` and `maps` have, the later one gets it."""
+    flags = {}
+    for each in options:
+        flag, kind = each.metadata["flag"] or "--" + each.name.replace("_", "-"), each.metadata["kind"]
+        declared = Option(flag, metavar=each.metadata["metavar"] or None, help=each.metadata["help"])
+        default = None if isinstance(each.default, tuple) else each.default
+        flags[flag] = Parameter(
+            each.name, Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind | None, declared]
+        )
+    return [*flags.values()]
+
+
+def with_memory(options: Options, *, no_memory: bool, by_default: bool = True) -> Options:
+    """The commands that people play against remember, unless they turn that off."""
+    from casebase.formats.memory_file import default_folder
+
+    if options.memory and no_memory:
+        raise UserError("--memory and --no-memory contradict each other. Leave one out.")
+    if options.memory or no_memory or not by_default:
+        return options
+    return replace(options, memory=default_folder())

@@ -16,12 +16,11 @@ from bridge.content.bundled import GAMES, bundled_folder, bundled_maps
 from bridge.content.edited import Generated, game_from_tables, holds_tables, map_from_description
 from bridge.content.map_description import SUFFIX as DESCRIPTION_SUFFIX
 from bridge.content.slagfront.tables import UNITS_FILE, WEAPONS_FILE
-from bridge.engine.archives import archives_stamp
-from bridge.engine.cache import cached_folder, fingerprint, source_files
+from bridge.engine.cache import archives_stamp, cached_folder, fingerprint, source_files
 from bridge.engine.sandbox import sandbox
 from bridge.engine.system import ENGINE, SPRING_DATA, UNITSYNC, require
 from casebase.domain.errors import UserError
-from casebase.formats.paths import real_path, user_path
+from casebase.formats.inputs import real_path, user_path
 
 _SUFFIXES = (".sdd", ".sdz", ".sd7")
 _VERSION = re.compile(r"[ _-]+v?\d[\w.\-]*$")

@@ -12,7 +12,7 @@ import numpy as np
 from bridge.content.folders import MAP_DATA
 from bridge.content.terrain import GROUND_LEVEL, HIGHEST, LOWEST, Point, Ridge, Terrain
 from casebase.domain.errors import UserError
-from casebase.formats.text import read_text
+from casebase.formats.inputs import read_text
 
 SUFFIX = ".toml"
 _SIZES = range(4, 33, 2)

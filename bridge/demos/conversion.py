@@ -9,8 +9,8 @@ from bridge.demos.demo_file import Demo, UnusableDemo
 from bridge.demos.grounds import Ground
 from bridge.demos.transcript import IN_SIGHT, ON_RADAR, Scene, Transcript
 from bridge.protocol_constants import PROTOCOL_VERSION
-from bridge.service.outcome import CommanderWatch
 from bridge.service.protocol import WIRE_UNIT, Hello, read_hello, read_report
+from bridge.service.session import CommanderWatch
 from casebase.domain.arena import Arena
 from casebase.domain.clock import clock_time
 from casebase.domain.observations import NO_SIDE, Digest, Observations, Sight
@@ -96,7 +96,7 @@ def _seats(demo: Demo, ground: Ground, transcript: Transcript) -> list[dict[str,
     def kind(is_human: bool, name: str) -> ControllerKind:
         if is_human or not name:
             return ControllerKind.HUMAN if is_human else ControllerKind.UNKNOWN
-        return ControllerKind.LUA_AI if name in ground.venue.stage.lua_ais else ControllerKind.SKIRMISH_AI
+        return ControllerKind.LUA_AI if name in ground.host.prepared.lua_ais else ControllerKind.SKIRMISH_AI
 
     controllers = dict(enumerate(demo.setup.controllers()))
     return [

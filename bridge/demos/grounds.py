@@ -6,15 +6,14 @@ from pathlib import Path
 
 from bridge.content.bundled import bundled_folder
 from bridge.content.lookup import Content, ask_unitsync, matching_names
-from bridge.content.stage import stage_for
+from bridge.content.prepared import prepare_content
 from bridge.demos.demo_file import Demo, UnusableDemo
 from bridge.engine.cache import cached_folder, fingerprint
 from bridge.engine.plugin import Plugin
-from bridge.matches.runner import keep_log
-from bridge.matches.sessions import Audience
-from bridge.matches.spec import Field, duel
-from bridge.matches.venue import Venue
-from bridge.matches.watch import Deadlines
+from bridge.match.runner import MatchHost, keep_log
+from bridge.match.sessions import Callbacks
+from bridge.match.spec import Scenario, duel
+from bridge.match.watch import Deadlines
 from casebase.domain.outcomes import Outcome
 from casebase.domain.recording import Recording
 from casebase.formats.recording.reader import load_recording
@@ -25,7 +24,7 @@ _SAMPLE_MINUTES = 0.1
 
 @dataclass(frozen=True)
 class Ground:
-    venue: Venue
+    host: MatchHost
     sample: Recording  # the first seconds of a match with the demo's game, map and options
 
 
@@ -50,21 +49,24 @@ def ground_for(demo: Demo, content: Content, plugin: Plugin) -> Ground:
     """Demos that share a game, a map and options share the sample, and the engine's caches that it leaves."""
     # The options can change the unit types.
     options = {key: value for key, value in demo.setup.options.items() if key not in ("minspeed", "maxspeed")}
-    stage = replace(stage_for(content, headless=True), options=options)
+    prepared = replace(prepare_content(content, headless=True), options=options)
 
     def play_sample(folder: Path) -> None:
-        spec, record = duel(0, Field(stage.game, stage.map, max_minutes=_SAMPLE_MINUTES)), io.BytesIO()
-        with Venue(plugin, stage, folder).host(
-            spec, record, Audience(), Deadlines(), rehearsal=True
+        spec, record = (
+            duel(0, Scenario(prepared.game, prepared.map, max_minutes=_SAMPLE_MINUTES)),
+            io.BytesIO(),
+        )
+        with MatchHost(plugin, prepared, folder).start(
+            spec, record, Callbacks(), Deadlines(), rehearsal=True
         ) as match:
             result = match.play_out()
         if result.outcome != Outcome.TIMEOUT:
             raise UnusableDemo(
-                f"the bot, which describes the unit types, cannot start in {stage.game} on {stage.map}: "
+                f"the bot, which describes the unit types, cannot start in {prepared.game} on {prepared.map}: "
                 f"{result.detail or 'the game ended at once'}. The engine's log is {keep_log(result)}"
             )
         (folder / _SAMPLE).write_bytes(record.getvalue())
 
-    key = fingerprint(stage.key, plugin.folder.name, repr(sorted(options.items())))
+    key = fingerprint(prepared.key, plugin.folder.name, repr(sorted(options.items())))
     folder = cached_folder(f"samples/{key}", play_sample)
-    return Ground(Venue(plugin, stage, folder), load_recording(folder / _SAMPLE))
+    return Ground(MatchHost(plugin, prepared, folder), load_recording(folder / _SAMPLE))

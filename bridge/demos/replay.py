@@ -16,8 +16,8 @@ from bridge.demos.transcript import Transcript
 from bridge.engine.launch import furnish, kill, launch
 from bridge.engine.log import EngineLog
 from bridge.engine.sandbox import HERE, Sandbox, sandbox
-from bridge.engine.script import start_script
-from bridge.matches.venue import Venue
+from bridge.engine.start_script import start_script
+from bridge.match.runner import MatchHost
 from bridge.service.stopwatch import Stopwatch
 from casebase.domain.clock import OBSERVATION_INTERVAL, clock_time
 
@@ -30,7 +30,7 @@ _DESYNC = re.compile(_STAMP + r"Error: \[DESYNC WARNING\].* frame-number (\d+)")
 _RUNNING = re.compile(r"\[t=[^\]]*\]\[f=0*[1-9]")
 
 
-def replay(demo: Demo, venue: Venue) -> Transcript:
+def replay(demo: Demo, host: MatchHost) -> Transcript:
     if not demo.witnesses:
         raise UnusableDemo(
             f"it ends at {clock_time(max(demo.last_frame, 0))} without any checksum that a replay could be checked by"
@@ -38,10 +38,10 @@ def replay(demo: Demo, venue: Venue) -> Transcript:
     # A mark that nothing in the demo can know, so that no chat line passes for the observer's.
     mark, transcript, log = secrets.token_hex(8), Transcript(), EngineLog()
     ours = re.compile(rf"{_STAMP}{mark} (\w+) ?(.*)")
-    with sandbox([venue.plugin.folder, *venue.stage.folders]) as box:
-        _lay_out(box, demo, venue, mark)
+    with sandbox([host.plugin.folder, *host.prepared.folders]) as box:
+        _lay_out(box, demo, host, mark)
         silence = Stopwatch()
-        with closing(_engine_output(box, venue)) as output:
+        with closing(_engine_output(box, host)) as output:
             for line in output:
                 if said := ours.match(line):
                     if said[1] == "done":
@@ -67,7 +67,7 @@ def replay(demo: Demo, venue: Venue) -> Transcript:
     )
 
 
-def _lay_out(box: Sandbox, demo: Demo, venue: Venue, mark: str) -> None:
+def _lay_out(box: Sandbox, demo: Demo, host: MatchHost, mark: str) -> None:
     """A mutator leaves the game its name and its files, but for those that only draw."""
     settings = {"mark": mark, "interval": OBSERVATION_INTERVAL, "lastFrame": demo.last_frame}
     files = {
@@ -79,21 +79,21 @@ def _lay_out(box: Sandbox, demo: Demo, venue: Venue, mark: str) -> None:
         "luaui/main.lua": b"",
         "gamedata/resources.lua": lua_file({"graphics": {}}),
     }
-    shutil.copytree(venue.warm, box.folder, dirs_exist_ok=True)
+    shutil.copytree(host.warm, box.folder, dirs_exist_ok=True)
     (box.folder / "games").mkdir()
     (box.folder / "games" / "spring-cbr-observer.sdz").write_bytes(zipped(files))
     (box.folder / "demo.sdfz").write_bytes(demo.for_replay(_MUTATOR))
     script = start_script({"GAME": _SCRIPT | {"DemoFile": f"{HERE}/demo.sdfz"}})
-    furnish(box, venue.plugin, script, headless=True)
+    furnish(box, host.plugin, script, headless=True)
 
 
-def _engine_output(box: Sandbox, venue: Venue) -> Generator[str]:
+def _engine_output(box: Sandbox, host: MatchHost) -> Generator[str]:
     """The engine lives as long as this generator."""
     ours, theirs = os.pipe()
     with ExitStack() as cleanup:
         cleanup.callback(os.close, ours)
         with os.fdopen(theirs, "wb"):
-            cleanup.callback(kill, launch(box, venue.plugin, theirs, headless=True))
+            cleanup.callback(kill, launch(box, host.plugin, theirs, headless=True))
         yield from _lines(ours)
 
 

@@ -9,9 +9,6 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from bridge.batches.batch import Progress
-from bridge.batches.executors import Resources, run_jobs
-from bridge.batches.journal import Journal
 from bridge.content.lookup import searched_folders
 from bridge.demos.conversion import recording_of
 from bridge.demos.demo_file import SUFFIXES, UnusableDemo, read_demo
@@ -19,10 +16,13 @@ from bridge.demos.grounds import content_for, ground_for
 from bridge.demos.replay import replay
 from bridge.engine.plugin import ensure_plugin
 from bridge.engine.system import ENGINE, Notify, require
+from bridge.experiments.journal import Journal
+from bridge.experiments.runner import Progress
+from bridge.experiments.workers import Resources, run_jobs
 from bridge.service.protocol import Refusal
 from casebase.domain.errors import UserError
+from casebase.formats.inputs import real_path
 from casebase.formats.intake import Skipped
-from casebase.formats.paths import real_path
 from casebase.formats.recording.reader import SUFFIX
 from casebase.formats.recording.writer import write_recording
 from casebase.formats.storage import write_atomically
@@ -65,7 +65,7 @@ def import_demos(
     on_progress: Progress,
 ) -> Imported:
     """A demo that is skipped is tried again by the next run, when what it needs may be there."""
-    files, searched, journal = list_demos(paths), searched_folders(data_folders), Journal(folder, folder)
+    files, searched, journal = list_demos(paths), searched_folders(data_folders), Journal(folder, "")
     require([ENGINE])
     reasons: dict[Path, str] = {}
 
@@ -123,7 +123,7 @@ def _convert(path: Path, searched: tuple[Path, ...], notify: Notify) -> bytes | 
     try:
         demo = read_demo(path)
         ground = ground_for(demo, content_for(demo, searched), ensure_plugin(notify))
-        recording = recording_of(demo, ground, replay(demo, ground.venue))
+        recording = recording_of(demo, ground, replay(demo, ground.host))
     except UnusableDemo as error:
         return error
     except Refusal as error:

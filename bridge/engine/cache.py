@@ -1,16 +1,16 @@
 """The user's cache folder, where whatever can be made again is kept."""
 
 import hashlib
+import json
 import os
 import shutil
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+import stat
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
 from platformdirs import user_cache_path
-
-from bridge.engine import seals
 
 
 def cache_root() -> Path:
@@ -39,7 +39,7 @@ def folder_fingerprint(folder: Path, but: Path | None = None) -> str:
 def whole_folder(name: str) -> Path | None:
     """The cache's folder `name`, if it is there and undamaged."""
     folder = cache_root() / name
-    return None if seals.damage(folder) else folder
+    return None if damage(folder) else folder
 
 
 def cached_folder(name: str, fill: Callable[[Path], None]) -> Path:
@@ -55,7 +55,7 @@ def cached_folder(name: str, fill: Callable[[Path], None]) -> Path:
             fill(draft)
             _discard(folder)
             draft.rename(folder)
-            seals.seal(folder)
+            seal(folder)
     return folder
 
 
@@ -63,26 +63,26 @@ def cached_folder(name: str, fill: Callable[[Path], None]) -> Path:
 def working_folder(folder: Path) -> Iterator[None]:
     """Holds a folder whose contents are updated from use to use. It starts empty if it is damaged."""
     with _lock(folder):
-        if seals.damage(folder):
+        if damage(folder):
             _discard(folder)
             folder.mkdir()
-        remove(seals.seal_of(folder))  # work that is cut off must not look like damage
+        remove(seal_of(folder))  # work that is cut off must not look like damage
         yield
-        seals.seal(folder)
+        seal(folder)
 
 
 def damaged_folders() -> Iterator[tuple[Path, str]]:
     """Each with its damage in words. To delete a whole folder is no damage."""
-    for seal in sorted(cache_root().glob(f"*/*{seals.SUFFIX}")):
-        folder = seal.with_suffix("")
-        if os.path.lexists(folder) and (damage := seals.damage(folder)):
-            yield folder, damage
+    for path in sorted(cache_root().glob(f"*/*{SUFFIX}")):
+        folder = path.with_suffix("")
+        if os.path.lexists(folder) and (found := damage(folder)):
+            yield folder, found
 
 
 def discard_damaged_folders() -> None:
     for folder, _ in damaged_folders():
         with _lock(folder):
-            if seals.damage(folder):
+            if damage(folder):
                 _discard(folder)
 
 
@@ -95,9 +95,71 @@ def remove(path: Path) -> None:
 
 
 def _discard(folder: Path) -> None:
-    remove(seals.seal_of(folder))
+    remove(seal_of(folder))
     remove(folder)
 
 
 def _lock(folder: Path) -> FileLock:
     return FileLock(folder.with_name(folder.name + ".lock"))
+
+
+SUFFIX = ".seal"
+
+
+def seal_of(folder: Path) -> Path:
+    return folder.with_name(folder.name + SUFFIX)
+
+
+def seal(folder: Path) -> None:
+    seal_of(folder).write_text(json.dumps(dict(_contents(str(folder)))))
+
+
+def damage(folder: Path) -> str:
+    """In words, how the folder differs from its seal. Empty if it is whole."""
+    try:
+        sealed = dict(json.loads(seal_of(folder).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return "its seal cannot be read"
+    try:
+        found = dict(_contents(str(folder)))
+    except OSError as error:
+        return f"it cannot be read ({error.strerror})"
+    faults = [
+        *(f"{name!r} is missing" for name in sealed if name not in found),
+        *(f"{name!r} has been added" for name in found if name not in sealed),
+        *(f"{name!r} has changed" for name in found if sealed.get(name, found[name]) != found[name]),
+    ]
+    return faults[0] + (f", and {len(faults) - 1} more" if faults[1:] else "") if faults else ""
+
+
+def _contents(folder: str, prefix: str = "") -> Iterator[tuple[str, str]]:
+    """Links are not followed."""
+    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+        name, mode = prefix + entry.name, entry.stat(follow_symlinks=False).st_mode
+        if stat.S_ISDIR(mode):
+            yield name, "folder"
+            yield from _contents(entry.path, name + "/")
+        elif stat.S_ISLNK(mode):
+            yield name, f"link to {Path(entry).readlink()}"
+        elif stat.S_ISREG(mode):
+            kind = "program" if mode & stat.S_IXUSR else "file"
+            yield name, f"{kind} {hashlib.sha256(Path(entry).read_bytes()).hexdigest()}"
+        else:
+            yield name, "special file"
+
+
+def archives_stamp(data_folders: Sequence[Path]) -> str:
+    """Changes when an archive, or a file in an unpacked one, is added, removed or written."""
+    kinds = ("games", "maps", "packages", "base")
+    return fingerprint(
+        "\n".join(line for folder in data_folders for kind in kinds for line in _stamps(folder / kind))
+    )
+
+
+def _stamps(top: Path) -> Iterator[str]:
+    for parent, subfolders, names in os.walk(top, followlinks=True):
+        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+        for name in sorted(names):
+            with suppress(OSError):  # a broken link
+                status = os.stat(f"{parent}/{name}")  # noqa: PTH116 (pathlib would triple the time)
+                yield f"{parent}/{name} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"

@@ -12,12 +12,11 @@ import threading
 import weakref
 from contextlib import suppress
 
-from bridge.engine.archives import archives_stamp
-from bridge.engine.blanks import PREFIX, BlankScript
-from bridge.engine.cache import fingerprint, folder_fingerprint
+from bridge.engine.cache import archives_stamp, fingerprint, folder_fingerprint
 from bridge.engine.launch import kill, launch
 from bridge.engine.plugin import Plugin
 from bridge.engine.sandbox import Sandbox
+from bridge.engine.start_script import PREFIX, BlankScript
 
 _LOADED = b"[spring-cbr] loaded\n"
 _MOST_IDLE = 4  # for each thread

@@ -19,7 +19,7 @@ from bridge.engine.cache import (
     working_folder,
 )
 from bridge.engine.source import chosen_source, source_fingerprint, spring_source
-from bridge.engine.system import BUILD_TOOLS, Notify, require
+from bridge.engine.system import BUILD_TOOLS, ENGINE, Notify, require
 from casebase.domain.clock import OBSERVATION_INTERVAL
 from casebase.domain.errors import UserError
 from casebase.domain.parameters import PAPER_PARAMETERS, PARAMETERS
@@ -136,3 +136,24 @@ def _build(folder: Path, notify: Notify) -> None:
         shutil.copy(SOURCES / "lua" / name, bot)
     for name in ("launch", "libEnginePreload.so", "libUnsteeredAAI.so"):
         shutil.copy(products / name, folder)
+
+
+ABSENT = "absent"
+
+
+def engine_build() -> str:
+    """The fingerprint of the headless engine's binary."""
+    binary = ENGINE.locate()
+    return _binary_fingerprint(binary, binary.stat().st_size, binary.stat().st_ctime_ns) if binary else ABSENT
+
+
+@cache
+def _binary_fingerprint(binary: Path, size: int, changed_at: int) -> str:
+    return fingerprint(binary)
+
+
+def plugin_build(notify: Notify = lambda message: None) -> str:
+    """The fingerprint of all that the plugin was made from. It builds the plugin if that is due and possible."""
+    can_build = all(tool.locate() for tool in BUILD_TOOLS)
+    plugin = ensure_plugin(notify) if can_build else built_plugin()
+    return plugin.build if plugin else ABSENT

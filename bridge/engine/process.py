@@ -7,12 +7,12 @@ from contextlib import ExitStack, suppress
 from types import TracebackType
 from typing import Self
 
-from bridge.engine.blanks import with_blanks
 from bridge.engine.launch import furnish, kill, launch
 from bridge.engine.loaded import LoadedEngine, start_match
 from bridge.engine.log import EngineLog
 from bridge.engine.plugin import Plugin
 from bridge.engine.sandbox import Sandbox
+from bridge.engine.start_script import with_blanks
 
 _SECONDS_TO_QUIT = 10
 

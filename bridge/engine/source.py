@@ -1,10 +1,10 @@
 """Spring's source tree, which has the AI interface's headers and AAI."""
 
+import re
 import subprocess
 from functools import cache
 from pathlib import Path
 
-from bridge.engine.apt_sources import source_entry
 from bridge.engine.cache import (
     cache_root,
     cached_folder,
@@ -13,7 +13,7 @@ from bridge.engine.cache import (
     remove,
     whole_folder,
 )
-from bridge.engine.scratch import scratch_folder
+from bridge.engine.sandbox import scratch_folder
 from bridge.engine.system import Notify
 from casebase.domain.errors import UserError
 
@@ -131,3 +131,18 @@ def _download(destination: Path, notify: Notify) -> None:
             )
         # Debian's patches touch nothing that the plugin compiles.
         _run("tar", "-xf", str(archives[0]), "--no-same-owner", "--strip-components=1", folder=destination)
+
+
+_ONE_LINE = re.compile(r"\s*deb(\s+(?:\[.*?\]\s*)?\S+\s+\S+)")
+_REPLACED_FIELDS = re.compile(r"^(?:Types|Components):.*\n(?:[ \t].*\n)*", re.MULTILINE | re.IGNORECASE)
+
+
+def source_entry(file: Path, number: int, component: str) -> str:
+    """The file's entry of that number, counted as apt does. It keeps its mirrors and options, such as Signed-By."""
+    text = file.read_text(errors="surrogateescape")
+    if file.suffix != ".sources":
+        found = _ONE_LINE.match(text.split("\n")[number - 1])
+        return f"deb-src{found[1]} {component}\n" if found else ""
+    stanzas = re.split(r"\n{2,}", re.sub(r"^#.*\n?", "", text, flags=re.MULTILINE).strip())
+    kept = _REPLACED_FIELDS.sub("", stanzas[number - 1] + "\n")
+    return f"Types: deb-src\nComponents: {component}\n{kept}"

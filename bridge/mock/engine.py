@@ -7,11 +7,9 @@ from typing import Any, BinaryIO
 
 import msgpack
 
-from bridge.matches.result import MatchResult
-from bridge.matches.seats import AAI
-from bridge.matches.sessions import Audience, Sessions, Verdict
-from bridge.matches.spec import MatchSpec
-from bridge.matches.stepping import LiveMatch
+from bridge.match.sessions import QUIET, Callbacks, MatchResult, Sessions, Verdict
+from bridge.match.spec import AAI, MatchSpec
+from bridge.match.stepping import LiveMatch
 from bridge.mock import shim
 from bridge.mock.battle import Battle
 from casebase.domain.arena import Arena
@@ -47,7 +45,7 @@ class MockEngine:
         for seat in spec.served:
             self._send(seat, shim.hello(arena, battle.strategy(seat), team=spec.seats[seat].team))
             yield None
-        while frame <= spec.field.last_frame and not battle.outcome:
+        while frame <= spec.scenario.last_frame and not battle.outcome:
             units = [
                 (id, kind, spec.seats[int(side)].team, *rest) for id, kind, side, *rest in battle.units()
             ]
@@ -62,7 +60,7 @@ class MockEngine:
                 yield None
             battle.step()
             frame += OBSERVATION_INTERVAL
-        outcome, frame = battle.outcome or Outcome.TIMEOUT, min(frame, spec.field.last_frame)
+        outcome, frame = battle.outcome or Outcome.TIMEOUT, min(frame, spec.scenario.last_frame)
         self._send(0, shim.end(frame, outcome))
         yield Verdict(outcome, frame)
 
@@ -72,11 +70,15 @@ class MockEngine:
 
 
 @contextmanager
-def mock_match(spec: MatchSpec, record: BinaryIO | None = None) -> Iterator[LiveMatch]:
-    with closing(Sessions(spec, record, Audience())) as sessions:
+def mock_match(
+    spec: MatchSpec, record: BinaryIO | None = None, callbacks: Callbacks = QUIET
+) -> Iterator[LiveMatch]:
+    with closing(Sessions(spec, record, callbacks)) as sessions:
         yield LiveMatch(sessions, MockEngine(sessions))
 
 
-def play_mock_match(spec: MatchSpec, record: BinaryIO | None = None) -> MatchResult:
-    with mock_match(spec, record) as match:
+def play_mock_match(
+    spec: MatchSpec, record: BinaryIO | None = None, callbacks: Callbacks = QUIET
+) -> MatchResult:
+    with mock_match(spec, record, callbacks) as match:
         return match.play_out()

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bridge.experiments.statistics import wilson_interval
 from bridge.reports import strategy_tables
 from bridge.reports.page import Page, records
-from bridge.tournaments.statistics import wilson_interval
 from casebase import tables
 from casebase.domain.clock import OBSERVATION_INTERVAL, minutes
 from casebase.domain.parameters import DEFAULT_STRATEGY

@@ -5,7 +5,7 @@ from pathlib import Path
 import pyarrow as pa
 from pyarrow import parquet
 
-from casebase.formats.outputs import starts_with
+from casebase.formats.storage import starts_with
 
 _PAGE_HEAD_BYTES = 4096
 # How each table that any release has exported begins.

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bridge.tournaments.scoring import is_achieved, tie_time
+from bridge.experiments.scoring import is_achieved, tie_time
 from casebase.domain.observations import ELMOS_PER_SQUARE, Observations
 from casebase.domain.outcomes import Goal, Outcome
 from casebase.domain.recording import Recording

@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from bridge.tournaments.run import VERSION
-from bridge.tournaments.statistics import mean_interval
+from bridge.experiments.evaluate import VERSION
+from bridge.experiments.statistics import mean_interval
 from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Outcome
 from casebase.tables import typed_table

@@ -25,10 +25,9 @@ from casebase.domain.errors import UserError
 from casebase.domain.recording import Recording
 from casebase.formats.casebase_file import load_casebase
 from casebase.formats.intake import Skipped
-from casebase.formats.outputs import check_replaceable
 from casebase.formats.recording.blocks import UnreadableRecording
 from casebase.formats.recording.reader import load_recording, parse_recording, read_content
-from casebase.formats.storage import write_atomically
+from casebase.formats.storage import check_replaceable, write_atomically
 from casebase.models.casebase import CaseBase
 
 Progress = Callable[[int, int], None]
@@ -119,7 +118,7 @@ def _recording_tables(
     labels: list[str] = []
 
     def add(label: str, recording: Recording) -> None:
-        judge, notices = casebase_for(recording.arena, chosen_casebase(casebase, recording.arena.game))
+        judge, notices = casebase_for(recording.arena, chosen_casebase(casebase, recording.arena))
         if recording.ending is None:
             notices.append(f"{label} is truncated, so its outcome is unknown.")
         export.notices += [notice for notice in notices if notice not in export.notices]

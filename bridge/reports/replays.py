@@ -8,22 +8,20 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from bridge.batches.batch import Progress
-from bridge.batches.executors import Resources, run_jobs
-from bridge.batches.journal import FAILED
+from bridge.experiments.journal import FAILED
+from bridge.experiments.runner import Progress
+from bridge.experiments.workers import Resources, run_jobs
 from bridge.reports.earlier import is_report
 from bridge.reports.ground import Grounds
 from bridge.reports.match_page import match_page
 from bridge.reports.page import render
-from bridge.reports.sources import printable
+from bridge.reports.sources import chosen_casebase, printable
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.errors import UserError
 from casebase.domain.recording import Recording
-from casebase.formats.outputs import check_replaceable
 from casebase.formats.recording.blocks import UnreadableRecording
 from casebase.formats.recording.reader import SUFFIX, parse_recording, read_content
-from casebase.formats.storage import write_atomically
-from casebase.models.casebase import CaseBase
+from casebase.formats.storage import check_replaceable, write_atomically
 
 Row = dict[str, Any]
 
@@ -33,7 +31,7 @@ class Replays:
     evaluation: Path  # its folder
     page: Path
     setup: Row
-    casebase: CaseBase
+    casebase: Path | None
     grounds: Grounds
 
     @property
@@ -67,7 +65,9 @@ class Replays:
         # A control's matches serve every goal, so its recording names none of the evaluation's.
         ours = replace(recording.ours, goal=self.setup["goal"], target=self.setup["target"])
         recording = replace(recording, seats=(ours, *recording.seats[1:]))
-        page = match_page(printable(path.name), recording, self.casebase, self.grounds)
+        page = match_page(
+            printable(path.name), recording, chosen_casebase(self.casebase, recording.arena), self.grounds
+        )
         held = None if match["tie_minutes"] is None else round(match["tie_minutes"] * FRAMES_PER_MINUTE)
         verdict = {"met": match["achieved"], "held": held}
         data = page.data | {"verdict": verdict, "evaluation": f"../{_link(self.page)}"}

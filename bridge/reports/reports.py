@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from bridge.batches.batch import Progress
 from bridge.content.lookup import searched_folders
+from bridge.experiments.runner import Progress
 from bridge.reports.casebase_page import casebase_page
 from bridge.reports.earlier import is_report
 from bridge.reports.evaluation_file import load_evaluation_tables
@@ -16,9 +16,8 @@ from bridge.reports.replays import Replays
 from bridge.reports.sources import Kind, Source, check_outputs, chosen_casebase, printable, recordings_in
 from casebase.domain.errors import UserError
 from casebase.formats.casebase_file import load_casebase
-from casebase.formats.outputs import check_replaceable
 from casebase.formats.recording.reader import load_recording
-from casebase.formats.storage import write_atomically
+from casebase.formats.storage import check_replaceable, write_atomically
 
 
 @dataclass(frozen=True)
@@ -44,9 +43,7 @@ def write_report(
     match source.kind:
         case Kind.RECORDING:
             recording = load_recording(source.path)
-            page = match_page(
-                source.name, recording, chosen_casebase(casebase, recording.arena.game), grounds
-            )
+            page = match_page(source.name, recording, chosen_casebase(casebase, recording.arena), grounds)
         case Kind.CASEBASE:
             page = casebase_page(source.name, load_casebase(source.path.parent))
         case Kind.EVALUATION:
@@ -54,9 +51,8 @@ def write_report(
             page = Page(source.name, "evaluation.html", ("totals.js", "evaluation.js"), data)
             if with_replays:
                 (setup,) = data["setup"]
-                judge = chosen_casebase(casebase, setup["game"])
                 replays = _link_replays(
-                    page, Replays(source.path.parent, out, setup, judge, grounds), on_progress
+                    page, Replays(source.path.parent, out, setup, casebase, grounds), on_progress
                 )
         case Kind.RECORDINGS:
             first = recordings_in(source.path)[0]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from bridge.tournaments.run import FILE_NAME as EVALUATION_FILE
+from bridge.experiments.evaluate import FILE_NAME as EVALUATION_FILE
 from casebase.domain.arena import Arena
 from casebase.domain.errors import UserError
 from casebase.formats.casebase_file import BUNDLED, FILE_NAME, load_casebase, shipped_for
@@ -75,9 +75,9 @@ def check_outputs(outputs: Iterable[Path], source: Source) -> None:
             )
 
 
-def chosen_casebase(given: Path | None, game: str) -> CaseBase:
+def chosen_casebase(given: Path | None, arena: Arena) -> CaseBase:
     """The user's, or else the one that comes with spring-cbr for the game."""
-    return load_casebase(given or shipped_for(game) or BUNDLED)
+    return load_casebase(given) if given else shipped_for(arena) or load_casebase(BUNDLED)
 
 
 def casebase_for(arena: Arena, casebase: CaseBase) -> tuple[CaseBase | None, list[str]]:

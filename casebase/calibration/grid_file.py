@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from casebase.calibration.grid import CELL_NAMES, EMPTY, GOAL, WALL, Grid
 from casebase.domain.errors import UserError
-from casebase.formats.text import read_text
+from casebase.formats.inputs import read_text
 
 COMMENT = ";"
 LEGEND = ", ".join(f"{symbol} {name}" for symbol, name in CELL_NAMES.items())

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from casebase.domain.errors import UserError
+from casebase.formats.inputs import read_text
 from casebase.formats.settings import VIEW_DEPTH, WeightRows
-from casebase.formats.text import read_text
 
 # A spreadsheet's error cells, such as #N/A and #DIV/0!, are wrong values and not comments.
 _COMMENT = re.compile(r"^\s*;.*|#(?!N/A|[A-Z/0]+[!?]).*")

@@ -26,7 +26,7 @@ def payoff(match: TrainingMatch) -> float:
     return float(leads(match)[-1])
 
 
-def promise(match: TrainingMatch, limit_minutes: float) -> float:
+def trial_score(match: TrainingMatch, limit_minutes: float) -> float:
     """For a search, which has to tell one win from another, and one loss from another, by a single match."""
     result, lead = 2 * match.outcome.score - 1, leads(match)
     time_left = 1 - minutes(float(match.summary.frames[-1])) / limit_minutes

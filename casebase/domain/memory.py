@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 MOST_PER_OPPONENT, MOST_ENCOUNTERS = 30, 600
@@ -17,6 +17,10 @@ class Encounter:
     opponent: str
     outcome: str
     note: dict[str, Any]  # what the policy's `on_match_end` returned
+    seed: int | None = (
+        None  # so that `evaluate` can tell the matches that it measures; a policy is not given it
+    )
+    fingerprint: str = ""  # of an opponent that its name does not tell from others, such as a file
 
 
 class Memory(Protocol):
@@ -28,15 +32,16 @@ class Memory(Protocol):
 
 @dataclass(frozen=True)
 class Snapshot:
-    """A memory as it stood before one match of a batch. The batch itself adds that match to the next one's."""
+    """A memory as it stood before one match of a batch. The batch passes what is `added` on to the next match."""
 
     held: tuple[Encounter, ...] = ()
+    added: list[Encounter] = field(default_factory=list)
 
     def encounters(self) -> tuple[Encounter, ...]:
         return self.held
 
     def keep(self, encounter: Encounter) -> None:
-        pass
+        self.added.append(encounter)
 
 
 def most_recent(encounters: Sequence[Encounter]) -> tuple[Encounter, ...]:

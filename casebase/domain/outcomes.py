@@ -1,5 +1,7 @@
 """Goals, and the ways in which a match can end."""
 
+import math
+from dataclasses import dataclass
 from enum import StrEnum
 
 
@@ -7,6 +9,16 @@ class Goal(StrEnum):
     WIN = "win"
     LOSE = "lose"
     TIE = "tie"
+
+
+@dataclass(frozen=True)
+class Aim:
+    """What a seat's policy is to achieve, and what it may look at."""
+
+    goal: Goal = Goal.WIN
+    target: float = 0.0  # the fitness to hold, for the goal `tie`
+    play_out: float = math.inf  # the minute at which the goal `tie` stops holding back
+    sight: str = "all"  # or "own": situations then hold only what the team sees or has seen
 
 
 class Outcome(StrEnum):

@@ -11,6 +11,7 @@ from casebase.domain.outcomes import Outcome
 from casebase.domain.parameters import Strategy
 
 UNSTEERED = "unsteered"  # the style of AAI with default or random numbers; both build a little of everything
+POLICY_FAILED = "policy_failed"
 
 
 class ControllerKind(StrEnum):
@@ -25,7 +26,7 @@ class ControllerKind(StrEnum):
 class Decision:
     frame: int
     phase: int
-    fitness: float
+    fitness: float | None  # None without a case base
     parameters: Strategy  # the whole strategy after the decision
     changed: Strategy
     reason: str
@@ -63,6 +64,15 @@ class Ending:
     detail: str = ""
     units_built: int = 0  # by the observer's side
     policy_failed: bool = False  # on any seat
+
+    @property
+    def verdict(self) -> str:
+        """What the match counts as. After a policy has failed, the outcome is nobody's achievement."""
+        return POLICY_FAILED if self.policy_failed and not self.outcome.is_failure else self.outcome.value
+
+    @property
+    def is_result(self) -> bool:
+        return not (self.outcome.is_failure or self.policy_failed)
 
 
 @dataclass(frozen=True, eq=False)

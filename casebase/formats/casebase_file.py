@@ -1,21 +1,29 @@
 """Loads and saves a case base, in whichever version it was written. See docs/formats.md."""
 
 import hashlib
-from functools import lru_cache
+import os
+import re
+from collections.abc import Collection
+from functools import cache, lru_cache
+from itertools import count
 from pathlib import Path
 
+import tomlkit
+
+from casebase.discovery.naming import unused
+from casebase.domain.arena import Arena
 from casebase.domain.errors import UserError
 from casebase.formats import casebase_v1, casebase_v2
 from casebase.formats.array_archive import begins_an_archive, pack_archive, unpack_archive
-from casebase.formats.outputs import check_replaceable
-from casebase.formats.storage import write_atomically
+from casebase.formats.storage import check_replaceable, starts_with, write_atomically
 from casebase.models.casebase import CaseBase
 
 VERSION = casebase_v2.VERSION
 FILE_NAME = "casebase.npz"
 BUNDLED = Path(__file__).parents[1] / "bundled"
-# By how their game's name begins, so that a later version of the game finds them too.
-_SHIPPED = {"Slagfront": BUNDLED, "Balanced Annihilation": BUNDLED / "balanced-annihilation"}
+_SHIPPED = (BUNDLED, BUNDLED / "balanced-annihilation")
+_STRATEGIES = "strategies"
+_HEADING = "# Found by `spring-cbr train`, which writes this file again. Edit a copy.\n"
 
 # Each turns what one version stored into what the next would have.
 _MIGRATIONS = {casebase_v1.VERSION: casebase_v1.migrate}
@@ -25,10 +33,17 @@ class _Newer(Exception):
     """Its argument is the file's version."""
 
 
-def shipped_for(game: str) -> Path | None:
-    """The folder of the case base that comes with spring-cbr for the game of this full name."""
-    folders = (folder for name, folder in _SHIPPED.items() if game.startswith(name))
-    return next((folder for folder in folders if (folder / FILE_NAME).is_file()), None)
+def shipped_for(arena: Arena, variant: str = "") -> CaseBase | None:
+    """The case base that comes with spring-cbr for these units. `variant` is a folder within it, if it has that."""
+    for folder in _SHIPPED:
+        if _load_shipped(folder).can_judge(arena):
+            return _load_shipped(folder / variant if (folder / variant).is_dir() else folder)
+    return None
+
+
+@cache
+def _load_shipped(folder: Path) -> CaseBase:
+    return load_casebase(folder)
 
 
 def pack_casebase(casebase: CaseBase) -> bytes:
@@ -40,9 +55,39 @@ def check_destination(folder: Path) -> None:
     check_replaceable(folder / FILE_NAME, "a case base", begins_an_archive)
 
 
-def save_casebase(casebase: CaseBase, folder: Path) -> None:
+def save_casebase(casebase: CaseBase, folder: Path, *, with_strategies: bool = False) -> Path | None:
+    """A different case base in the folder is moved aside with its strategy files. Returns where to."""
     check_destination(folder)
-    write_atomically(folder / FILE_NAME, pack_casebase(casebase))
+    stored = [folder / FILE_NAME, *filter(_is_written_strategy, (folder / _STRATEGIES).glob("*.toml"))]
+    old = {path: path.read_bytes() for path in stored if path.is_file() and path.stat().st_size}
+    new = {folder / FILE_NAME: pack_casebase(casebase)}
+    if with_strategies:
+        new |= _strategy_files(casebase, folder / _STRATEGIES, old)
+    if old == new:
+        return None
+    # Written before anything moves, so that a full disk leaves the folder as it was.
+    write_atomically(draft := folder / f".new-{FILE_NAME}", new.pop(folder / FILE_NAME))
+    aside = next(path for number in count(1) if not os.path.lexists(path := folder / f"replaced-{number}"))
+    for path in old:
+        (place := aside / path.relative_to(folder)).parent.mkdir(parents=True, exist_ok=True)
+        path.rename(place)
+    draft.replace(folder / FILE_NAME)
+    for path, content in new.items():
+        write_atomically(path, content)
+    return aside if old else None
+
+
+def _is_written_strategy(path: Path) -> bool:
+    return path.is_file() and starts_with(_HEADING.encode())(path)
+
+
+def _strategy_files(casebase: CaseBase, folder: Path, ours: Collection[Path]) -> dict[Path, bytes]:
+    """A name that a file of the user's has is passed over."""
+    stems, files = [path.stem for path in folder.glob("*.toml") if path not in ours], {}
+    for name, row in zip(casebase.experience.names, casebase.experience.repertoire, strict=True):
+        stems.append(unused("-".join(re.findall(r"\w+", name))[:100], stems))
+        files[folder / f"{stems[-1]}.toml"] = (_HEADING + tomlkit.dumps(casebase.strategy(row))).encode()
+    return files
 
 
 def read_casebase_bytes(folder: Path) -> bytes:

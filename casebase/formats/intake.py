@@ -14,7 +14,7 @@ from casebase.features.own_sight import as_seen
 from casebase.features.summary import summarise
 from casebase.features.unit_types import is_same_game
 from casebase.formats import intake_cache
-from casebase.formats.paths import real_path
+from casebase.formats.inputs import real_path
 from casebase.formats.recording.blocks import UnreadableRecording
 from casebase.formats.recording.reader import parse_recording, read_content
 from casebase.models.training_match import Contender, Stretch, TrainingMatch, as_vector

@@ -53,13 +53,9 @@ class MemoryFolder:
             ) from None
 
     def keep(self, encounter: Encounter) -> None:
-        self._change(lambda held: most_recent([*held, encounter]))
+        self.change(lambda held: most_recent([*held, encounter]))
 
-    def forget(self, opponent: str | None = None) -> None:
-        """Everyone, unless one is named."""
-        self._change(lambda held: [each for each in held if opponent not in (None, each.opponent)])
-
-    def _change(self, changed: Callable[[Sequence[Encounter]], Sequence[Encounter]]) -> None:
+    def change(self, changed: Callable[[Sequence[Encounter]], Sequence[Encounter]]) -> None:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             with FileLock(self.folder / f".{FILE_NAME}.lock"):
@@ -78,9 +74,19 @@ def _encode(each: Encounter) -> dict[str, Any]:
         "opponent": each.opponent,
         "outcome": each.outcome,
         "note": each.note,
+        "seed": each.seed,
+        "fingerprint": each.fingerprint,
     }
 
 
 def _decode(stored: dict[str, Any]) -> Encounter:
     game, policy, opponent, outcome = (str(stored[key]) for key in ("game", "policy", "opponent", "outcome"))
-    return Encounter(game, policy, opponent, outcome, dict(stored["note"]))
+    return Encounter(
+        game,
+        policy,
+        opponent,
+        outcome,
+        dict(stored["note"]),
+        stored.get("seed"),
+        str(stored.get("fingerprint", "")),
+    )

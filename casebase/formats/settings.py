@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from casebase.domain.errors import UserError
-from casebase.formats.paths import real_path
+from casebase.formats.inputs import read_text, real_path
 from casebase.formats.storage import write_atomically
-from casebase.formats.text import read_text
 
 VERSION = 1
 SMALLEST_WINDOW_STEP = 0.001

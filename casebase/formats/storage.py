@@ -1,6 +1,7 @@
-"""Writing files so that a kill or a full disk leaves the old ones whole."""
+"""Writing files, so that a kill or a full disk leaves the old ones whole, and no file of another kind is replaced."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from casebase.domain.errors import UserError
@@ -35,3 +36,23 @@ def cannot_write(path: Path, error: OSError) -> UserError:
         f"cannot write {path}: {error.strerror}. Nothing stored earlier is lost; "
         "free some space or choose another place, and run the command again."
     )
+
+
+def check_replaceable(path: Path, kind: str, is_of_kind: Callable[[Path], bool]) -> None:
+    """`kind` names the output in the error, as in "a recording"."""
+    if not path.exists():
+        return
+    if not path.is_file():
+        raise UserError(f"{path} is a folder or a device, so {kind} cannot go there. Name a file.")
+    if path.stat().st_size and not is_of_kind(path):
+        raise UserError(
+            f"{path} exists and is not {kind}, so it is left alone. Move it, or choose another name."
+        )
+
+
+def starts_with(*beginnings: bytes) -> Callable[[Path], bool]:
+    def is_of_kind(path: Path) -> bool:
+        with path.open("rb") as file:
+            return file.read(max(map(len, beginnings))).startswith(beginnings)
+
+    return is_of_kind

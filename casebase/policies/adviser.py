@@ -3,7 +3,7 @@
 import copy
 import json
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import msgpack
@@ -22,14 +22,10 @@ _LONGEST_NOTE = 10_000
 
 class Adviser:
     def __init__(
-        self,
-        kind: type[Policy] | None,
-        context: Context,
-        parameters: Strategy,
-        frame: int = 0,
-        remember: Callable[[Outcome, dict[str, Any]], None] = lambda outcome, note: None,
+        self, kind: type[Policy] | None, context: Context, parameters: Strategy, frame: int = 0
     ) -> None:
-        self.kind, self.context, self._remember = kind, context, remember
+        self.kind, self.context = kind, context
+        self.note: dict[str, Any] | None = None  # for the memory, once the match is over
         self._fog = (OwnSight(context.arena), SeenTracker(context.arena)) if context.sight == "own" else None
         self._policy: Policy | None = None
         self._parameters = dict(parameters)
@@ -57,7 +53,7 @@ class Adviser:
     def finish(self, outcome: Outcome) -> None:
         """Tells the policy how its match ended, and keeps its note."""
         if self.kind and self._policy and not outcome.is_failure:
-            self._remember(outcome, _storable_note(self._policy.on_match_end(outcome)))
+            self.note = _storable_note(self._policy.on_match_end(outcome))
 
     def drop_policy(self) -> None:
         self.kind = None
@@ -65,7 +61,8 @@ class Adviser:
     def situation(self, observation: Observations | None) -> Situation:
         """Call it once for each observation, in order."""
         if observation is None:
-            return Situation(self._first_frame, 0, True, dict(self._parameters))
+            level = 0.0 if self.context.casebase else math.nan  # the sides start alike
+            return Situation(self._first_frame, 0, True, dict(self._parameters), level)
         if self._fog:
             observation = self._fog[0].view(observation)
         if self.kind is None or self.runs_foreign_code:
@@ -73,7 +70,7 @@ class Adviser:
             observation = copy.deepcopy(observation)
         summary = summarise(self.context.arena, observation, self._phase)
         earlier, self._phase = self._phase, int(summary.phases[0])
-        fitness, features, estimate = 0.0, None, None
+        fitness, features, estimate = math.nan, None, None
         if casebase := self.context.casebase:
             judged = with_commander_assumed(summary) if self._fog else summary
             scores, rows = casebase.evaluation.assess(judged)
@@ -101,7 +98,11 @@ class Adviser:
             return None
         changed = changes(self._parameters, clamped(changes(self._parameters, choice.parameters)))
         self._parameters = self._parameters | changed
-        moment = situation.frame, situation.phase, round(situation.fitness, 2)
+        moment = (
+            situation.frame,
+            situation.phase,
+            None if math.isnan(situation.fitness) else round(situation.fitness, 2),
+        )
         return Decision(*moment, dict(self._parameters), changed, choice.reason, choice.cases, choice.name)
 
 

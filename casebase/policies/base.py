@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from casebase.domain.arena import Arena
 from casebase.domain.memory import Encounter
 from casebase.domain.observations import Observations
-from casebase.domain.outcomes import Goal, Outcome
+from casebase.domain.outcomes import Aim, Outcome
 from casebase.domain.parameters import Strategy
 from casebase.features.summary import Summary
 from casebase.formats.settings import SpringSettings
@@ -21,19 +21,15 @@ if TYPE_CHECKING:
     from casebase.models.sight_model import Estimate
 
 
-@dataclass(frozen=True)
-class Context:
-    """Fixed for a match. It holds neither the seed nor the opponent's parameters."""
+@dataclass(frozen=True, kw_only=True)
+class Context(Aim):
+    """The seat's aim, and what else is fixed for a match. It holds neither the seed nor the opponent's parameters."""
 
     arena: Arena
-    goal: Goal
-    target: float  # the fitness to hold, for the goal `tie`
     defaults: Strategy  # AAI's settings for this game
     casebase: "CaseBase | None"
     settings: SpringSettings
     random: random.Random  # draw from this one, and the match stays reproducible
-    play_out: float = math.inf  # the minute at which the goal `tie` stops holding back
-    sight: str = "all"  # or "own": situations then hold only what the team sees or has seen
     opponent: str = ""  # its name, if there is a memory
     memory: tuple[Encounter, ...] = ()  # this policy's earlier matches of this game, the oldest first
 
@@ -46,7 +42,7 @@ class Situation:
     phase: int
     new_phase: bool  # at the start, and at each transition
     parameters: Strategy  # as last set
-    fitness: float = 0.0  # 0 without a case base
+    fitness: float = math.nan  # which it stays without a case base
     features: NDArray[np.float64] | None = None  # material, safety, footprint, economy, unit count
     observation: Observations | None = None
     summary: Summary | None = None
@@ -79,7 +75,7 @@ class Policy:
 
     @classmethod
     def notice_about(cls, casebase: "CaseBase") -> str:
-        """What the user should know about playing this policy from that case base, if anything."""
+        """What the user should know about playing this policy from that case base. Raises UserError if it cannot."""
         return ""
 
     @property

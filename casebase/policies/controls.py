@@ -4,6 +4,7 @@ import numpy as np
 
 from casebase.domain.arrays import Floats
 from casebase.domain.outcomes import Goal, Outcome
+from casebase.domain.parameters import Strategy
 from casebase.features.fitness import TIE_BAND
 from casebase.models.experience import LOSS, WIN
 from casebase.models.history import FITNESS_STEP
@@ -67,3 +68,19 @@ class Fixed(Policy):
         experience = self.casebase.experience
         expected = experience.predict(experience.points[experience.openings].mean(axis=0, dtype=np.float64))
         return np.asarray(expected[:, WIN if self.context.goal == Goal.WIN else LOSS] - experience.doubt)
+
+
+def throughout(strategy: Strategy, name: str) -> type[Policy]:
+    class Throughout(Policy):
+        """Opens with one strategy, and never changes it."""
+
+        arguments = (name, dict(strategy))
+
+        def decide(self, situation: Situation) -> Choice | None:
+            return (
+                None
+                if situation.observation is not None
+                else Choice(strategy, f"{name}, throughout", name=name)
+            )
+
+    return Throughout

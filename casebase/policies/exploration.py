@@ -8,7 +8,7 @@ from casebase.domain.outcomes import Goal
 from casebase.domain.parameters import Strategy
 from casebase.models.experience import EARLY_FRAMES
 from casebase.policies.base import Choice, Context, Policy, Situation
-from casebase.policies.pooled import Pooled
+from casebase.policies.pooled.policy import Pooled
 from casebase.strategies.playbook import PLAYS
 
 # How often each of a plan's strategies is tried for a goal, against the others.

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from casebase.domain.errors import UserError
 from casebase.domain.parameters import PAPER_PARAMETERS, PARAMETERS
-from casebase.formats.text import read_text
+from casebase.formats.inputs import read_text
 
 UNUSED_KEYWORDS = {
     "MAX_BUILDERS", "MAX_METAL_MAKERS", "METAL_ENERGY_RATIO", "MAX_AIR_BASE", "MIN_FACTORIES_FOR_RADAR_JAMMER",

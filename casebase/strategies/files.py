@@ -10,7 +10,7 @@ import tomlkit
 
 from casebase.domain.errors import UserError
 from casebase.domain.parameters import PARAMETERS, Parameter
-from casebase.formats.text import read_text
+from casebase.formats.inputs import read_text
 from casebase.strategies.aai_config import KEYWORDS, UNUSED_KEYWORDS
 from casebase.strategies.entries import entries_in
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from casebase.domain.parameters import Strategy
 
 VERSION = 1
+_FROZEN = Path(__file__).parent / "frozen"
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Style:
 
 def read_styles(version: int) -> dict[str, Style]:
     """By name, in the order in which the pool takes its turns."""
-    folder = Path(__file__).parent / "frozen" / f"v{version}"
+    folder = _FROZEN / f"v{version}"
     files = {path.stem: tomllib.loads(path.read_text("utf-8")) for path in folder.glob("*.toml")}
     return {
         name: Style(file["play_style"], file["parameters"], file["held_out"])
@@ -31,3 +32,5 @@ def read_styles(version: int) -> dict[str, Style]:
 
 STYLES = read_styles(VERSION)
 TRAINING_STYLES = [name for name, style in STYLES.items() if not style.held_out]
+_ARMIES = tomllib.loads((_FROZEN / f"v{VERSION}-armies.toml").read_text("utf-8"))
+ARMIES: dict[str, Strategy] = {name: _ARMIES["plan"] | army for name, army in _ARMIES["armies"].items()}

@@ -6,14 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from casebase.domain.outcomes import Goal
 from casebase.domain.parameters import DEFAULT_STRATEGY
 from casebase.formats.settings import SpringSettings
 from casebase.models.casebase import CaseBase
 from casebase.policies.adviser import Adviser
 from casebase.policies.base import Choice, Context, Policy, Situation
 from casebase.policies.paper import Paper
-from casebase.policies.pooled import Pooled
+from casebase.policies.pooled.policy import Pooled
 from scripts.benchmark import synthetic
 
 _LIVE_MATCHES = 3
@@ -40,7 +39,11 @@ def _decision_ms(casebase: CaseBase, policy: type[Policy]) -> float:
     times = []
     for seed in range(_LIVE_MATCHES):
         context = Context(
-            casebase.arena, Goal.WIN, 0, DEFAULT_STRATEGY, casebase, SpringSettings(), random.Random(0)
+            arena=casebase.arena,
+            defaults=DEFAULT_STRATEGY,
+            casebase=casebase,
+            settings=SpringSettings(),
+            random=random.Random(0),
         )
         adviser = Adviser(policy, context, DEFAULT_STRATEGY)
         adviser.advise(None)

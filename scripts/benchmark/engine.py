@@ -6,22 +6,22 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from bridge.batches.collection import collect
-from bridge.batches.executors import Resources, core_count
-from bridge.batches.schedules import plan_collection
 from bridge.content.lookup import find_content
 from bridge.content.overlay import overlay_name
-from bridge.content.stage import stage_for
+from bridge.content.prepared import prepare_content
 from bridge.engine.log import EngineLog
 from bridge.engine.sandbox import HERE, sandbox
-from bridge.engine.script import start_script
+from bridge.engine.start_script import start_script
 from bridge.engine.system import SPRING_DATA, find_program
-from bridge.matches.options import MatchOptions
-from bridge.matches.runner import play_match, prepare
-from bridge.matches.spec import Field, duel
-from bridge.matches.steering import steered
+from bridge.experiments.collect import collect
+from bridge.experiments.options import CollectOptions
+from bridge.experiments.workers import core_count
+from bridge.match.options import MatchOptions
+from bridge.match.planning import steered
+from bridge.match.runner import play_match, prepare
+from bridge.match.spec import Scenario, duel
 from casebase.policies.base import Situation
-from casebase.policies.pooled import Pooled
+from casebase.policies.pooled.policy import Pooled
 
 _SEED = 5
 _STOCK_MATCHES, _STOCK_SPEED = 4, 120
@@ -32,10 +32,9 @@ _STOCK_UNITS = (
 
 
 def throughput(folder: Path, games: int) -> None:
-    prepare(Field(), print)
-    specs = plan_collection(MatchOptions(seed=_SEED), games)
+    prepare(Scenario(), print)
     began = time.perf_counter()
-    frames = collect(folder, specs, Resources(), print, lambda done, total: None).frames
+    frames = collect(folder, CollectOptions(seed=_SEED, games=games)).frames
     seconds = time.perf_counter() - began
     ours, stock = frames / seconds, _stock_frames_per_second()
     print(
@@ -48,17 +47,17 @@ def throughput(folder: Path, games: int) -> None:
 
 def _stock_frames_per_second() -> float:
     """One engine at a time, default settings, Debian's AAI. The referee only ends the match and the engine."""
-    field = Field()
-    stage = stage_for(find_content(field.game, field.map, ()), headless=False)
+    scenario = Scenario()
+    prepared = prepare_content(find_content(scenario.game, scenario.map, ()), headless=False)
     options = {
         "minspeed": _STOCK_SPEED,
         "maxspeed": _STOCK_SPEED,
-        "cbr_last_frame": field.last_frame,
+        "cbr_last_frame": scenario.last_frame,
         "cbr_quit": 1,
     }
     game: dict[str, object] = {
-        "GameType": overlay_name(stage.game),
-        "MapName": stage.map,
+        "GameType": overlay_name(prepared.game),
+        "MapName": prepared.map,
         "IsHost": 1,
         "OnlyLocal": 1,
     }
@@ -77,7 +76,7 @@ def _stock_frames_per_second() -> float:
     numbers = [line for line in lines if line.startswith(("MAX_", "MIN_", "SCOUT_SPEED", "STATIONARY_"))]
 
     frames, seconds = 0, 0.0
-    with sandbox(stage.folders) as box:
+    with sandbox(prepared.folders) as box:
         (box.folder / configuration).mkdir(parents=True)
         (box.folder / configuration / "SLAG.cfg").write_text(_STOCK_UNITS + "\n".join(numbers))
         (box.folder / "script.txt").write_text(start_script({"GAME": game}))
@@ -107,10 +106,10 @@ class Unheeded(Pooled):
 
 def bridge_cost() -> None:
     player = steered(MatchOptions(policy=Unheeded))
-    play_match(duel(0, Field(max_minutes=1), player))
+    play_match(duel(0, Scenario(max_minutes=1), player))
     totals = {True: 0.0, False: 0.0}
     for seed in range(_BRIDGE_SEEDS):
-        spec = duel(seed, Field(max_minutes=10), player)
+        spec = duel(seed, Scenario(max_minutes=10), player)
         times: dict[bool, list[float]] = {True: [], False: []}
         lengths = set()
         for repeat in range(_BRIDGE_REPEATS):

@@ -7,8 +7,8 @@ from casebase.domain.arrays import Floats
 from casebase.features.situations import OWN_FACTORIES
 from casebase.models.experience import EARLY_FRAMES, NO_STRATEGY, WIN
 from casebase.policies.base import Choice, Context, Situation
-from casebase.policies.evidence import MODEL_WEIGHT, Evidence
-from casebase.policies.pooled import Pooled
+from casebase.policies.pooled.evidence import MODEL_WEIGHT, Evidence
+from casebase.policies.pooled.policy import Pooled
 
 _SWITCH_MARGIN, _NEW_FACTORY_MARGIN = 0.05, 0.2
 _SHARP_CHANGE = 8.0  # of fitness since the last review

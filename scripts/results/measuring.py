@@ -10,8 +10,10 @@ from typing import Any
 import pandas as pd
 
 import spring_cbr
-from bridge.tournaments.scoring import ScoredMatch
-from casebase.formats.casebase_file import shipped_for
+from bridge.experiments.scoring import ScoredMatch
+from bridge.match.advisers import shipped_casebase
+from casebase.formats.recording.reader import load_recording
+from casebase.tables import observation_table
 from scripts.results.studies import ROUNDS_BEFORE_CHANGE, STUDIES, Arm, Study
 from scripts.results.trainings import REPOSITORY, Site
 
@@ -60,7 +62,7 @@ def _rows(study: Study, arm: Arm, site: Site) -> Iterator[dict[str, Any]]:
             played = _with_a_change_of_plan(options, games, seed)
         else:
             result = spring_cbr.evaluate(games=games, seed=seed, **options)
-            played = (_row(match, result.game) for match in result.matches)
+            played = (_row(match) for match in result.matches)
         yield from ({"setting": setting, **row} for row in played)
 
 
@@ -79,24 +81,23 @@ def _with_a_change_of_plan(options: dict[str, Any], games: int, seed: int) -> It
                     **options,
                 )
                 for round, match in enumerate(result.matches, before + 1):
-                    yield _row(match, result.game) | {"opponent": plan.name, "series": series, "round": round}
+                    yield _row(match) | {"opponent": plan.name, "series": series, "round": round}
 
 
-def _row(match: ScoredMatch, game: str) -> dict[str, Any]:
+def _row(match: ScoredMatch) -> dict[str, Any]:
     return {
         **{key: getattr(match, key) for key in ("opponent", "seed", "team", "series", "round", "outcome")},
         "frames": match.frames,
         "tie_minutes": match.tie_minutes,
-        "mean_fitness": None if match.tie_minutes is None else _mean_fitness(match, game),
+        "mean_fitness": None if match.tie_minutes is None else _mean_fitness(match),
         "digest": match.digest,
     }
 
 
-def _mean_fitness(match: ScoredMatch, game: str) -> float:
+def _mean_fitness(match: ScoredMatch) -> float:
     """From minute 5 to minute 20, or to the end of a shorter match."""
     assert match.recording
-    seen = spring_cbr.load_recording(match.recording).observations(
-        spring_cbr.load_casebase(shipped_for(game))
-    )
+    recording = load_recording(Path(match.recording))
+    seen = observation_table(recording, shipped_casebase(recording.arena))
     settled = seen[seen["minute"].between(min(SETTLED_MINUTE, seen["minute"].max()), 20)]
     return round(float(settled["fitness"].mean()), 1)

@@ -1,6 +1,5 @@
 """Finds the opponents that the bundled case base is measured against. They share nothing with its training."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import product
@@ -8,14 +7,16 @@ from pathlib import Path
 
 import tomlkit
 
-from bridge.batches.executors import Resources
-from bridge.batches.journal import Journal
-from bridge.matches.opponents import opponents
-from bridge.matches.options import MatchOptions
-from bridge.matches.seats import AAI
-from bridge.matches.spec import Field
-from bridge.training.fixtures import Fixtures, Pairing
-from bridge.training.trials import play_generation
+from bridge.cli.output import say
+from bridge.experiments.journal import Journal
+from bridge.experiments.options import BatchOptions
+from bridge.experiments.runner import open_runner
+from bridge.experiments.schedules import training_seeds
+from bridge.experiments.train.budget import MatchBudget, Pairing, play_generation
+from bridge.match.options import MatchOptions
+from bridge.match.planning import opponents
+from bridge.match.sessions import Callbacks
+from bridge.match.spec import AAI, Scenario
 from casebase.discovery.scores import payoff
 from casebase.discovery.search import HEAT_SIZE, HEATS, Search
 from casebase.discovery.space import SPREADS, origin, point_of, strategy_at
@@ -36,33 +37,33 @@ VARIED = [FOLDER / f"{plan}-{army}.toml" for army, plan in product(_ARMIES, _PLA
 COUNTER = FOLDER / "counter.toml"
 _VARIED_SEED, _COUNTER_SEED = 45, 44
 _RIVALS, _GENERATIONS_PER_RIVAL, _COUNTER_GENERATIONS = 3, 3, 12
-_FIELD = Field(max_minutes=15)
+_SCENARIO = Scenario(max_minutes=15)
 
 
 def find_varied(folder: Path, jobs: int | None) -> None:
     """One search meets default AAI and then its own earlier results. A generation fits it to each army and plan."""
     generations = _RIVALS * _GENERATIONS_PER_RIVAL + len(VARIED) + 1
-    with _fixtures(folder, _VARIED_SEED, generations, jobs) as fixtures:
+    with _budget(folder, _VARIED_SEED, generations, jobs) as budget:
         search, rival = Search(origin(), SPREADS, _VARIED_SEED), AAI()
         for _ in range(_RIVALS):
             for _ in range(_GENERATIONS_PER_RIVAL):
-                play_generation(search, fixtures, [rival] * HEATS)
+                play_generation(search, budget, [rival] * HEATS)
             rival = AAI("rival", strategy_at(search.best_guess))
         found = []
         for number, (army, plan) in enumerate(product(_ARMIES, _PLANS)):
             likings = {f"PREFER_{role}": 1 if role in _ARMIES[army] else -0.5 for role in _ROLES}
             given = {**likings, "PREFER_BOTS": 0, "PREFER_VEHICLES": 0, **_PLANS[plan]}
             niche = Search(search.best_guess, SPREADS, number)
-            play_generation(niche, fixtures, [rival] * HEATS, given=given)
+            play_generation(niche, budget, [rival] * HEATS, given=given)
             found.append({**strategy_at(niche.best_guess), **given})
         for path, strategy in zip(VARIED, found, strict=True):
-            _write(path, _with_the_better_tactics(strategy, fixtures))
+            _write(path, _with_the_better_tactics(strategy, budget))
 
 
-def _with_the_better_tactics(strategy: Strategy, fixtures: Fixtures) -> Strategy:
+def _with_the_better_tactics(strategy: Strategy, budget: MatchBudget) -> Strategy:
     """Squads do not pay for every army, so the strategy plays itself with and without them."""
     squads, groups = ({**strategy, "SQUAD_SHARE": share} for share in (1.0, 0.0))
-    played = fixtures.play([Pairing(AAI("squads", squads), AAI("groups", groups), heat) for heat in range(2)])
+    played = budget.play([Pairing(AAI("squads", squads), AAI("groups", groups), heat) for heat in range(2)])
     return squads if sum(payoff(match) for match in played if match) >= 0 else groups
 
 
@@ -71,22 +72,19 @@ def find_counter(folder: Path, jobs: int | None) -> None:
 
     It starts with a planned economy and squads, since a search that misses either finds only a weak counter.
     """
-    bot = opponents(MatchOptions(opponent="policy:pooled"), _FIELD)(0)
-    with _fixtures(folder, _COUNTER_SEED, _COUNTER_GENERATIONS, jobs) as fixtures:
+    bot = opponents(MatchOptions(opponent="policy:pooled"), _SCENARIO)(0)
+    with _budget(folder, _COUNTER_SEED, _COUNTER_GENERATIONS, jobs) as budget:
         search = Search(point_of({"PLANNED_ECONOMY": 1, "SQUAD_SHARE": 1}), SPREADS, _COUNTER_SEED)
         for _ in range(_COUNTER_GENERATIONS):
-            play_generation(search, fixtures, [bot] * HEATS)
+            play_generation(search, budget, [bot] * HEATS)
         _write(COUNTER, strategy_at(search.best_guess))
 
 
 @contextmanager
-def _fixtures(folder: Path, seed: int, generations: int, jobs: int | None) -> Iterator[Fixtures]:
-    def say(message: str) -> None:
-        print(message, file=sys.stderr)
-
-    journal, budget = Journal(folder, folder), generations * HEATS * HEAT_SIZE
-    with journal.exclusive(say):
-        yield Fixtures(journal, [_FIELD], [(None, None)], seed, budget, Resources(jobs), say, lambda *_: None)
+def _budget(folder: Path, seed: int, generations: int, jobs: int | None) -> Iterator[MatchBudget]:
+    seeds = training_seeds(seed, generations * HEATS * HEAT_SIZE)
+    with open_runner(Journal(folder), BatchOptions(jobs=jobs), Callbacks(say), len(seeds)) as runner:
+        yield MatchBudget(runner, [_SCENARIO], [(None, None)], seeds)
 
 
 def _write(path: Path, strategy: Strategy) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import permutations, product
 from typing import Any
 
-from bridge.defaults import DIFFICULTIES
+from bridge.match.options import DIFFICULTIES
 from scripts.results.ablations import FirstRules, Unfiltered
 from scripts.results.searches import COUNTER, FOLDER, VARIED
 from scripts.results.trainings import FIRST_RELEASE, MAPS

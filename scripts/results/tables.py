@@ -6,7 +6,7 @@ from functools import partial
 
 import pandas as pd
 
-from bridge.tournaments.statistics import mean_interval
+from bridge.experiments.statistics import mean_interval
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from scripts.results.studies import ROUNDS_BEFORE_CHANGE, STUDIES
 from scripts.results.trainings import REPOSITORY

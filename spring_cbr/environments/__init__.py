@@ -7,9 +7,8 @@ if not (find_spec("gymnasium") and find_spec("pettingzoo")):
         'the environments need Gymnasium and PettingZoo. In a clone, run `pip install ".[environments]"`.'
     )
 
-from spring_cbr.environments.both_seats import SpringParallelEnv, env, parallel_env
 from spring_cbr.environments.episodes import MatchFailed
-from spring_cbr.environments.one_seat import SpringEnv
+from spring_cbr.environments.interfaces import SpringEnv, SpringParallelEnv, env, parallel_env
 from spring_cbr.environments.senses import FEATURES, UNIT_COLUMNS
 
 __all__ = ["FEATURES", "UNIT_COLUMNS", "MatchFailed", "SpringEnv", "SpringParallelEnv", "env", "parallel_env"]

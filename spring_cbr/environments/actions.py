@@ -9,7 +9,7 @@ from gymnasium import spaces
 
 from casebase.domain.errors import UserError
 from casebase.domain.parameters import PARAMETERS, Strategy
-from casebase.formats.paths import user_path
+from casebase.formats.inputs import user_path
 from casebase.models.casebase import CaseBase
 from casebase.policies.base import Choice
 from casebase.strategies.files import checked_strategy, read_strategy

@@ -1,8 +1,10 @@
 """One match after another, as both libraries' environments play them. Lists have an entry for each agent."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import fields, replace
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,24 +12,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bridge.engine.loaded import close_idle_engines
-from bridge.matches.options import MatchOptions, PathLike, PolicyLike
-from bridge.matches.planning import plan_match
-from bridge.matches.runner import CannotStart, keep_log
-from bridge.matches.seats import AAI, CALLER
-from bridge.matches.steering import game_name
+from bridge.match.advisers import shipped_casebase
+from bridge.match.options import MatchOptions, PathLike, PolicyLike
+from bridge.match.planning import SHIPPED, plan_match
+from bridge.match.runner import CannotStart, keep_log, prepare
+from bridge.match.spec import CALLER, MatchSpec
+from bridge.mock.engine import mock_arena
 from casebase.domain.clock import FRAMES_PER_MINUTE, OBSERVATION_INTERVAL
 from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Goal, Outcome
 from casebase.domain.parameters import Strategy, changes
-from casebase.formats.casebase_file import BUNDLED, load_casebase, shipped_for
-from casebase.formats.paths import user_path
+from casebase.formats.inputs import user_path
+from casebase.formats.storage import cannot_write
+from casebase.models.casebase import CaseBase
 from casebase.policies.base import Choice, Context, Situation
+from spring_cbr.commands import with_keywords
+from spring_cbr.data import warn
 from spring_cbr.environments.actions import ActionsLike, actions_for
-from spring_cbr.environments.files import RecordingFiles
 from spring_cbr.environments.picture import picture
 from spring_cbr.environments.rewards import Earnings
 from spring_cbr.environments.senses import Senses, lead
-from spring_cbr.matches import keywords
 from spring_cbr.stepping import Match
 
 METADATA = {"render_modes": ["rgb_array"], "render_fps": 4}
@@ -50,7 +54,7 @@ class Transition(NamedTuple):
 
 
 class Episodes:
-    @keywords()
+    @with_keywords
     def __init__(
         self,
         agents: int,
@@ -78,33 +82,38 @@ class Episodes:
             raise UserError(f"render_mode is {render_mode!r}. Use 'rgb_array', or leave it out.")
         self._agents, self._shaping, self._mock, self._first_seed = agents, shaping, mock, seed
         self._stride = max(np.round(step_seconds / _SECONDS_PER_OBSERVATION), 1)
-        self._options, steering = self._completed(replace(options, policy=CALLER))
+        self._options, spec = self._completed(replace(options, policy=CALLER))
         self.senses = Senses(units)
-        self.actions = actions_for(actions, lambda: steering.casebase or load_casebase(_shipped(options)))
+        self.actions = actions_for(actions, lambda: spec.ours.casebase or self._shipped(spec))
         self._files = None if record is None else RecordingFiles(user_path(record))
         self._match: Match | None = None
         self._file: Path | None = None  # until its match's first step, before which it is not worth keeping
         self._contexts: list[Context] = []
         self._situations: list[Situation] = []
 
-    def _completed(self, options: MatchOptions) -> tuple[MatchOptions, AAI]:
+    def _completed(self, options: MatchOptions) -> tuple[MatchOptions, MatchSpec]:
         """Checks the options now, and adds the case base without which a tie could not be measured."""
         if (options.opponent == CALLER) != (self._agents == 2):
             raise UserError(
                 "the Gymnasium environment has one agent and an opponent, and PettingZoo's two agents and none. "
                 "Use the other one, or leave out opponent."
             )
-        seats = plan_match(options).served
+        seats = (spec := plan_match(options)).served
         for seat, name in enumerate(("casebase", "opponent_casebase")[: self._agents]):
-            if seats[seat].goal == Goal.TIE and seats[seat].casebase is None:
-                options = replace(options, **dict[str, Any]({name: _shipped(options)}))
-        if self._shaping and all(seats[seat].goal == Goal.TIE for seat in range(self._agents)):
+            if seats[seat].aim.goal == Goal.TIE and seats[seat].casebase is None:
+                options = replace(options, **dict[str, Any]({name: SHIPPED}))
+        if self._shaping and all(seats[seat].aim.goal == Goal.TIE for seat in range(self._agents)):
             raise UserError("shaping rewards a lead, which a tie does not want. Leave it out.")
-        if self._shaping and seats[0].sight != "all":
+        if self._shaping and seats[0].aim.sight != "all":
             raise UserError("shaping would reward not looking at the enemy. Leave out shaping, or sight.")
         if options.memory is not None:
             raise UserError("memory keeps a policy's notes, and an agent has none. Leave it out.")
-        return options, seats[0]
+        return options, spec
+
+    def _shipped(self, spec: MatchSpec) -> CaseBase:
+        return shipped_casebase(
+            mock_arena(spec) if self._mock else prepare(spec.scenario, warn).rehearsal.arena
+        )
 
     def seed_for_reset(self, given: int | None) -> int | None:
         """The option `seed` serves the first `reset`, if that is given none."""
@@ -219,11 +228,29 @@ class Episodes:
         return transitions
 
 
-def _shipped(options: MatchOptions) -> Path:
-    return shipped_for(game_name(options)) or BUNDLED
-
-
 def _if_new(choice: Choice, situation: Situation) -> Choice | None:
     """An action that changes nothing is no decision, so a recording lists only those that mattered."""
     changed = changes(situation.parameters, choice.parameters)
     return replace(choice, parameters=changed) if changed else None
+
+
+class RecordingFiles:
+    def __init__(self, first: Path) -> None:
+        if first.is_dir():
+            raise UserError(f"record is the folder {first}. Name a file, such as {first / 'match.cbr'}.")
+        self._first = first.absolute()
+        self._numbers: Iterator[int] = count(1)
+
+    def reserve(self) -> Path:
+        """Creates it empty, so that environments which run side by side never take the same name."""
+        first = self._first
+        try:
+            first.parent.mkdir(parents=True, exist_ok=True)
+            while True:
+                number = next(self._numbers)
+                path = first if number == 1 else first.with_name(f"{first.stem}-{number}{first.suffix}")
+                with suppress(FileExistsError):
+                    path.touch(exist_ok=False)
+                    return path
+        except OSError as error:
+            raise cannot_write(first, error) from error

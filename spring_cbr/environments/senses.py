@@ -108,7 +108,7 @@ def _features(arena: Arena, situation: Situation) -> Floats:
         summary.commander[0],
         summary.threat[0][:, [INNER_RADIUS, OUTER_RADIUS]],
     ]
-    standing = lead(arena, situation), situation.fitness / FITNESS_PER_LOGIT
+    standing = lead(arena, situation), np.nan_to_num(situation.fitness) / FITNESS_PER_LOGIT
     return np.append([0, minutes(situation.frame), situation.phase, *standing], np.column_stack(of_each_side))
 
 

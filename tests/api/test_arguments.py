@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 import spring_cbr
-from bridge.cli.evaluate import evaluate
-from bridge.matches.policies import listed_policies, name_of, short_name
+from bridge.cli.experiments import evaluate
+from bridge.match.policies import listed_policies, name_of, short_name
 from spring_cbr import UserError, with_arguments
 from tests.mock_batches import engine  # noqa: F401
 
@@ -112,7 +112,7 @@ def test_a_list_is_split_only_between_policies_and_a_name_loses_only_its_folder(
 
 
 def test_a_sweep_on_the_command_line(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("bridge.cli.evaluate.reserve_stdout", lambda: None)
+    monkeypatch.setattr("bridge.cli.experiments.reserve_stdout", lambda: None)
     names = [f"{TYPED}(reach=1, note='a/b')", f"{TYPED}(reach=2)"]
     evaluate(policies=[",".join(names)], games=1, max_minutes=0.1, out=tmp_path, jobs=1, as_json=True)
     assert [row["policy"] for row in json.loads(capsys.readouterr().out)["policies"]] == names

@@ -3,14 +3,16 @@
 import os
 import subprocess
 import sys
+import threading
+import time
 from functools import partial
 
 import dask
 import pytest
 from distributed import KilledWorker, LocalCluster
 
-from bridge.batches import identity
-from bridge.batches.executors import Resources, run_jobs
+from bridge.experiments import workers
+from bridge.experiments.workers import Resources, run_jobs
 from spring_cbr import UserError
 
 pytestmark = pytest.mark.engine  # a worker makes sure of it before its first job
@@ -22,7 +24,7 @@ LOCAL = "127.0.0.1"
 def scheduler(tmp_path):
     """With one worker, in a process of its own, whose build is called `theirs`."""
     (preload := tmp_path / "other_build.py").write_text(
-        "from bridge.batches import identity\nidentity.CODE_BUILD = 'theirs'"
+        "from bridge.experiments import workers\nworkers.CODE_BUILD = 'theirs'"
     )
     with (
         dask.config.set({"distributed.scheduler.allowed-failures": 0, "temporary-directory": str(tmp_path)}),
@@ -46,10 +48,31 @@ def test_a_worker_of_another_build_is_refused_and_one_that_dies_is_explained(
         list(run_jobs(work, scheduler))
     assert not done.exists()
 
-    monkeypatch.setattr(identity, "CODE_BUILD", "theirs")
+    monkeypatch.setattr(workers, "CODE_BUILD", "theirs")
     list(run_jobs(work, scheduler))
     assert done.exists()
 
     with pytest.raises(UserError, match=r"a worker was killed.*same command to resume") as failure:
         list(run_jobs([partial(os._exit, 1)], scheduler))
     assert isinstance(failure.value.__cause__, KilledWorker)
+
+
+def test_workers_that_join_later_get_jobs(tmp_path):
+    def meet(number):
+        """Ends only once all are running at the same time."""
+        (tmp_path / f"job{number}").touch()
+        deadline = time.monotonic() + 30
+        while len(list(tmp_path.glob("job*"))) < 5 and time.monotonic() < deadline:
+            time.sleep(0.05)
+        return len(list(tmp_path.glob("job*")))
+
+    def join_later():
+        while not list(tmp_path.glob("job*")):
+            time.sleep(0.05)
+        cluster.scale(5)
+
+    options = {"threads_per_worker": 1, "processes": False, "local_directory": str(tmp_path)}
+    with LocalCluster(n_workers=1, host=LOCAL, dashboard_address=f"{LOCAL}:0", **options) as cluster:
+        threading.Thread(target=join_later, daemon=True).start()
+        jobs = [partial(meet, number) for number in range(5)]
+        assert [seen for _, seen in run_jobs(jobs, Resources(scheduler=cluster.scheduler_address))] == [5] * 5

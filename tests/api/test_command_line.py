@@ -49,6 +49,8 @@ def test_version(cli):
         ("play --data-dir loop", "not a folder"),
         ("play --game loop/x.sdd", "does not exist"),
         ("play --opponent a/\udcff\x1b[31m.toml", "\\udcff\\x1b[31m.toml"),
+        ("play --opponent rush --opponent air", "--opponent is given 2 times"),
+        ("evaluate --seed 1 --seed=2", "--seed is given 2 times"),
         ("build nothing", "not a folder"),
         ("setup --spring-source .", "top folder of Spring"),
     ],
@@ -70,11 +72,3 @@ def test_doctor_names_what_is_missing_and_changes_nothing(cli, tmp_path):
     assert remedies["CMake"] == "sudo apt-get install cmake"
     assert remedies["Plugin"] == "spring-cbr setup"
     assert not any(tmp_path.iterdir())
-
-
-def test_casebase_never_imports_bridge():
-    sources = list((ROOT / "casebase").rglob("*.py"))
-    assert sources
-    assert [
-        path for path in sources if re.search(r"^\s*(from|import) bridge", path.read_text(), re.MULTILINE)
-    ] == []

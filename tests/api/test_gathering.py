@@ -52,9 +52,9 @@ def test_a_folder_gives_its_recordings_tables_stacked(tmp_path, mock_recordings,
 
 
 def test_reproduce_passes_on_its_sizes_and_options(tmp_path, monkeypatch):
-    monkeypatch.setattr("bridge.reproduction.run.reproduce", lambda *given: given)
-    plan, folder, resources, *_ = spring_cbr.reproduce(str(tmp_path), games=12, trials=2, seed=3, jobs=1)
-    assert (plan.games, plan.trials, plan.options.seed, folder, resources.jobs) == (12, 2, 3, tmp_path, 1)
+    monkeypatch.setattr("bridge.experiments.reproduce.schedule.reproduce", lambda *given: given)
+    folder, plan, _ = spring_cbr.reproduce(str(tmp_path), games=12, trials=2, seed=3, jobs=1)
+    assert (plan.games, plan.trials, plan.seed, folder, plan.jobs) == (12, 2, 3, tmp_path, 1)
     with pytest.raises(TypeError, match="opponent"):
         spring_cbr.reproduce(tmp_path, opponent="rush")
 
@@ -77,3 +77,12 @@ def test_build_extends_a_loaded_case_base(tmp_path, mock_casebase):
         tmp_path / "games", tmp_path / "out", extend=spring_cbr.load_casebase(mock_casebase)
     )
     assert len(extended.games()) == 25
+
+
+def test_build_moves_a_different_case_base_aside(tmp_path, mock_recordings, mock_casebase, caplog):
+    for games in (None, None, 20):
+        spring_cbr.build(mock_recordings, tmp_path / "cases", games=games)
+    (aside,) = tmp_path.glob("cases/replaced*")
+    assert (aside / FILE_NAME).read_bytes() == (mock_casebase / FILE_NAME).read_bytes()
+    assert str(aside) in caplog.text
+    assert len(spring_cbr.load_casebase(tmp_path / "cases").games()) == 20

@@ -1,10 +1,14 @@
 import re
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import spring_cbr
+from casebase.domain.recording import ControllerKind
+from casebase.formats.recording.reader import load_recording
+from casebase.formats.recording.writer import write_recording
 
 ROOT = Path(__file__).parents[2]
 
@@ -61,6 +65,28 @@ def test_a_recording_replaces_only_a_recording_or_an_empty_file(tmp_path, mock_c
     for seed in (1, 2):
         spring_cbr.play_mock(seed=seed, record=tmp_path / "m.cbr", max_minutes=0.1)
         assert spring_cbr.load_recording(tmp_path / "m.cbr").seed == seed
+
+
+@pytest.mark.parametrize("name", ["m.cbr", "m.cbr.part"])
+@pytest.mark.parametrize("kind", ["a person's", "a lobby's"])
+def test_a_recording_that_cannot_be_played_again_is_never_replaced(tmp_path, mock_recordings, kind, name):
+    played = load_recording(mock_recordings / "00.cbr")
+    human = replace(played.theirs, controller=ControllerKind.HUMAN)
+    with (tmp_path / name).open("wb") as file:
+        write_recording(
+            file,
+            replace(played, **{"seed": None} if kind == "a lobby's" else {"seats": (played.ours, human)}),
+        )
+    before = (tmp_path / name).read_bytes()
+    with pytest.raises(spring_cbr.UserError, match="cannot be played again"):
+        spring_cbr.play_mock(record=tmp_path / "m.cbr")
+    assert (tmp_path / name).read_bytes() == before
+
+
+def test_without_a_case_base_there_is_no_fitness(tmp_path):
+    result = spring_cbr.play_mock(policy="random", record=tmp_path / "m.cbr", max_minutes=4)
+    assert {decision.fitness for decision in result.decisions} == {None}
+    assert spring_cbr.load_recording(tmp_path / "m.cbr").decisions()["fitness"].isna().all()
 
 
 @pytest.mark.parametrize(

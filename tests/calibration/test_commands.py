@@ -9,7 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 from bridge.cli.app import app
-from bridge.content.grids import GRID_FILES
+from bridge.content.folders import GRID_FILES
 from casebase.calibration.grid import Grid
 from casebase.calibration.grid_file import format_grid, read_grid
 from casebase.domain.errors import UserError
@@ -124,5 +124,5 @@ def test_mistakes_are_explained_and_cost_no_file(arguments, message):
 
 
 def test_commands_and_settings_import_without_numpy():
-    code = "import sys, bridge.cli.calibrate, casebase.formats.settings; sys.exit('numpy' in sys.modules)"
+    code = "import sys, bridge.cli.calibration, casebase.formats.settings; sys.exit('numpy' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True, cwd=Path(__file__).parents[2])

@@ -3,7 +3,7 @@ from itertools import pairwise
 
 import pytest
 
-from bridge.content.grids import GRID_FILES
+from bridge.content.folders import GRID_FILES
 from casebase.calibration.comparisons import Claim, comparisons_in, confidence
 from casebase.calibration.grid import MINE, TREE, TURRET
 from casebase.calibration.grid_file import read_grid

@@ -3,7 +3,7 @@ import codecs
 import pytest
 
 from casebase.domain.errors import UserError
-from casebase.formats.text import MAX_BYTES, read_text
+from casebase.formats.inputs import MAX_BYTES, read_text
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])

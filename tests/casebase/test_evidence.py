@@ -6,7 +6,7 @@ import pytest
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.models.experience import WIN, Experience, case_steps
 from casebase.models.retrieval import nearest, weighted_distances
-from casebase.policies.evidence import NEIGHBOURS, pool, similar_cases
+from casebase.policies.pooled.evidence import NEIGHBOURS, pool, similar_cases
 
 
 def experience(strategies, *, surprises=None):

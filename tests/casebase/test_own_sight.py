@@ -3,7 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bridge.matches.steering import adviser_for
+from bridge.match.advisers import seat_adviser
+from bridge.match.spec import duel
 from casebase.domain.observations import UNIT, Observations, Sight
 from casebase.domain.parameters import DEFAULT_STRATEGY
 from casebase.features.own_sight import OwnSight, SeenTracker, as_seen, with_commander_assumed
@@ -57,7 +58,7 @@ def test_changing_what_is_unseen_cannot_change_a_decision(recordings, casebase, 
             replace(under("pooled", goal, sight=sight), casebase=casebase),
             recordings[0].observations,
         )
-        adviser = adviser_for(player, casebase.arena, DEFAULT_STRATEGY, DEFAULT_STRATEGY, 1, print)
+        adviser = seat_adviser(duel(1, ours=player), 0, casebase.arena, DEFAULT_STRATEGY, DEFAULT_STRATEGY)
         steps = [None, *(change(seen[step]) for step in range(len(seen)))]
         return [adviser.advise(step) for step in steps], adviser.fitness_history
 

@@ -6,7 +6,7 @@ from itertools import cycle, pairwise
 import numpy as np
 import pytest
 
-from bridge.matches.spec import Field, duel
+from bridge.match.spec import Scenario, duel
 from bridge.mock.engine import play_mock_match
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.outcomes import Goal, Outcome
@@ -14,7 +14,7 @@ from casebase.formats.casebase_file import BUNDLED, load_casebase, save_casebase
 from casebase.formats.intake import list_files, take_in
 from casebase.models.build import build_casebase
 from casebase.models.experience import EARLY_FRAMES, WIN
-from casebase.policies.objectives.win import Win
+from casebase.policies.pooled.objectives import Win
 from casebase.strategies.styles import STYLES
 from tests import seats
 from tests.seats import under
@@ -23,7 +23,7 @@ ANSWERS = {"rush": "armour", "armour": "skirmish", "skirmish": "rush"}
 
 
 def against(style, seed, player):
-    return duel(seed, Field(max_minutes=5), player, seats.style(style))
+    return duel(seed, Scenario(max_minutes=5), player, seats.style(style))
 
 
 @pytest.fixture(scope="module")

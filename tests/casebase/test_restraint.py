@@ -12,7 +12,7 @@ from casebase.features.summary import Summary
 from casebase.formats.casebase_file import BUNDLED, load_casebase
 from casebase.formats.settings import SpringSettings
 from casebase.policies.base import Context, Situation
-from casebase.policies.restraint import Restraint
+from casebase.policies.difficulty.controller import Restraint
 
 CASEBASE = load_casebase(BUNDLED)
 NAMES = [kind.name for kind in CASEBASE.arena.unit_types]
@@ -33,13 +33,13 @@ def position(ours, theirs, minute=8, begun=None, threat=0):
 
 def held(target, *situations):
     context = Context(
-        CASEBASE.arena,
-        Goal.TIE,
-        target,
-        DEFAULT_STRATEGY,
-        CASEBASE,
-        SpringSettings(),
-        random.Random(0),
+        arena=CASEBASE.arena,
+        goal=Goal.TIE,
+        target=target,
+        defaults=DEFAULT_STRATEGY,
+        casebase=CASEBASE,
+        settings=SpringSettings(),
+        random=random.Random(0),
         play_out=20,
     )
     restraint = Restraint(context, CASEBASE.fitness_function)

@@ -10,8 +10,8 @@ from bridge.content.lookup import find_content
 from bridge.content.map_description import read_terrain
 from bridge.content.slagfront.archive import game_files
 from bridge.content.slagfront.tables import read_tables
-from bridge.matches.runner import play_match, stage_of
-from bridge.matches.spec import Field, duel
+from bridge.match.runner import content_of, play_match
+from bridge.match.spec import Scenario, duel
 from casebase.domain.errors import UserError
 
 CRATER = """name = "Crater"
@@ -130,7 +130,7 @@ def test_a_copy_under_the_bundled_games_name_is_not_passed_over(copy, monkeypatc
 @pytest.mark.engine
 def test_an_unedited_copy_plays_as_the_bundled_game_and_an_edit_does_not(copy):
     def digest(*content):
-        return play_match(duel(3, Field(*map(str, content), max_minutes=1))).digest
+        return play_match(duel(3, Scenario(*map(str, content), max_minutes=1))).digest
 
     bundled = digest("Slagfront", "Steppe")
     assert len(bundled) == 32
@@ -145,9 +145,9 @@ def test_any_edit_to_an_archive_changes_what_stored_matches_are_known_by(tmp_pat
         with zipfile.ZipFile(tmp_path / "game.sdz", "w") as archive:
             for name, content in files.items():
                 archive.writestr(name, content)
-        return stage_of(Field(str(tmp_path / "game.sdz"))).checksums
+        return content_of(Scenario(str(tmp_path / "game.sdz"))).checksums
 
     files, gadget = game_files(), "luarules/gadgets/commanders.lua"
     before, after = checksums(files), checksums(files | {gadget: files[gadget].replace(b"1000", b"2000")})
-    assert before == stage_of(Field()).checksums
+    assert before == content_of(Scenario()).checksums
     assert (after["game"] != before["game"], after["map"]) == (True, before["map"])

@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from bridge.content.lookup import choose_name
 from bridge.content.lua import to_lua
-from bridge.content.stage import opposite_starts
+from bridge.content.prepared import opposite_starts
 from bridge.engine.log import EngineLog
-from bridge.engine.script import start_script
+from bridge.engine.start_script import start_script
 from casebase.domain.errors import UserError
 
 INSTALLED = {

@@ -3,9 +3,9 @@
 import shutil
 from pathlib import Path
 
-from bridge.content.installation import install_files
-from bridge.content.lobby_files import lobby_files
 from bridge.engine.sandbox import sandbox
+from bridge.lobby.files import lobby_files
+from bridge.lobby.installation import install_files
 from tests.lobby.hosting import variant
 from tests.lobby.running import serving
 from tests.lobby.test_lobby_match import hosted, two_bots

@@ -8,9 +8,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bridge.batches.executors import Resources
 from bridge.demos.demo_file import read_demo
 from bridge.demos.run import import_demos
+from bridge.experiments.workers import Resources
 from casebase.domain.observations import Sight
 from casebase.formats.recording.reader import load_recording
 from tests.demos.forged import altered, demo_bytes

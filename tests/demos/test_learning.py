@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bridge.matches.options import MatchOptions
-from bridge.matches.planning import plan_match
+from bridge.match.options import MatchOptions
+from bridge.match.planning import plan_match
 from bridge.mock.engine import play_mock_match
 from casebase.domain.errors import UserError
 from casebase.domain.recording import ControllerKind, SeatRecord

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from bridge.engine import builds
-from bridge.engine.apt_sources import source_entry
+from bridge.engine import plugin as builds
 from bridge.engine.cache import folder_fingerprint
 from bridge.engine.plugin import SOURCES, cmake_build
+from bridge.engine.source import source_entry
 
 LIST = """\
 # deb http://old.example/ubuntu noble main

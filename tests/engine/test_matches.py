@@ -9,12 +9,11 @@ from dataclasses import replace
 
 import pytest
 
-from bridge.matches import runner
-from bridge.matches.runner import play_match
-from bridge.matches.seats import AAI
-from bridge.matches.sessions import Audience
-from bridge.matches.spec import Field, duel
-from bridge.matches.watch import Deadlines
+from bridge.match import runner
+from bridge.match.runner import play_match
+from bridge.match.sessions import Callbacks
+from bridge.match.spec import AAI, Scenario, duel
+from bridge.match.watch import Deadlines
 from casebase.domain.parameters import DEFAULT_STRATEGY
 from casebase.features.summary import summarise
 from casebase.formats.recording.reader import parse_recording
@@ -24,7 +23,7 @@ from tests.seats import under
 
 pytestmark = pytest.mark.engine
 
-SHORT = duel(1, Field(max_minutes=5))
+SHORT = duel(1, Scenario(max_minutes=5))
 
 
 def recorded(spec, **arguments):
@@ -83,7 +82,9 @@ def test_a_change_in_mid_match_alters_that_teams_play_from_its_frame(team):
 
     few = {"MAX_SCOUTS": 1}
     plain, changed = (
-        recorded(duel(3, Field(max_minutes=6), under(policy, parameters=few), AAI(parameters=few), team))[1]
+        recorded(duel(3, Scenario(max_minutes=6), under(policy, parameters=few), AAI(parameters=few), team))[
+            1
+        ]
         for policy in ("none", MoreScouts)
     )
 
@@ -99,7 +100,7 @@ def test_a_change_in_mid_match_alters_that_teams_play_from_its_frame(team):
 
 @pytest.mark.parametrize(("army", "role"), [("assault", "assault"), ("aircraft", "gunship")])
 def test_steering_chooses_the_factory_and_the_units(army, role):
-    _, recording = recorded(duel(1, SHORT.field, AAI(parameters=PLAYBOOK[f"strike with {army}"])))
+    _, recording = recorded(duel(1, SHORT.scenario, AAI(parameters=PLAYBOOK[f"strike with {army}"])))
     arena = recording.arena
     ever = summarise(arena, recording.observations).counts[:, 0].max(axis=0)
     assert ever @ arena.has_role(role, "bomber") > ever @ arena.is_combat / 2
@@ -107,7 +108,7 @@ def test_steering_chooses_the_factory_and_the_units(army, role):
 
 @pytest.mark.parametrize("name", ["Steppe", "lakes 1"])
 def test_the_other_maps_play(name):
-    result = play_match(duel(1, Field(map=name, max_minutes=3)))
+    result = play_match(duel(1, Scenario(map=name, max_minutes=3)))
     assert result.outcome == "timeout"
     assert result.units_built > 5
 
@@ -116,12 +117,12 @@ def test_the_other_maps_play(name):
     ("blow", "detail"), [(signal.SIGSEGV, "Segmentation"), (signal.SIGSTOP, "stood still")]
 )
 def test_a_crash_or_a_stall_is_not_a_result(private_tmp, engines, blow, detail):
-    def strike(frame):
+    def strike(frame, last):
         if frame == 20 * 127:
             os.kill(*engines(private_tmp), blow)
 
     result, recording = recorded(
-        SHORT, audience=Audience(on_frame=strike), deadlines=Deadlines(stalled_clock=4)
+        SHORT, callbacks=Callbacks(on_progress=strike), deadlines=Deadlines(stalled_clock=4)
     )
     assert result.outcome == recording.ending.outcome == "crash"
     assert detail in result.detail
@@ -139,7 +140,7 @@ def test_where_the_system_forbids_it_the_match_runs_and_says_so(baseline, plugin
     stripped = replace(plugin, folder=shutil.copytree(plugin.folder, tmp_path / plugin.folder.name))
     stripped.preload.write_text("not a library")
     monkeypatch.setattr(runner, "ensure_plugin", lambda notify: stripped)
-    result = play_match(duel(1, Field(max_minutes=1)))
+    result = play_match(duel(1, Scenario(max_minutes=1)))
     assert (result.outcome, result.reproducible) == ("timeout", False)
     assert "preloading" in result.detail
 

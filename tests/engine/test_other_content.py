@@ -14,8 +14,8 @@ from bridge.content.map_archive import smf
 from bridge.content.slagfront.archive import game_files
 from bridge.content.slagfront.definitions import unit_definitions
 from bridge.engine.cache import cache_root
-from bridge.matches.runner import play_match
-from bridge.matches.spec import Field, duel
+from bridge.match.runner import play_match
+from bridge.match.spec import Scenario, duel
 
 pytestmark = pytest.mark.engine
 
@@ -77,8 +77,10 @@ def save(path, files):
     return path
 
 
-def play(**field):
-    return play_match(duel(1, Field(**{key: str(value) for key, value in field.items()}, max_minutes=1.5)))
+def play(**scenario):
+    return play_match(
+        duel(1, Scenario(**{key: str(value) for key, value in scenario.items()}, max_minutes=1.5))
+    )
 
 
 def listing(folder):

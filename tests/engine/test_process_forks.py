@@ -8,15 +8,13 @@ import pytest
 
 from bridge.content.slagfront.archive import game_files
 from bridge.engine import loaded, process
-from bridge.engine.blanks import with_blanks
-from bridge.engine.script import start_script
-from bridge.matches import venue
-from bridge.matches.runner import play_match, prepare
-from bridge.matches.seats import AAI
-from bridge.matches.spec import Field, duel
+from bridge.engine.start_script import start_script, with_blanks
+from bridge.match import runner as host
+from bridge.match.runner import play_match, prepare
+from bridge.match.spec import AAI, Scenario, duel
 from casebase.strategies.playbook import PLAYBOOK
 
-FIELD = Field(max_minutes=3)
+SCENARIO = Scenario(max_minutes=3)
 
 
 def script(seed, bot="AdaptiveAAI"):
@@ -45,7 +43,7 @@ def test_only_the_seeds_and_our_bots_options_are_left_blank():
 @pytest.fixture
 def loads(monkeypatch):
     """The engines that have been started to fork from."""
-    prepare(FIELD, print)
+    prepare(SCENARIO, print)
     loaded.close_idle_engines()
     started, launch = [], loaded.launch
     monkeypatch.setattr(
@@ -59,7 +57,9 @@ def loads(monkeypatch):
 def test_a_fork_plays_as_a_fresh_engine_does_whatever_came_before(loads, monkeypatch):
     strategies = list(PLAYBOOK.values())
     specs = [
-        duel(seed, FIELD, AAI(parameters=strategies[seed]), AAI(parameters=strategies[-seed]), team=seed % 2)
+        duel(
+            seed, SCENARIO, AAI(parameters=strategies[seed]), AAI(parameters=strategies[-seed]), team=seed % 2
+        )
         for seed in (1, 2)
     ]
     forked = [play_match(spec).digest for spec in (*specs, specs[0])]
@@ -72,24 +72,24 @@ def test_a_fork_plays_as_a_fresh_engine_does_whatever_came_before(loads, monkeyp
 
 @pytest.mark.engine
 def test_an_idle_engine_that_has_died_is_replaced(loads):
-    first = play_match(duel(1, FIELD))
+    first = play_match(duel(1, SCENARIO))
     os.kill(loads[0].pid, signal.SIGKILL)
-    again = play_match(duel(1, FIELD))
+    again = play_match(duel(1, SCENARIO))
     assert (len(loads), again.outcome, again.digest) == (2, "timeout", first.digest)
 
 
 @pytest.mark.engine
 def test_a_fork_can_quit_by_itself(loads, monkeypatch):
     """The engine then waits for threads that the fork has replaced."""
-    write, leave, ends = venue.match_script, process.EngineProcess.__exit__, []
-    monkeypatch.setattr(venue, "match_script", lambda *given, quit_at_end: write(*given, quit_at_end=True))
+    write, leave, ends = host.match_script, process.EngineProcess.__exit__, []
+    monkeypatch.setattr(host, "match_script", lambda *given, quit_at_end: write(*given, quit_at_end=True))
     monkeypatch.setattr(
         process.EngineProcess,
         "__exit__",
         lambda engine, *rest: (ends.append(engine.quit_normally()), leave(engine, *rest))[1],
     )
     for seed in (1, 2):
-        play_match(duel(seed, FIELD))
+        play_match(duel(seed, SCENARIO))
     assert (len(loads), ends) == (1, [True, True])
 
 
@@ -100,7 +100,7 @@ def unpacked(tmp_path):
     for name, content in game_files().items():
         (game / name).parent.mkdir(parents=True, exist_ok=True)
         (game / name).write_bytes(content)
-    return duel(1, Field(game=str(game), max_minutes=1)), game / "luarules/gadgets/commanders.lua"
+    return duel(1, Scenario(game=str(game), max_minutes=1)), game / "luarules/gadgets/commanders.lua"
 
 
 @pytest.mark.engine

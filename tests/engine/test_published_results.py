@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 import spring_cbr
-from bridge.engine.builds import engine_build
+from bridge.engine.plugin import engine_build
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from scripts.results.measuring import RESULTS, options_of
 from scripts.results.studies import STUDIES

@@ -130,3 +130,13 @@ def test_dask_delivers_every_game_once_though_a_worker_is_killed(
 def test_evaluate_prints_the_policy_beside_its_control(cli):
     lines = cli("evaluate", "--games", 2, "--max-minutes", 1, "--policy", "paper").stdout.splitlines()
     assert [line.split()[:2] for line in lines[-2:]] == [["paper", "0/2"], ["none", "0/2"]]
+
+
+def test_a_policy_that_fails_makes_the_command_fail(cli, tmp_path):
+    (tmp_path / "late.py").write_text(
+        "import spring_cbr\nclass P(spring_cbr.Policy):\n    def decide(self, s): return s.observation and 1 / 0"
+    )
+    short = "--policy", "late:P", "--max-minutes", 0.2
+    assert "2 policy_failed" in cli("evaluate", "--games", 2, "--alone", *short, status=1).stdout
+    assert "1 policy_failed" in cli("collect", "games", "--games", 1, *short, status=1).stdout
+    assert cli("play", *short, status=1).stdout.startswith("policy_failed")

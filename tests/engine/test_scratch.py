@@ -8,8 +8,7 @@ import tempfile
 
 import pytest
 
-from bridge.engine.sandbox import sandbox
-from bridge.engine.scratch import scratch_folder
+from bridge.engine.sandbox import sandbox, scratch_folder
 from casebase.domain.errors import UserError
 
 HOLDER = """

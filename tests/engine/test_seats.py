@@ -149,10 +149,10 @@ def test_editing_a_game_under_the_same_name_plays_again(tmp_path):
 
 def test_a_pause_longer_than_every_deadline_changes_nothing(tmp_path):
     (tmp_path / "paused.py").write_text(
-        "import os, signal\nfrom bridge.matches.runner import Audience, play_match\n"
-        "from bridge.matches.spec import Field, duel\nfrom bridge.matches.watch import Deadlines\n"
-        "audience = Audience(on_frame=lambda frame: frame == 1270 and os.kill(os.getpid(), signal.SIGSTOP))\n"
-        "result = play_match(duel(0, Field(max_minutes=2)), None, audience, Deadlines(stalled_clock=3))\n"
+        "import os, signal\nfrom bridge.match.runner import Callbacks, play_match\n"
+        "from bridge.match.spec import Scenario, duel\nfrom bridge.match.watch import Deadlines\n"
+        "callbacks = Callbacks(on_progress=lambda frame, _: frame == 1270 and os.kill(os.getpid(), signal.SIGSTOP))\n"
+        "result = play_match(duel(0, Scenario(max_minutes=2)), None, callbacks, Deadlines(stalled_clock=3))\n"
         "print(result.outcome, result.reproducible, result.digest)"
     )
     with subprocess.Popen(

@@ -9,7 +9,7 @@ import pytest
 
 import spring_cbr
 from bridge.engine.plugin import BOT_FOLDER
-from bridge.matches import runner
+from bridge.match import runner
 from tests.lobby.hosting import variant
 
 pytestmark = pytest.mark.engine

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from bridge.content.bundled import GAMES, zipped
-from bridge.content.installation import install_files
-from bridge.content.lobby_files import lobby_files
 from bridge.content.lua import lua_file
 from bridge.content.map_archive import VERSION
 from bridge.engine.plugin import SOURCES
 from bridge.engine.sandbox import HERE, sandbox
-from bridge.engine.script import start_script
+from bridge.engine.start_script import start_script
 from bridge.engine.system import find_program
+from bridge.lobby.files import lobby_files
+from bridge.lobby.installation import install_files
 from bridge.service.protocol import WIRE_UNIT
 from tests.lobby.running import DEADLINE, started
 from tests.shim.driver import ScriptedService

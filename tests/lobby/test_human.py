@@ -9,10 +9,9 @@ from bridge.engine.log import EngineLog
 from bridge.engine.plugin import Plugin
 from bridge.engine.process import EngineProcess
 from bridge.engine.sandbox import sandbox
-from bridge.matches.seats import AAI, Human
-from bridge.matches.sessions import Audience
-from bridge.matches.spec import duel
-from bridge.matches.watch import Deadlines, Watch
+from bridge.match.sessions import Callbacks
+from bridge.match.spec import AAI, Human, duel
+from bridge.match.watch import Deadlines, Watch
 from bridge.service.dispatcher import Dispatcher
 from bridge.service.listener import Listener, private_address
 
@@ -43,7 +42,7 @@ def test_leaving_early_is_told_apart_from_a_crash(tmp_path, opponent, session, b
         Listener(private_address(), Dispatcher(pytest.fail)) as listener,
         EngineProcess(box, plugin, "", headless=False) as engine,
     ):
-        sessions = SimpleNamespace(spec=duel(0, theirs=opponent), ours=session, audience=Audience())
+        sessions = SimpleNamespace(spec=duel(0, theirs=opponent), ours=session, callbacks=Callbacks())
         verdict = next(filter(None, iter(Watch(sessions, engine, listener, Deadlines()).advance, 0)))
     assert verdict.outcome == outcome
     assert detail in verdict.detail
@@ -68,7 +67,7 @@ def test_no_two_units_share_a_build_picture():
 def test_a_slow_load_is_no_stalled_clock(observations, seconds, fault):
     now = 0
     session = observations and SimpleNamespace(**vars(PLAYING) | {"observations": observations})
-    sessions = SimpleNamespace(spec=duel(0), ours=session, audience=Audience())
+    sessions = SimpleNamespace(spec=duel(0), ours=session, callbacks=Callbacks())
     engine = SimpleNamespace(output=0, read_output=lambda: None, has_exited=False, log=EngineLog())
     silence = SimpleNamespace(wake_on=lambda descriptor: None, serve_once=lambda timeout: False)
     watch, verdict = Watch(sessions, engine, silence, Deadlines(), clock=lambda: now), None

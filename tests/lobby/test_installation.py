@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from bridge.content import installation
 from bridge.content.bundled import GAMES, bundled_maps
-from bridge.content.installation import MANIFEST, install_files, remove_files
 from bridge.content.lookup import ask_unitsync
 from bridge.engine.plugin import BOT_FOLDER, BOT_NAME
+from bridge.lobby import installation
+from bridge.lobby.installation import MANIFEST, install_files, remove_files
 from casebase.domain.errors import UserError
 
 BOT = f"{BOT_FOLDER}/bot.so"

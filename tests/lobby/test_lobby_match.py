@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 
 from bridge.content.bundled import GAMES
-from bridge.content.installation import install_files
-from bridge.content.lobby_files import SERVICE_LOG, lobby_files, service_starter
 from bridge.content.map_archive import VERSION
 from bridge.engine.sandbox import HERE, sandbox
-from bridge.engine.script import start_script
+from bridge.engine.start_script import start_script
 from bridge.engine.system import find_program
+from bridge.lobby.files import SERVICE_LOG, lobby_files, service_starter
+from bridge.lobby.installation import install_files
 from casebase.formats.recording.reader import load_recording
 from tests.lobby.hosting import HOST, SETTINGS
 from tests.lobby.policies import SCOUTS

@@ -9,16 +9,16 @@ import sys
 import pytest
 
 from bridge.content.bundled import GAMES, zipped
-from bridge.content.lobby_files import SECOND_NAME
 from bridge.content.lookup import ask_unitsync
 from bridge.content.lua import lua_file
 from bridge.engine.system import UNITSYNC, find_program
+from bridge.lobby.files import SECOND_NAME
 from tests.lobby.running import DEADLINE, ROOT
 
 pytestmark = pytest.mark.engine
 
 WITH_DISPLAY = (
-    "import bridge.matches.display as d; d._opens = lambda: True; from bridge.cli.entry import main; main()"
+    "import bridge.match.window as d; d._opens = lambda: True; from bridge.cli.entry import main; main()"
 )
 GAME = {"name": "Balanced Annihilation", "version": "0", "modtype": 1, "depend": list(GAMES)}
 

@@ -5,10 +5,10 @@ from dataclasses import asdict, replace
 import numpy as np
 import pytest
 
-from bridge.matches.spec import Field, duel
+from bridge.experiments import scoring
+from bridge.experiments.evaluate import FILE_NAME, VERSION, EvaluationResult
+from bridge.match.spec import Scenario, duel
 from bridge.mock.engine import play_mock_match
-from bridge.tournaments import scoring
-from bridge.tournaments.run import FILE_NAME, VERSION, EvaluationResult
 from casebase.domain.observations import UNIT, Observations
 from casebase.domain.outcomes import Outcome
 from casebase.features.conduct import TRAIT_NAMES
@@ -46,7 +46,7 @@ def casebase(casebase_folder):
 @pytest.fixture(scope="session")
 def played(mock_casebase):
     """The result and the recording of a mock match under the paper's policy."""
-    spec = duel(1000, Field(max_minutes=10), under("paper", casebase=mock_casebase))
+    spec = duel(1000, Scenario(max_minutes=10), under("paper", casebase=mock_casebase))
     result = play_mock_match(spec, stream := io.BytesIO())
     return result, parse_recording(stream.getvalue())
 

@@ -12,6 +12,7 @@ from bridge.reports.reports import write_report
 from bridge.reports.sources import find_source
 from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Outcome
+from casebase.formats.casebase_file import load_casebase
 from tests.seats import with_our
 
 
@@ -64,7 +65,7 @@ def test_a_replay_is_thinned_to_fit_and_keeps_both_ends(crowded):
 def test_the_shipped_case_base_of_the_recordings_game_judges_it(
     save, recording, casebase_folder, monkeypatch, tmp_path
 ):
-    monkeypatch.setattr("bridge.reports.sources.shipped_for", {recording.arena.game: casebase_folder}.get)
+    monkeypatch.setattr("bridge.reports.sources.shipped_for", lambda arena: load_casebase(casebase_folder))
     assert write_report(find_source(save(recording)), tmp_path / "page.html").notices == []
     assert export_tables(find_source(save(recording)), tmp_path / "a.csv", None, None).notices == []
 

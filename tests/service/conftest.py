@@ -1,6 +1,6 @@
 import pytest
 
-from bridge.service.lobby import Lobby
+from bridge.lobby.matches import Lobby
 from casebase.formats.recording.reader import load_recording
 from tests.seats import under
 from tests.service.mock_shims import Caller

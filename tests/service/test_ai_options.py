@@ -4,9 +4,9 @@ import math
 
 import pytest
 
-from bridge.matches.options import MatchOptions
-from bridge.matches.steering import steered
-from bridge.service.lobby import Lobby
+from bridge.lobby.matches import Lobby
+from bridge.match.options import MatchOptions
+from bridge.match.planning import steered
 from casebase.formats.memory_file import FILE_NAME, MemoryFolder
 from casebase.policies.base import Policy
 from tests.service.mock_shims import TINY, Caller

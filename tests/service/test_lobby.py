@@ -12,8 +12,8 @@ from pathlib import Path
 
 import pytest
 
+from bridge.lobby.matches import SILENT_SECONDS, Lobby
 from bridge.mock import shim
-from bridge.service.lobby import SILENT_SECONDS, Lobby
 from casebase.domain.outcomes import Goal
 from casebase.formats.casebase_file import BUNDLED
 from casebase.formats.recording.writer import OBSERVATIONS_PER_BLOCK

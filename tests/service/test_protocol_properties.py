@@ -6,7 +6,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bridge.matches.steering import adviser_for
+from bridge.match.advisers import seat_adviser
+from bridge.match.spec import duel
 from bridge.mock import shim
 from bridge.service import protocol
 from bridge.service.dispatcher import Dispatcher
@@ -49,9 +50,8 @@ class Served:
 
     def _open(self, hello):
         self._streams.append(io.BytesIO())
-        adviser = adviser_for(
-            under("tests.service.mock_shims:Counting"), hello.arena, {}, hello.parameters, 0, print
-        )
+        spec = duel(0, ours=under("tests.service.mock_shims:Counting"))
+        adviser = seat_adviser(spec, 0, hello.arena, {}, hello.parameters)
         (writer := RecordingWriter(self._streams[-1])).begin(
             Recording(hello.arena, hello.seats, disabled=hello.disabled)
         )

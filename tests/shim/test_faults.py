@@ -10,10 +10,10 @@ import msgpack
 import numpy as np
 import pytest
 
+from bridge.lobby.matches import Lobby
 from bridge.protocol_constants import MAX_REPLY_BYTES, PROTOCOL_VERSION
 from bridge.service import protocol
 from bridge.service.listener import Listener, private_address
-from bridge.service.lobby import Lobby
 from casebase.formats.recording.reader import load_recording
 from casebase.policies.base import Policy
 from tests.seats import under

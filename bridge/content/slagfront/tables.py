@@ -10,7 +10,7 @@ from pathlib import Path
 from bridge.content.folders import GAME_DATA
 from bridge.content.slagfront.models import MOTIONS, SHAPES
 from casebase.domain.errors import UserError
-from casebase.formats.text import read_text
+from casebase.formats.inputs import read_text
 
 Row = dict[str, str]  # without the cells that hold a dash
 Check = Callable[[str], None]  # raises ValueError with what the cell should hold

@@ -145,7 +145,7 @@ def _decision(fields: dict[str, Any]) -> Decision:
     return Decision(
         frame=int(fields["frame"]),
         phase=int(fields["phase"]),
-        fitness=float(fields["fitness"]),
+        fitness=None if fields["fitness"] is None else float(fields["fitness"]),
         parameters=_strategy(fields["parameters"]),
         changed=_strategy(fields["changed"]),
         reason=str(fields["reason"]),

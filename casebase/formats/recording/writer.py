@@ -8,13 +8,20 @@ from pathlib import Path
 from typing import BinaryIO, TypeVar
 
 from casebase.domain.clock import OBSERVATION_INTERVAL
+from casebase.domain.errors import UserError
 from casebase.domain.observations import Observations
 from casebase.domain.parameters import Strategy
-from casebase.domain.recording import Decision, Ending, Recording
-from casebase.formats.outputs import check_replaceable, starts_with
+from casebase.domain.recording import ControllerKind, Decision, Ending, Recording
 from casebase.formats.recording import version2
-from casebase.formats.recording.blocks import PREAMBLE, SIGNATURE, pack_block
-from casebase.formats.storage import cannot_write
+from casebase.formats.recording.blocks import (
+    PREAMBLE,
+    SIGNATURE,
+    UnreadableRecording,
+    pack_block,
+    unpack_blocks,
+)
+from casebase.formats.recording.reader import parse_recording, read_content
+from casebase.formats.storage import cannot_write, check_replaceable, starts_with
 
 OBSERVATIONS_PER_BLOCK = 64
 
@@ -97,6 +104,7 @@ def recording_file(path: Path | None) -> Iterator[BinaryIO | None]:
     try:
         for place in (path, partial):
             check_replaceable(place, "a recording", starts_with(SIGNATURE))
+            _check_repeatable(place)
         path.parent.mkdir(parents=True, exist_ok=True)
         stream = partial.open("wb")
     except OSError as error:
@@ -109,3 +117,22 @@ def recording_file(path: Path | None) -> Iterator[BinaryIO | None]:
     finally:
         if partial.exists() and not partial.stat().st_size:
             partial.unlink()
+
+
+def _check_repeatable(path: Path) -> None:
+    """Only a match that its seed gives again may lose its recording."""
+    if not (path.exists() and path.stat().st_size):
+        return
+    try:
+        if not any(unpack_blocks(content := read_content(path))):
+            return  # it was cut off before its header
+        recording = parse_recording(content)
+    except UnreadableRecording as error:
+        cause = f"is a recording that cannot be read ({error})"
+    else:
+        if recording.seed is not None and all(
+            seat.controller != ControllerKind.HUMAN for seat in recording.seats
+        ):
+            return
+        cause = "holds a match with a person or from a lobby, which cannot be played again"
+    raise UserError(f"{path} {cause}, so it is left alone. Move it, or choose another name.")

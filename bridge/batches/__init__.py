@@ -1,1 +1,0 @@
-"""Many matches: their schedules, their identity, who plays them, and the journal that keeps them."""

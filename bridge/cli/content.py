@@ -1,0 +1,79 @@
+"""`copy-game` and `import`."""
+
+import shlex
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bridge.cli.options import Json, with_flags
+from bridge.cli.output import print_json, progress, resumable, say, show
+from bridge.experiments.options import BatchOptions
+from casebase.domain.errors import UserError
+from casebase.formats.inputs import user_path
+
+
+def copy_game(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Gets the tables, the rules and the maps.")],
+    as_json: Json = False,
+) -> None:
+    """Write out the bundled game's tables for editing. --game DIR plays the copy.
+
+    \b
+    Example:
+      spring-cbr copy-game my-game
+      spring-cbr play --game my-game --map my-game/maps/lakes.toml
+    """
+    from bridge.content.edited import copy_bundled_game
+    from bridge.content.lookup import is_bundled_game
+
+    folder = user_path(folder)
+    if is_bundled_game(folder.name):
+        raise UserError(f"--game {folder.name} means the bundled game itself. Give the copy another name.")
+    files = copy_bundled_game(folder)
+    if as_json:
+        print_json({"folder": str(folder), "files": files})
+    else:
+        show(f"{folder}: units.txt, weapons.txt, rules/ and maps/")
+    say(f"To play it: spring-cbr play --game {shlex.quote(str(folder))}")
+
+
+@dataclass(frozen=True)
+class ImportOptions(BatchOptions):
+    only = ("data_dirs",)
+    left_out = ("games", "maps", "opponents", "scheduler")
+
+
+@with_flags
+def import_demos(
+    paths: Annotated[
+        list[Path],
+        typer.Argument(metavar="PATH...", help="Demos (.sdfz, .sdf), or folders to search for them."),
+    ],
+    *,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Gets one recording for each demo.")] = Path(
+        "imported"
+    ),
+    options: ImportOptions,
+    as_json: Json = False,
+) -> None:
+    """Turn Spring's demos into recordings, by replaying them. Run it again to resume.
+
+    \b
+    Example:
+      spring-cbr import ~/.config/spring/demos --out human-games
+      spring-cbr build human-games games --out my-casebase
+    """
+    from bridge.demos import run
+    from bridge.experiments.workers import Resources
+
+    given, data_folders = ([user_path(path) for path in each] for each in (paths, options.data_dirs))
+    with resumable(), progress("demos") as advance:
+        done = run.import_demos(given, user_path(out), data_folders, Resources(options.jobs), say, advance)
+    if as_json:
+        print_json(asdict(done))
+    else:
+        show(f"{out}: {done.imported} imported ({done.reused} of them earlier), {len(done.skipped)} skipped")
+    if not done.imported:
+        raise typer.Exit(1)

@@ -1,0 +1,78 @@
+"""A game and a map, laid out and ready for any number of matches."""
+
+import itertools
+import json
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from bridge.content.lookup import Content, ask_unitsync
+from bridge.content.overlay import overlay_archive
+from bridge.engine.cache import archives_stamp, cached_folder, fingerprint
+from bridge.engine.plugin import SOURCES
+from casebase.domain.errors import UserError
+
+Position = tuple[float, float]
+DEALT = "turns"  # in place of a faction: the game's own rule gives one
+
+
+@dataclass(frozen=True)
+class PreparedContent:
+    key: str  # changes whenever an archive does
+    game: str
+    map: str
+    folders: tuple[Path, ...]
+    starts: tuple[Position, Position]
+    options: dict[str, str]  # the game's own defaults, which a lobby would send
+    factions: tuple[str, ...]
+    lua_ais: tuple[str, ...]
+    checksums: dict[str, str]  # of the game's and the map's files
+
+    def faction(self, wanted: str | None) -> str:
+        """Its name in the game, or nothing if the start script is to leave it open."""
+        if wanted is None:
+            return self.factions[0] if self.factions else ""
+        known = {DEALT: "", **{name.casefold(): name for name in self.factions}}
+        if wanted.casefold() not in known:
+            raise UserError(
+                f"{self.game} has no faction {wanted!r}. Use one of {', '.join([*self.factions, DEALT])}."
+            )
+        return known[wanted.casefold()]
+
+
+def prepare_content(content: Content, *, headless: bool) -> PreparedContent:
+    code = [*sorted((SOURCES / "lua").glob("*.lua")), *sorted(Path(__file__).parent.glob("*.py"))]
+    key = fingerprint(repr((content, headless)), *code, archives_stamp(content.folders))
+
+    def fill(folder: Path) -> None:
+        short_name = ask_unitsync(content.folders)["games"][content.game][1]
+        (folder / "games").mkdir()
+        overlay = overlay_archive(content.game, short_name, headless=headless)
+        (folder / "games" / "spring-cbr-overlay.sdz").write_bytes(overlay)
+        (folder / "details.json").write_text(
+            json.dumps(ask_unitsync(content.folders, content.game, content.map))
+        )
+
+    folder = cached_folder(f"stages/{key}", fill)
+    details = json.loads((folder / "details.json").read_text())
+    dry = [start for start, height in zip(details["starts"], details["heights"], strict=True) if height >= 0]
+    return PreparedContent(
+        key,
+        content.game,
+        content.map,
+        (folder, *content.folders),
+        opposite_starts(dry if len(set(map(tuple, dry))) >= 2 else details["starts"], *details["size"]),
+        details["options"],
+        tuple(details["factions"]),
+        tuple(details["lua_ais"]),
+        details["checksums"],
+    )
+
+
+def opposite_starts(starts: Sequence[Position], width: float, height: float) -> tuple[Position, Position]:
+    """The two that lie furthest apart; opposite corners if the map has no two."""
+    usable = list(dict.fromkeys((x, z) for x, z in starts if 0 < x < width and 0 < z < height))
+    if len(usable) < 2:
+        return (0.8 * width, 0.2 * height), (0.2 * width, 0.8 * height)
+    return max(itertools.combinations(usable, 2), key=lambda pair: math.dist(*pair))

@@ -1,0 +1,45 @@
+"""`build`: from recordings to a stored case base. It plays no match, and `train` and `reproduce` end with it."""
+
+from collections.abc import Sequence
+from numbers import Integral
+from pathlib import Path
+
+from bridge.engine.system import Notify
+from bridge.match.advisers import shipped_casebase
+from bridge.match.options import CaseBaseLike
+from bridge.match.planning import loaded_casebase
+from bridge.match.sessions import Callbacks
+from casebase.domain.errors import UserError
+from casebase.formats.casebase_file import FILE_NAME, check_destination, save_casebase
+from casebase.formats.intake import Intake, list_files, take_in
+from casebase.models.build import build_casebase, tells_strategies
+from casebase.models.casebase import CaseBase
+from casebase.models.extension import extend_casebase
+
+
+def build(
+    folders: Sequence[Path], out: Path, games: int | None, extend: CaseBaseLike | None, callbacks: Callbacks
+) -> tuple[CaseBase, Intake]:
+    if games is not None and not (isinstance(games, Integral) and games > 0):
+        raise UserError(f"--games is {games!r}. Give 1 or more, or leave it out to use them all.")
+    check_destination(out)
+    earlier = loaded_casebase(extend)
+    intake = take_in(list_files(folders, out / FILE_NAME), out / ".summaries", callbacks.on_progress)
+    for skipped in intake.skipped:
+        callbacks.notify(f"Skipped {skipped.file}: {skipped.reason}")
+    if (matches := intake.matches[:games]) and extend is not None:
+        casebase = extend_casebase(earlier or shipped_casebase(matches[0].arena), matches)
+    else:
+        casebase = build_casebase(matches)
+        if not tells_strategies(matches):
+            callbacks.notify(
+                "Notice: no recording says which strategy was played, so this case base can judge a match but "
+                "offers only plain AAI. Add a folder from `collect`."
+            )
+    store(casebase, out, callbacks.notify)
+    return casebase, intake
+
+
+def store(casebase: CaseBase, out: Path, notify: Notify, *, with_strategies: bool = False) -> None:
+    if aside := save_casebase(casebase, out, with_strategies=with_strategies):
+        notify(f"{out} held a different case base, which is now in {aside}")

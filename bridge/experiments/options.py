@@ -1,0 +1,111 @@
+"""What each command that plays many matches takes, beside or in place of a match's options. Light to import."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar
+
+from bridge.match.options import (
+    DEFAULT_POLICY,
+    GAME_HELP,
+    MAP_HELP,
+    OPPONENT_HELP,
+    POLICY_HELP,
+    CaseBaseLike,
+    MatchOptions,
+    PathLike,
+    PolicyLike,
+    option,
+)
+
+_SETTING = ("seed", "game", "map", "data_dirs", "max_minutes", "aai_config", "side", "opponent_side")
+
+
+def _repeated(flag: str, metavar: str, help: str, default: tuple[str, ...] = ()) -> Any:
+    return option(default, list[str], metavar, f"{help} May be repeated.", flag)
+
+
+@dataclass(frozen=True)
+class BatchOptions(MatchOptions):
+    # A batch picks the start positions itself, and plays as fast as it can.
+    left_out: ClassVar[Sequence[str]] = ("team", "speed")
+
+    games: int = option(200, int, "N", "The number of matches.")
+    maps: Sequence[PathLike] = _repeated("--map", "NAME|PATH", MAP_HELP + " [default: Divide]")
+    opponents: Sequence[PolicyLike] = _repeated("--opponent", "NAME|FILE", OPPONENT_HELP)
+    jobs: int | None = option(None, int, "N", "Matches at a time. [default: one for each core]")
+    scheduler: str | None = option(None, str, "ADDRESS", "Play on this Dask scheduler's workers.")
+
+
+@dataclass(frozen=True)
+class CollectOptions(BatchOptions):
+    policy: "PolicyLike | None" = option(None, str, "NAME|FILE", f"Steers our seat: {POLICY_HELP}")  # type: ignore[assignment]
+    opponent: "PolicyLike | None" = option(None, str, "NAME|FILE", OPPONENT_HELP)  # type: ignore[assignment]
+    strategies: str | None = option(
+        None,
+        str,
+        "KIND",
+        "paper: the 27 parameters, random on both sides. wide: the steering parameters too. "
+        "explore: we switch among the case base's strategies, against the training styles. "
+        "default: AAI as it is. [default: paper, or default with --policy]",
+    )
+
+
+@dataclass(frozen=True)
+class EvaluateOptions(BatchOptions):
+    left_out = (*BatchOptions.left_out, "policy")
+
+    games: int = option(200, int, "N", "Matches for each policy.")
+    policies: Sequence[PolicyLike] = _repeated(
+        "--policy",
+        "NAME",
+        f"{POLICY_HELP} A single one gets the control none beside it.",
+        (DEFAULT_POLICY, "none"),
+    )
+    out: PathLike = option("evaluation", Path, "DIR", "Keeps the matches and the table.")
+    stop_early: bool = option(False, bool, "", "Stop once the first two policies clearly differ.")
+    series: int | None = option(None, int, "K", "Play series of K matches, each with a memory of its own.")
+
+
+@dataclass(frozen=True)
+class TrainOptions(BatchOptions):
+    only = (*_SETTING, "casebase", "opponent_casebase", "policy_timeout")
+
+    games: int = option(1000, int, "N", "The whole budget of matches.")
+    max_minutes: float = option(15.0, float, "M", "The limit on game time.")
+    casebase: CaseBaseLike | None = option(
+        None, Path, "DIR", "Extend this one. [default: the one shipped for the game]"
+    )
+    from_scratch: bool = option(False, bool, "", "Start from no known strategy.")
+    strategies: Sequence[PolicyLike] = _repeated("--strategy", "FILE", "Start from this strategy.")
+    out: PathLike | None = option(None, Path, "DIR", "Where the case base goes. [default: DIR]")
+
+
+@dataclass(frozen=True)
+class CompareOptions(BatchOptions):
+    """Exactly one of `versions`, `maps` and `sides` holds the two candidates."""
+
+    only = ("seed", "data_dirs", "max_minutes", "aai_config")
+    left_out = ("opponents",)
+
+    games: int = option(240, int, "N", "Matches in all, rounded up to a multiple of four.")
+    versions: Sequence[PathLike] = _repeated("--game", "NAME|PATH", GAME_HELP + " [default: Slagfront]")
+    sides: Sequence[str] = _repeated("--side", "FACTION", "[default: the game's first]")
+    strategies: Sequence[str] = _repeated(
+        "--strategy",
+        "NAME|FILE",
+        "aai, an army such as raiders, a style such as rush, or a strategy file. "
+        "[default: six armies that attack early]",
+    )
+    out: PathLike = option("comparison", Path, "DIR", "Keeps the matches and the result.")
+
+
+@dataclass(frozen=True)
+class ReproduceOptions(BatchOptions):
+    only = _SETTING  # the paper fixes the rest
+    left_out = ("maps", "opponents")
+
+    games: int = option(200, int, "N", "Matches between random strategies, for the case base.")
+    trials: int | None = option(
+        None, int, "N", "Matches for each goal and policy. [default: 16, or in proportion to --games]"
+    )

@@ -1,0 +1,1 @@
+"""`reproduce`: the paper's experiment, played again."""

@@ -1,0 +1,173 @@
+"""Plays a schedule's matches into a folder, and reuses those that are there already."""
+
+import json
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import asdict, dataclass, field, replace
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from bridge.content.lookup import bot_files
+from bridge.engine.cache import fingerprint
+from bridge.experiments import jobs
+from bridge.experiments.journal import FAILED, Journal
+from bridge.experiments.options import BatchOptions
+from bridge.experiments.workers import CODE_BUILD, Resources, run_jobs
+from bridge.match.runner import CannotStart
+from bridge.match.sessions import Callbacks
+from bridge.match.spec import AAI, Controller, MatchSpec, Scenario, SkirmishAI
+from casebase.domain.outcomes import Outcome
+from casebase.domain.recording import POLICY_FAILED, Ending
+from casebase.formats.storage import check_replaceable, starts_with, write_atomically
+
+_FAILED_STARTS_IN_A_ROW = 4
+
+Progress = Callable[[int, int], None]
+
+
+@dataclass(frozen=True)
+class Finished:
+    index: int  # among the matches of one call to `play`
+    name: str
+    ending: Ending
+    recording: Path | None  # None if it failed before anything was seen
+    reused: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class BatchResult:
+    """What the result of every schedule says about its matches."""
+
+    reused: int = field(default=0, compare=False)  # were stored, and so were not played again
+    policy_errors: int = 0  # are no results, since a policy failed in them
+    reproducible: bool = True  # whether the same command would play the same matches again
+
+
+def totals(matches: Iterable[Finished]) -> dict[str, Any]:
+    """The fields of a BatchResult."""
+    matches = list(matches)
+    return {
+        "reused": sum(match.reused for match in matches),
+        "policy_errors": sum(match.ending.verdict == POLICY_FAILED for match in matches),
+        "reproducible": all(each.ending.reproducible or each.ending.outcome.is_failure for each in matches),
+    }
+
+
+def check_result_file(path: Path, kind: str, key: str) -> None:
+    """A result's file begins with its version and then `key`."""
+
+    def is_of_kind(path: Path) -> bool:
+        return starts_with(b"{")(path) and f'"{key}":'.encode() in path.read_bytes()[:40]
+
+    check_replaceable(path, kind, is_of_kind)
+
+
+def write_result(path: Path, result: BatchResult) -> None:
+    write_atomically(path, json.dumps(result_fields(result), allow_nan=False).encode())
+
+
+def result_fields(result: BatchResult) -> dict[str, Any]:
+    """Its own first."""
+    return dict(sorted(asdict(result).items(), key=lambda item: item[0] in vars(BatchResult())))
+
+
+class Runner:
+    def __init__(self, journal: Journal, resources: Resources, callbacks: Callbacks, total: int) -> None:
+        self.journal, self.resources, self.notify = journal, resources, cache(callbacks.notify)  # each once
+        self.finished: dict[str, Finished] = {}
+        self._on_progress, self._total = callbacks.on_progress, total
+        # The game, the map and another AI count as they were when the run first met them.
+        self._conditions = cache(lambda scenario: jobs.conditions_of(scenario, self.notify))
+        self._bot_build = cache(lambda bot: fingerprint(*bot_files(bot.name, bot.folders)))
+
+    def play_all(self, specs: Sequence[MatchSpec]) -> list[Finished]:
+        return sorted(self.play(specs), key=lambda match: match.index)
+
+    def play(self, specs: Sequence[MatchSpec]) -> Generator[Finished]:
+        """Yields the stored matches first, and then each other as it ends."""
+        names = [f"{spec.seed:08}-{spec.team}-{self._identity(spec)}" for spec in specs]
+        stored = self._reusable(specs, names)
+        for match in stored.values():
+            self.finished.setdefault(match.name, match)
+        self._on_progress(len(self.finished), self._total)
+        yield from stored.values()
+
+        missing, failed_starts = [index for index in range(len(specs)) if index not in stored], 0
+        work = [partial(jobs.play_job, specs[i], self._conditions_at(specs[i].scenario)) for i in missing]
+        with closing(run_jobs(work, self.resources)) as results:
+            for job, played in results:
+                failed_starts = failed_starts + 1 if played.result.outcome == Outcome.NOT_STARTED else 0
+                if failed_starts >= min(_FAILED_STARTS_IN_A_ROW, len(specs)):
+                    raise CannotStart(played.result)
+                index = missing[job]
+                self.finished[names[index]] = match = self._keep(index, names[index], specs[index], played)
+                self._on_progress(len(self.finished), self._total)
+                yield match
+
+    def _conditions_at(self, scenario: Scenario) -> jobs.Conditions:
+        return self._conditions(replace(scenario, max_minutes=1))
+
+    def _identity(self, spec: MatchSpec) -> str:
+        """It changes with whatever could change the match. It holds no path, so a folder can be moved."""
+        scenario = spec.scenario
+        seats = [
+            (seat.team, seat.faction and seat.faction.casefold(), self._build_of(seat.controller))
+            for seat in spec.seats
+        ]
+        builds = sorted(self._conditions_at(scenario).builds.items())
+        return fingerprint(
+            CODE_BUILD, repr((builds, spec.seed, scenario.last_frame, scenario.aai_config, seats))
+        )[:12]
+
+    def _build_of(self, controller: Controller) -> str:
+        if isinstance(controller, SkirmishAI):
+            return f"{controller.name} {controller.version} {self._bot_build(controller)}"
+        return controller.fingerprint if isinstance(controller, AAI) else repr(controller)
+
+    def _reusable(self, specs: Sequence[MatchSpec], names: Sequence[str]) -> dict[int, Finished]:
+        stored = {}
+        for index, (spec, name) in enumerate(zip(specs, names, strict=True)):
+            should_repeat = spec.in_lockstep and self._conditions_at(spec.scenario).is_reproducible
+            if (ending := self.journal.ending(name)) and (ending.reproducible or not should_repeat):
+                stored[index] = Finished(index, name, ending, self.journal.recording(name), reused=True)
+        # In workers of their own, so that a policy carries nothing that it saw here into a match.
+        foreign = [index for index in stored if jobs.foreign_seats(specs[index])]
+        checks = [partial(jobs.decides_alike, specs[i], self.journal.recording(names[i])) for i in foreign]
+        changed = {foreign[job] for job, is_alike in run_jobs(checks, self.resources.local) if not is_alike}
+        if changed:
+            self.notify(
+                f"The policy now decides otherwise in {len(changed)} stored matches, which are played again"
+            )
+        return {index: match for index, match in stored.items() if index not in changed}
+
+    def _keep(self, index: int, name: str, spec: MatchSpec, played: jobs.Played) -> Finished:
+        result = played.result
+        recording = self.journal.add(name, result, played.recording)
+        for notice in (*played.notices, *result.notices):
+            self.notify(notice)
+        if result.outcome.is_failure:
+            log = self.journal.folder / FAILED / f"{name}.log"
+            self.notify(f"Seed {spec.seed}: {result.outcome}: {result.detail}. Log: {log}")
+        facts = result.outcome, result.frames, result.digest, result.reproducible, result.detail
+        ending = Ending(*facts, result.units_built, bool(result.policy_error))
+        return Finished(index, name, ending, recording, reused=False)
+
+
+@contextmanager
+def open_runner(
+    journal: Journal, options: BatchOptions, callbacks: Callbacks, total: int
+) -> Iterator[Runner]:
+    """It has the journal's folder to itself. `total` is how many matches the schedule may ask for."""
+    runner = Runner(journal, Resources(options.jobs, options.scheduler), callbacks, total)
+    with journal.exclusive(callbacks.notify):
+        yield runner
+    result, count = BatchResult(**totals(runner.finished.values())), len(runner.finished)
+    if result.reused:
+        callbacks.notify(f"Reused {result.reused} of {count} matches, stored in {journal.folder}")
+    if result.policy_errors:
+        callbacks.notify(
+            f"A policy failed in {result.policy_errors} of {count} matches, which are no results"
+        )
+    if not result.reproducible:
+        callbacks.notify("These matches are not reproducible: playing their seeds again gives other results")

@@ -1,0 +1,110 @@
+"""Plays a training's matches within its budget."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
+
+from bridge.experiments.runner import Runner
+from bridge.match.spec import AAI, Controller, Scenario, duel
+from casebase.discovery import scores
+from casebase.discovery.scores import adjudged
+from casebase.discovery.search import HEAT_SIZE, HEATS, Search
+from casebase.discovery.space import strategy_at
+from casebase.domain.parameters import Strategy
+from casebase.formats.intake import take_in
+from casebase.models.training_match import TrainingMatch
+
+Factions = tuple[str | None, str | None]
+_FAILURE = -2.0  # the score of a candidate whose match gave no result
+
+
+class BudgetSpent(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Pairing:
+    ours: AAI
+    theirs: Controller
+    heat: int  # the pairings of one heat share their seed and their start positions
+
+
+class MatchBudget:
+    """Nothing here depends on the budget but where it stops, so a larger one continues the same training."""
+
+    def __init__(
+        self, runner: Runner, scenarios: Sequence[Scenario], factions: Sequence[Factions], seeds: range
+    ) -> None:
+        """There is one seed for each match of the budget."""
+        self.matches: list[TrainingMatch] = []
+        self.started = 0
+        self._runner, self._seeds, self._heats, self._last_first = runner, seeds, 0, 0
+        self._settings, self._rounds = (
+            [(scenario, pair) for pair, scenario in product(factions, scenarios)],
+            0,
+        )
+        self._limit = scenarios[0].max_minutes
+
+    def minutes(self, *, is_trial: bool) -> float:
+        """A search's matches are shorter, since it judges by the lead."""
+        return self._limit * 2 / 3 if is_trial else self._limit
+
+    def repeat_heats(self) -> None:
+        """Gives the next call of `play` the map, factions and seeds of the last."""
+        self._heats, self._rounds = self._last_first, self._rounds - 1
+
+    def play(self, pairings: Sequence[Pairing], *, is_trial: bool = False) -> list[TrainingMatch | None]:
+        """None stands for a match that gave no result. Raises BudgetSpent after playing what the budget allows.
+
+        One call keeps to one map and one pair of factions, so that its matches share a loaded engine.
+        """
+        scenario, factions = self._settings[self._rounds % len(self._settings)]
+        scenario = replace(scenario, max_minutes=self.minutes(is_trial=is_trial))
+        first, before = self._heats, self.started
+        specs = [
+            duel(
+                self._seeds[first + each.heat],
+                scenario,
+                each.ours,
+                each.theirs,
+                (first + each.heat) % 2,
+                factions,
+            )
+            for each in pairings[: len(self._seeds) - before]
+        ]
+        played: list[TrainingMatch | None] = [None] * len(specs)
+        for match in self._runner.play(specs):
+            for usable in take_in(
+                [match.recording] if match.recording and match.ending.is_result else [], None
+            ).matches:
+                played[match.index] = replace(adjudged(usable), is_trial=is_trial)
+        self.matches += filter(None, played)
+        self.started += len(specs)
+        self._heats += 1 + max((each.heat for each in pairings), default=-1)
+        self._last_first, self._rounds = first, self._rounds + 1
+        if len(specs) < len(pairings):
+            raise BudgetSpent
+        return played
+
+
+def play_generation(
+    search: Search,
+    budget: MatchBudget,
+    opponents: Sequence[Controller],
+    sign: int = 1,
+    given: Strategy | None = None,
+) -> None:
+    """With `sign` -1, the best candidates are the ones that lose most surely.
+
+    There is one opponent for each heat. `given` are parameters that the search may not change.
+    """
+    pairings = [
+        Pairing(AAI("candidate", {**strategy_at(point), **(given or {})}), opponent, heat)
+        for heat, (points, opponent) in enumerate(zip(search.ask(), opponents, strict=True))
+        for point in points
+    ]
+    played, limit = budget.play(pairings, is_trial=True), budget.minutes(is_trial=True)
+    merits = np.array([sign * scores.trial_score(match, limit) if match else _FAILURE for match in played])
+    search.tell(merits.reshape(HEATS, HEAT_SIZE))

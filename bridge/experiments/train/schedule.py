@@ -1,0 +1,144 @@
+"""From a game to a case base that plays it well: what a training starts from, and what it leaves."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path, PurePath
+
+from bridge.engine.system import Notify
+from bridge.experiments.build import store
+from bridge.experiments.journal import Journal
+from bridge.experiments.options import TrainOptions
+from bridge.experiments.runner import BatchResult, open_runner, totals
+from bridge.experiments.schedules import named_opponents, rotas_of, scenarios_of, training_seeds
+from bridge.experiments.train.budget import BudgetSpent, Factions, MatchBudget
+from bridge.experiments.train.roster import DEFAULT, Roster, member
+from bridge.experiments.train.seasons import Seasons
+from bridge.match.options import PolicyLike
+from bridge.match.planning import loaded_casebase
+from bridge.match.policies import short_name
+from bridge.match.runner import content_of, prepare
+from bridge.match.sessions import QUIET, Callbacks
+from bridge.match.spec import AAI, Scenario
+from bridge.printable import as_text
+from casebase.discovery.naming import unused
+from casebase.domain.errors import UserError
+from casebase.domain.parameters import DEFAULT_STRATEGY, Strategy
+from casebase.formats.casebase_file import check_destination, shipped_for
+from casebase.formats.inputs import real_path, user_path
+from casebase.models.build import FEWEST_DECIDED_GAMES, build_casebase, decided_count
+from casebase.models.casebase import CaseBase
+from casebase.models.extension import extend_casebase
+from casebase.models.training_match import TrainingMatch
+from casebase.strategies.files import checked_strategy, read_strategy, strategy_name
+
+
+@dataclass(frozen=True)
+class TrainingResult(BatchResult):
+    games: int  # matches of the training, whether played now or earlier
+    casebase: str  # its folder
+    strategies: list[str]  # the repertoire
+    mixture: dict[str, float]  # how often a match to win opens with each
+
+
+def train(folder: Path, options: TrainOptions, callbacks: Callbacks = QUIET) -> TrainingResult:
+    """It keeps no state but its matches. Run again, it takes the same course and finds them stored."""
+    seeds, scenarios = training_seeds(options.seed, options.games), scenarios_of(options)
+    out, notify = folder if options.out is None else user_path(options.out), callbacks.notify
+    earlier = _earlier_casebase(options, scenarios[0], out, notify)
+    if earlier is None and options.games < FEWEST_DECIDED_GAMES:
+        raise UserError(
+            f"--games {options.games} is too few to learn from: a case base needs {FEWEST_DECIDED_GAMES} decided "
+            "matches, and the first strategy takes about 130. Give a larger --games."
+        )
+    roster = _roster(options, scenarios[0])
+    given = _members(
+        [*(_winners(earlier) if earlier else []), *map(_named, options.strategies)], roster.names
+    )
+    all_factions = content_of(scenarios[0]).factions or [None]
+    ours, theirs = ([side] if side else all_factions for side in (options.side, options.opponent_side))
+    factions: list[Factions] = list(product(ours, theirs))
+    check_destination(out)
+    with open_runner(Journal(folder), options, callbacks, len(seeds)) as runner:
+        budget = MatchBudget(runner, scenarios, factions, seeds)
+        seasons = Seasons(roster, budget, options.seed, notify)
+        with suppress(BudgetSpent):
+            seasons.play(given, earlier)
+        casebase = _built(budget.matches, roster, seasons.ladder, earlier, notify)
+        store(casebase, out, notify, with_strategies=True)
+    mixture = casebase.league.mixture if casebase.league else {}
+    names = casebase.experience.names
+    return TrainingResult(budget.started, str(out), names, mixture, **totals(runner.finished.values()))
+
+
+def _earlier_casebase(
+    options: TrainOptions, scenario: Scenario, out: Path, notify: Notify
+) -> CaseBase | None:
+    given = options.casebase
+    if options.from_scratch and (given or options.strategies):
+        raise UserError(
+            "--from-scratch starts from nothing. Leave it out, or leave out --casebase and --strategy."
+        )
+    if isinstance(given, str | PurePath) and real_path(user_path(given)) == real_path(out):
+        raise UserError(
+            f"{out} is the case base to start from, and would be replaced. Give --out another folder."
+        )
+    if options.from_scratch or (options.strategies and not given):
+        return None
+    return loaded_casebase(given) or shipped_for(prepare(scenario, notify).rehearsal.arena)
+
+
+def _roster(options: TrainOptions, scenario: Scenario) -> Roster:
+    if not options.opponents:
+        return Roster([], [])
+    rotas, names = rotas_of(options, scenario), list[str]()
+    for each, rota in zip(named_opponents(options), rotas, strict=True):
+        typed = as_text(short_name(str(each))) if isinstance(each, str | Path) else rota(0).name
+        names.append(unused(typed, [DEFAULT, *names]))
+    return Roster(rotas, names)
+
+
+def _winners(casebase: CaseBase) -> list[tuple[str, Strategy]]:
+    experience = casebase.experience
+    stored = zip(experience.names, map(casebase.strategy, experience.repertoire), strict=True)
+    return [(name, strategy) for name, strategy in stored if strategy["COMMANDER_PRIORITY"] >= 0]
+
+
+def _named(given: PolicyLike) -> tuple[str, Strategy]:
+    if isinstance(given, Mapping):
+        return strategy_name(strategy := checked_strategy(given)), strategy
+    path = user_path(str(given))
+    return as_text(path.stem), read_strategy(path)
+
+
+def _members(strategies: Sequence[tuple[str, Strategy]], taken: Sequence[str]) -> list[AAI]:
+    given: list[AAI] = []
+    for name, strategy in strategies:
+        newcomer = member(unused(name, [*taken, *(each.name for each in given)]), strategy)
+        if newcomer.parameters not in [DEFAULT_STRATEGY, *(each.parameters for each in given)]:
+            given.append(newcomer)
+    return given
+
+
+def _built(
+    matches: Sequence[TrainingMatch],
+    roster: Roster,
+    ladder: Sequence[AAI],
+    earlier: CaseBase | None,
+    notify: Notify,
+) -> CaseBase:
+    if (league := roster.league() if len(roster.members) > 1 else None) is None:
+        notify("The budget ran out before a strategy was found. Run the command again with a larger --games.")
+    wanted = [*league.mixture, league.best_single] if league else []
+    wanted += [rung.name for rung in ladder]
+    if earlier and matches and earlier.can_judge(matches[0].arena):
+        return extend_casebase(earlier, matches, wanted).with_league(league)
+    if earlier:
+        notify(f"The case base to start from is of {earlier.arena.game}, so only its strategies are kept")
+    if (decided := decided_count(matches)) < FEWEST_DECIDED_GAMES:
+        raise UserError(
+            f"only {decided} of the matches were won or clearly led, and a case base needs {FEWEST_DECIDED_GAMES}. "
+            "Run the command again with a larger --games; the matches are kept."
+        )
+    return build_casebase(matches, wanted).with_league(league)

@@ -1,0 +1,1 @@
+"""Matches that a lobby starts: `install`, `serve` and the bot's AI options."""

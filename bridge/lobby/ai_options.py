@@ -1,0 +1,67 @@
+"""How a lobby's bot plays: by its AI options, else by the service's flags, else by who its opponent is."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import replace
+
+from bridge.match.options import DIFFICULTIES, SIGHTS, MatchOptions, checked_aim, usual_sight
+from bridge.match.spec import AAI
+from bridge.service.protocol import Hello, Refusal
+from casebase.domain.errors import UserError
+from casebase.domain.outcomes import Aim, Goal
+from casebase.domain.recording import ControllerKind, SeatRecord
+
+
+def player_for(hello: Hello, usual: AAI, flags: MatchOptions) -> AAI:
+    """`usual` is what the service's `flags` make."""
+    aim = _aim(hello, usual.aim, flags)
+    meets_human = any(seat.controller == ControllerKind.HUMAN for seat in _enemies(hello))
+    sight = usual.aim.sight if flags.sight else usual_sight(aim.goal, against_human=meets_human)
+    sight = _one_of(hello, "sight", SIGHTS) or sight
+    if sight == "own" and hello.version == 1:
+        raise Refusal("version", "this bot is too old to report what it sees; run `spring-cbr install` again")
+    memory = None if _one_of(hello, "memory", ("on", "off")) == "off" else usual.memory
+    return replace(usual, aim=replace(aim, sight=sight), memory=memory)
+
+
+def opponent_name(hello: Hello) -> str:
+    return " and ".join(sorted(seat.name for seat in _enemies(hello)))
+
+
+def _enemies(hello: Hello) -> list[SeatRecord]:
+    return [seat for seat in hello.seats if seat.ally != hello.seats[0].ally]
+
+
+def _aim(hello: Hello, usual: Aim, flags: MatchOptions) -> Aim:
+    minutes = _minutes(hello)
+    for key in ("strength", "difficulty"):
+        if key in hello.options:
+            play_out = flags.play_out if minutes is None else minutes
+            with suppress(UserError):
+                return checked_aim(MatchOptions(difficulty=hello.options[key], play_out=play_out))
+            raise _invalid(hello, key, f"{', '.join(DIFFICULTIES)}, a number from 0 to 100")
+    # As on the command line, a target alone means a tie.
+    goal = hello.goal or (usual.goal if hello.target is None else Goal.TIE)
+    if goal != Goal.TIE:
+        return Aim(goal)
+    target = usual.target if hello.target is None else hello.target
+    return Aim(goal, target, usual.play_out if minutes is None else minutes)
+
+
+def _minutes(hello: Hello) -> float | None:
+    if "play_out" not in hello.options:
+        return None
+    with suppress(ValueError):
+        if (minutes := float(hello.options["play_out"])) >= 0:
+            return minutes
+    raise _invalid(hello, "play_out", "game minutes from 0, inf for never")
+
+
+def _one_of(hello: Hello, key: str, values: Collection[str]) -> str | None:
+    if key in hello.options and hello.options[key] not in values:
+        raise _invalid(hello, key, ", ".join(values))
+    return hello.options.get(key)
+
+
+def _invalid(hello: Hello, key: str, valid: str) -> Refusal:
+    return Refusal("option", f"the AI option {key} is {hello.options[key][:40]!r}. Use {valid}, or auto")

@@ -1,0 +1,208 @@
+"""The options of a match. Each is declared once, and its flag and its Python argument follow. Light to import."""
+
+import inspect
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import Field, dataclass, field, fields
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeAlias, TypeVar
+
+from bridge.defaults import DEFAULT_GAME, DEFAULT_MAP
+from casebase.domain.errors import UserError
+from casebase.domain.outcomes import Aim, Goal
+
+if TYPE_CHECKING:
+    from casebase.models.casebase import CaseBase
+    from casebase.policies.base import Policy
+
+DEFAULT_MINUTES = 45.0
+DEFAULT_POLICY = "pooled"
+DEFAULT_POLICY_TIMEOUT = 30.0  # seconds
+DIFFICULTIES = {"beginner": 0, "easy": 25, "normal": 50, "hard": 75, "expert": 100}
+SIGHTS = ("own", "all")
+_DEFAULT_PLAY_OUT = 20.0  # minutes, with a difficulty
+_LARGEST_TARGET = 100
+_FITNESS_PER_LEVEL = 0.4  # so that difficulties run from a target of -20 to one of +20
+
+
+class LoadedCaseBase(Protocol):
+    @property
+    def stored(self) -> "CaseBase": ...
+
+
+PathLike: TypeAlias = str | Path
+PolicyLike: TypeAlias = "str | Path | type[Policy] | Mapping[str, float]"
+CaseBaseLike: TypeAlias = PathLike | LoadedCaseBase
+Result = TypeVar("Result")
+
+POLICY_HELP = (
+    "pooled, paper, paper-held, paper-all, fixed, random, none, unmodelled, a strategy file, "
+    "or your own as module:Class or module:Class(name=1)."
+)
+OPPONENT_HELP = (
+    "aai, random, pool, a style such as rush, a strategy file, policy:NAME, "
+    "an installed AI such as KAIK, or a Lua AI of the game's such as DAI."
+)
+GAME_HELP = "A game's name, its .sdd, .sdz or .sd7, or a folder from `copy-game`."
+MAP_HELP = "A map's name, archive or .toml description. Bundled: Divide, Steppe, Lakes."
+_GOALS, _SHIPPED = "win|lose|tie", "[default: the one shipped for the game]"
+
+
+def option(default: object, kind: object, metavar: str, help: str, flag: str | None = None) -> Any:
+    """`kind` is the type that the command line reads. The flag is the option's name, unless one is given."""
+    return field(default=default, metadata={"kind": kind, "metavar": metavar, "help": help, "flag": flag})
+
+
+@dataclass(frozen=True)
+class MatchOptions:
+    """As the user gave them. `planning` checks them and loads what they name.
+
+    A command that takes more options, or fewer, has a subclass.
+    """
+
+    left_out: ClassVar[Sequence[str]] = ()
+    only: ClassVar[Sequence[str]] = ()  # of the options below
+
+    goal: str | None = option(None, str, _GOALS, "[default: win, or tie with --target]")
+    target: float | None = option(
+        None, float, "F", "The fitness to hold. 0 is level, 10 a two-to-one favourite."
+    )
+    difficulty: str | float | None = option(
+        None,
+        str,
+        "LEVEL",
+        f"Hold a game at this level, then play it out: {', '.join(DIFFICULTIES)}, or 0 to 100.",
+    )
+    play_out: float | None = option(
+        None,
+        float,
+        "M",
+        f"The minute at which a held game is played out. [default: {_DEFAULT_PLAY_OUT:g} with --difficulty]",
+    )
+    sight: str | None = option(
+        None, str, "own|all", "What the policy is shown. [default: all, but own when it plays a human to win]"
+    )
+    policy: PolicyLike = option(DEFAULT_POLICY, str, "NAME|FILE", POLICY_HELP)
+    casebase: CaseBaseLike | None = option(None, Path, "DIR", f"From `train` or `build`. {_SHIPPED}")
+    memory: PathLike | None = option(None, Path, "DIR", "Learn from match to match, in this folder.")
+    settings: PathLike | None = option(None, Path, "FILE", "From `calibrate`.")
+    policy_timeout: float = option(
+        DEFAULT_POLICY_TIMEOUT, float, "S", "Seconds that your own policy may take for one answer."
+    )
+    side: str | None = option(None, str, "FACTION", "Our faction. [default: the game's first]")
+    opponent: PolicyLike = option("aai", str, "NAME|FILE", OPPONENT_HELP)
+    opponent_side: str | None = option(None, str, "FACTION", "Their faction. [default: the game's first]")
+    opponent_goal: str | None = option(None, str, _GOALS, "As --goal, for --opponent policy:NAME.")
+    opponent_target: float | None = option(None, float, "F", "As --target, for --opponent policy:NAME.")
+    opponent_casebase: CaseBaseLike | None = option(
+        None, Path, "DIR", f"For --opponent policy:NAME. {_SHIPPED}"
+    )
+    seed: int = option(0, int, "N", "The same seed plays the same matches.")
+    team: int = option(0, int, "0|1", "Our start position.")
+    game: PathLike = option(DEFAULT_GAME, str, "NAME|PATH", GAME_HELP)
+    map: PathLike = option(DEFAULT_MAP, str, "NAME|PATH", MAP_HELP)
+    data_dirs: Sequence[PathLike] = option(
+        (), list[Path], "DIR", "A Spring data folder to search; may be repeated.", "--data-dir"
+    )
+    max_minutes: float = option(DEFAULT_MINUTES, float, "M", "The limit on game time.")
+    aai_config: PathLike | None = option(None, Path, "FILE", "AAI's configuration for the game.")
+    speed: float | None = option(None, float, "X", "Times real time. [default: as fast as is fair]")
+
+    @classmethod
+    def offered(cls) -> list[Field[Any]]:
+        hidden = {each.name for each in fields(MatchOptions) if cls.only} - {*cls.only} | {*cls.left_out}
+        return [each for each in fields(cls) if each.name not in hidden]
+
+
+def with_options(
+    function: Callable[..., Result],
+    parameters_for: Callable[[list[Field[Any]]], list[inspect.Parameter]],
+) -> Callable[..., Result]:
+    """Spreads the argument `options` out in the function's signature, so that typer and `help` show each option.
+
+    The function gets them gathered again. One that it declares itself is left out.
+    """
+    signature = inspect.signature(function)
+    kind = signature.parameters["options"].annotation
+    offered = {each.name: each for each in kind.offered() if each.name not in signature.parameters}
+    parameters = [
+        new
+        for old in signature.parameters.values()
+        for new in (parameters_for([*offered.values()]) if old.name == "options" else [old])
+    ]
+    spread = signature.replace(parameters=parameters)
+
+    @wraps(function)
+    def gather(*arguments: Any, **keywords: Any) -> Result:
+        try:
+            given = spread.bind(*arguments, **keywords).arguments
+        except TypeError as error:
+            raise TypeError(f"{function.__qualname__}() {error}") from None
+        chosen = {
+            name: listed(value) if isinstance(each.default, tuple) else value
+            for name, each in offered.items()
+            if (value := given.pop(name, None)) is not None
+        }
+        return function(**given, options=kind(**chosen))
+
+    gather.__signature__ = spread  # type: ignore[attr-defined]
+    gather.__annotations__ = {
+        each.name: each.annotation for each in parameters if each.annotation is not each.empty
+    }
+    return gather
+
+
+def listed(given: Any) -> list[Any]:
+    """One name in place of a list would otherwise be taken letter by letter, and one strategy key by key."""
+    return [given] if isinstance(given, str | type | Path | Mapping) else list(given)
+
+
+def checked_aim(options: MatchOptions, flag: str = "--", *, against_human: bool = False) -> Aim:
+    """`flag` starts the options' names in errors."""
+    goal, target, play_out = options.goal and str(options.goal).lower(), options.target, options.play_out
+    if goal not in (None, *Goal):
+        raise UserError(f"{flag}goal is {options.goal!r}. Use win, lose or tie.")
+    if options.difficulty is not None:
+        if target is not None or goal not in (None, Goal.TIE):
+            raise UserError(
+                "--difficulty sets the goal and the target itself. Leave out --goal and --target."
+            )
+        target = round(_FITNESS_PER_LEVEL * (_level(options.difficulty) - DIFFICULTIES["normal"]), 3)
+        play_out = _DEFAULT_PLAY_OUT if play_out is None else play_out
+    if target is not None and goal not in (None, Goal.TIE):
+        raise UserError(
+            f"{flag}target is a fitness to hold, so it needs the goal tie. Leave out {flag}goal {goal}."
+        )
+    if not abs(target or 0) <= _LARGEST_TARGET:
+        raise UserError(
+            f"{flag}target is {target}. Give a fitness from -{_LARGEST_TARGET} to {_LARGEST_TARGET}."
+        )
+    chosen = Goal(goal or (Goal.WIN if target is None else Goal.TIE))
+    if play_out is not None and chosen != Goal.TIE:
+        raise UserError(
+            "--play-out ends a game that is held level. Add --difficulty, --target or --goal tie."
+        )
+    if play_out is not None and not play_out >= 0:
+        raise UserError(f"--play-out is {play_out}. Give game minutes from 0, or inf for never.")
+    sight = str(options.sight or usual_sight(chosen, against_human=against_human)).lower()
+    if sight not in SIGHTS:
+        raise UserError(f"--sight is {options.sight!r}. Use own or all.")
+    return Aim(chosen, float(target or 0), math.inf if play_out is None else float(play_out), sight)
+
+
+def usual_sight(goal: Goal, *, against_human: bool) -> str:
+    """To look through the fog is unfair only in a bot that tries to beat a person."""
+    return "own" if against_human and goal == Goal.WIN else "all"
+
+
+def _level(difficulty: str | float) -> float:
+    try:
+        level = float(DIFFICULTIES.get(str(difficulty).strip().lower(), difficulty))
+    except ValueError:
+        level = math.nan
+    if not 0 <= level <= 100:
+        raise UserError(
+            f"--difficulty is {difficulty!r}. Use {', '.join(DIFFICULTIES)}, or a number from 0 to 100."
+        )
+    return level

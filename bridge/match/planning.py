@@ -1,0 +1,228 @@
+"""Checks a match's options, loads what they name, and turns them into its specification."""
+
+import math
+import os
+import random
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from numbers import Integral
+from pathlib import Path, PurePath
+
+from bridge.content.lookup import installed_bots, searched_folders
+from bridge.engine.plugin import BOT_NAME
+from bridge.match.options import CaseBaseLike, MatchOptions, PolicyLike, checked_aim
+from bridge.match.policies import BUILT_IN, NO_POLICY, find_policy, name_of, short_name, without_arguments
+from bridge.match.runner import content_of
+from bridge.match.spec import AAI, CALLER, Controller, Human, LuaAI, MatchSpec, Scenario, SkirmishAI, duel
+from bridge.match.start_script import UNLIMITED_SPEED
+from bridge.printable import as_text
+from casebase.domain.errors import UserError
+from casebase.domain.recording import UNSTEERED
+from casebase.formats.casebase_file import load_casebase
+from casebase.formats.inputs import user_path
+from casebase.formats.memory_file import MemoryFolder
+from casebase.formats.settings import load_settings
+from casebase.models.casebase import CaseBase
+from casebase.policies.base import Policy
+from casebase.policies.controls import throughout
+from casebase.strategies.aai_config import read_aai_config
+from casebase.strategies.draws import random_paper_strategy
+from casebase.strategies.files import checked_strategy, read_strategy, strategy_name
+from casebase.strategies.styles import STYLES, TRAINING_STYLES
+
+LONGEST_MINUTES = 1440
+POLICY_PREFIX = "policy:"
+SHIPPED = "shipped"  # in place of a case base's folder
+_SLOWEST_SPEED = 0.1
+_ROTAS = {"pool": list(STYLES), "training": [*TRAINING_STYLES, "aai", "aai", "random"]}
+_PLAIN = AAI(style=UNSTEERED, play_style="balanced")
+
+
+def plan_match(options: MatchOptions, *, human: bool = False) -> MatchSpec:
+    if human and options.opponent != "aai":
+        raise UserError("--human makes you the opponent. Leave out --opponent.")
+    if options.team not in (0, 1):
+        raise UserError(
+            f"--team is {options.team!r}. Give 0 or 1, for the first or the second start position."
+        )
+    if not isinstance(options.seed, Integral):
+        raise UserError(f"--seed is {options.seed!r}. Give a whole number.")
+    if options.speed is not None and not options.speed >= _SLOWEST_SPEED:
+        raise UserError(f"--speed is {options.speed}. Give {_SLOWEST_SPEED} or more, or leave it out.")
+    scenario, seed = checked_scenario(options), int(options.seed)
+    theirs = Human() if human else opponents(options, scenario)(seed)
+    ours, speed = steered(options, against_human=human), options.speed and min(options.speed, UNLIMITED_SPEED)
+    return duel(seed, scenario, ours, theirs, int(options.team), factions(options), speed)
+
+
+def checked_scenario(options: MatchOptions) -> Scenario:
+    if not 0 < options.max_minutes <= LONGEST_MINUTES:
+        raise UserError(
+            f"--max-minutes is {options.max_minutes:g}. Give game minutes above 0, up to {LONGEST_MINUTES}."
+        )
+    return Scenario(
+        str(options.game),
+        str(options.map),
+        tuple(user_path(folder).absolute() for folder in options.data_dirs),
+        float(options.max_minutes),
+        None if options.aai_config is None else read_aai_config(user_path(options.aai_config)),
+    )
+
+
+def factions(options: MatchOptions) -> tuple[str | None, str | None]:
+    return options.side, options.opponent_side
+
+
+def steered(options: MatchOptions, flag: str = "--", *, against_human: bool = False) -> AAI:
+    """Loads now, not in the middle of a batch, what the options name. `flag` starts their names in errors."""
+    aim = checked_aim(options, flag, against_human=against_human)
+    if not options.policy_timeout > 0:
+        raise UserError(f"--policy-timeout is {options.policy_timeout}. Give seconds above 0, or inf.")
+    name, policy = _named_policy(options.policy)
+    casebase = loaded_casebase(options.casebase)
+    if policy and casebase:
+        policy.notice_about(casebase)  # refuses one that it cannot play from
+    memory = None if options.memory is None else MemoryFolder(user_path(options.memory).absolute())
+    if memory:
+        memory.encounters()  # refuses a damaged one
+    return AAI(
+        name=short_name(name),
+        policy_name=name,
+        policy=policy,
+        aim=aim,
+        casebase=casebase,
+        needs_casebase=options.casebase is not None or bool(policy and policy.needs_casebase),
+        settings=load_settings(None if options.settings is None else user_path(options.settings)).spring,
+        timeout=options.policy_timeout,
+        memory=memory,
+    )
+
+
+def loaded_casebase(given: CaseBaseLike | None) -> CaseBase | None:
+    """None stands for the shipped one, which is chosen once the game's units are known."""
+    if given is None or (str(given) == SHIPPED and not Path(SHIPPED).exists()):
+        return None
+    if isinstance(given, str | PurePath):
+        return load_casebase(user_path(given).absolute())
+    if not isinstance(getattr(given, "stored", None), CaseBase):
+        raise UserError(f"{given!r:.60} is no case base. Give its folder, or what `load_casebase` returned.")
+    return given.stored
+
+
+def _named_policy(given: PolicyLike) -> tuple[str, type[Policy] | None]:
+    if isinstance(given, Mapping):
+        strategy = checked_strategy(given)
+        return strategy_name(strategy), throughout(strategy, strategy_name(strategy))
+    name = name_of(given)
+    if isinstance(given, type):
+        return name, given
+    if _is_strategy_file(name):
+        return as_text(name), throughout(read_strategy(user_path(name)), as_text(Path(name).stem))
+    return as_text(name), None if name == CALLER else find_policy(name)
+
+
+def _is_strategy_file(name: str) -> bool:
+    if name in (NO_POLICY, CALLER, *BUILT_IN):
+        return False
+    if without_arguments(name) != name:
+        return os.path.isfile(name)  # noqa: PTH113, since pathlib raises for long arguments
+    path = user_path(name)
+    if path.suffix == ".py":
+        raise UserError(f"{name} is a module. Name the policy in it too, as in {name}:Class.")
+    return path.is_file() or (":" not in name and (bool(path.suffix) or len(path.parts) > 1))
+
+
+@dataclass(frozen=True)
+class Rota:
+    """Opponents that take turns, so that consecutive seeds meet them evenly. One may draw from the seed."""
+
+    members: Sequence[Callable[[int], Controller]]
+
+    @classmethod
+    def of(cls, opponent: Controller) -> "Rota":
+        return cls([lambda seed: opponent])
+
+    @classmethod
+    def mixed(cls, rotas: Sequence["Rota"]) -> "Rota":
+        """Each gets the same share of the seeds, however many members it has."""
+        turns = range(math.lcm(*(len(rota.members) for rota in rotas)))
+        return cls([rota.members[turn % len(rota.members)] for turn in turns for rota in rotas])
+
+    def __call__(self, seed: int) -> Controller:
+        return self.members[seed % len(self.members)](seed)
+
+
+def opponents(options: MatchOptions, scenario: Scenario) -> Rota:
+    given = options.opponent
+    if isinstance(given, Mapping):
+        strategy = checked_strategy(given)
+        return Rota.of(AAI(strategy_name(strategy), strategy))
+    if has_policy(given):
+        return Rota.of(_under_policy(given, options))
+    if (options.opponent_goal, options.opponent_target, options.opponent_casebase) != (None, None, None):
+        raise UserError(
+            f"the opponent {str(given)!r} has no policy, so it takes no goal, target or case base. "
+            "Leave those out, or use --opponent policy:NAME."
+        )
+    return Rota([_member(name, scenario) for name in _ROTAS.get(str(given).casefold(), [str(given)])])
+
+
+def has_policy(opponent: PolicyLike) -> bool:
+    if isinstance(opponent, str | PurePath):
+        return opponent == CALLER or str(opponent).casefold().startswith(POLICY_PREFIX)
+    return not isinstance(opponent, Mapping)
+
+
+def _under_policy(given: PolicyLike, options: MatchOptions) -> AAI:
+    if (
+        isinstance(given, str | PurePath)
+        and given != CALLER
+        and not (given := str(given)[len(POLICY_PREFIX) :])
+    ):
+        raise UserError("--opponent policy: lacks the policy's name. Write it as in policy:pooled.")
+    theirs = MatchOptions(
+        goal=options.opponent_goal,
+        target=options.opponent_target,
+        sight=options.sight if given == CALLER else None,
+        policy=given,
+        casebase=options.opponent_casebase,
+        policy_timeout=options.policy_timeout,
+    )
+    aai = steered(theirs, flag="--opponent-")
+    return replace(aai, name=POLICY_PREFIX + aai.name)
+
+
+def _member(name: str, scenario: Scenario) -> Callable[[int], Controller]:
+    if name.casefold() == "random":
+        return lambda seed: replace(
+            _PLAIN, name="random", parameters=random_paper_strategy(random.Random(f"opponent {seed}"))
+        )
+    opponent = _single(name, scenario)
+    return lambda seed: opponent
+
+
+def _single(name: str, scenario: Scenario) -> Controller:
+    key, path, folders = name.casefold(), user_path(name), scenario.data_folders
+    if key == "aai":
+        return _PLAIN
+    if key in STYLES:
+        return AAI(key, STYLES[key].parameters, style=key, play_style=STYLES[key].play_style)
+    if not path.is_file() and len(path.parts) == 1:
+        lua_ais = content_of(scenario).lua_ais
+        bots = {
+            bot: version for bot, version in installed_bots(folders).items() if bot not in ("AAI", BOT_NAME)
+        }
+        # Of two with one name, the engine takes the game's own.
+        known: dict[str, Controller] = {
+            **{bot.casefold(): SkirmishAI(bot, bots[bot], searched_folders(folders)) for bot in bots},
+            **{ai.casefold(): LuaAI(ai) for ai in lua_ais},
+        }
+        if key in known:
+            return known[key]
+        if not path.suffix:
+            raise UserError(
+                f"no opponent is named {name!r}. Use aai, random, pool, a style ({', '.join(STYLES)}), "
+                "a strategy file, policy:NAME, or an AI that is installed or comes with the game "
+                f"({', '.join(sorted([*bots, *lua_ais]))})."
+            )
+    return AAI(as_text(path.name), read_strategy(path))

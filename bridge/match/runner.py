@@ -1,0 +1,159 @@
+"""Plays one match in the real engine."""
+
+import io
+import shutil
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import BinaryIO
+
+from bridge.content.lookup import find_content
+from bridge.content.prepared import PreparedContent, prepare_content
+from bridge.engine.cache import cache_root, cached_folder, fingerprint
+from bridge.engine.plugin import Plugin, engine_build, ensure_plugin
+from bridge.engine.process import EngineProcess
+from bridge.engine.sandbox import sandbox
+from bridge.engine.system import ENGINE, Notify, require
+from bridge.match.sessions import QUIET, Callbacks, MatchResult, Sessions
+from bridge.match.spec import MatchSpec, Scenario, SkirmishAI, duel
+from bridge.match.start_script import match_script
+from bridge.match.stepping import LiveMatch
+from bridge.match.watch import Deadlines, Watch
+from bridge.match.window import WINDOW_VARIABLES, Captions, check_display
+from bridge.service.listener import Listener, private_address
+from casebase.domain.errors import UserError
+from casebase.domain.outcomes import Outcome
+from casebase.domain.recording import Recording
+from casebase.formats.recording.reader import load_recording
+from casebase.formats.storage import write_atomically
+
+_REHEARSAL_MINUTES = 1.0
+_KEPT_FROM_REHEARSAL = ("cache", "analysis")
+_REHEARSAL = "rehearsal.cbr"
+_USUAL_DEADLINES = Deadlines()
+
+
+@dataclass(frozen=True)
+class MatchHost:
+    plugin: Plugin
+    prepared: PreparedContent
+    warm: Path  # what the rehearsal left, from which every match starts
+
+    @property
+    def builds(self) -> dict[str, str]:
+        """Equal for two hosts exactly when a seed gives the same match at both."""
+        return {"engine": engine_build(), "plugin": self.plugin.build, **self.prepared.checksums}
+
+    @property
+    def rehearsal(self) -> Recording:
+        """It tells the game's unit types before any match is played."""
+        return load_recording(self.warm / _REHEARSAL)
+
+    @contextmanager
+    def start(
+        self,
+        spec: MatchSpec,
+        record: BinaryIO | None,
+        callbacks: Callbacks,
+        deadlines: Deadlines,
+        *,
+        rehearsal: bool = False,
+    ) -> Iterator[LiveMatch]:
+        bots = spec.theirs.folders if isinstance(spec.theirs, SkirmishAI) else ()
+        with (
+            closing(Sessions(spec, record, callbacks, self.prepared.game, self.builds)) as sessions,
+            sandbox([self.plugin.folder, *self.prepared.folders, *bots]) as box,
+            Listener(private_address(), sessions.dispatcher) as listener,
+        ):
+            shutil.copytree(self.warm, box.folder, dirs_exist_ok=True)
+            (box.folder / "aai.cfg").write_text(spec.scenario.aai_config or "")
+            if spec.has_window:
+                box.environment.update(WINDOW_VARIABLES)
+                sessions.dispatcher.captions = Captions(spec, sessions.by_seat)
+            script = match_script(spec, self.prepared, listener.address, quit_at_end=rehearsal)
+            # Another AI is loaded with the engine, and may have threads or files that a fork would not get.
+            fresh = rehearsal or not spec.in_lockstep
+            with EngineProcess(box, self.plugin, script, headless=not spec.has_window, fresh=fresh) as engine:
+                yield LiveMatch(sessions, Watch(sessions, engine, listener, deadlines, await_exit=rehearsal))
+            for name in _KEPT_FROM_REHEARSAL:
+                if rehearsal and (box.folder / name).exists():
+                    shutil.copytree(box.folder / name, self.warm / name)
+
+
+class CannotStart(UserError):
+    def __init__(self, result: MatchResult) -> None:
+        super().__init__(result)
+        self.result = result
+
+    def __str__(self) -> str:
+        return f"not_started: {self.result.detail}. The engine's log is {keep_log(self.result)}."
+
+
+def keep_log(result: MatchResult, place: Path | None = None) -> Path:
+    path = place or cache_root() / "logs" / f"{fingerprint(result.log)}.log"
+    text = f"{result.log}\n\nspring-cbr: {result.outcome}: {result.detail}\n{result.policy_error}"
+    write_atomically(path, text.encode(errors="backslashreplace"))
+    return path
+
+
+def play_match(
+    spec: MatchSpec,
+    record: BinaryIO | None = None,
+    callbacks: Callbacks = QUIET,
+    deadlines: Deadlines = _USUAL_DEADLINES,
+) -> MatchResult:
+    try:
+        with live_match(spec, record, callbacks, deadlines) as match:
+            return match.play_out()
+    except CannotStart as failure:
+        return failure.result
+
+
+@contextmanager
+def live_match(
+    spec: MatchSpec,
+    record: BinaryIO | None = None,
+    callbacks: Callbacks = QUIET,
+    deadlines: Deadlines = _USUAL_DEADLINES,
+) -> Iterator[LiveMatch]:
+    if spec.has_window:
+        check_display("--watch" if spec.watched else "--human")
+    host = prepare(spec.scenario, callbacks.notify, deadlines)
+    if spec.has_window:
+        host = replace(host, prepared=content_of(spec.scenario, headless=False))
+    with host.start(spec, record, callbacks, deadlines) as match:
+        yield match
+
+
+def content_of(scenario: Scenario, *, headless: bool = True) -> PreparedContent:
+    """As the game's and the map's files are now."""
+    require([ENGINE])
+    return prepare_content(
+        find_content(scenario.game, scenario.map, scenario.data_folders), headless=headless
+    )
+
+
+def prepare(scenario: Scenario, notify: Notify, deadlines: Deadlines = _USUAL_DEADLINES) -> MatchHost:
+    """Builds what is missing, and rehearses once for each game and map.
+
+    The rehearsal shows within seconds whether AAI can play there. It also leaves the engine's caches and AAI's
+    analysis of the map, so that every match starts quickly and from the same files.
+    """
+    prepared, plugin = content_of(scenario), ensure_plugin(notify)
+
+    def rehearse(folder: Path) -> None:
+        notify(f"Preparing {prepared.game} on {prepared.map}")
+        spec = duel(0, replace(scenario, max_minutes=_REHEARSAL_MINUTES))
+        host, record = MatchHost(plugin, prepared, folder), io.BytesIO()
+        with host.start(spec, record, QUIET, deadlines, rehearsal=True) as match:
+            result = match.play_out()
+        (folder / _REHEARSAL).write_bytes(record.getvalue())
+        if result.outcome != Outcome.TIMEOUT:
+            detail = (
+                result.detail if result.outcome.is_failure else "the game ended by itself within a minute"
+            )
+            raise CannotStart(MatchResult(Outcome.NOT_STARTED, detail=detail, log=result.log))
+
+    key = fingerprint(prepared.key, plugin.folder.name, scenario.aai_config or "", _REHEARSAL)
+    return MatchHost(plugin, prepared, cached_folder(f"rehearsed/{key}", rehearse))

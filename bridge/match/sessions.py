@@ -1,0 +1,215 @@
+"""The service of one private match: a session for each seat that talks to it, their recording, and the result."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import BinaryIO
+
+from bridge.engine.system import Notify
+from bridge.match.advisers import remember_duel, seat_adviser
+from bridge.match.policies import short_name
+from bridge.match.spec import AAI, LuaAI, MatchSpec, Seat, SkirmishAI
+from bridge.service.dispatcher import Dispatcher
+from bridge.service.guard import Guard
+from bridge.service.protocol import Hello
+from bridge.service.session import LedSession, Session
+from casebase.domain.errors import UserError
+from casebase.domain.outcomes import Goal, Outcome
+from casebase.domain.recording import Decision, Recording, SeatRecord
+from casebase.formats.recording.writer import RecordingWriter
+
+
+@dataclass(frozen=True)
+class MatchResult:
+    outcome: Outcome
+    frames: int = 0
+    observations: int = 0
+    digest: str = ""
+    decisions: list[Decision] = field(default_factory=list)
+    fitness: list[float] = field(default_factory=list)  # at each observation, if there was a case base
+    units_built: int = 0  # by our side
+    reproducible: bool = False
+    detail: str = ""  # why it failed, or why it is not reproducible
+    policy_error: str = ""  # the traceback, if a policy raised or hung
+    log: str = field(default="", repr=False)  # the engine's output, kept after a failure
+    opponent_decisions: list[Decision] = field(default_factory=list)  # if it had a policy
+    interrupted: bool = False  # something outside the match ended it, so it says nothing about the players
+
+    @property
+    def notices(self) -> list[str]:
+        """What its user must know, to judge the outcome."""
+        notices = []
+        if self.policy_error:
+            notices.append(f"A policy failed, so its match is no result:\n{self.policy_error}")
+        if not (self.reproducible or self.outcome.is_failure):
+            notices.append(f"The match is not reproducible: {self.detail}")
+        return notices
+
+
+@dataclass(frozen=True)
+class Callbacks:
+    """How a match, or a batch of them, tells its caller what is going on."""
+
+    notify: Notify = lambda message: None
+    on_progress: Callable[[int, int], None] = lambda done, total: None  # in frames, or in a batch's matches
+    on_decision: Callable[[Decision], None] = lambda decision: None
+    on_opponent_decision: Callable[[Decision], None] = lambda decision: None
+
+
+QUIET = Callbacks()
+
+
+@dataclass(frozen=True)
+class Verdict:
+    outcome: Outcome
+    frames: int
+    detail: str = ""
+    interrupted: bool = False
+    why_not_reproducible: str = ""
+    log: str = ""
+
+
+class Sessions:
+    def __init__(
+        self,
+        spec: MatchSpec,
+        record: BinaryIO | None,
+        callbacks: Callbacks,
+        game: str | None = None,
+        builds: dict[str, str] | None = None,
+    ) -> None:
+        """`game` and `builds` replace what the shim says, which knows the game only under its overlay."""
+        self.spec, self.callbacks = spec, callbacks
+        self.by_seat: dict[int, Session] = {}
+        self.dispatcher = Dispatcher(self._open, on_refusal=self._note_refusal)
+        self._game, self._builds = game, builds or {}
+        self._writer = RecordingWriter(record) if record else None
+        self._refusal = ""
+        self._notices: set[str] = set()
+
+    @property
+    def ours(self) -> Session | None:
+        return self.by_seat.get(0)
+
+    def check(self) -> None:
+        """A shim that was refused would play on unsteered."""
+        if self._refusal:
+            raise UserError(self._refusal)
+
+    def finish(self, verdict: Verdict) -> MatchResult:
+        ours, theirs = self.ours, self.by_seat.get(1)
+        if ours is None:
+            return MatchResult(
+                verdict.outcome,
+                verdict.frames,
+                detail=verdict.detail,
+                log=verdict.log,
+                interrupted=verdict.interrupted,
+            )
+        is_late = any(session.missed for session in self.by_seat.values())
+        chance = verdict.why_not_reproducible or ("the service answered late" if is_late else "")
+        was_left = verdict.outcome == Outcome.TIMEOUT and verdict.frames < self.spec.scenario.last_frame
+        # A held game that was left still shows what strength suited.
+        if not was_left or self.spec.ours.aim.goal == Goal.TIE:
+            ours.guard.finish(verdict.outcome)
+        errors = ours.guard.error
+        if theirs:
+            theirs.guard.finish(verdict.outcome.for_the_enemy)
+            errors += theirs.guard.error and f"In the opponent's policy:\n{theirs.guard.error}"
+        ending = ours.finish(
+            verdict.outcome,
+            verdict.frames,
+            reproducible=not chance,
+            detail=verdict.detail or chance,
+            policy_failed=bool(errors),
+        )
+        if ending.is_result:
+            remember_duel(self.spec, ours.guard.adviser, ending.outcome)
+        return MatchResult(
+            outcome=ending.outcome,
+            frames=ending.frames,
+            observations=ours.observations,
+            digest=ending.digest,
+            decisions=ours.decisions,
+            fitness=ours.guard.adviser.fitness_history,
+            units_built=ending.units_built,
+            reproducible=ending.reproducible,
+            detail=ending.detail,
+            policy_error=errors,
+            log=verdict.log,
+            opponent_decisions=theirs.decisions if theirs else [],
+            interrupted=verdict.interrupted,
+        )
+
+    def close(self) -> None:
+        """What was seen of an unfinished match is kept."""
+        for session in self.by_seat.values():
+            session.guard.close()
+        if self.ours:
+            self.ours.abandon()
+
+    def _open(self, hello: Hello) -> Session:
+        spec = self.spec
+        seat = next((index for index in spec.served if spec.seats[index].team == hello.team), None)
+        if seat is None or seat in self.by_seat:
+            raise UserError(f"team {hello.team} has no seat to take; this service plays one match only")
+        aai = spec.served[seat]
+        hello = replace(hello, arena=replace(hello.arena, game=self._game or hello.arena.game))
+        try:
+            adviser = seat_adviser(
+                spec, seat, hello.arena, hello.defaults, hello.parameters, self._notify_once
+            )
+        except UserError as error:
+            whose = "for the opponent, whose case base is named with --opponent-casebase, " * bool(seat)
+            raise UserError(f"{whose}{error}") from None
+        if not hello.has_metal:
+            self._notify_once(f"Notice: AAI finds no metal on {hello.arena.map}, so it will build no mines")
+        if seat == 0 and self._writer:
+            self._writer.begin(self._header(hello))
+        on_decision = self.callbacks.on_opponent_decision if seat else self.callbacks.on_decision
+        kind = LedSession if aai.is_led else Session
+        self.by_seat[seat] = kind(hello, Guard(adviser, aai.timeout), self._writer, on_decision, seat)
+        return self.by_seat[seat]
+
+    def _header(self, hello: Hello) -> Recording:
+        factions = {seat.team: seat.faction for seat in hello.seats}
+        seats = [_described(seat, factions.get(seat.team, "")) for seat in self.spec.seats]
+        for index, seat in enumerate(self.spec.seats):
+            if isinstance(seat.controller, AAI) and index not in self.spec.served:
+                seats[index].strategies.append((0, {**hello.defaults, **seat.controller.parameters}))
+        return Recording(
+            hello.arena,
+            tuple(seats),
+            seed=self.spec.seed,
+            defaults=hello.defaults,
+            disabled=hello.disabled,
+            builds=hello.builds | self._builds,
+        )
+
+    def _note_refusal(self, reason: str) -> None:
+        self._refusal = self._refusal or reason
+
+    def _notify_once(self, notice: str) -> None:
+        if notice not in self._notices:
+            self._notices.add(notice)
+            self.callbacks.notify(notice)
+
+
+def _described(seat: Seat, faction: str) -> SeatRecord:
+    controller = seat.controller
+    record = SeatRecord(seat.team, seat.team, controller.kind, controller.name, faction)
+    if isinstance(controller, SkirmishAI | LuaAI):
+        return replace(record, style=controller.name)
+    return with_steering(record, controller) if isinstance(controller, AAI) else record
+
+
+def with_steering(record: SeatRecord, aai: AAI) -> SeatRecord:
+    return replace(
+        record,
+        controller=aai.kind,
+        name=aai.name,
+        policy=short_name(aai.policy_name),  # a recording holds no path
+        goal=aai.aim.goal.value,
+        target=aai.aim.target,
+        style=aai.style,
+        play_style=aai.play_style,
+    )

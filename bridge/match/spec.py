@@ -1,0 +1,200 @@
+"""Everything that decides how a match goes: who plays, where and for how long. It can be sent to another machine."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import ClassVar, cast
+
+from bridge.defaults import DEFAULT_GAME, DEFAULT_MAP
+from bridge.engine.cache import fingerprint
+from bridge.match.options import DEFAULT_MINUTES, DEFAULT_POLICY_TIMEOUT
+from bridge.match.policies import NO_POLICY, policy_fingerprint
+from casebase.domain.clock import FRAMES_PER_MINUTE
+from casebase.domain.memory import Memory
+from casebase.domain.outcomes import Aim
+from casebase.domain.parameters import Strategy
+from casebase.domain.recording import ControllerKind
+from casebase.formats.settings import SpringSettings
+from casebase.models.casebase import CaseBase
+from casebase.policies.base import Policy
+
+CALLER = "caller"  # in place of a policy: whoever steps through the match decides
+
+
+@dataclass(frozen=True)
+class AAI:
+    """Our AAI, under a policy or with one strategy throughout.
+
+    It holds its policy and its case base loaded, so that editing their files cannot change a run that has begun.
+    """
+
+    kind: ClassVar = ControllerKind.AAI
+    name: str = "aai"
+    parameters: Strategy = field(default_factory=dict)  # in force until a policy changes them
+    policy_name: str = NO_POLICY
+    policy: type[Policy] | None = None
+    aim: Aim = field(default_factory=Aim)
+    casebase: CaseBase | None = None
+    needs_casebase: bool = False  # then, unless it has one, it gets the one that is shipped for the game
+    settings: SpringSettings = field(default_factory=SpringSettings)
+    timeout: float = DEFAULT_POLICY_TIMEOUT
+    style: str = ""
+    play_style: str = ""
+    memory: Memory | None = None
+
+    @property
+    def is_led(self) -> bool:
+        return self.policy_name == CALLER
+
+    @property
+    def fingerprint(self) -> str:
+        """Of every field that can change its play, so a new field counts without being named here."""
+        encounters = self.memory.encounters() if self.memory and self.policy else ()
+        playing = vars(self) | {
+            "policy_name": None,  # which may hold a path
+            "timeout": None,
+            "parameters": {name: float(value) for name, value in self.parameters.items()},
+            "policy": self.policy and policy_fingerprint(cast(type, self.policy)),
+            "casebase": self.casebase and self.casebase.fingerprint,
+            "memory": encounters,
+        }
+        return fingerprint(json.dumps(playing, sort_keys=True, default=asdict))
+
+
+@dataclass(frozen=True)
+class SkirmishAI:
+    kind: ClassVar = ControllerKind.SKIRMISH_AI
+    name: str
+    version: str
+    folders: tuple[Path, ...] = ()  # where it may be installed
+
+    @property
+    def idles_by_design(self) -> bool:
+        return self.name in ("NullAI", "NullJavaAI", "NullOOJavaAI")
+
+
+@dataclass(frozen=True)
+class LuaAI:
+    """One that the game brings. It runs among the game's rules, so it is in lockstep with them."""
+
+    kind: ClassVar = ControllerKind.LUA_AI
+    name: str
+
+
+@dataclass(frozen=True)
+class Human:
+    kind: ClassVar = ControllerKind.HUMAN
+    name: str = "human"
+
+
+Controller = AAI | SkirmishAI | LuaAI | Human
+
+
+@dataclass(frozen=True)
+class Seat:
+    controller: Controller
+    team: int  # it also picks the start position
+    faction: str | None = None  # None is the game's first
+
+    @property
+    def must_build(self) -> bool:
+        """Whether building nothing shows that the controller does not work."""
+        if isinstance(self.controller, SkirmishAI):
+            return not self.controller.idles_by_design
+        return not isinstance(self.controller, Human)
+
+
+# What each seat's generators are drawn for. Changing a word changes every match.
+_AAI_DRAWS, _POLICY_DRAWS = ("player", "opponent"), ("policy", "opponent policy")
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """Where a match is played, and for how long."""
+
+    game: str = DEFAULT_GAME
+    map: str = DEFAULT_MAP
+    data_folders: tuple[Path, ...] = ()
+    max_minutes: float = DEFAULT_MINUTES
+    aai_config: str | None = None  # the checked file's text
+
+    @property
+    def last_frame(self) -> int:
+        return max(1, round(self.max_minutes * FRAMES_PER_MINUTE))
+
+
+@dataclass(frozen=True)
+class MatchSpec:
+    seed: int
+    scenario: Scenario
+    seats: tuple[Seat, ...]  # the first is AAI's, and the match is observed and judged from there
+    speed: float | None = None  # None is as fast as is fair
+    service: bool = True  # False plays without the bridge, to measure its cost
+    watched: bool = False  # in the graphical engine, by a spectator
+
+    @property
+    def ours(self) -> AAI:
+        assert isinstance(self.seats[0].controller, AAI)
+        return self.seats[0].controller
+
+    @property
+    def theirs(self) -> Controller:
+        return self.seats[1].controller
+
+    @property
+    def team(self) -> int:
+        return self.seats[0].team
+
+    @property
+    def in_lockstep(self) -> bool:
+        """Whether every order lands on a known frame, which makes the match reproducible at any speed."""
+        return all(isinstance(seat.controller, AAI | LuaAI) for seat in self.seats)
+
+    @property
+    def why_not_reproducible(self) -> str:
+        if not self.in_lockstep:
+            return f"{self.theirs.name}'s orders do not come in lockstep"
+        return "the graphical engine does not repeat a seed's match" if self.watched else ""
+
+    @property
+    def has_human(self) -> bool:
+        return any(isinstance(seat.controller, Human) for seat in self.seats)
+
+    @property
+    def has_window(self) -> bool:
+        return self.watched or self.has_human
+
+    @property
+    def served(self) -> dict[int, AAI]:
+        """The controllers that talk to the service, by the index of their seat."""
+        return {
+            index: aai
+            for index, seat in enumerate(self.seats)
+            if self.service
+            and isinstance(aai := seat.controller, AAI)
+            and (index == 0 or aai.policy or aai.is_led)
+        }
+
+    def draw(self, purpose: str) -> int:
+        """A 24-bit number from the seed, as Spring's Lua holds no larger one exactly."""
+        return int.from_bytes(hashlib.sha256(f"{self.seed} {purpose}".encode()).digest()[:3])
+
+    def aai_seed(self, seat: int) -> int:
+        return self.draw(_AAI_DRAWS[seat])
+
+    def policy_seed(self, seat: int) -> int:
+        return self.draw(_POLICY_DRAWS[seat])
+
+
+def duel(
+    seed: int,
+    scenario: Scenario | None = None,
+    ours: AAI | None = None,
+    theirs: Controller | None = None,
+    team: int = 0,
+    factions: tuple[str | None, str | None] = (None, None),
+    speed: float | None = None,
+) -> MatchSpec:
+    seats = Seat(ours or AAI(), team, factions[0]), Seat(theirs or AAI(), 1 - team, factions[1])
+    return MatchSpec(seed, scenario or Scenario(), seats, speed)

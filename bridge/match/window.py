@@ -1,0 +1,97 @@
+"""A match in the graphical engine: whether a window can open, and what the bot says in its console."""
+
+import math
+import os
+import subprocess
+import sys
+from collections import Counter
+from collections.abc import Mapping
+
+from bridge.engine.system import ENGINE, require
+from bridge.match.spec import MatchSpec
+from bridge.printable import one_line
+from bridge.service.session import Session
+from casebase.domain.clock import clock_time
+from casebase.domain.errors import UserError
+from casebase.domain.outcomes import Goal
+from casebase.domain.recording import Decision
+from casebase.features.phases import PHASE_NAMES
+from casebase.policies.adviser import Adviser
+from casebase.policies.base import Context
+
+_COLOUR_NAMES = ("Blue", "Orange")
+_SIGHTS = {"own": "only what its team sees or has seen", "all": "the whole map, when it chooses a strategy"}
+
+
+def describe(decision: Decision, whose: str = "") -> str:
+    fitness = "" if decision.fitness is None else f"{decision.fitness:+.0f}"
+    moment = f"{clock_time(decision.frame):>6}  {PHASE_NAMES[decision.phase]:<10} {fitness:>4}"
+    return f"{moment}  {whose}" + one_line(decision.reason or f"{len(decision.changed)} parameters changed")
+
+
+def introduction(adviser: Adviser) -> list[str]:
+    """How the bot is about to play."""
+    context = adviser.context
+    if adviser.kind is None:
+        return ["No policy steers this bot, so it does not adapt."]
+    return [f"Goal: {_goal(context)}.", f"Sight: {_SIGHTS[context.sight]}.", f"Memory: {_memory(context)}."]
+
+
+def _goal(context: Context) -> str:
+    if context.goal != Goal.TIE:
+        return context.goal
+    side = "ahead" if context.target > 0 else "behind"
+    held = f"stay {side}, at a fitness of {context.target:+g}" if context.target else "stay level"
+    return held if math.isinf(context.play_out) else f"{held}, and play out from minute {context.play_out:g}"
+
+
+def _memory(context: Context) -> str:
+    if not context.opponent:
+        return "off"
+    count = sum(each.opponent == context.opponent for each in context.memory)
+    return f"{count} earlier match{'es' * (count != 1)} against {context.opponent}"
+
+
+class Captions:
+    """A spectator is shown every decision. A human opponent is told only how the bot plays."""
+
+    def __init__(self, spec: MatchSpec, sessions: Mapping[int, Session]) -> None:
+        self._spec, self._sessions = spec, sessions
+        self._shown: Counter[int] = Counter()
+
+    def __call__(self, session: Session) -> list[str]:
+        if not self._spec.watched:
+            return [] if session.observations else introduction(session.guard.adviser)
+        seat = next(index for index, each in self._sessions.items() if each is session)
+        new, self._shown[seat] = session.decisions[self._shown[seat] :], len(session.decisions)
+        return [" ".join(describe(made, f"{_COLOUR_NAMES[seat]}: ").split()) for made in new]
+
+
+# Left to itself, SDL falls back to drawing off screen, and the match runs with nobody able to see it.
+WINDOW_VARIABLES = {"SDL_VIDEODRIVER": "x11,wayland"}
+_SECONDS_TO_ANSWER = 20
+# Asks the engine's own window library, in a process of its own, since a display can keep it waiting.
+_PROBE = "import ctypes, sys; sys.exit(ctypes.CDLL('libSDL2-2.0.so.0').SDL_VideoInit(None) != 0)"
+
+
+def check_display(flag: str) -> None:
+    remedy = "Run it on a desktop, or with `ssh -X`."
+    named = [f"{key}={os.environ[key]}" for key in ("DISPLAY", "WAYLAND_DISPLAY") if os.environ.get(key)]
+    if not named:
+        raise UserError(f"{flag} opens a window, but DISPLAY is not set. {remedy}")
+    require([ENGINE])  # which brings the window library
+    if not _opens():
+        raise UserError(f"{flag} opens a window, but cannot open the display ({', '.join(named)}). {remedy}")
+
+
+def _opens() -> bool:
+    try:
+        probe = subprocess.run(
+            [sys.executable, "-I", "-c", _PROBE],
+            env=os.environ | WINDOW_VARIABLES,
+            capture_output=True,
+            timeout=_SECONDS_TO_ANSWER,
+        )
+    except subprocess.TimeoutExpired:
+        return False
+    return probe.returncode == 0

@@ -1,1 +1,0 @@
-"""Measuring policies against controls."""

@@ -1,0 +1,54 @@
+"""Paths as people type them, and text files as their editors save them."""
+
+import os
+import re
+from pathlib import Path
+
+import webencodings
+
+from casebase.domain.errors import UserError
+
+
+def user_path(given: str | os.PathLike[str]) -> Path:
+    """With `~` expanded. As in a shell, the name of a user who does not exist stays as it is."""
+    if not (text := os.fspath(given)) or "\0" in text:
+        raise UserError(f"{text!r} is not a path. Name a file or a folder.")
+    return Path(os.path.expanduser(text))  # noqa: PTH111  Path.expanduser raises
+
+
+def real_path(path: Path) -> Path:
+    """Absolute, with links followed. Unlike `Path.resolve`, it leaves a loop for the next read to report."""
+    return Path(os.path.realpath(path))
+
+
+MAX_BYTES = 4 * 2**20
+
+# Control characters that no editor writes. Tabs, line ends and form feeds are text.
+_BINARY = re.compile(r"[\x00-\x08\x0e-\x1f]")
+
+
+def read_text(path: Path, what: str) -> str:
+    """The file's text with "\\n" line ends. `what` names it in errors, such as "grid file"."""
+    data = _read_bytes(path, what)
+    if len(data) > MAX_BYTES:
+        raise UserError(f"{path} is over {MAX_BYTES // 2**20} MB, too large for a {what}. Check the path.")
+    # UTF-8, or what a byte-order mark says. Other bytes do no harm in a comment, and elsewhere an error shows them.
+    text: str = webencodings.decode(data, "utf-8", errors="backslashreplace")[0]
+    # DOS tools close a file with Ctrl-Z.
+    if _BINARY.search(text := text.removesuffix("\x1a")):
+        raise UserError(f"the {what} {path} is not plain text. Check the path, or save it as UTF-8 text.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _read_bytes(path: Path, what: str) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_BYTES + 1)
+    except IsADirectoryError:
+        raise UserError(f"{path} is a folder, not a {what}. Name a file in it.") from None
+    except FileNotFoundError:
+        raise UserError(f"the {what} {path} does not exist. Check the path.") from None
+    except OSError as error:
+        raise UserError(
+            f"cannot read the {what} {path}: {error.strerror}. Check the path and its permissions."
+        ) from None

@@ -1,0 +1,1 @@
+"""Holding a game at a chosen level."""

@@ -1,0 +1,1 @@
+"""The default policy: it pools the evidence of many similar cases."""

@@ -1,0 +1,110 @@
+"""The commands as functions. Their keyword arguments are the options, and their messages go to a logger."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import Field, dataclass, replace
+from inspect import Parameter
+from pathlib import Path
+from typing import Any, TypeVar
+
+from bridge.experiments import build as building
+from bridge.experiments import collect as collecting
+from bridge.experiments import evaluate as evaluating
+from bridge.experiments.options import CollectOptions, EvaluateOptions, ReproduceOptions, TrainOptions
+from bridge.experiments.reproduce import schedule as reproducing
+from bridge.experiments.train import schedule as training
+from bridge.match.options import CaseBaseLike, MatchOptions, PathLike, listed, with_options
+from bridge.match.planning import plan_match
+from bridge.match.runner import play_match
+from bridge.match.sessions import Callbacks, MatchResult
+from bridge.mock.engine import play_mock_match
+from casebase.formats.inputs import user_path
+from casebase.formats.recording.writer import recording_file
+from spring_cbr.data import CaseBase, load_casebase, warn
+
+Result = TypeVar("Result")
+LOGGED = Callbacks(warn)
+
+
+@dataclass(frozen=True)
+class MockOptions(MatchOptions):
+    left_out = ("game", "map", "data_dirs", "aai_config", "side", "opponent_side", "speed")
+
+
+def with_keywords(function: Callable[..., Result]) -> Callable[..., Result]:
+    def keywords(options: list[Field[Any]]) -> list[Parameter]:
+        return [
+            Parameter(each.name, Parameter.KEYWORD_ONLY, default=each.default, annotation=each.type)
+            for each in options
+        ]
+
+    return with_options(function, keywords)
+
+
+def optional_path(given: PathLike | None) -> Path | None:
+    return None if given is None else user_path(given)
+
+
+def with_notices(result: MatchResult) -> MatchResult:
+    for notice in result.notices:
+        warn(notice)
+    return result
+
+
+@with_keywords
+def play(goal: str | None = None, *, options: MatchOptions, record: PathLike | None = None) -> MatchResult:
+    """One match in the real engine. A policy's exception is in the result's `policy_error`."""
+    spec = plan_match(replace(options, goal=goal))
+    with recording_file(optional_path(record)) as stream:
+        return with_notices(play_match(spec, stream, LOGGED))
+
+
+@with_keywords
+def play_mock(
+    goal: str | None = None, *, options: MockOptions, record: PathLike | None = None
+) -> MatchResult:
+    """One match in the mock engine, for tests. If the policy raises, so does this, with its traceback."""
+    spec = plan_match(replace(options, goal=goal))
+    with recording_file(optional_path(record)) as stream:
+        result = play_mock_match(spec, stream)
+    if result.policy_error:
+        raise RuntimeError(f"the policy failed:\n{result.policy_error}")
+    return result
+
+
+@with_keywords
+def evaluate(goal: str | None = None, *, options: EvaluateOptions) -> evaluating.EvaluationResult:
+    """`games` matches for each policy, on the same seeds. It resumes from the folder `out`."""
+    return evaluating.evaluate(replace(options, goal=goal), LOGGED)
+
+
+@with_keywords
+def collect(folder: PathLike, *, options: CollectOptions) -> collecting.Collected:
+    """Plays `games` matches, and keeps a recording of each in `folder`. It resumes from that folder."""
+    return collecting.collect(user_path(folder), options, LOGGED)
+
+
+@with_keywords
+def train(folder: PathLike, *, options: TrainOptions) -> training.TrainingResult:
+    """Finds strategies within a budget of `games` matches, and writes a case base to `out`, or else to `folder`."""
+    return training.train(user_path(folder), options, LOGGED)
+
+
+@with_keywords
+def reproduce(folder: PathLike, *, options: ReproduceOptions) -> reproducing.ReproductionResult:
+    """Builds a case base from `games` matches as the paper did, and plays `trials` for each goal and policy."""
+    return reproducing.reproduce(user_path(folder), options, LOGGED)
+
+
+def build(
+    folders: PathLike | Sequence[PathLike],
+    out: PathLike = "my-casebase",
+    *,
+    games: int | None = None,
+    extend: CaseBaseLike | None = None,
+) -> CaseBase:
+    """Writes a case base to the folder `out`, from all the recordings or the first `games`. It needs no engine.
+
+    With `extend`, the matches are added to that case base, or to the game's own if it is "shipped".
+    """
+    building.build([*map(user_path, listed(folders))], user_path(out), games, extend, LOGGED)
+    return load_casebase(out)

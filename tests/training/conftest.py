@@ -1,1 +1,0 @@
-from tests.mock_batches import engine  # noqa: F401

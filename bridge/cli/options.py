@@ -13,6 +13,9 @@ from typer.core import TyperCommand, TyperOption
 from bridge.match.options import MatchOptions, with_options
 from casebase.domain.errors import UserError
 
+# Nobody means both of two sizes, and a script shortens a command by adding its own.
+_SIZES = ("games", "trials", "max_minutes", "jobs")
+
 Options = TypeVar("Options", bound=MatchOptions)
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 NoMemory = Annotated[
@@ -27,7 +30,8 @@ class StrictCommand(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         *_, given = self.make_parser(ctx).parse_args([*args])
         for option, count in Counter(given).items():
-            if count > 1 and isinstance(option, TyperOption) and not (option.multiple or option.is_flag):
+            takes_one = isinstance(option, TyperOption) and not (option.multiple or option.is_flag)
+            if count > 1 and takes_one and option.name not in _SIZES:
                 raise UserError(
                     f"{option.opts[0]} is given {count} times, but `{self.name}` takes one. Keep one."
                 )

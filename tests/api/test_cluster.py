@@ -71,7 +71,12 @@ def test_workers_that_join_later_get_jobs(tmp_path):
             time.sleep(0.05)
         cluster.scale(5)
 
-    options = {"threads_per_worker": 1, "processes": False, "local_directory": str(tmp_path)}
+    options = {
+        "threads_per_worker": 1,
+        "processes": False,
+        "protocol": "tcp",
+        "local_directory": str(tmp_path),
+    }
     with LocalCluster(n_workers=1, host=LOCAL, dashboard_address=f"{LOCAL}:0", **options) as cluster:
         threading.Thread(target=join_later, daemon=True).start()
         jobs = [partial(meet, number) for number in range(5)]

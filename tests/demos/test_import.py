@@ -77,7 +77,7 @@ def test_skipped_demos_name_what_they_need(match, cli, tmp_path):
     (folder / "torn.sdfz").write_bytes(source.read_bytes()[:-100])
     shutil.copy(folder / "torn.sdfz", folder / "twin.sdfz")
 
-    result = json.loads(cli("import", "demos", "--out", "out", "--data-dir", data, "--json").stdout)
+    result = json.loads(cli("import", "demos", "--out", "out", "--data-dir", data, "--json", status=1).stdout)
     reasons = {each["file"]: each["reason"] for each in result["skipped"]}
     assert (result["imported"], len(reasons)) == (0, 7)
     for name, reason in {

@@ -180,6 +180,6 @@ def test_a_users_policy_and_strategy_file(cli, tmp_path):
         status=1,
     )
     assert 'mine.py", line 4' in run.stderr
-    assert run.stdout.startswith("timeout after 1:00")
+    assert run.stdout.startswith("policy_failed after 1:00")
     theirs = parse_recording((tmp_path / "m.cbr").read_bytes()).theirs
     assert theirs.strategies[0][1]["MAX_SCOUTS"] == 7

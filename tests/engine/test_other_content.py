@@ -97,7 +97,7 @@ def test_a_game_with_other_names_is_found_by_name_and_left_untouched(cli, tmp_pa
     result = json.loads(cli("play", "--policy", "none", *where, "--json", **home).stdout)
     assert (result["outcome"], result["units_built"] > 3) == ("timeout", True)
     assert listing(data) == before
-    assert "differ from those of Other War v2.1" in cli("play", *where, status=2, **home).stderr
+    assert "no case base for the units of Other War v2.1" in cli("play", *where, status=2, **home).stderr
     assert (
         "closest: 'Other War v2.1'" in cli("play", "--game", "otter war", "--data-dir", data, status=2).stderr
     )

@@ -4,8 +4,6 @@ import os
 import re
 from pathlib import Path
 
-import webencodings
-
 from casebase.domain.errors import UserError
 
 
@@ -27,23 +25,23 @@ MAX_BYTES = 4 * 2**20
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x1f]")
 
 
-def read_text(path: Path, what: str) -> str:
+def read_text(path: Path, what: str, limit: int = MAX_BYTES) -> str:
     """The file's text with "\\n" line ends. `what` names it in errors, such as "grid file"."""
-    data = _read_bytes(path, what)
-    if len(data) > MAX_BYTES:
-        raise UserError(f"{path} is over {MAX_BYTES // 2**20} MB, too large for a {what}. Check the path.")
-    # UTF-8, or what a byte-order mark says. Other bytes do no harm in a comment, and elsewhere an error shows them.
-    text: str = webencodings.decode(data, "utf-8", errors="backslashreplace")[0]
+    from bs4 import UnicodeDammit  # here, since most commands read no text file
+
+    data = _read_bytes(path, what, limit)
+    # A byte-order mark decides. Otherwise the first of these that fits does, and the last fits any bytes.
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""
     # DOS tools close a file with Ctrl-Z.
     if _BINARY.search(text := text.removesuffix("\x1a")):
         raise UserError(f"the {what} {path} is not plain text. Check the path, or save it as UTF-8 text.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _read_bytes(path: Path, what: str) -> bytes:
+def _read_bytes(path: Path, what: str, limit: int) -> bytes:
     try:
         with path.open("rb") as file:
-            return file.read(MAX_BYTES + 1)
+            data = file.read(limit + 1)
     except IsADirectoryError:
         raise UserError(f"{path} is a folder, not a {what}. Name a file in it.") from None
     except FileNotFoundError:
@@ -52,3 +50,7 @@ def _read_bytes(path: Path, what: str) -> bytes:
         raise UserError(
             f"cannot read the {what} {path}: {error.strerror}. Check the path and its permissions."
         ) from None
+    if len(data) > limit:
+        size = f"{limit >> 20} MB" if limit >> 20 else f"{limit >> 10} KB"
+        raise UserError(f"{path} is over {size}, too large for a {what}. Check the path.")
+    return data

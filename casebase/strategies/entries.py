@@ -10,16 +10,8 @@ from typing import NamedTuple
 from casebase.domain.parameters import PARAMETERS
 from casebase.strategies.aai_config import resembles_a_keyword
 
-# What word processors put for quotes, minus signs and spaces. The last is a fixed space that is not UTF-8.
-_TYPOGRAPHY = {
-    "\u201c": '"',
-    "\u201d": '"',
-    "\u2018": "'",
-    "\u2019": "'",
-    "\u2212": "-",
-    "\xa0": " ",
-    r"\xa0": " ",
-}
+# What word processors put for quotes, minus signs and spaces.
+_TYPOGRAPHY = str.maketrans("\u201c\u201d\u2018\u2019\u2212\xa0", "\"\"''- ")
 _COMMENT = re.compile(r"/\*.*?\*/|(?:#|//|--\s|;)[^\n]*", re.DOTALL)
 _FILLER = re.compile(r"^(?:[;\s]|/\*.*?\*/)+")
 _HEADING = re.compile(r"^\s*\[([^\]\n]*)\]", re.M)
@@ -40,8 +32,7 @@ class _Table(list[tuple[str, object]]):
 
 
 def entries_in(text: str) -> list[Entry]:
-    for typed, plain in _TYPOGRAPHY.items():
-        text = text.replace(typed, plain)
+    text = text.translate(_TYPOGRAPHY)
     for parse in (tomllib.loads, _parse_json):
         with suppress(ValueError, RecursionError):
             return [Entry(_line_of(name, text), name, str(value)) for name, value in _leaves("", parse(text))]

@@ -7,6 +7,7 @@ import pytest
 from bridge.engine.system import SPRING_DATA
 from casebase.domain.errors import UserError
 from casebase.domain.parameters import DEFAULT_STRATEGY, PAPER_PARAMETERS, PARAMETERS, clamped
+from casebase.formats.inputs import read_text
 from casebase.strategies.aai_config import read_aai_config
 from casebase.strategies.draws import random_paper_strategy
 from casebase.strategies.files import read_strategy, strategy_template
@@ -75,9 +76,14 @@ def test_a_bad_line_is_named_with_its_remedy(saved, line, message):
         read_strategy(saved(f"# a comment\nMAX_STORAGE = 1\n{line}\n"))
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_every_usual_encoding_gives_the_same_text(saved, encoding):
+    assert read_text(saved("Éclair, 5 €", encoding), "table") == "Éclair, 5 €"
+
+
 def test_a_file_in_a_western_code_page_is_read_but_its_dash_is_not_dropped(saved):
     assert read_strategy(saved("# für Späher\nMAX_SCOUTS\xa0=\xa03", "cp1252")) == {"MAX_SCOUTS": 3}
-    with pytest.raises(UserError, match=r"line 1: PREFER_BOTS is .*x960\.5"):
+    with pytest.raises(UserError, match=r"line 1: PREFER_BOTS is .\u20130.5"):
         read_strategy(saved("PREFER_BOTS = \u20130.5", "cp1252"))
 
 

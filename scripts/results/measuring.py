@@ -24,7 +24,7 @@ SETTLED_MINUTE = 5
 def options_of(study: Study, arm: Arm, setting: int, site: Site) -> dict[str, Any]:
     """As `play` and `evaluate` take them."""
     options = {"policy": "pooled", **study.options, **study.settings[setting], **arm.options}
-    named = {key: site.casebase(options[key]) for key in ("casebase", "opponent_casebase") if key in options}
+    named = {"casebase": site.casebase(options["casebase"])} if "casebase" in options else {}
     return options | named | ({"data_dirs": site.data_dirs} if "game" in options else {})
 
 

@@ -6,9 +6,9 @@ from itertools import permutations, product
 from typing import Any
 
 from bridge.match.options import DIFFICULTIES
-from scripts.results.ablations import FirstRules, Unfiltered
+from scripts.results.ablations import Unfiltered
 from scripts.results.searches import COUNTER, FOLDER, VARIED
-from scripts.results.trainings import FIRST_RELEASE, MAPS
+from scripts.results.trainings import MAPS
 
 Options = dict[str, Any]
 
@@ -40,7 +40,6 @@ def _against(*opponents: object) -> list[Options]:
     return [{"opponent": each} for each in opponents]
 
 
-_FIRST = {"opponent": FirstRules, "opponent_casebase": FIRST_RELEASE}
 _FACTIONS = [{"side": ours, "opponent_side": theirs} for ours, theirs in product(("arm", "core"), repeat=2)]
 _ON_THREE_MAPS = [{"map": name, **factions} for factions in _FACTIONS for name in MAPS]
 # The rule that holds a game level was tuned against other opponents than these.
@@ -75,7 +74,6 @@ STUDIES = {
         {"game": "ba", "map": "Quicksilver Remake"},
         _FACTIONS,
     ),
-    "first": Study("The first release's policy and case base", _policies(pooled=200, fixed=40), _FIRST),
     "styles": Study(
         "The eight frozen styles", _policies(pooled=208, fixed=48, paper_all=16), {"opponent": "pool"}
     ),
@@ -97,7 +95,6 @@ STUDIES = {
         "Seven strategies of another league",
         [
             *_policies(pooled=168),
-            Arm("with the first release's margins", 168, {"policy": FirstRules}),
             Arm("without the rule on commanders", 168, {"policy": Unfiltered}),
         ],
         settings=_ALL_RIVALS,
@@ -106,10 +103,7 @@ STUDIES = {
     "counter": Study(
         "The best counter of a fresh search", _policies(pooled=200, fixed=100), {"opponent": COUNTER}
     ),
-    "rapid": Study("Default AAI", [Arm("300", 200, {"casebase": "300"})]),
-    "curve": Study(
-        "The first release", [Arm(name, 40, {"casebase": name}) for name in ("150", "300", "750")], _FIRST
-    ),
+    "rapid": Study("Default AAI", [Arm("pooled, after 300 matches", 200, {"casebase": "300"})]),
     "lose": Study(
         "Default AAI",
         [*_policies(pooled=40, none=10), Arm("without the rule on commanders", 40, {"policy": Unfiltered})],

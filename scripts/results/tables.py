@@ -13,7 +13,7 @@ from scripts.results.trainings import REPOSITORY
 
 PAGE = REPOSITORY / "docs" / "results.md"
 _LEVEL_FRAMES = 20 * FRAMES_PER_MINUTE
-_LEARNED_FROM = 5  # the round
+_HELD = ["Matches", "Last 20 minutes", "Lost by then", "Lead in those that last", "Lead in all"]
 
 Row = list[object]
 
@@ -51,19 +51,13 @@ def _by_pair(arm: pd.DataFrame, values: "pd.Series[bool] | pd.Series[float]") ->
     return values.astype(float).groupby(arm["seed"]).mean()
 
 
-def _rates(matches: pd.DataFrame, wanted: str, heading: str, arm_heading: str = "Policy") -> Iterator[Row]:
-    yield ["Opponent", arm_heading, "Matches", heading, "Timeouts", "Lead of the first, in points"]
+def _rates(matches: pd.DataFrame, wanted: str, heading: str) -> Iterator[Row]:
+    yield ["Opponent", "Policy", "Matches", heading, "Timeouts", "Lead of the first, in points"]
     for title, label, arm, tested in _arms(matches):
         ours, theirs = (_by_pair(each, each["outcome"] == wanted) for each in (tested, arm))
         lead = "" if title else _estimate((ours - theirs).dropna(), -1, 1, "+.0f", 100)
-        yield [
-            title,
-            label,
-            len(arm),
-            _estimate(theirs, 0, 1, ".0%"),
-            (arm["outcome"] == "timeout").sum(),
-            lead,
-        ]
+        timeouts = (arm["outcome"] == "timeout").sum()
+        yield [title, label, len(arm), _estimate(theirs, 0, 1, ".0%"), timeouts, lead]
 
 
 def _by_opponent(matches: pd.DataFrame) -> Iterator[Row]:
@@ -75,49 +69,34 @@ def _by_opponent(matches: pd.DataFrame) -> Iterator[Row]:
         yield [name, *(f"{each.sum()} of {len(each)}" for each in wins)]
 
 
-def _lasting(arm: pd.DataFrame) -> Row:
-    is_short = arm["frames"] < _LEVEL_FRAMES
-    return [f"{(~is_short).mean():.0%}", f"{(is_short & (arm['outcome'] == 'loss')).mean():.0%}"]
+def _held(arm: pd.DataFrame) -> Row:
+    """The columns of _HELD. A match that is lost early has a low fitness, so those that last get a median too."""
+    lasts, fitness = arm["frames"] >= _LEVEL_FRAMES, arm["mean_fitness"]
+    lost = ~lasts & (arm["outcome"] == "loss")
+    medians = (f"{each.median():+.0f}" for each in (fitness[lasts], fitness))
+    return [len(arm), f"{lasts.mean():.0%}", f"{lost.mean():.0%}", *medians]
 
 
 def _level(matches: pd.DataFrame) -> Iterator[Row]:
-    yield ["Opponent", "Policy", "Matches", "Last 20 minutes", "Lost by then", "Tie time, in minutes"]
+    yield ["Opponent", "Policy", *_HELD, "Tie time, in minutes"]
     for title, label, arm, _ in _arms(matches):
         limit = STUDIES[arm["study"].iloc[0]].options.get("max_minutes", 45)
-        yield [
-            title,
-            label,
-            len(arm),
-            *_lasting(arm),
-            _estimate(_by_pair(arm, arm["tie_minutes"]), 0, limit, ".1f"),
-        ]
+        yield [title, label, *_held(arm), _estimate(_by_pair(arm, arm["tie_minutes"]), 0, limit, ".1f")]
 
 
 def _difficulty(matches: pd.DataFrame) -> Iterator[Row]:
-    yield ["Level", "Matches", "Median mean fitness", "Last 20 minutes", "Lost by then", "Won", "Timeouts"]
+    yield ["Level", *_HELD, "Won", "Timeouts"]
     for _, label, arm, _ in _arms(matches):
         won = _estimate(_by_pair(arm, arm["outcome"] == "win"), 0, 1, ".0%")
-        fitness = f"{arm['mean_fitness'].median():+.1f}"
-        yield [label, len(arm), fitness, *_lasting(arm), won, (arm["outcome"] == "timeout").sum()]
+        yield [label, *_held(arm), won, (arm["outcome"] == "timeout").sum()]
 
 
 def _learning(matches: pd.DataFrame) -> Iterator[Row]:
-    yield [
-        "Opponent",
-        "Without memory",
-        "Round 1",
-        f"Rounds 2 to {_LEARNED_FROM - 1}",
-        f"Rounds {_LEARNED_FROM} to 15",
-    ]
+    stages = {"Round 1": (1, 1), "Rounds 2 to 4": (2, 4), "Rounds 5 to 15": (5, 15)}
+    yield ["Opponent", "Without memory", *stages]
     for name, met in matches.groupby(matches["opponent"].str.removesuffix(".toml"), sort=False):
-        series, rounds = met["series"].notna(), met["round"]
-        groups = [
-            ~series,
-            *(
-                series & rounds.between(*each)
-                for each in ((1, 1), (2, _LEARNED_FROM - 1), (_LEARNED_FROM, 15))
-            ),
-        ]
+        series = met["series"].notna()
+        groups = [~series, *(series & met["round"].between(*rounds) for rounds in stages.values())]
         yield [name, *(_wins(met[group]) for group in groups)]
 
 
@@ -136,7 +115,6 @@ def _wins(matches: pd.DataFrame) -> str:
 
 _KINDS: dict[str, Callable[[pd.DataFrame], Iterator[Row]]] = {
     "wins": partial(_rates, wanted="win", heading="Won"),
-    "curve": partial(_rates, wanted="win", heading="Won", arm_heading="Matches trained"),
     "losses": partial(_rates, wanted="loss", heading="Lost"),
     "opponents": _by_opponent,
     "level": _level,

@@ -1,7 +1,6 @@
-"""The trainings behind the shipped case bases, and the earlier stages of one."""
+"""The trainings behind the shipped case bases, and an early stage of one."""
 
 import shutil
-import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,14 +10,11 @@ from casebase.formats.casebase_file import BUNDLED, FILE_NAME
 
 REPOSITORY = Path(__file__).parents[2]
 MAPS = ["Divide", "Steppe", "Lakes"]
-FIRST_RELEASE = "18fcfb8"
 _SLAGFRONT = {"folder": "slag", "seed": 41}
 _BA = {"folder": "ba", "seed": 42, "game": "ba", "opponents": ["DAI"]}
 TRAININGS: dict[str, dict[str, Any]] = {
     "slagfront": _SLAGFRONT | {"games": 1800},
-    "150": _SLAGFRONT | {"games": 150},
     "300": _SLAGFRONT | {"games": 300},
-    "750": _SLAGFRONT | {"games": 750},
     "ba": _BA | {"games": 350},
 }
 _SHIPPED = {"slagfront": BUNDLED, "ba": BUNDLED / "balanced-annihilation"}
@@ -35,13 +31,7 @@ class Site:
         return [self.data_dir] if self.data_dir else []
 
     def casebase(self, name: str) -> Path:
-        folder = self.folder / "casebases" / name
-        if name == FIRST_RELEASE and not (folder / FILE_NAME).exists():
-            stored = f"{FIRST_RELEASE}:casebase/bundled/{FILE_NAME}"
-            content = subprocess.run(["git", "show", stored], cwd=REPOSITORY, capture_output=True, check=True)
-            folder.mkdir(parents=True, exist_ok=True)
-            (folder / FILE_NAME).write_bytes(content.stdout)
-        return folder
+        return self.folder / "casebases" / name
 
 
 def train(name: str, site: Site) -> None:

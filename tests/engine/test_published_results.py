@@ -10,7 +10,7 @@ from scripts.results.tables import PAGE, with_tables
 from scripts.results.trainings import Site
 
 PUBLISHED_ENGINE = "eeb979ef1a5a3340"  # Debian 12's, on x86-64
-NOT_IN_THE_CLONE = {"game", "casebase", "opponent_casebase", "series"}
+NOT_IN_THE_CLONE = {"game", "casebase", "series"}
 
 
 def shortest_matches():

@@ -3,6 +3,7 @@
 import argparse
 import os
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as in `spring-cbr`, and before NumPy loads
@@ -14,15 +15,14 @@ _USUAL_PARTS = ["throughput", "bridge", "decisions"]
 
 
 def main() -> None:
-    parts = {
-        "throughput": lambda: engine.throughput(given.keep or folder / "games", given.games),
-        "bridge": engine.bridge_cost,
-        "decisions": lambda: decisions.time_decisions(load_casebase(BUNDLED)),
-        "scale": lambda: scale.build_and_decide(folder),
-    }
     parser = argparse.ArgumentParser("python -m scripts.benchmark", description=__doc__)
     add = parser.add_argument
-    add("--only", choices=list(parts), action="append", help=f"by default: {', '.join(_USUAL_PARTS)}")
+    add(
+        "--only",
+        choices=[*_USUAL_PARTS, "scale"],
+        action="append",
+        help=f"by default: {', '.join(_USUAL_PARTS)}",
+    )
     add("--games", type=int, default=60, help="matches for the throughput")
     add("--keep", type=Path, metavar="DIR", help="a new folder that keeps the throughput's recordings")
     given = parser.parse_args()
@@ -30,6 +30,12 @@ def main() -> None:
         parser.error("--games must be 2 or more")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
+        parts: dict[str, Callable[[], None]] = {
+            "throughput": lambda: engine.throughput(given.keep or folder / "games", given.games),
+            "bridge": engine.bridge_cost,
+            "decisions": lambda: decisions.time_decisions(load_casebase(BUNDLED)),
+            "scale": lambda: scale.build_and_decide(folder),
+        }
         for part in given.only or _USUAL_PARTS:
             parts[part]()
 

@@ -13,7 +13,7 @@ from scripts.results.trainings import REPOSITORY
 
 PAGE = REPOSITORY / "docs" / "results.md"
 _LEVEL_FRAMES = 20 * FRAMES_PER_MINUTE
-_HELD = ["Matches", "Last 20 minutes", "Lost by then", "Lead in those that last", "Lead in all"]
+_HELD = ["Matches", "Last 20 minutes", "Lost by then", "Fitness in those that last", "Fitness in all"]
 
 Row = list[object]
 

@@ -3,7 +3,10 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 LAYERS = [
-    "casebase.domain casebase.features casebase.models casebase.discovery",
+    "casebase.domain",
+    "casebase.features",
+    "casebase.models",
+    "casebase.discovery",
     "casebase.formats casebase.strategies casebase.policies casebase.tables",
     "bridge.defaults bridge.printable bridge.protocol_constants",
     "bridge.engine",
@@ -28,3 +31,8 @@ def test_each_layer_imports_only_those_above_it():
         imported = set(re.findall(r"^ *from ((?:bridge|casebase)\.\w+)", text, re.MULTILINE))
         assert text
         assert {each for each in imported if depth[each] > depth[name]} == set(), name
+
+
+def test_of_the_models_only_the_stored_case_base_knows_of_a_league():
+    paths = (ROOT / "casebase/models").glob("*.py")
+    assert {path.stem for path in paths if "league" in path.read_text().lower()} <= {"casebase", "league"}

@@ -1,7 +1,7 @@
 """What stays fixed during a match: the game, its unit types and the map."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
@@ -32,7 +32,7 @@ class UnitType:
     speed: float
     range: float
     builds: tuple[int, ...] = ()
-    # A bot or a file of version 1 does not tell these, and they are then 0.
+    # A file of version 1 does not tell these, and they are then 0.
     damage: float = 0.0  # a second, of all its weapons
     build_time: float = 0.0
     build_power: float = 0.0
@@ -95,7 +95,7 @@ class Arena:
 
     @cached_property
     def rules(self) -> str:
-        """Equal for two arenas exactly when they have the same units."""
+        """Equal for two arenas that number their unit types alike, and give them the same costs and health."""
         facts = [
             (kind.name, round(kind.metal), round(kind.energy), round(kind.health)) for kind in self.unit_types
         ]
@@ -143,48 +143,26 @@ def unpack_arena(packed: bytes) -> Arena:
 
 
 def _unit_fields(kind: UnitType) -> dict[str, Any]:
-    return {
-        "id": kind.id,
-        "name": kind.name,
-        "title": kind.title,
-        "role": kind.role,
-        "motion": kind.motion,
-        "level": kind.level,
-        "metal": kind.metal,
-        "energy": kind.energy,
-        "health": kind.health,
-        "speed": kind.speed,
-        "range": kind.range,
-        "builds": list(kind.builds),
-        "damage": kind.damage,
-        "build_time": kind.build_time,
-        "build_power": kind.build_power,
-        "sight": kind.sight,
-    }
+    return {key: getattr(kind, key) for key in _UNIT_FIELDS} | {"builds": list(kind.builds)}
 
 
 def _unit_type(fields: Mapping[str, Any]) -> UnitType:
-    return UnitType(
-        id=int(fields["id"]),
-        name=str(fields["name"]),
-        title=str(fields["title"]),
-        role=str(fields["role"]),
-        motion=str(fields["motion"]),
-        level=min(max(int(fields["level"]), 0), 100),
-        metal=_finite(fields["metal"]),
-        energy=_finite(fields["energy"]),
-        health=_finite(fields["health"]),
-        speed=_finite(fields["speed"]),
-        range=_finite(fields["range"]),
-        builds=tuple(map(int, fields["builds"])),
-        damage=_finite(fields.get("damage", 0)),
-        build_time=_finite(fields.get("build_time", 0)),
-        build_power=_finite(fields.get("build_power", 0)),
-        sight=_finite(fields.get("sight", 0)),
-    )
+    given = {"damage": 0, "build_time": 0, "build_power": 0, "sight": 0, **fields}
+    return UnitType(**{key: read(given[key]) for key, read in _UNIT_FIELDS.items()})
 
 
 def _finite(value: float) -> float:
     if not abs(number := float(value)) < 1e12:
         raise ValueError("a unit type has a number that is not finite")
     return number
+
+
+# A unit type's stored names, each with how its value is read.
+_UNIT_FIELDS: dict[str, Callable[[Any], Any]] = {
+    "id": int,
+    **dict.fromkeys(("name", "title", "role", "motion"), str),
+    "level": lambda level: min(max(int(level), 0), 100),
+    **dict.fromkeys(("metal", "energy", "health", "speed", "range"), _finite),
+    "builds": lambda ids: tuple(map(int, ids)),
+    **dict.fromkeys(("damage", "build_time", "build_power", "sight"), _finite),
+}

@@ -15,7 +15,7 @@ OWN_FACTORIES = slice(OWN_ARMY.stop, OWN_ARMY.stop + len(FACTORY_GROUPS))
 ENEMY_ARMY = slice(OWN_FACTORIES.stop, OWN_FACTORIES.stop + len(ARMY_GROUPS))
 ENEMY_FACTORIES = slice(ENEMY_ARMY.stop, ENEMY_ARMY.stop + len(FACTORY_GROUPS))
 MEMBERSHIPS = slice(ENEMY_FACTORIES.stop, None)  # one for each strategy of the opponent model
-ENEMY_LOOKS = slice(ENEMY_ARMY.start, ENEMY_FACTORIES.stop)  # these mean the same in every case base
+ENEMY_FORCES = slice(ENEMY_ARMY.start, ENEMY_FACTORIES.stop)  # these mean the same in every case base
 ABOUT_THE_OPPONENT = slice(ENEMY_ARMY.start, None)
 
 
@@ -31,7 +31,3 @@ def describe(frames: NDArray[np.int64], fitness: Floats, traits: Floats, members
     rows[:, OWN_FACTORIES], rows[:, ENEMY_FACTORIES] = factories[:, OWN], factories[:, ENEMY]
     rows[:, MEMBERSHIPS] = memberships
     return rows
-
-
-def fitness_of(situations: NDArray[np.floating]) -> Floats:
-    return np.asarray(2 * FITNESS_PER_LOGIT * np.arctanh(situations[:, LEAD], dtype=np.float64))

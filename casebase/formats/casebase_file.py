@@ -10,13 +10,13 @@ from pathlib import Path
 
 import tomlkit
 
-from casebase.discovery.naming import unused
 from casebase.domain.arena import Arena
 from casebase.domain.errors import UserError
 from casebase.formats import casebase_v1, casebase_v2
 from casebase.formats.array_archive import begins_an_archive, pack_archive, unpack_archive
 from casebase.formats.storage import check_replaceable, starts_with, write_atomically
 from casebase.models.casebase import CaseBase
+from casebase.models.naming import unused
 
 VERSION = casebase_v2.VERSION
 FILE_NAME = "casebase.npz"
@@ -84,9 +84,9 @@ def _is_written_strategy(path: Path) -> bool:
 def _strategy_files(casebase: CaseBase, folder: Path, ours: Collection[Path]) -> dict[Path, bytes]:
     """A name that a file of the user's has is passed over."""
     stems, files = [path.stem for path in folder.glob("*.toml") if path not in ours], {}
-    for name, row in zip(casebase.experience.names, casebase.experience.repertoire, strict=True):
+    for name, strategy in casebase.repertoire.items():
         stems.append(unused("-".join(re.findall(r"\w+", name))[:100], stems))
-        files[folder / f"{stems[-1]}.toml"] = (_HEADING + tomlkit.dumps(casebase.strategy(row))).encode()
+        files[folder / f"{stems[-1]}.toml"] = (_HEADING + tomlkit.dumps(strategy)).encode()
     return files
 
 

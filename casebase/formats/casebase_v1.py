@@ -3,23 +3,17 @@
 import numpy as np
 
 from casebase.formats.array_archive import Archive
+from casebase.formats.recording.migrations import STYLES_BY_NAME
 
 VERSION = 1
 
-# Version 1 stored only the opponent's name. These are the names that stood for a style when it was written.
-_STYLES = {
-    "aai": ("unsteered", "balanced"),
-    "random": ("unsteered", "balanced"),
-    **{name: (name, "aggressive") for name in ("rush", "armour", "skirmish", "air", "siege")},
-    **{name: (name, "defensive") for name in ("turtle", "technology", "swarm")},
-}
 _KEPT_PREDICTIONS = slice(3)  # the fourth, whether the match ends, was never used
 
 
 def migrate(old: Archive) -> Archive:
     matches = []
     for game in old.manifest["games"]:
-        style, play_style = _STYLES.get(game["opponent"], ("", ""))
+        style, play_style = STYLES_BY_NAME.get(game["opponent"], ("", ""))
         matches.append(game | {"style": style, "play_style": play_style})
     manifest = {
         "version": 2,

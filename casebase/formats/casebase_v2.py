@@ -1,6 +1,8 @@
 """Version 2 of the case base's format. Every stored name is spelled out here, so that no rename reaches a file."""
 
+from collections import defaultdict
 from collections.abc import Collection
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -10,6 +12,15 @@ from casebase.domain.arena import Arena
 from casebase.domain.arrays import read_only
 from casebase.domain.parameters import PARAMETERS
 from casebase.formats.array_archive import Archive
+from casebase.formats.fields import (
+    Layout,
+    check_nesting,
+    fields_of,
+    finite,
+    numbers_by_name,
+    or_none,
+    read_fields,
+)
 from casebase.models.casebase import CaseBase, StoredMatch
 from casebase.models.experience import NO_STRATEGY, Experience
 from casebase.models.fitness_function import FitnessFunction
@@ -70,155 +81,97 @@ _PLACES = {
 _DIFFERENCED = ("history.fitness_steps", "history.feature_steps")
 
 
+# The stored names of a match and of a league, each with how its value is read.
+_MATCH: Layout = {
+    "name": str,
+    "map": str,
+    "seed": or_none(int),
+    **dict.fromkeys(("opponent", "outcome", "digest", "style", "play_style"), str),
+}
+_STANDING: Layout = {"matches": int, "payoffs": numbers_by_name}
+_LEAGUE: Layout = {
+    "players": lambda names: list(map(str, names)),
+    "payoffs": lambda rows: [list(map(finite, row)) for row in rows],
+    "meetings": lambda rows: [list(map(int, row)) for row in rows],
+    "mixture": numbers_by_name,
+    "best_single": str,
+    "standings": lambda standings: [Standing(**read_fields(each, _STANDING)) for each in standings],
+}
+
+
 def encode(casebase: CaseBase) -> Archive:
-    function, history, experience = casebase.fitness_function, casebase.history, casebase.experience
     manifest = {
         "version": VERSION,
         "arena": casebase.arena.to_fields(),
-        "matches": [_encode_match(match) for match in casebase.matches],
+        "matches": [fields_of(match, _MATCH) for match in casebase.matches],
         "parameter_names": casebase.parameter_names,
         "measures": casebase.measures,
         "styles": casebase.opponents.strategies,
         "play_styles": casebase.opponents.play_styles,
-        "strategy_names": experience.names,
-        **({"league": _encode_league(casebase.league)} if casebase.league else {}),
+        "strategy_names": casebase.experience.names,
     }
-    arrays: dict[str, NDArray[Any]] = {
-        "fitness.unit_costs": function.unit_costs,
-        "fitness.unit_weights": function.unit_weights,
-        "fitness.safety_weights": function.safety_weights,
-        "fitness.phase_weights": function.phase_weights,
-        "fitness.feature_scales": function.feature_scales,
-        "history.lengths": history.lengths,
-        "history.phases": history.phases,
-        "history.fitness_steps": history.fitness_steps,
-        "history.feature_steps": history.feature_steps,
-        "history.centres": history.centres,
-        "history.strategies": history.strategies,
-        "history.played": history.played,
-        "opponents.weights": casebase.opponents.weights,
-        "experience.repertoire": experience.repertoire,
-        "experience.plays": experience.plays,
-        "experience.effects": experience.effects,
-        "experience.matches": experience.games,
-        "experience.sides": experience.sides,
-        "experience.frames": experience.frames,
-        "experience.strategies": experience.strategies,
-        "experience.situations": experience.situations,
-        "experience.surprises": experience.surprises,
-    }
-    for name in _DIFFERENCED:
-        arrays[name] = np.asfortranarray(
-            np.diff(arrays[name], axis=0, prepend=np.zeros_like(arrays[name][:1]))
-        )
-    if casebase.sight:
-        arrays["sight.weights"] = casebase.sight.weights
-    return Archive(manifest, {name: arrays[name].astype(kind) for name, (kind, _) in _layout(arrays).items()})
+    if league := casebase.league:
+        standings = [fields_of(each, _STANDING) for each in league.standings]
+        manifest["league"] = fields_of(league, _LEAGUE) | {"standings": standings}
+    arrays = {}
+    for name, (kind, _) in _layout(_SIGHT if casebase.sight else ()).items():
+        array = attrgetter(_attribute(name))(casebase)
+        if name in _DIFFERENCED:
+            array = np.asfortranarray(np.diff(array, axis=0, prepend=np.zeros_like(array[:1])))
+        arrays[name] = array.astype(kind)
+    return Archive(manifest, arrays)
 
 
 def decode(archive: Archive, fingerprint: str) -> CaseBase:
     """Raises ValueError, KeyError or TypeError if the parts do not fit together."""
     _check(archive)
-    manifest = archive.manifest
-    arrays = {name: _restored(name, archive.arrays[name]) for name in _layout(archive.arrays)}
+    manifest, parts = archive.manifest, defaultdict[str, dict[str, Any]](dict)
+    for name in _layout(archive.arrays):
+        part, attribute = _attribute(name).split(".")
+        parts[part][attribute] = _restored(name, archive.arrays[name])
+    styles, play_styles, names = (
+        list(map(str, manifest[key])) for key in ("styles", "play_styles", "strategy_names")
+    )
     return CaseBase(
         arena=Arena.from_fields(manifest["arena"]),
-        matches=[_decode_match(match) for match in manifest["matches"]],
+        matches=[StoredMatch(**read_fields(match, _MATCH)) for match in manifest["matches"]],
         parameter_names=manifest["parameter_names"],
-        measures={"winner": manifest["measures"]["winner"], "opponent": manifest["measures"]["opponent"]},
-        fitness_function=FitnessFunction(
-            unit_costs=arrays["fitness.unit_costs"],
-            unit_weights=arrays["fitness.unit_weights"],
-            safety_weights=arrays["fitness.safety_weights"],
-            phase_weights=arrays["fitness.phase_weights"],
-            feature_scales=arrays["fitness.feature_scales"],
-        ),
-        history=History(
-            lengths=arrays["history.lengths"],
-            phases=arrays["history.phases"],
-            fitness_steps=arrays["history.fitness_steps"],
-            feature_steps=arrays["history.feature_steps"],
-            centres=arrays["history.centres"],
-            strategies=arrays["history.strategies"],
-            played=arrays["history.played"],
-        ),
-        opponents=OpponentModel(
-            strategies=list(map(str, manifest["styles"])),
-            play_styles=list(map(str, manifest["play_styles"])),
-            weights=arrays["opponents.weights"],
-        ),
-        experience=Experience(
-            names=list(map(str, manifest["strategy_names"])),
-            repertoire=arrays["experience.repertoire"],
-            plays=arrays["experience.plays"],
-            effects=arrays["experience.effects"],
-            games=arrays["experience.matches"],
-            sides=arrays["experience.sides"],
-            frames=arrays["experience.frames"],
-            strategies=arrays["experience.strategies"],
-            situations=arrays["experience.situations"],
-            surprises=arrays["experience.surprises"],
-        ),
+        measures=_decode_measures(manifest["measures"]),
+        fitness_function=FitnessFunction(**parts["fitness_function"]),
+        history=History(**parts["history"]),
+        opponents=OpponentModel(styles, play_styles, **parts["opponents"]),
+        experience=Experience(names, **parts["experience"]),
         fingerprint=fingerprint,
-        league=_decode_league(manifest["league"], manifest["strategy_names"])
-        if "league" in manifest
-        else None,
-        sight=SightModel(arrays["sight.weights"]) if "sight.weights" in arrays else None,
+        league=_decode_league(manifest["league"], names) if "league" in manifest else None,
+        sight=SightModel(**parts["sight"]) if "sight" in parts else None,
     )
+
+
+def _attribute(stored_name: str) -> str:
+    """Where a `CaseBase` keeps that array."""
+    return stored_name.replace("fitness.", "fitness_function.").replace(".matches", ".games")
 
 
 def _layout(present: Collection[str]) -> dict[str, tuple[str, tuple[str, ...]]]:
     return _ARRAYS | {name: each for name, each in _SIGHT.items() if name in present}
 
 
-def _encode_match(match: StoredMatch) -> dict[str, Any]:
-    return {
-        "name": match.name,
-        "map": match.map,
-        "seed": match.seed,
-        "opponent": match.opponent,
-        "outcome": match.outcome,
-        "digest": match.digest,
-        "style": match.style,
-        "play_style": match.play_style,
-    }
-
-
-def _decode_match(stored: dict[str, Any]) -> StoredMatch:
-    return StoredMatch(
-        name=str(stored["name"]),
-        map=str(stored["map"]),
-        seed=None if stored["seed"] is None else int(stored["seed"]),
-        opponent=str(stored["opponent"]),
-        outcome=str(stored["outcome"]),
-        digest=str(stored["digest"]),
-        style=str(stored["style"]),
-        play_style=str(stored["play_style"]),
-    )
-
-
-def _encode_league(league: League) -> dict[str, Any]:
-    return {
-        "players": league.players,
-        "payoffs": league.payoffs,
-        "meetings": league.meetings,
-        "mixture": league.mixture,
-        "best_single": league.best_single,
-        "standings": [{"matches": each.matches, "payoffs": each.payoffs} for each in league.standings],
-    }
+def _decode_measures(stored: dict[str, Any]) -> dict[str, Any]:
+    winner, opponent = stored["winner"], stored["opponent"]
+    rows = [[row[key] for key in ("minute", "games", "strategy", "play_style")] for row in opponent]
+    for table in ([winner[key] for key in ("percent", "evaluation", "dearer_army")], winner["games"], rows):
+        if not np.isfinite(table).all():
+            raise ValueError("a measure of accuracy is not finite")
+    return {"winner": winner, "opponent": opponent}
 
 
 def _decode_league(stored: dict[str, Any], repertoire: list[str]) -> League:
-    if not (stored["mixture"] and {*stored["mixture"], stored["best_single"]} <= set(repertoire)):
+    league = League(**read_fields(stored, _LEAGUE))
+    if sum(league.mixture.values()) <= 0 or not {*league.mixture, league.best_single} <= set(repertoire):
         raise ValueError("its league opens with a strategy that it does not hold")
-    return League(
-        players=stored["players"],
-        payoffs=stored["payoffs"],
-        meetings=stored["meetings"],
-        mixture={name: float(share) for name, share in stored["mixture"].items()},
-        best_single=stored["best_single"],
-        standings=[Standing(each["matches"], each["payoffs"]) for each in stored["standings"]],
-    )
+    if not np.shape(league.payoffs) == np.shape(league.meetings) == (len(league.players),) * 2:
+        raise ValueError("its league's table does not fit the players")
+    return league
 
 
 def _restored(name: str, stored: NDArray[Any]) -> NDArray[Any]:
@@ -228,6 +181,7 @@ def _restored(name: str, stored: NDArray[Any]) -> NDArray[Any]:
 
 def _check(archive: Archive) -> None:
     manifest, arrays = archive
+    check_nesting(manifest)
     if unknown := set(manifest["parameter_names"]) - PARAMETERS.keys():
         raise ValueError(f"it sets {min(unknown)!r}, which is not a parameter of this release")
     if len(manifest["styles"]) != len(manifest["play_styles"]):

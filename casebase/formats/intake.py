@@ -1,25 +1,36 @@
 """Turns a folder of files into matches to learn from, and says why it leaves each of the others out."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, fields
 from pathlib import Path
+from typing import Any
 
+import msgpack
 import numpy as np
+import zstandard
 
-from casebase.domain.arena import Arena
+from casebase.domain.arena import Arena, unpack_arena
 from casebase.domain.errors import UserError
+from casebase.domain.outcomes import Outcome
+from casebase.domain.parameters import PARAMETERS
 from casebase.domain.recording import UNSTEERED, Recording, SeatRecord
+from casebase.features import summary as summaries
 from casebase.features.own_sight import as_seen
-from casebase.features.summary import summarise
+from casebase.features.summary import Summary, summarise
 from casebase.features.unit_types import is_same_game
-from casebase.formats import intake_cache
 from casebase.formats.inputs import real_path
 from casebase.formats.recording.blocks import UnreadableRecording
 from casebase.formats.recording.reader import parse_recording, read_content
+from casebase.formats.storage import cannot_write
 from casebase.models.training_match import Contender, Stretch, TrainingMatch, as_vector
 
 _LATEST_FIRST_FRAME = 300
+_CACHE_VERSION = (
+    5  # goes up with the layout of a cached match, and with what `training_match` makes or refuses
+)
 
 
 @dataclass(frozen=True)
@@ -58,12 +69,12 @@ def take_in(
         name = path.name.encode(errors="replace").decode()  # decisions cite it, so it must be text
         try:
             content = read_content(path)
-            entry = intake_cache.entry_for(content, cache) if cache else None
-            if not (match := intake_cache.recall(entry, name) if entry else None):
+            entry = _cache_entry(content, cache) if cache else None
+            if not (match := _read_cached(entry, name) if entry else None):
                 match = training_match(parse_recording(content), name)
                 decoded += 1
                 if entry:
-                    intake_cache.store(entry, match)
+                    _write_cached(entry, match)
             if match.digest in found:
                 raise UnreadableRecording(f"it is a duplicate of {found[match.digest][1].name}")
             found[match.digest] = path, match
@@ -143,3 +154,60 @@ def _contender(seat: SeatRecord) -> Contender:
     vectors = [(frame, as_vector(strategy)) for frame, strategy in seat.strategies]
     stretches = [Stretch(frame, vector, names.get(vector, own_name)) for frame, vector in vectors]
     return Contender(seat.name, seat.policy, seat.style, seat.play_style, stretches)
+
+
+def _cache_entry(content: bytes, cache: Path) -> Path:
+    """A strategy is kept as a vector, so the number of parameters is a part of the name too."""
+    return (
+        cache
+        / f"{hashlib.sha256(content).hexdigest()[:32]}.{summaries.VERSION}.{_CACHE_VERSION}.{len(PARAMETERS)}"
+    )
+
+
+def _write_cached(entry: Path, match: TrainingMatch) -> None:
+    record = {
+        "arena": match.arena.packed,
+        "seed": match.seed,
+        "sides": [
+            [side.name, side.policy, side.style, side.play_style, side.stretches] for side in match.sides
+        ],
+        "outcome": match.outcome,
+        "digest": match.digest,
+        "summary": _packed(match.summary),
+        "seen": match.seen and _packed(match.seen),
+    }
+    try:
+        entry.parent.mkdir(parents=True, exist_ok=True)
+        # A torn entry fails its checksum and is made again.
+        entry.write_bytes(zstandard.ZstdCompressor(1, write_checksum=True).compress(msgpack.packb(record)))
+    except OSError as error:
+        raise cannot_write(entry, error) from error
+
+
+def _read_cached(entry: Path, name: str) -> TrainingMatch | None:
+    with suppress(OSError, zstandard.ZstdError, ValueError, TypeError, KeyError, MemoryError):
+        record = msgpack.unpackb(zstandard.decompress(entry.read_bytes()), use_list=False)
+        ours, theirs = (
+            Contender(name, policy, style, play_style, [Stretch(*stretch) for stretch in stretches])
+            for name, policy, style, play_style, stretches in record["sides"]
+        )
+        return TrainingMatch(
+            name=name,
+            arena=unpack_arena(record["arena"]),
+            seed=record["seed"],
+            sides=(ours, theirs),
+            outcome=Outcome(record["outcome"]),
+            digest=record["digest"],
+            summary=_unpacked(record["summary"]),
+            seen=record["seen"] and _unpacked(record["seen"]),
+        )
+    return None
+
+
+def _packed(summary: Summary) -> list[Any]:
+    arrays = (getattr(summary, field.name) for field in fields(Summary))
+    return [(array.dtype.str, array.shape, array.tobytes()) for array in arrays]
+
+
+def _unpacked(packed: list[Any]) -> Summary:
+    return Summary(*(np.frombuffer(data, kind).reshape(shape) for kind, shape, data in packed))

@@ -1,23 +1,21 @@
 """Sorts the opponents of recorded matches into kinds by how they played, whatever they were called."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from casebase.discovery import naming
 from casebase.domain.arrays import Floats, Indices
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.features.sides import ENEMY
-from casebase.models.training_match import TrainingMatch
+from casebase.models import naming
+from casebase.models.training_match import TrainingMatch, Traits
 
 _PROFILE_MINUTES = (2, 3, 5)
 _MOST_KINDS = 8
 _MATCHES_PER_KIND = 16
 _TYPICAL = 0.75  # the share of a kind that one named opponent must make up to give it its name
-
-Traits = Mapping[TrainingMatch, Floats]
 
 
 @dataclass(frozen=True)

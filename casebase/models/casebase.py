@@ -46,6 +46,12 @@ class StoredMatch:
 
 @dataclass(frozen=True, eq=False)
 class CaseBase:
+    """The one store of cases. `history` and `experience` are two views of `matches`, and refer to them by place.
+
+    `history` has every observation, in the paper's few features. `experience` has about one a minute, in more
+    detail and with what followed.
+    """
+
     arena: Arena  # has every unit type of the matches, in the order of the fitness function's weights
     matches: list[StoredMatch]
     parameter_names: list[str]  # the columns of stored strategies
@@ -63,11 +69,6 @@ class CaseBase:
         """`matches`, by the name that users' policies know."""
         return self.matches
 
-    @property
-    def evaluation(self) -> FitnessFunction:
-        """`fitness_function`, by the name that users' policies know."""
-        return self.fitness_function
-
     @cached_property
     def maps(self) -> list[str]:
         return sorted({match.map for match in self.matches})
@@ -76,6 +77,21 @@ class CaseBase:
         """Parameters that are newer than the case base were at their defaults in its matches."""
         stored = zip(self.parameter_names, row.tolist(), strict=True)
         return {**DEFAULT_STRATEGY, **{name: PARAMETERS[name].kind(value) for name, value in stored}}
+
+    def repertoire_strategy(self, number: int) -> Strategy:
+        return self.strategy(self.experience.repertoire[number])
+
+    @property
+    def repertoire(self) -> dict[str, Strategy]:
+        return {name: self.repertoire_strategy(number) for number, name in enumerate(self.experience.names)}
+
+    @property
+    def trained_strategies(self) -> list[str]:
+        """Those that `train` found, which the repertoire keeps however seldom they were played."""
+        return self.experience.names if self.league else []
+
+    def with_parts(self, **parts: Any) -> "CaseBase":
+        return replace(self, **parts, fingerprint="", league=None).with_league(self.league)
 
     def with_league(self, league: League | None) -> "CaseBase":
         """Only as far as the repertoire holds the league's strategies."""

@@ -1,5 +1,7 @@
-"""What followed when a strategy was played in a situation: the cases that the policy `pooled` reasons from."""
+"""Cases of a situation, the strategy played in it and what followed, and the outcome model fitted to them."""
 
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,6 +10,14 @@ from numpy.typing import NDArray
 
 from casebase.domain.arrays import Floats, Indices, read_only
 from casebase.domain.clock import OBSERVATION_INTERVAL
+from casebase.domain.parameters import DEFAULT_STRATEGY, PARAMETERS
+from casebase.features.fitness import win_chance
+from casebase.features.sides import ENEMY, OWN, Lead, own_side_first
+from casebase.features.situations import describe
+from casebase.models.fitness_function import FitnessFunction
+from casebase.models.opponent_model import OpponentModel
+from casebase.models.temporal_difference import lambda_returns
+from casebase.models.training_match import TrainingMatch, Traits, Vector, as_vector
 
 STEPS_PER_CASE = 14  # observations between two cases of one game: about a minute
 # Two cases come sooner: when the first factories show, and when the first combat units do.
@@ -55,8 +65,8 @@ class Experience:
         return self.intercepts + situation @ self.slopes
 
     @cached_property
-    def doubt(self) -> Floats:
-        """What to hold against each strategy's predictions, since one that was seldom played may have been lucky."""
+    def standard_errors(self) -> Floats:
+        """About that of each strategy's prospects, since one that was seldom played may have been lucky."""
         with np.errstate(divide="ignore"):  # a file of version 1 may hold one that was never played
             return read_only(0.5 / np.sqrt(self.plays))
 
@@ -73,3 +83,196 @@ class Experience:
     def columns(self) -> NDArray[np.float32]:
         """`points` as [column, case], in which a search runs along whole columns."""
         return read_only(np.ascontiguousarray(self.points.T))
+
+
+_FORESIGHT = 0.95  # lambda for each case: near fitness counts for something, the result for most
+_HORIZON = 3  # cases ahead, for drift
+_FITNESS_LIMIT = 40  # beyond it the match is as good as over, and further swings are noise
+
+
+@dataclass(frozen=True)
+class Cases:
+    """The cases of one side of one match lie together, in the order of time."""
+
+    matches: NDArray[np.int64]
+    sides: NDArray[np.int64]
+    frames: NDArray[np.int64]
+    played: NDArray[np.int64]  # a place in `strategies`
+    situations: Floats
+    followed: Floats  # [case, prediction]
+    strategies: list[Vector]
+    plays: NDArray[np.int64]  # of each strategy: the sides of matches that have a case of it
+    names: Mapping[Vector, str]  # of the strategies that a recording names
+
+
+def draw_cases(
+    matches: Sequence[TrainingMatch],
+    traits: Traits,
+    function: FitnessFunction,
+    model: OpponentModel,
+) -> Cases:
+    index: dict[Vector, int] = {}
+    plays: Counter[int] = Counter()
+    origins, situations, chances, drifts, wins, losses = [], [], [], [], [], []
+    # Against a search's half-formed candidates, any strategy would look strong.
+    has_real_matches = not all(match.is_trial for match in matches)
+    for number, match in enumerate(matches):
+        if match.is_trial and has_real_matches:
+            continue
+        steps = case_steps(len(match.summary))
+        frames = match.summary.frames[steps]
+        ahead = np.minimum(steps + _HORIZON * STEPS_PER_CASE, len(match.summary) - 1)
+        now, later = (
+            Lead(np.clip(function.assess(match.summary[rows]).fitness, -_FITNESS_LIMIT, _FITNESS_LIMIT))
+            for rows in (steps, ahead)
+        )
+        # A case belongs to the strategy that was in force for most of the time until the next.
+        middles = (frames + np.append(frames[1:], match.summary.frames[-1])) // 2
+        for side in _sides_to_learn_from(match):
+            played = match.sides[side].played_at(middles, index)
+            plays.update(set(played.tolist()))
+            fitness, seen = now.seen_by(side), own_side_first(traits[match][steps], side)
+            origins.append(np.broadcast_arrays(number, side, frames, played))
+            situations.append(describe(frames, fitness, seen, model.memberships(frames, seen[:, ENEMY])))
+            chances.append(win_chance(fitness))
+            drifts.append((later.seen_by(side) - fitness) / 10)
+            wins.append(match.winner == side)
+            losses.append(match.winner not in (side, None))
+
+    last, chance = np.cumsum(list(map(len, chances))) - 1, np.concatenate(chances)
+    followed = np.empty((len(chance), len(PREDICTIONS)))
+    followed[:, WIN] = lambda_returns(chance, last, np.array(wins, float), _FORESIGHT)
+    followed[:, LOSS] = lambda_returns(1 - chance, last, np.array(losses, float), _FORESIGHT)
+    followed[:, DRIFT] = np.concatenate(drifts)
+    numbers, sides, frames, played = np.concatenate(origins, axis=1)
+    return Cases(
+        matches=numbers,
+        sides=sides,
+        frames=frames,
+        played=played,
+        situations=np.concatenate(situations),
+        followed=followed,
+        strategies=list(index),
+        plays=np.array([plays[id] for id in range(len(index))]),
+        names=_names(matches),
+    )
+
+
+def _sides_to_learn_from(match: TrainingMatch) -> list[int]:
+    """Those whose strategy is known, but for an explorer's sparring partner.
+
+    An explorer is like no real opponent, so what a fixed strategy achieved against one would mislead.
+    """
+    return [
+        side
+        for side, other in ((OWN, ENEMY), (ENEMY, OWN))
+        if match.sides[side].stretches and (match.sides[side].is_steered or not match.sides[other].explores)
+    ]
+
+
+def _names(matches: Sequence[TrainingMatch]) -> dict[Vector, str]:
+    """A name that a policy gave a strategy comes before that of an opponent that played the same values."""
+    contenders = sorted(
+        (each for match in matches for each in match.sides), key=lambda each: not each.is_steered
+    )
+    names: dict[Vector, str] = {}
+    for stretch in (stretch for contender in contenders for stretch in contender.stretches if stretch.name):
+        names.setdefault(stretch.strategy, stretch.name)
+    return names
+
+
+_FEWEST_PLAYS = 8
+_REPERTOIRE_SIZE = 48
+_SINGLE_STRATEGIES = 4  # for each of win and loss, when strategies do not repeat
+_MOST_COMPONENTS = 12
+_MOST_CASES_PER_SIDE = 20
+_MOST_ROWS = 40_000
+_RIDGE = 20.0
+_LOW, _HIGH = (np.array([getattr(p, end) for p in PARAMETERS.values()]) for end in ("low", "high"))
+
+
+def fit_experience(cases: Cases, wanted: Collection[str] = ()) -> Experience:
+    """The strategies named in `wanted` are in the repertoire if they have any case."""
+    rows = _thinned(cases)
+    intercepts, slopes = _fit_outcome_model(cases, rows)
+    opening = cases.situations[cases.frames.argmin()]
+    chosen = _repertoire(cases, intercepts + np.einsum("c,scp->sp", opening, slopes), wanted)
+    place = np.full(len(cases.strategies), NO_STRATEGY)
+    place[chosen] = range(len(chosen))
+    rows = rows[np.argsort(cases.frames[rows], kind="stable")]
+    played, situations = cases.played[rows], cases.situations[rows]
+    expected = intercepts[played] + np.einsum("rc,rcp->rp", situations, slopes[played])
+    return Experience(
+        names=_distinct_names(cases, chosen),
+        repertoire=np.array([cases.strategies[id] for id in chosen]),
+        plays=cases.plays[chosen],
+        effects=np.concatenate([intercepts[chosen, None], slopes[chosen]], axis=1),
+        games=cases.matches[rows].astype(np.int32),
+        sides=cases.sides[rows].astype(np.uint8),
+        frames=cases.frames[rows].astype(np.int32),
+        strategies=place[played].astype(np.int16),
+        situations=situations.astype(np.float16),
+        surprises=(cases.followed[rows] - expected).astype(np.float16),
+    )
+
+
+def _fit_outcome_model(cases: Cases, rows: Indices) -> tuple[Floats, Floats]:
+    """A ridge regression on every product of a situation's column and a strategy's component.
+
+    It gives intercepts of [strategy, prediction], and slopes of [strategy, column, prediction].
+    """
+    from sklearn.linear_model import Ridge
+
+    scaled = (np.array(cases.strategies) - _LOW) / (_HIGH - _LOW)
+    centred = scaled - np.average(scaled, axis=0, weights=cases.plays)
+    # Parameters that are the same in every strategy that repeats would only fit noise when some do repeat.
+    weights = np.where(cases.plays >= _FEWEST_PLAYS, 1.0, 1e-3)
+    _, axes = np.linalg.eigh((centred.T * weights) @ centred)
+    components = np.column_stack([np.full(len(scaled), 3.0), centred @ axes[:, ::-1][:, :_MOST_COMPONENTS]])
+
+    mean = cases.situations[rows].mean(axis=0)
+    context = np.column_stack([np.ones(len(rows)), cases.situations[rows] - mean]).astype(np.float32)
+    design = components.astype(np.float32)[cases.played[rows], :, None] * context[:, None, :]
+    regression = Ridge(_RIDGE, fit_intercept=False, copy_X=False)
+    regression.fit(design.reshape(len(rows), -1), cases.followed[rows].astype(np.float32))
+    effects = np.einsum("sk,pkc->scp", components, regression.coef_.reshape(-1, *design.shape[1:]))
+    at_the_mean, slopes = effects[:, 0], effects[:, 1:]
+    return at_the_mean - np.einsum("c,scp->sp", mean, slopes), slopes
+
+
+def _thinned(cases: Cases) -> Indices:
+    """Long stalemates would outnumber everything else, so each side of a match gives a limited number."""
+    run = 2 * cases.matches + cases.sides
+    lengths = np.bincount(run)[run]
+    place = np.arange(len(run)) - np.searchsorted(run, run)
+    rows = np.flatnonzero(
+        (place < _MOST_CASES_PER_SIDE / 2) | (place % -(-lengths // _MOST_CASES_PER_SIDE) == 0)
+    )
+    return (
+        rows if len(rows) <= _MOST_ROWS else np.sort(np.random.default_rng(0).choice(rows, _MOST_ROWS, False))
+    )
+
+
+def _repertoire(cases: Cases, at_the_start: Floats, wanted: Collection[str]) -> list[int]:
+    """The strategies that were played often; failing those, the ones that look best for a win and for a loss."""
+    often = [int(id) for id in np.argsort(-cases.plays, kind="stable") if cases.plays[id] >= _FEWEST_PLAYS]
+    if len(often) < 2 * _SINGLE_STRATEGIES:
+        # One that was in force only for a moment has no case to speak for it.
+        (played,) = np.nonzero(cases.plays)
+        for aim in (WIN, LOSS):
+            often += played[np.argsort(-at_the_start[played, aim])[:_SINGLE_STRATEGIES]].tolist()
+    named = [
+        id for id, each in enumerate(cases.strategies) if cases.plays[id] and cases.names.get(each) in wanted
+    ]
+    return list(dict.fromkeys([*named, *often]))[:_REPERTOIRE_SIZE]
+
+
+def _distinct_names(cases: Cases, chosen: list[int]) -> list[str]:
+    """Recordings may give one name to different values, which a number then tells apart."""
+    given, names = {as_vector(DEFAULT_STRATEGY): "default", **cases.names}, list[str]()
+    for id in chosen:
+        name = given.get(cases.strategies[id], f"strategy {id}")
+        while name in names:
+            name = f"{name} ({id})"
+        names.append(name)
+    return names

@@ -1,7 +1,6 @@
 """Adds matches to a case base whose own recordings are not at hand."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -10,14 +9,10 @@ from casebase.domain.parameters import PARAMETERS
 from casebase.features.conduct import ConductTracker
 from casebase.models.build import decided_count, in_one_arena, stored_match, tells_strategies
 from casebase.models.casebase import CaseBase
-from casebase.models.clusters import kmeans_1d
-from casebase.models.experience import NO_STRATEGY
-from casebase.models.experience_cases import Cases, draw_cases
-from casebase.models.experience_fitting import fit_experience
-from casebase.models.fitness_fitting import fit_fitness_function
-from casebase.models.history import UNKNOWN_STRATEGY, History, positions
-from casebase.models.history_fitting import CLUSTER_SHARE, fit_history
-from casebase.models.sight_fitting import fit_sight_model
+from casebase.models.experience import NO_STRATEGY, Cases, draw_cases, fit_experience
+from casebase.models.fitness_function import fit_fitness_function
+from casebase.models.history import UNKNOWN_STRATEGY, History, cluster_centres, fit_history, positions
+from casebase.models.sight_model import fit_sight_model
 from casebase.models.training_match import TrainingMatch, as_vector
 
 _MATCHES_TO_RELEARN = 100  # decided ones, before a patched game's unit weights are learned anew
@@ -50,19 +45,15 @@ def extend_casebase(
     )
     traits = {match: ConductTracker(match.arena).traits(match.summary) for match in matches}
     cases = _pooled(earlier, draw_cases(matches, traits, function, earlier.opponents))
-    extended = replace(
-        earlier,
+    return earlier.with_parts(
         arena=matches[0].arena,
         matches=[*earlier.matches, *stored],
         parameter_names=list(PARAMETERS),
         fitness_function=function,
         history=_joined(earlier, fit_history(matches, function)),
-        experience=fit_experience(cases, [*wanted, *(earlier.experience.names if earlier.league else ())]),
-        fingerprint="",
-        league=None,
+        experience=fit_experience(cases, [*wanted, *earlier.trained_strategies]),
         sight=earlier.sight or fit_sight_model(matches, traits, function, earlier.opponents),
     )
-    return extended.with_league(earlier.league)
 
 
 def _pooled(earlier: CaseBase, new: Cases) -> Cases:
@@ -102,7 +93,7 @@ def _joined(earlier: CaseBase, new: History) -> History:
         phases=np.append(old.phases, new.phases),
         fitness_steps=np.append(old.fitness_steps, new.fitness_steps),
         feature_steps=np.vstack([old.feature_steps, new.feature_steps]),
-        centres=kmeans_1d(places, max(1, int(CLUSTER_SHARE * len(places)))),
+        centres=cluster_centres(places),
         strategies=strategies,
         played=np.vstack([old_ids[old.played], new_ids[new.played]]).astype(np.int32),
     )

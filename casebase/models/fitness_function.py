@@ -1,14 +1,25 @@
-"""The fitness function, v = w_p * material + (1 - w_p) * commander safety, and the features beside it."""
+"""The fitness function, v = w_p * material + (1 - w_p) * commander safety: its use, learning and accuracy."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
+from casebase.domain.arena import Arena
 from casebase.domain.arrays import Floats
-from casebase.features.fitness import danger_lead, unit_lead, war_scale
-from casebase.features.sides import ENEMY, OWN
+from casebase.features.fitness import (
+    FEATURE_NAMES,
+    FITNESS_PER_LOGIT,
+    danger_lead,
+    unit_lead,
+    war_scale,
+)
+from casebase.features.phases import PHASE_NAMES
+from casebase.features.sides import ENEMY, OWN, Lead
 from casebase.features.summary import Summary
+from casebase.models.temporal_difference import td_lambda
+from casebase.models.training_match import TrainingMatch
 
 
 class Assessment(NamedTuple):
@@ -38,3 +49,102 @@ class FitnessFunction:
         return Assessment(
             share * material + (1 - share) * safety, np.divide(features, self.feature_scales, order="C")
         )
+
+
+LAMBDA = 0.97
+FOLDS = 5
+CHECKPOINTS = tuple(range(5, 101, 5))  # percent of the match
+_STEPS_PER_MATCH = 40  # evenly spaced, so that long matches do not drown short ones
+_SHRINKAGE = 60.0  # of a type's weight towards what its cost and role suggest
+_LAST_STEP_WEIGHT = 4.0
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    """How often the winner of a held-out match is named, at each of `CHECKPOINTS`."""
+
+    matches: int
+    fitness: list[float]
+    dearer_army: list[float]
+
+
+def _sample(matches: Sequence[TrainingMatch], fractions: Floats) -> Summary:
+    return Summary.joined(
+        [match.summary[np.round(fractions * (len(match.summary) - 1)).astype(np.intp)] for match in matches]
+    )
+
+
+def fit_fitness_function(matches: Sequence[TrainingMatch]) -> FitnessFunction:
+    sample = _sample(matches, np.linspace(0, 1, _STEPS_PER_MATCH + 1)[1:])
+    results = np.array([0.5 if match.winner is None else match.winner == OWN for match in matches], float)
+    arena = matches[0].arena
+    costs = arena.investment / arena.factory_cost
+    lead = unit_lead(sample) * war_scale(sample, costs)
+    unit_weights = _unit_weights(arena, lead, results)
+    scale, safety, phase_weights = _mix(lead @ unit_weights, sample, results)
+    unscaled = FitnessFunction(
+        costs,
+        FITNESS_PER_LOGIT * scale * unit_weights,
+        FITNESS_PER_LOGIT * safety,
+        phase_weights,
+        np.ones(len(FEATURE_NAMES)),
+    )
+    spread = np.sqrt((unscaled.assess(sample).features ** 2).mean(axis=0))
+    return replace(unscaled, feature_scales=np.where(spread > 0, spread, 1))
+
+
+def _unit_weights(arena: Arena, lead: Floats, results: Floats) -> Floats:
+    """A type's weight is its cost times (a shared rate + its role's + its own), so rare types borrow from common."""
+    roles = sorted({kind.role for kind in arena.unit_types})
+    own = np.eye(len(arena.costs))[:, lead.any(axis=0)]
+    shared = np.stack([np.ones(len(arena.costs)), *map(arena.has_role, roles)], axis=1)
+    basis = np.hstack([shared, own]) * (arena.investment / arena.factory_cost)[:, None]
+    penalty = np.concatenate([[1.0], np.full(len(roles), _SHRINKAGE / 6), np.full(own.shape[1], _SHRINKAGE)])
+    states = (lead @ basis).astype(np.float32)
+    weights = td_lambda(states, [_STEPS_PER_MATCH] * len(results), results, LAMBDA, penalty=penalty)
+    return np.asarray(basis @ weights)
+
+
+def _mix(material: Floats, sample: Summary, results: Floats) -> tuple[float, Floats, Floats]:
+    """The scale of material, the safety weights and each w_p that predict the results best."""
+    from scipy.optimize import minimize
+    from scipy.special import expit
+
+    danger, phases = danger_lead(sample), sample.phases
+    labels = np.repeat(results, _STEPS_PER_MATCH)
+    stress = np.tile([1.0] * (_STEPS_PER_MATCH - 1) + [_LAST_STEP_WEIGHT], len(results))
+    count = len(PHASE_NAMES)
+    start = np.concatenate([np.full(count, 0.5), [2.0], np.zeros(danger.shape[1])])
+    pull = np.concatenate([np.full(count, 10.0), np.full(1 + danger.shape[1], 0.1)])
+
+    def loss(guess: Floats) -> tuple[float, Floats]:
+        share, scale, safety = guess[:count][phases], guess[count], danger @ guess[count + 1 :]
+        logit = share * scale * material + (1 - share) * safety
+        slope = stress * (expit(logit) - labels)
+        by_phase = np.bincount(phases, slope * (scale * material - safety), count)
+        gradient = np.concatenate([by_phase, [slope @ (share * material)], (slope * (1 - share)) @ danger])
+        value = stress @ (np.logaddexp(0, logit) - labels * logit) + pull @ (guess - start) ** 2 / 2
+        return float(value) / len(labels), (gradient + pull * (guess - start)) / len(labels)
+
+    bounds = [(0.0, 1.0)] * count + [(0.0, np.inf)] * (1 + danger.shape[1])
+    best = minimize(loss, start, jac=True, bounds=bounds, method="L-BFGS-B", options={"ftol": 1e-7}).x
+    return float(best[count]), best[count + 1 :], best[:count]
+
+
+def held_out_accuracy(matches: Sequence[TrainingMatch]) -> Accuracy:
+    """Cross-validated by match. Naming neither side counts as half right."""
+    fractions = np.array(CHECKPOINTS) / 100
+    right = np.zeros((2, len(fractions)))
+    decided = [match for match in matches if match.winner is not None]
+    for fold in range(FOLDS):
+        held_out = decided[fold::FOLDS]
+        unseen = set(held_out)
+        function = fit_fitness_function([match for match in matches if match not in unseen])
+        sample = _sample(held_out, fractions)
+        winners = np.array([[match.winner] for match in held_out])
+        for row, lead in enumerate(
+            (function.assess(sample).fitness, unit_lead(sample) @ matches[0].arena.investment)
+        ):
+            winners_lead = Lead(lead.reshape(len(held_out), -1).round(6)).seen_by(winners)
+            right[row] += (1 + np.sign(winners_lead)).sum(axis=0) / 2
+    return Accuracy(len(decided), *(right / len(decided)).round(4).tolist())

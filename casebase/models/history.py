@@ -1,5 +1,6 @@
-"""Every stored game and observation, as the paper's method uses them: indexes, features, clusters, strategies."""
+"""Every observation of the stored matches, with the paper's game indexes (A1) and clusters (A2)."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,11 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from casebase.domain.arrays import Floats, Indices, read_only
-from casebase.features.sides import ENEMY, OWN
+from casebase.features.sides import OWN
+from casebase.models.clusters import kmeans_1d
+from casebase.models.fitness_function import FitnessFunction
+from casebase.models.training_match import TrainingMatch, Vector
 
 FITNESS_STEP = 1 / 8
 FEATURE_STEP = 1 / 256
 UNKNOWN_STRATEGY = -1
+_CLUSTER_SHARE = 0.1  # of the observations
 PAPER_WEIGHTS = np.array([1, 1, 1, 1, 0.5])
 
 
@@ -36,11 +41,6 @@ class History:
     def own_strategy(self) -> NDArray[np.int32]:
         """In force at each observation."""
         return self.played[:, OWN]
-
-    @property
-    def enemy_strategy(self) -> NDArray[np.int32]:
-        """With which each game began."""
-        return self.played[:, ENEMY].take(self.starts)
 
     @cached_property
     def starts(self) -> NDArray[np.int64]:
@@ -67,3 +67,41 @@ class History:
 
     def rows(self, game: int) -> slice:
         return slice(self.starts[game], self.starts[game] + self.lengths[game])
+
+
+def cluster_centres(places: Floats) -> Floats:
+    return kmeans_1d(places, max(1, int(_CLUSTER_SHARE * len(places))))
+
+
+def fit_history(matches: Sequence[TrainingMatch], function: FitnessFunction) -> History:
+    known: dict[Vector, int] = {}
+    fitness, features, places, played = [], [], [], []
+    for match in matches:
+        assessed = function.assess(match.summary)
+        fitness.append(_steps(assessed.fitness, FITNESS_STEP))
+        features.append(_steps(assessed.features, FEATURE_STEP))
+        places.append(positions(match.summary.phases, assessed.features))
+        played.append(_played(match, known))
+    phases = np.concatenate([match.summary.phases for match in matches])
+    return History(
+        lengths=np.array([len(match.summary) for match in matches]),
+        phases=phases,
+        fitness_steps=np.concatenate(fitness),
+        feature_steps=np.concatenate(features),
+        centres=cluster_centres(np.concatenate(places)),
+        strategies=np.array(list(known)),
+        played=np.concatenate(played),
+    )
+
+
+def _played(match: TrainingMatch, known: dict[Vector, int]) -> NDArray[np.int32]:
+    """[observation, side]: places in `known`, to which new strategies are added."""
+    played = np.full((len(match.summary), len(match.sides)), UNKNOWN_STRATEGY, np.int32)
+    for side, contender in enumerate(match.sides):
+        if contender.stretches:
+            played[:, side] = contender.played_at(match.summary.frames, known)
+    return played
+
+
+def _steps(values: Floats, step: float) -> NDArray[np.int16]:
+    return np.asarray(np.clip(np.round(values / step), -32_000, 32_000), np.int16)

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import solve_banded
-from scipy.special import expit
 
 from casebase.domain.arrays import Floats, Indices
 
 
 def lambda_returns(values: Floats, ends: Indices, results: Floats, decay: float) -> Floats:
     """G[t] = (1 - decay) * V[t + 1] + decay * G[t + 1], and at a game's last step (`ends`), its result."""
+    from scipy.linalg import solve_banded  # here, since a match that only plays needs no SciPy
+
     rewards = (1 - decay) * np.roll(values, -1)
     rewards[ends] = results
     carried = np.full(len(values), -decay)
@@ -34,6 +34,8 @@ def td_lambda(
     `states` holds the games one after the other. `penalty` pulls each weight towards 0.
     Newton steps reach that fixed point in a few passes, where small steps would take thousands.
     """
+    from scipy.special import expit
+
     ends = np.cumsum(lengths) - 1
     pull = np.full(states.shape[1], 1e-6) if penalty is None else penalty
     weights = np.zeros(states.shape[1])

@@ -1,5 +1,6 @@
 """A recorded duel, reduced to what learning needs."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from casebase.domain.arena import Arena
-from casebase.domain.arrays import Indices
+from casebase.domain.arrays import Floats, Indices
 from casebase.domain.outcomes import Outcome
 from casebase.domain.parameters import DEFAULT_STRATEGY, Strategy
 from casebase.features.sides import ENEMY, OWN
@@ -46,9 +47,11 @@ class Contender:
     def explores(self) -> bool:
         return self.policy == "explore"
 
-    def stretch_at(self, frames: NDArray[np.int64]) -> Indices:
+    def played_at(self, frames: NDArray[np.int64], known: dict[Vector, int]) -> Indices:
+        """The strategy in force at each frame, as its number in `known`, to which new ones are added."""
+        numbers = np.array([known.setdefault(stretch.strategy, len(known)) for stretch in self.stretches])
         starts = [stretch.first_frame for stretch in self.stretches]
-        return np.maximum(np.searchsorted(starts, frames, "right") - 1, 0)
+        return np.asarray(numbers[np.maximum(np.searchsorted(starts, frames, "right") - 1, 0)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,3 +74,6 @@ class TrainingMatch:
     @property
     def winner(self) -> int | None:
         return {Outcome.WIN: OWN, Outcome.LOSS: ENEMY}.get(self.outcome, self.adjudged_winner)
+
+
+Traits = Mapping[TrainingMatch, Floats]  # of each match: [observation, side, trait]

@@ -73,7 +73,7 @@ class Adviser:
         fitness, features, estimate = math.nan, None, None
         if casebase := self.context.casebase:
             judged = with_commander_assumed(summary) if self._fog else summary
-            scores, rows = casebase.evaluation.assess(judged)
+            scores, rows = casebase.fitness_function.assess(judged)
             fitness, features = float(scores[0]), rows[0]
             if self._fog and casebase.sight:
                 estimate = casebase.sight.estimate(judged.frames, self._fog[1].clues(judged, scores))

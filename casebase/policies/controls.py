@@ -37,7 +37,7 @@ class Fixed(Policy):
         else:
             best = self._best_throughout()
         name = experience.names[best]
-        return Choice(self.casebase.strategy(experience.repertoire[best]), f"{name}, throughout", name=name)
+        return Choice(self.casebase.repertoire_strategy(best), f"{name}, throughout", name=name)
 
     def _best_throughout(self) -> int:
         experience, history = self.casebase.experience, self.casebase.history
@@ -48,7 +48,7 @@ class Fixed(Policy):
         is_tie, worth = self.context.goal == Goal.TIE, []
         for index, strategy in enumerate(experience.repertoire):
             played = is_steady & (history.strategies == strategy).all(axis=1)[first]
-            # Opponent by opponent, since guided exploration keeps a strategy against those that it suits.
+            # Opponent by opponent, since a strategy may have met mostly those that it suits.
             totals, counts = np.bincount(opponents, played * scores), np.bincount(opponents, played)
             prior = totals.sum() / (counts.sum() + _PRIOR_GAMES) if is_tie else prospects[index]
             worth.append(((totals + _PRIOR_GAMES * prior) / (counts + _PRIOR_GAMES)).mean())
@@ -67,7 +67,9 @@ class Fixed(Policy):
     def _prospects(self) -> Floats:
         experience = self.casebase.experience
         expected = experience.predict(experience.points[experience.openings].mean(axis=0, dtype=np.float64))
-        return np.asarray(expected[:, WIN if self.context.goal == Goal.WIN else LOSS] - experience.doubt)
+        return np.asarray(
+            expected[:, WIN if self.context.goal == Goal.WIN else LOSS] - experience.standard_errors
+        )
 
 
 def throughout(strategy: Strategy, name: str) -> type[Policy]:

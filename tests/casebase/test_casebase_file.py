@@ -42,12 +42,14 @@ def test_a_case_base_reads_back_whole(mock_recordings, mock_casebase):
     assert_same(built, load_casebase(mock_casebase))
 
 
-def test_version_1_keeps_all_that_it_stored_under_the_names_that_policies_knew():
+def test_version_1_keeps_all_that_it_stored():
     casebase, stored = load_casebase(V1), dict(np.load(V1 / FILE_NAME))
     del stored["manifest.json"]
     assert len(stored) == 23
+    enemy = casebase.history.played[casebase.history.starts, 1]
+    assert np.array_equal(enemy, stored.pop("history.enemy_strategy"))
     for name, array in stored.items():
-        part, attribute = name.split(".")
+        part, attribute = name.replace("evaluation.", "fitness_function.").split(".")
         if attribute.endswith("_steps"):
             array = array.cumsum(axis=0, dtype="int16")
         if attribute in ("effects", "surprises"):
@@ -57,7 +59,7 @@ def test_version_1_keeps_all_that_it_stored_under_the_names_that_policies_knew()
 
 
 def test_version_1_gets_its_opponents_styles():
-    labels = {match.opponent: (match.style, match.play_style) for match in load_casebase(V1).games}
+    labels = {match.opponent: (match.style, match.play_style) for match in load_casebase(V1).matches}
     assert labels["aai"] == labels["random"] == ("unsteered", "balanced")
     assert (labels["air"], labels["turtle"]) == (("air", "aggressive"), ("turtle", "defensive"))
 

@@ -3,13 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from casebase.discovery import naming, scores
-from casebase.discovery.mixture import maximin, robust_mixture
-from casebase.discovery.payoffs import Payoffs
+from casebase.discovery import scores
+from casebase.discovery.payoffs import Payoffs, maximin, robust_mixture
 from casebase.discovery.search import Search
 from casebase.discovery.space import point_of, strategy_at
 from casebase.domain.outcomes import Outcome
 from casebase.formats.intake import list_files, take_in
+from casebase.models import naming
 from casebase.strategies.styles import STYLES
 
 # Rock, paper, scissors in which paper wins double, and a fourth that loses to all.

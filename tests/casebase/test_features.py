@@ -64,7 +64,7 @@ def test_a_live_match_and_its_recording_give_the_same_numbers(mock_recordings, m
     live, tracker = [], ConductTracker(arena)
     for step in range(len(observations)):
         live.append(summarise(arena, observations[step], int(live[-1].phases[0]) if live else 0))
-    whole, evaluation = summarise(arena, observations), load_casebase(mock_casebase).evaluation
+    whole, evaluation = summarise(arena, observations), load_casebase(mock_casebase).fitness_function
     assert Summary.joined(live).phases.tolist() == whole.phases.tolist()
     assert [evaluation.assess(one)[0][0] for one in live] == evaluation.assess(whole)[0].tolist()
     traits = np.concatenate([tracker.traits(one) for one in live])
@@ -76,7 +76,7 @@ def test_fitness_and_features_change_sign_with_the_side(mock_recordings, mock_ca
     ours, units = recording.observations, recording.observations.units.copy()
     units["side"] ^= 1
     theirs = replace(ours, units=units, income=ours.income[:, ::-1])
-    assess = load_casebase(mock_casebase).evaluation.assess
+    assess = load_casebase(mock_casebase).fitness_function.assess
     for own, other in zip(
         *(assess(summarise(recording.arena, view)) for view in (ours, theirs)), strict=True
     ):

@@ -11,7 +11,7 @@ from casebase.domain.outcomes import Outcome
 from casebase.features.fitness import win_chance
 from casebase.formats.intake import list_files, take_in
 from casebase.models.clusters import kmeans_1d
-from casebase.models.fitness_fitting import fit_fitness_function, held_out_accuracy
+from casebase.models.fitness_function import fit_fitness_function, held_out_accuracy
 from casebase.models.temporal_difference import lambda_returns, td_lambda
 
 
@@ -74,7 +74,7 @@ def test_accuracy_is_measured_on_games_that_training_did_not_see(games, monkeypa
         sizes.append(len(training))
         return fit_fitness_function(training)
 
-    monkeypatch.setattr("casebase.models.fitness_fitting.fit_fitness_function", counting)
+    monkeypatch.setattr("casebase.models.fitness_function.fit_fitness_function", counting)
     decided = held_out_accuracy(games).matches
     assert sum(len(games) - size for size in sizes) == decided > 0
 

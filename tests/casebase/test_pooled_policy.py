@@ -14,7 +14,7 @@ from casebase.formats.casebase_file import BUNDLED, load_casebase, save_casebase
 from casebase.formats.intake import list_files, take_in
 from casebase.models.build import build_casebase
 from casebase.models.experience import EARLY_FRAMES, WIN
-from casebase.policies.pooled.objectives import Win
+from casebase.policies.pooled.policy import Objective
 from casebase.strategies.styles import STYLES
 from tests import seats
 from tests.seats import under
@@ -78,7 +78,9 @@ def test_it_finds_the_answer_to_each_opponent_and_cites_its_cases(counters, styl
         last = result.decisions[-1]
         assert result.policy_error == ""
         assert last.parameters[liking[wanted]] == 1
-        assert {case["game"] for case in last.cases} <= {game.name for game in load_casebase(counters).games}
+        assert {case["game"] for case in last.cases} <= {
+            game.name for game in load_casebase(counters).matches
+        }
         assert last.cases
 
 
@@ -99,6 +101,17 @@ def test_only_a_tie_spares_the_enemy_commander(goal, spares):
     assert {decision.parameters["COMMANDER_PRIORITY"] < 0 for decision in decisions} == {spares}
 
 
+@pytest.mark.parametrize(
+    ("goal", "names"), [("win", "rush|push|build-up|default"), ("tie", "level game"), ("lose", "loss")]
+)
+def test_exploring_tries_the_shipped_strategies_that_are_made_for_the_goal(goal, names):
+    repertoire = load_casebase(BUNDLED).repertoire
+    for seed in range(3):
+        for made in play_mock_match(against("turtle", seed, under("explore", goal))).decisions:
+            assert re.match(names, made.strategy)
+            assert made.parameters == repertoire[made.strategy]
+
+
 @pytest.fixture(scope="module")
 def switches():
     """Each decision after the opening, with the one before it."""
@@ -113,7 +126,7 @@ def test_it_switches_to_any_better_prospect_and_never_to_a_worse_one(switches):
 
 
 def test_prospects_that_round_alike_are_not_given_as_two_equal_figures(monkeypatch):
-    monkeypatch.setattr(Win, "prospects", lambda self, evidence: evidence.expected[:, WIN] + 5)
+    monkeypatch.setattr(Objective, "prospects", lambda self, evidence: evidence.expected[:, WIN] + 5)
     first, second, *_ = play_mock_match(against("armour", 3, under("pooled", casebase=BUNDLED))).decisions
     assert f"gives it 99% for a win, and rates it above {first.strategy};" in second.reason
 

@@ -11,8 +11,7 @@ from casebase.formats.inputs import read_text
 from casebase.strategies.aai_config import read_aai_config
 from casebase.strategies.draws import random_paper_strategy
 from casebase.strategies.files import read_strategy, strategy_template
-from casebase.strategies.playbook import PLAYBOOK
-from casebase.strategies.styles import STYLES, read_styles
+from casebase.strategies.styles import ARMIES, STYLES, read_styles
 
 SHIPPED = SPRING_DATA / "AI/Skirmish/AAI/0.9/cfg/mod"
 
@@ -106,7 +105,7 @@ def test_the_template_is_the_default_strategy(saved):
 
 def test_named_and_random_strategies_are_within_range():
     drawn = [random_paper_strategy(random.Random(seed)) for seed in range(300)]
-    for strategy in [*drawn, *PLAYBOOK.values(), *(style.parameters for style in STYLES.values())]:
+    for strategy in [*drawn, *ARMIES.values(), *(style.parameters for style in STYLES.values())]:
         assert clamped(strategy) == strategy
     assert len(PAPER_PARAMETERS) == 27
     assert {strategy["MAX_SCOUTS"] for strategy in drawn} == set(range(1, 11))

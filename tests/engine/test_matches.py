@@ -18,7 +18,7 @@ from casebase.domain.parameters import DEFAULT_STRATEGY
 from casebase.features.summary import summarise
 from casebase.formats.recording.reader import parse_recording
 from casebase.policies.base import Policy
-from casebase.strategies.playbook import PLAYBOOK
+from casebase.strategies.styles import ARMIES
 from tests.seats import under
 
 pytestmark = pytest.mark.engine
@@ -100,7 +100,7 @@ def test_a_change_in_mid_match_alters_that_teams_play_from_its_frame(team):
 
 @pytest.mark.parametrize(("army", "role"), [("assault", "assault"), ("aircraft", "gunship")])
 def test_steering_chooses_the_factory_and_the_units(army, role):
-    _, recording = recorded(duel(1, SHORT.scenario, AAI(parameters=PLAYBOOK[f"strike with {army}"])))
+    _, recording = recorded(duel(1, SHORT.scenario, AAI(parameters=ARMIES[army])))
     arena = recording.arena
     ever = summarise(arena, recording.observations).counts[:, 0].max(axis=0)
     assert ever @ arena.has_role(role, "bomber") > ever @ arena.is_combat / 2

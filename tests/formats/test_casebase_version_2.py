@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 import spring_cbr
-from scripts.results.ablations import FirstRules
 
 HERE = Path(__file__).parent
 
@@ -25,8 +24,8 @@ def test_it_opens_whole_and_judges_as_it_did():
     [
         ("paper-all", "as in 00000008-1af06460c576.cbr, side 1 (win)"),
         (
-            FirstRules,  # `pooled`, as it was when the file was stored
-            "mass with bots: the case base gives it 53% for a win; 7 of the 30 most similar cases played it",
+            "pooled",
+            "strike with raiders: the case base gives it 56% for a win; 2 of the 30 most similar cases played it",
         ),
         ("fixed", "mass with bots, throughout"),
     ],

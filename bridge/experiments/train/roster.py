@@ -7,8 +7,7 @@ import numpy as np
 
 from bridge.match.planning import Rota
 from bridge.match.spec import AAI, Controller
-from casebase.discovery.mixture import robust_mixture
-from casebase.discovery.payoffs import Payoffs
+from casebase.discovery.payoffs import Payoffs, robust_mixture
 from casebase.domain.arrays import Floats, Indices
 from casebase.domain.parameters import DEFAULT_STRATEGY, Strategy
 from casebase.domain.recording import UNSTEERED

@@ -22,7 +22,6 @@ from bridge.match.runner import content_of, prepare
 from bridge.match.sessions import QUIET, Callbacks
 from bridge.match.spec import AAI, Scenario
 from bridge.printable import as_text
-from casebase.discovery.naming import unused
 from casebase.domain.errors import UserError
 from casebase.domain.parameters import DEFAULT_STRATEGY, Strategy
 from casebase.formats.casebase_file import check_destination, shipped_for
@@ -30,6 +29,7 @@ from casebase.formats.inputs import real_path, user_path
 from casebase.models.build import FEWEST_DECIDED_GAMES, build_casebase, decided_count
 from casebase.models.casebase import CaseBase
 from casebase.models.extension import extend_casebase
+from casebase.models.naming import unused
 from casebase.models.training_match import TrainingMatch
 from casebase.strategies.files import checked_strategy, read_strategy, strategy_name
 
@@ -100,9 +100,7 @@ def _roster(options: TrainOptions, scenario: Scenario) -> Roster:
 
 
 def _winners(casebase: CaseBase) -> list[tuple[str, Strategy]]:
-    experience = casebase.experience
-    stored = zip(experience.names, map(casebase.strategy, experience.repertoire), strict=True)
-    return [(name, strategy) for name, strategy in stored if strategy["COMMANDER_PRIORITY"] >= 0]
+    return [each for each in casebase.repertoire.items() if each[1]["COMMANDER_PRIORITY"] >= 0]
 
 
 def _named(given: PolicyLike) -> tuple[str, Strategy]:

@@ -9,11 +9,12 @@ from bridge.engine.system import Notify
 from bridge.experiments.train.budget import MatchBudget, Pairing, play_generation
 from bridge.experiments.train.roster import Roster, member
 from bridge.match.spec import AAI, Controller
-from casebase.discovery import naming, scores
+from casebase.discovery import scores
 from casebase.discovery.search import HEATS, Search
 from casebase.discovery.space import ARMY_AXES, ROLE_AXES, SPREADS, afresh, origin, point_of, strategy_at
 from casebase.domain.arrays import Floats
 from casebase.domain.parameters import Strategy
+from casebase.models import naming
 from casebase.models.casebase import CaseBase
 from casebase.policies.exploration import exploring
 

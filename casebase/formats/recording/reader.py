@@ -9,7 +9,7 @@ import numpy as np
 from casebase.domain.errors import UserError
 from casebase.domain.observations import MAX_UNITS, NO_SIDE, Observations
 from casebase.domain.recording import Ending, Recording
-from casebase.formats.recording import version1, version2
+from casebase.formats.recording import codec, migrations
 from casebase.formats.recording.blocks import (
     MAX_RECORDING_BYTES,
     SIGNATURE,
@@ -19,7 +19,7 @@ from casebase.formats.recording.blocks import (
 )
 
 SUFFIX = ".cbr"
-_MIGRATIONS = (version1.migrate,)  # each leads from its version to the next
+_MIGRATIONS = (migrations.from_version_1,)  # each leads from its version to the next
 
 Parsed = TypeVar("Parsed")
 
@@ -49,14 +49,14 @@ def load_recording(path: Path) -> Recording:
 
 def read_ending(path: Path) -> Ending | None:
     """Checks every block, but decodes no more than it must."""
-    return _parse(read_content(path), version2.read_ending)
+    return _parse(read_content(path), codec.read_ending)
 
 
 def parse_recording(content: bytes) -> Recording:
-    return _parse(content, lambda blocks: _checked(version2.read_recording(blocks)))
+    return _parse(content, lambda blocks: _checked(codec.read_recording(blocks)))
 
 
-def _parse(content: bytes, interpret: Callable[[list[version2.Block]], Parsed]) -> Parsed:
+def _parse(content: bytes, interpret: Callable[[list[codec.Block]], Parsed]) -> Parsed:
     version = version_of(content)
     try:
         if not (blocks := list(unpack_blocks(content))):

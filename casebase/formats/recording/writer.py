@@ -12,7 +12,7 @@ from casebase.domain.errors import UserError
 from casebase.domain.observations import Observations
 from casebase.domain.parameters import Strategy
 from casebase.domain.recording import ControllerKind, Decision, Ending, Recording
-from casebase.formats.recording import version2
+from casebase.formats.recording import codec
 from casebase.formats.recording.blocks import (
     PREAMBLE,
     SIGNATURE,
@@ -25,7 +25,7 @@ from casebase.formats.storage import cannot_write, check_replaceable, starts_wit
 
 OBSERVATIONS_PER_BLOCK = 64
 
-Entry = TypeVar("Entry", version2.SeatStrategy, version2.SeatDecision)
+Entry = TypeVar("Entry", codec.SeatStrategy, codec.SeatDecision)
 
 
 class RecordingWriter:
@@ -35,13 +35,13 @@ class RecordingWriter:
         self._stream = stream
         self._blocks = 0
         self._observations: list[Observations] = []
-        self._strategies: list[version2.SeatStrategy] = []
-        self._decisions: list[version2.SeatDecision] = []
+        self._strategies: list[codec.SeatStrategy] = []
+        self._decisions: list[codec.SeatDecision] = []
 
     def begin(self, recording: Recording) -> None:
         """Writes the header, and takes whatever play the recording holds already."""
         self._stream.write(PREAMBLE)
-        self._write(version2.header_block(recording))
+        self._write(codec.header_block(recording))
         for index, seat in enumerate(recording.seats):
             self._strategies += [(index, frame, strategy) for frame, strategy in seat.strategies]
             self._decisions += [(index, decision) for decision in seat.decisions]
@@ -66,13 +66,13 @@ class RecordingWriter:
         decisions = _take(self._decisions, lambda entry: entry[0] == 0 or entry[1].frame <= settled)
         observations, self._observations = self._observations, []
         if self._blocks and (observations or strategies or decisions):
-            self._write(version2.play_block(Observations.joined(observations), strategies, decisions))
+            self._write(codec.play_block(Observations.joined(observations), strategies, decisions))
 
     def finish(self, ending: Ending, last: Observations | None = None) -> None:
         self.flush()
-        self._write(version2.end_block(ending, last))
+        self._write(codec.end_block(ending, last))
 
-    def _write(self, block: version2.Block) -> None:
+    def _write(self, block: codec.Block) -> None:
         self._stream.write(pack_block(block | {"index": self._blocks}))
         self._stream.flush()
         self._blocks += 1

@@ -67,7 +67,7 @@ class Ledger:
         # The cost of an army like ours that counts for as much fitness as theirs.
         self.matching_army = float(self.theirs[ARMY] * their_rates[ARMY] / self._rates[ARMY])
 
-    def allowance(self, aim: float, least_army: float, least_base: float) -> Floats:
+    def budgets_for(self, aim: float, least_army: float, least_base: float) -> Floats:
         """What is missing goes first to whichever of the two is smaller against the opponent's."""
         least, room = np.array([least_army, least_base]), aim - self._coming_fitness
         if room <= 0:

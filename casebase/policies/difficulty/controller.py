@@ -67,7 +67,7 @@ class Limits(NamedTuple):
     is_played_out: bool = False
 
 
-class Restraint:
+class DifficultyController:
     def __init__(self, context: Context, function: FitnessFunction, strength: float | None = None) -> None:
         """`strength` is what `suited` was, if the opponent is known."""
         self._context, self._function = context, function
@@ -136,7 +136,7 @@ class Restraint:
     def _holding(self, situation: Situation, ledger: Ledger) -> Limits:
         old, excess = self._limits, situation.fitness - self._context.target
         care = 2 ** (self._context.target / _FITNESS_PER_CARE)
-        army, base = ledger.allowance(self._aim, *self._floors(situation, ledger, care))
+        army, base = ledger.budgets_for(self._aim, *self._floors(situation, ledger, care))
         if army > ledger.ours[ARMY] + _STARVED:
             base = max(base, min(care, 1) * ledger.theirs[BASE])
         # A factory answers only aircraft that the team has seen, and an attack finds them.

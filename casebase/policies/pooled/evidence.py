@@ -8,7 +8,7 @@ from casebase.domain.arena import Arena
 from casebase.domain.arrays import Floats, Indices
 from casebase.features.conduct import TRAIT_NAMES, ConductTracker
 from casebase.features.sides import ENEMY
-from casebase.features.situations import ABOUT_THE_OPPONENT, ENEMY_LOOKS, TIME, describe
+from casebase.features.situations import ABOUT_THE_OPPONENT, ENEMY_FORCES, TIME, describe
 from casebase.features.summary import Summary
 from casebase.models.casebase import CaseBase
 from casebase.models.experience import Experience
@@ -103,11 +103,11 @@ class Recall:
             experience, here, self._seen, *similar_cases(experience, here, situation.frame, self._seen)
         )
 
-    def opening_against(self, frame: int, looks: Floats) -> Evidence:
-        """For the opening, from the matches whose opponent had these `ENEMY_LOOKS` at that frame."""
+    def opening_against(self, frame: int, forces: Floats) -> Evidence:
+        """For the opening, from the matches whose opponent had these `ENEMY_FORCES` at that frame."""
         experience = self._casebase.experience
         here, seen = np.zeros_like(self._seen), np.zeros_like(self._seen)
-        here[ENEMY_LOOKS], seen[ENEMY_LOOKS] = looks, 1
+        here[ENEMY_FORCES], seen[ENEMY_FORCES] = forces, 1
         alike, weights = similar_cases(experience, here, frame, seen)
         runs, openings = 2 * experience.games + experience.sides, experience.openings
         likeness = np.zeros(runs.max() + 1)

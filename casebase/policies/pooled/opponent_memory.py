@@ -11,71 +11,68 @@ from casebase.domain.arrays import Floats
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.memory import Encounter
 from casebase.domain.outcomes import Outcome
-from casebase.features.situations import ENEMY_LOOKS
+from casebase.features.situations import ENEMY_FORCES
 from casebase.models.experience import EARLY_FRAMES, WIN, Experience
 from casebase.policies.base import Context
 
-LOOK_FRAMES = (
-    EARLY_FRAMES[1],
-    2 * FRAMES_PER_MINUTE,
-    3 * FRAMES_PER_MINUTE,
-)  # when the opponent's looks are noted
+# When the opponent's forces, its army and factories, are noted.
+NOTED_FRAMES = (EARLY_FRAMES[1], 2 * FRAMES_PER_MINUTE, 3 * FRAMES_PER_MINUTE)
 # What is played later follows from the result more than it causes it.
 _DECISIVE_FRAMES = 5 * FRAMES_PER_MINUTE
 _FADING = 0.9  # of a match's weight, for each later one against that opponent
 _PRIOR_MATCHES = 1.0  # what the case base's prospect counts for
 # The parts of a surprise that hold for every strategy, for those like the one played, and for that one alone.
 _SHARED, _AKIN, _OWN = 0.2, 0.35, 0.45
-_LIKENESS = 0.7  # the distance between two looks at which a match counts half
+_LIKENESS = 0.7  # the distance between two opponents' forces at which a match counts half
 _LEAST_BY_NAME = 0.25  # of its weight stays when a known opponent plays otherwise
 
 
 @dataclass(frozen=True)
-class _Lesson:
+class _RememberedMatch:
     weight: float
     is_by_name: bool
     outcome: str
     shares: Floats  # of the match's first minutes, for each strategy
-    looks: Floats  # [time, column]
+    forces: Floats  # [time, column]
     strength: float | None
 
 
-class Lessons:
+class OpponentMemory:
     """Serves one match, and writes that match's note."""
 
     def __init__(self, context: Context, experience: Experience) -> None:
         self._context, self._experience, self._names = context, experience, experience.names
-        self._looks: list[Floats] = []
+        self._forces: list[Floats] = []
         self._switches: list[tuple[int, int]] = []
-        self._lessons: list[_Lesson] = []
+        self._matches: list[_RememberedMatch] = []
         weights: dict[str, float] = {}
         for each in reversed(context.memory):
             if (each.note.get("goal"), each.note.get("target")) == (context.goal.value, context.target):
                 weights[each.opponent] = weight = _FADING * weights.get(each.opponent, 1 / _FADING)
-                self._lessons.append(self._read(each, weight))
-        self._known = [lesson for lesson in self._lessons if lesson.is_by_name]
+                self._matches.append(self._read(each, weight))
+        self._known = [match for match in self._matches if match.is_by_name]
 
     def __bool__(self) -> bool:
-        return bool(self._lessons)
+        return bool(self._matches)
 
     @property
-    def last_looks(self) -> tuple[int, Floats] | None:
-        """How this opponent looked in our last match, and at which frame."""
-        if not self._known or not len(looks := self._known[0].looks):
+    def last_forces(self) -> tuple[int, Floats] | None:
+        """The last that were noted of this opponent, and at which frame."""
+        if not self._known or not len(forces := self._known[0].forces):
             return None
-        return LOOK_FRAMES[len(looks) - 1], looks[-1]
+        return NOTED_FRAMES[len(forces) - 1], forces[-1]
 
     @property
     def strength(self) -> float | None:
         """What held this opponent at the target in the last matches."""
-        strengths = [lesson.strength for lesson in self._known if lesson.strength is not None]
+        strengths = [match.strength for match in self._known if match.strength is not None]
         return fmean(strengths[:3]) if strengths else None
 
-    def is_look_due(self, frame: int) -> bool:
-        return len(self._looks) < len(LOOK_FRAMES) and frame >= LOOK_FRAMES[len(self._looks)]
+    def is_note_due(self, frame: int) -> bool:
+        return len(self._forces) < len(NOTED_FRAMES) and frame >= NOTED_FRAMES[len(self._forces)]
 
-    def look(self, here: Floats) -> None:
-        self._looks.append(here[ENEMY_LOOKS])
+    def note_forces(self, here: Floats) -> None:
+        self._forces.append(here[ENEMY_FORCES])
 
     def play(self, strategy: int, frame: int) -> None:
         self._switches.append((frame, strategy))
@@ -85,9 +82,9 @@ class Lessons:
 
         It is a ridge regression of the surprises on what was played, so a loss also warns of similar strategies.
         """
-        weights = np.array([lesson.weight * self._relevance(lesson) for lesson in self._lessons])
-        shares = np.array([lesson.shares for lesson in self._lessons])
-        surprises = [lesson.outcome == wanted for lesson in self._lessons] - shares @ expected.clip(0, 1)
+        weights = np.array([match.weight * self._relevance(match) for match in self._matches])
+        shares = np.array([match.shares for match in self._matches])
+        surprises = [match.outcome == wanted for match in self._matches] - shares @ expected.clip(0, 1)
         weighted, kinship = shares.T * weights, self._kinship
         spread = _PRIOR_MATCHES * np.eye(len(kinship)) + weighted @ shares @ kinship
         return np.asarray(kinship @ np.linalg.solve(spread, weighted @ surprises))
@@ -95,10 +92,10 @@ class Lessons:
     def record(self, wanted: Outcome) -> tuple[Floats, Floats]:
         """For each strategy: the weight of the matches that it played, and of those that ended as wanted."""
         tried, achieved = np.zeros((2, len(self._names)))
-        for lesson in self._lessons:
-            weight = lesson.weight * self._relevance(lesson) * lesson.shares
+        for match in self._matches:
+            weight = match.weight * self._relevance(match) * match.shares
             tried += weight
-            achieved += weight * (lesson.outcome == wanted)
+            achieved += weight * (match.outcome == wanted)
         return tried, achieved
 
     def note(self, last_frame: int, strength: float | None) -> dict[str, Any]:
@@ -111,29 +108,29 @@ class Lessons:
             "played": {
                 self._names[each]: round(times[each] / times.sum(), 2) for each in np.flatnonzero(times)
             },
-            "looks": np.round(self._looks, 2).tolist(),
+            "looks": np.round(self._forces, 2).tolist(),
             "strength": strength and round(strength, 3),
         }
 
     @cached_property
     def _kinship(self) -> Floats:
         """[strategy, strategy]. Two are akin if the case base expects them to suit the same opponents."""
-        slopes = self._experience.slopes[:, ENEMY_LOOKS, WIN]
+        slopes = self._experience.slopes[:, ENEMY_FORCES, WIN]
         slopes = slopes - np.average(slopes, axis=0, weights=self._experience.plays + 1)
         directions = slopes / (np.linalg.norm(slopes, axis=1, keepdims=True) + 1e-9)
         return np.asarray(_SHARED + _AKIN * directions @ directions.T + _OWN * np.eye(len(slopes)))
 
-    def _read(self, encounter: Encounter, weight: float) -> _Lesson:
+    def _read(self, encounter: Encounter, weight: float) -> _RememberedMatch:
         note, is_by_name = encounter.note, encounter.opponent == self._context.opponent
         shares = np.array([note["played"].get(name, 0) for name in self._names], float)
-        return _Lesson(
+        return _RememberedMatch(
             weight, is_by_name, encounter.outcome, shares, np.array(note["looks"]), note["strength"]
         )
 
-    def _relevance(self, lesson: _Lesson) -> float:
-        """Until this match shows the opponent's looks, it is expected to look as it did last time."""
-        looks = self._looks or (list(self._known[0].looks) if self._known else [])
-        if not (shared := min(len(looks), len(lesson.looks))):
-            return float(lesson.is_by_name)
-        distance = np.abs(looks[shared - 1] - lesson.looks[shared - 1]).sum()
-        return max(float(np.exp2(-((distance / _LIKENESS) ** 2))), _LEAST_BY_NAME * lesson.is_by_name)
+    def _relevance(self, match: _RememberedMatch) -> float:
+        """Until this match shows the opponent's forces, they are expected to be those of last time."""
+        forces = self._forces or (list(self._known[0].forces) if self._known else [])
+        if not (shared := min(len(forces), len(match.forces))):
+            return float(match.is_by_name)
+        distance = np.abs(forces[shared - 1] - match.forces[shared - 1]).sum()
+        return max(float(np.exp2(-((distance / _LIKENESS) ** 2))), _LEAST_BY_NAME * match.is_by_name)

@@ -5,22 +5,63 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from casebase.domain.arrays import Floats
+from casebase.domain.arrays import Flags, Floats, Indices
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.outcomes import Goal, Outcome
 from casebase.features.situations import MEMBERSHIPS
-from casebase.models.experience import EARLY_FRAMES
+from casebase.models.casebase import CaseBase
+from casebase.models.experience import EARLY_FRAMES, LOSS, WIN
 from casebase.policies.base import Choice, Context, Policy, Situation
-from casebase.policies.difficulty.controller import Restraint
+from casebase.policies.difficulty.controller import DifficultyController
 from casebase.policies.pooled.evidence import Evidence, Recall
-from casebase.policies.pooled.objectives import Hold, Lose, Objective, Win
-from casebase.policies.pooled.opponent_memory import Lessons
-
-OBJECTIVES: dict[Goal, type[Objective]] = {Goal.WIN: Win, Goal.LOSE: Lose, Goal.TIE: Hold}
+from casebase.policies.pooled.opponent_memory import OpponentMemory
 
 _REVIEW_FRAMES = FRAMES_PER_MINUTE // 2
 _CITED = 5
 _WORTH_TELLING = 0.3  # the weight of remembered matches
+
+
+def suitable_for(goal: Goal, casebase: CaseBase) -> Flags:
+    """Which strategies of the repertoire are made for the goal. If none is, all count."""
+    priority, guard = (
+        casebase.experience.repertoire[:, casebase.parameter_names.index(name)]
+        for name in ("COMMANDER_PRIORITY", "COMMANDER_GUARD")
+    )
+    suitable = {
+        Goal.WIN: priority >= 0,
+        # A strategy that guards our commander, or attacks the enemy's, loses only to strong opponents.
+        Goal.LOSE: (priority < 0) & (guard == 0),
+        Goal.TIE: (priority < 0) & (guard > 0),
+    }[goal]
+    return np.asarray(suitable | ~suitable.any())
+
+
+class Objective:
+    """What is asked of a strategy: a win or a loss. Its arrays have an entry for each of the repertoire."""
+
+    def __init__(self, casebase: CaseBase, goal: Goal) -> None:
+        """For a tie it chooses as for a win, and the difficulty's controller holds the strategy back."""
+        self._casebase, self._wins = casebase, goal != Goal.LOSE
+        self.wanted = Outcome.WIN if self._wins else Outcome.LOSS
+        self.options = suitable_for(Goal.WIN if self._wins else Goal.LOSE, casebase)
+
+    def prospects(self, evidence: Evidence) -> Floats:
+        return evidence.expected[:, WIN if self._wins else LOSS]
+
+    def opening_mixture(self) -> Floats | None:
+        """How often to open with each strategy, so that no one trick beats every opening."""
+        if not (self._wins and (league := self._casebase.league)):
+            return None
+        return np.array([league.mixture.get(name, 0) for name in self._casebase.experience.names])
+
+    def opening_cases(self) -> Indices:
+        """A win is planned against any opponent, and a loss against plain AAI."""
+        experience = self._casebase.experience
+        if self._wins:
+            return experience.openings
+        is_plain = ~np.array([match.is_against_a_style for match in self._casebase.matches])
+        plain = experience.openings[is_plain[experience.games[experience.openings]]]
+        return plain if len(plain) else experience.openings
 
 
 class Pooled(Policy):
@@ -31,53 +72,47 @@ class Pooled(Policy):
         super().__init__(context)
         casebase = self.casebase
         self._experience = casebase.experience
-        self._objective = OBJECTIVES[context.goal](casebase)
+        self._objective = Objective(casebase, context.goal)
         self._recall = Recall(
             casebase, context.arena, self._objective.opening_cases(), models_opponent=self.models_opponent
         )
-        self._lessons = Lessons(context, self._experience)
-        self._restraint = (
-            Restraint(context, casebase.fitness_function, self._lessons.strength)
-            if self._objective.is_restrained
+        self._memory = OpponentMemory(context, self._experience)
+        self._difficulty = (
+            DifficultyController(context, casebase.fitness_function, self._memory.strength)
+            if context.goal == Goal.TIE
             else None
         )
         self._playing: int | None = None
-        self._expected: Floats | None = None  # the prospects at the start, if there are lessons to weigh
+        self._expected: Floats | None = (
+            None  # the prospects at the start, if there are remembered matches to weigh
+        )
         self._frame, self._reviewed_at = 0, 0
 
-    def follow(self, situation: Situation) -> None:
-        self._recall.follow(situation)
-
     def decide(self, situation: Situation) -> Choice | None:
-        self.follow(situation)
+        self._recall.follow(situation)
         self._frame = situation.frame
-        if self.context.opponent and self._lessons.is_look_due(situation.frame):
-            self._lessons.look(self._recall.evidence(situation).here)
+        if self.context.opponent and self._memory.is_note_due(situation.frame):
+            self._memory.note_forces(self._recall.evidence(situation).here)
         choice = self._review(situation) if self._playing is None or self._is_review_due(situation) else None
-        return self._restrained(choice, situation, self._restraint) if self._restraint else choice
+        return self._held_back(choice, situation, self._difficulty) if self._difficulty else choice
 
     def on_match_end(self, outcome: Outcome) -> dict[str, Any]:
-        return self._lessons.note(self._frame, self._restraint.suited if self._restraint else None)
-
-    def gamble(self, situation: Situation) -> Choice:
-        """For exploration: the less evidence a strategy has here, the more luck can lift it."""
-        evidence = self._recall.evidence(situation)
-        luck = np.array([self.context.random.gauss() for _ in evidence.support])
-        lift = 0.25 * luck / np.sqrt(4 + evidence.support) - self._experience.doubt
-        return self._choose(int((self._objective.prospects(evidence) + lift).argmax()), evidence, situation)
+        return self._memory.note(self._frame, self._difficulty.suited if self._difficulty else None)
 
     def _review(self, situation: Situation) -> Choice | None:
         self._reviewed_at = situation.frame
-        objective, looks = self._objective, self._lessons.last_looks
+        objective, forces = self._objective, self._memory.last_forces
         is_opening = self._playing is None
-        shares = objective.opening_mixture() if is_opening and looks is None else None
-        if shares is not None and not self._lessons:
+        shares = objective.opening_mixture() if is_opening and forces is None else None
+        if shares is not None and not self._memory:
             return self._draw(shares, situation)
         evidence = (
-            self._recall.opening_against(*looks) if is_opening and looks else self._recall.evidence(situation)
+            self._recall.opening_against(*forces)
+            if is_opening and forces
+            else self._recall.evidence(situation)
         )
         # A held match's result says nothing of its strategies.
-        if is_opening and self._lessons and not self._restraint:
+        if is_opening and self._memory and not self._difficulty:
             self._expected = objective.prospects(evidence)
         if shares is not None:
             return self._draw(shares, situation)
@@ -89,7 +124,7 @@ class Pooled(Policy):
         prospects = self._objective.prospects(evidence)
         if self._expected is None:
             return prospects
-        return prospects + self._lessons.corrections(self._expected, self._objective.wanted)
+        return prospects + self._memory.corrections(self._expected, self._objective.wanted)
 
     def _draw(self, shares: Floats, situation: Situation) -> Choice:
         (opening,) = self.context.random.choices(range(len(shares)), shares.tolist())
@@ -101,17 +136,22 @@ class Pooled(Policy):
     def _is_review_due(self, situation: Situation) -> bool:
         # Training matches switch at these frames and at none between, so no case speaks for another.
         # At the first, a known opponent has shown less than the opening already allowed for.
-        for frame in EARLY_FRAMES[1:] if self._lessons.last_looks else EARLY_FRAMES:
+        for frame in EARLY_FRAMES[1:] if self._memory.last_forces else EARLY_FRAMES:
             if frame > self._reviewed_at:
                 return situation.frame >= frame
         return situation.frame >= self._reviewed_at + _REVIEW_FRAMES
 
-    def _restrained(self, choice: Choice | None, situation: Situation, restraint: Restraint) -> Choice | None:
-        if not (restraint.follow(situation) or choice):
+    def _held_back(
+        self, choice: Choice | None, situation: Situation, controller: DifficultyController
+    ) -> Choice | None:
+        if not (controller.follow(situation) or choice):
             return None
         assert self._playing is not None
-        name, strategy = self._experience.names[self._playing], self._experience.repertoire[self._playing]
-        parameters, why = restraint.applied_to(self.casebase.strategy(strategy)), restraint.reason(situation)
+        name, strategy = (
+            self._experience.names[self._playing],
+            self.casebase.repertoire_strategy(self._playing),
+        )
+        parameters, why = controller.applied_to(strategy), controller.reason(situation)
         if choice:
             return replace(choice, parameters=parameters, reason=f"{choice.reason}; {why}")
         return Choice(parameters, f"{name}: {why}", name=name)
@@ -123,8 +163,8 @@ class Pooled(Policy):
         reasons = [f"the case base gives it {_as_percent(prospects[strategy])} for a {objective.wanted}"]
         if self._playing is not None and self._playing != strategy:
             left, its = experience.names[self._playing], _as_percent(prospects[self._playing])
-            looks_level = its == _as_percent(prospects[strategy])
-            reasons[0] += f", and rates it above {left}" if looks_level else f", and {its} to {left}"
+            is_level = its == _as_percent(prospects[strategy])
+            reasons[0] += f", and rates it above {left}" if is_level else f", and {its} to {left}"
         (own,) = np.nonzero(experience.strategies[evidence.cases] == strategy)
         reasons.append(f"{len(own)} of the {len(evidence.cases)} most similar cases played it")
         memberships = evidence.here[MEMBERSHIPS]
@@ -132,35 +172,24 @@ class Pooled(Policy):
             reasons.append(
                 f"the opponent plays like {self.casebase.opponents.strategies[memberships.argmax()]}"
             )
-        tried, achieved = self._lessons.record(objective.wanted)
-        if not self._restraint and tried[strategy] > _WORTH_TELLING:
+        tried, achieved = self._memory.record(objective.wanted)
+        if not self._difficulty and tried[strategy] > _WORTH_TELLING:
             reasons.append(
                 f"it met the goal in {achieved[strategy] / tried[strategy]:.0%} of remembered matches like this"
             )
-        elif not self._restraint and tried.sum() - achieved.sum() > _WORTH_TELLING:
+        elif not self._difficulty and tried.sum() - achieved.sum() > _WORTH_TELLING:
             reasons.append(
                 f"{experience.names[(tried - achieved).argmax()]} failed in remembered matches like this"
             )
-        cases = [
-            self._cite(evidence.cases[place], evidence.weights[place]) for place in own[:_CITED].tolist()
-        ]
+        cited = evidence.cases[own[:_CITED]]
+        origins = (part[cited].tolist() for part in (experience.games, experience.sides, experience.frames))
+        cases = list(map(self.casebase.cite, *origins, evidence.weights[own].tolist()))
         return self._play(strategy, "; ".join(reasons), cases, situation)
 
     def _play(self, strategy: int, reason: str, cases: list[dict[str, Any]], situation: Situation) -> Choice:
         self._playing, name = strategy, self._experience.names[strategy]
-        self._lessons.play(strategy, situation.frame)
-        return Choice(
-            self.casebase.strategy(self._experience.repertoire[strategy]), f"{name}: {reason}", cases, name
-        )
-
-    def _cite(self, case: int, weight: float) -> dict[str, Any]:
-        experience = self._experience
-        return self.casebase.cite(
-            int(experience.games[case]),
-            int(experience.sides[case]),
-            int(experience.frames[case]),
-            float(weight),
-        )
+        self._memory.play(strategy, situation.frame)
+        return Choice(self.casebase.repertoire_strategy(strategy), f"{name}: {reason}", cases, name)
 
 
 class Unmodelled(Pooled):
@@ -170,5 +199,5 @@ class Unmodelled(Pooled):
 
 
 def _as_percent(prospect: float) -> str:
-    """Never 0% or 100%, which no case base can promise."""
+    """Never 0% or 100%, which no case base can be sure of."""
     return f"{min(max(prospect, 0.01), 0.99):.0%}"

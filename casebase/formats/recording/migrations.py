@@ -1,4 +1,4 @@
-"""Migrates the blocks of version 1, which knew one observer and an opponent's name, to version 2."""
+"""Turns the blocks of each earlier version into those of the next."""
 
 from typing import Any
 
@@ -7,8 +7,8 @@ import numpy as np
 from casebase.domain.clock import OBSERVATION_INTERVAL
 from casebase.domain.observations import Digest, Observations
 from casebase.formats.recording.blocks import UnreadableRecording
+from casebase.formats.recording.codec import Block
 from casebase.formats.recording.columns import from_columns
-from casebase.formats.recording.version2 import Block
 
 # The style and the play style that each opponent's name stood for.
 STYLES_BY_NAME = {
@@ -19,7 +19,8 @@ STYLES_BY_NAME = {
 }
 
 
-def migrate(blocks: list[Block]) -> list[Block]:
+def from_version_1(blocks: list[Block]) -> list[Block]:
+    """It knew one observer, and of the opponent only its name and its fixed strategy."""
     setup = blocks[0]["setup"]
     header = {"kind": "header", "arena": blocks[0]["arena"], "seed": setup["seed"], "seats": _seats(setup)}
     header |= {"defaults": {}, "disabled": [], "builds": {}}

@@ -12,7 +12,7 @@ from casebase.features.summary import Summary
 from casebase.formats.casebase_file import BUNDLED, load_casebase
 from casebase.formats.settings import SpringSettings
 from casebase.policies.base import Context, Situation
-from casebase.policies.difficulty.controller import Restraint
+from casebase.policies.difficulty.controller import DifficultyController
 
 CASEBASE = load_casebase(BUNDLED)
 NAMES = [kind.name for kind in CASEBASE.arena.unit_types]
@@ -42,10 +42,10 @@ def held(target, *situations):
         random=random.Random(0),
         play_out=20,
     )
-    restraint = Restraint(context, CASEBASE.fitness_function)
+    controller = DifficultyController(context, CASEBASE.fitness_function)
     for situation in situations:
-        restraint.follow(situation)
-    return restraint.applied_to(DEFAULT_STRATEGY)
+        controller.follow(situation)
+    return controller.applied_to(DEFAULT_STRATEGY)
 
 
 def cost(name):

@@ -11,12 +11,17 @@ from statistics import fmean
 
 from bridge.content.folders import GRID_FILES
 from casebase.calibration.comparisons import ORDERINGS, comparisons_in
-from casebase.calibration.grid import TREE, Grid
-from casebase.calibration.grid_file import format_grid
-from casebase.calibration.grid_generator import random_grid
-from casebase.calibration.published import PUBLISHED
-from casebase.calibration.results import PAPER_METHODS, Condition, Row, Table, mean_absolute_difference
-from casebase.calibration.study import measure
+from casebase.calibration.grid import TREE, Grid, random_grid
+from casebase.calibration.input_files import format_grid
+from casebase.calibration.study import (
+    PAPER_METHODS,
+    PUBLISHED,
+    Condition,
+    Row,
+    Table,
+    mean_absolute_difference,
+    measure,
+)
 from casebase.formats.settings import GridSettings
 
 CANDIDATES = 500

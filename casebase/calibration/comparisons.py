@@ -1,13 +1,27 @@
-"""The comparisons that the paper draws from Table 1, and the confidence in each."""
+"""The comparisons that the paper draws from Table 1, the confidence in each, and their check on random grids."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from enum import StrEnum
 from itertools import pairwise
+from statistics import fmean
 from typing import NamedTuple
 
 from scipy.stats import ttest_ind_from_stats
 
-from casebase.calibration.results import METHOD_NAMES, PAPER_METHODS, Condition, Score, Table
+from casebase.calibration.grid import random_grid
+from casebase.calibration.study import (
+    METHOD_NAMES,
+    PAPER_METHODS,
+    WALKER_COUNTS,
+    Condition,
+    Progress,
+    Score,
+    Table,
+    measure,
+)
+from casebase.formats.settings import GridSettings
 
 Cell = tuple[Condition, str]
 
@@ -110,3 +124,58 @@ def _score(table: Table, cell: Cell) -> Score:
 
 def _short(method: str) -> str:
     return METHOD_NAMES[method].partition(",")[0]
+
+
+SURE = 0.95
+
+
+class GridResult(NamedTuple):
+    grid: int
+    difference: float
+    confidence: float | None
+
+
+@dataclass(frozen=True)
+class Finding:
+    """How one comparison came out on each grid."""
+
+    claim: str
+    subject: str
+    setting: str
+    results: list[GridResult]
+
+    @property
+    def mean_difference(self) -> float:
+        return fmean(result.difference for result in self.results)
+
+    @property
+    def failures(self) -> list[int]:
+        return [result.grid for result in self.results if result.difference <= 0]
+
+    @property
+    def reversals(self) -> list[int]:
+        """The failures in which the opposite ordering has a confidence above `SURE`."""
+        return [grid for grid, _, sure in self.results if sure is not None and 1 - sure > SURE]
+
+
+def survey(
+    count: int, settings: GridSettings, seed: int, repetitions: int | None, progress: Progress
+) -> list[Finding]:
+    """Each of `count` random grids gets its own three rows, and a transfer to it from the next grid."""
+    grids, tables = [random_grid(f"survey {seed} {number}") for number in range(count)], []
+    for test in range(1, count + 1):
+        rows = [Condition(test, test, walkers) for walkers in WALKER_COUNTS]
+        rows.append(Condition(test % count + 1, test, WALKER_COUNTS[-1]))
+        tables.append({row: measure(grids, row, settings, f"survey {seed}", repetitions) for row in rows})
+        progress(test, count)
+    return findings(tables)
+
+
+def findings(tables: Sequence[Table]) -> list[Finding]:
+    results = defaultdict(list)
+    for table in tables:
+        for each in comparisons_in(table):
+            if each.claim in (*ORDERINGS, Claim.VOTE_IN_TRANSFER):
+                result = GridResult(each.lower[0].test, each.difference(table), each.confidence(table))
+                results[each.claim, each.subject, each.setting].append(result)
+    return [Finding(*key, found) for key, found in results.items()]

@@ -11,8 +11,17 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from casebase.calibration.grid import CELL_NAMES, EMPTY, GOAL, MINE, TREE, TURRET, WALL, Grid
-from casebase.calibration.results import METHOD_NAMES, PAPER_METHODS, Condition, Table
-from casebase.calibration.study import WALKER_COUNTS, draw_course, method_pilots, study_seed, weights_for
+from casebase.calibration.study import (
+    METHOD_NAMES,
+    PAPER_METHODS,
+    WALKER_COUNTS,
+    Condition,
+    Table,
+    draw_course,
+    method_pilots,
+    study_seed,
+    weights_for,
+)
 from casebase.formats.settings import GridSettings
 
 # The objects have the paper's colours.

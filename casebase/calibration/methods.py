@@ -1,18 +1,44 @@
-"""The ways to choose a move from a case base: the paper's three, and a situated vote."""
+"""Turns walks into cases, and chooses a move from them: in the paper's three ways, or by a situated vote."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from casebase.calibration.cases import Case, fittest_per_view
-from casebase.calibration.grid import View, walker_column
-from casebase.calibration.simulator import STRAIGHT, Move, Pilot
+from casebase.calibration.grid import STRAIGHT, Move, Pilot, View, Walk, walker_column
 from casebase.domain.arrays import Floats
 from casebase.formats.settings import VIEW_DEPTH
 from casebase.models.retrieval import nearest, similarities, weighted_distances, weighted_vote
+
+
+class Case(NamedTuple):
+    view: View
+    move: Move
+    fitness: float
+
+
+def label_cases(walks: Iterable[Walk]) -> list[Case]:
+    """The paper's labelling algorithm. Cases keep the order in which they were first seen."""
+    labels: dict[tuple[View, Move], float] = {}
+    for walk in walks:
+        for decision in walk.decisions[:-1] if walk.died else walk.decisions:
+            # The paper averages "both fitness values", so this is not the mean of all visits.
+            labels[decision] = (labels.get(decision, walk.fitness) + walk.fitness) / 2
+    return [Case(view, move, fitness) for (view, move), fitness in labels.items()]
+
+
+def fittest_per_view(cases: Iterable[Case]) -> list[Case]:
+    """Of the cases with identical views, the first with the highest fitness. Order is kept."""
+    fittest: dict[View, Case] = {}
+    for case in cases:
+        if case.view not in fittest or case.fitness > fittest[case.view].fitness:
+            fittest.pop(case.view, None)
+            fittest[case.view] = case
+    return list(fittest.values())
+
 
 VOTERS = 50
 VOTE_HALF_DISTANCE = 2.0  # a vote halves with every 2 points of similarity lost

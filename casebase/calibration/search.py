@@ -1,13 +1,24 @@
-"""Picks the best of some candidate settings, and measures the gain on items that had no say in the pick."""
+"""Searches for better settings than the papers', on grids or on a Spring case base, and measures the gain fairly."""
 
+import random
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
 import numpy as np
 from scipy.special import stdtrit
 
+from casebase.calibration.grid import Grid
+from casebase.calibration.methods import knn_pilots, situated_weights, window_pilot
+from casebase.calibration.study import PAPER_KS, Course, Progress, draw_course, paper_conditions, weights_for
 from casebase.domain.arrays import Floats
+from casebase.domain.outcomes import Goal, Outcome
+from casebase.features.fitness import win_chance
+from casebase.features.sides import Lead
+from casebase.formats.settings import PAPER_FEATURE_WEIGHTS, GridSettings, SpringSettings
+from casebase.models.casebase import CaseBase
+from casebase.models.history import FITNESS_STEP, History
+from casebase.policies.paper import Selection
 
 FOLDS = 5
 
@@ -27,13 +38,17 @@ class SearchResult(Generic[Candidate]):
     def gain(self) -> float:
         return self.held_out_score - self.baseline_score
 
+    def record(self) -> dict[str, object]:
+        scores = {"baseline": self.baseline_score, "held_out": self.held_out_score, "gain": self.gain}
+        return {"candidates": self.candidates, "trials": self.items, **scores, "interval": self.gain_interval}
+
 
 def cross_validated_search(
     baseline: Candidate,
     candidates: Sequence[Candidate],
     score: Callable[[Candidate], Floats],
     folds: int = FOLDS,
-    progress: Callable[[int, int], None] = lambda _done, _total: None,
+    progress: Progress = lambda _done, _total: None,
 ) -> SearchResult[Candidate]:
     """`score` gives one number for each item, higher being better, always for the same items in order.
 
@@ -66,3 +81,119 @@ def cross_validated_search(
         items=items,
         candidates=len(everyone),
     )
+
+
+WINDOW_STEPS = (0.01, 0.1, 0.5, 1.0, 2.0, 4.0, 8.0)
+KS = (1, 2, 4, 7, 15, *PAPER_KS)
+
+
+@dataclass(frozen=True)
+class GridCalibration:
+    situated: SearchResult[GridSettings]
+    knn: SearchResult[int]
+
+    @property
+    def settings(self) -> GridSettings:
+        return replace(self.situated.best, k=self.knn.best)
+
+
+def calibrate_grids(
+    grids: Sequence[Grid], seed: int, repetitions: int, candidates: int, progress: Progress
+) -> GridCalibration:
+    """Score every candidate on the same courses, `repetitions` for each row of the study.
+
+    Neither method uses the other's settings, so each gets a search of its own.
+    """
+    baseline = GridSettings()
+    courses = [
+        draw_course(grids, condition, f"calibrate {seed}", repetition)
+        for condition in paper_conditions(len(grids))
+        for repetition in range(repetitions)
+    ]
+
+    def situated_fitness(settings: GridSettings) -> Floats:
+        weights, step = weights_for(grids, settings), settings.window_step
+        return np.array([course.run(window_pilot(course.cases, weights, step)).fitness for course in courses])
+
+    rng = random.Random(f"candidates {seed}")
+    drawn = [_draw_candidate(grids[0].width, rng) for _ in range(candidates)]
+    situated = cross_validated_search(baseline, drawn, situated_fitness, progress=progress)
+    by_k = _knn_fitness(courses)
+    knn = cross_validated_search(baseline.k, [k for k in KS if k != baseline.k], by_k.__getitem__)
+    return GridCalibration(situated, knn)
+
+
+def _draw_candidate(width: int, rng: random.Random) -> GridSettings:
+    """Two numbers shape all the weights: a free weight for each cell would mostly fit noise."""
+    weights = situated_weights(width, falloff=rng.uniform(1, 7), sideways=2 ** rng.uniform(-1.5, 1.5))
+    # Rounded before scoring, so that the file holds exactly what was measured.
+    rows = tuple(tuple(float(f"{weight:.3g}") for weight in row) for row in weights)
+    return GridSettings(rows, rng.choice(WINDOW_STEPS))
+
+
+def _knn_fitness(courses: Sequence[Course]) -> dict[int, Floats]:
+    fitness = {k: np.empty(len(courses)) for k in KS}
+    for index, course in enumerate(courses):
+        for k, pilot in knn_pilots(course.cases, KS).items():
+            fitness[k][index] = course.run(pilot).fitness
+    return fitness
+
+
+_MOST_GAMES = 300
+_HORIZON = 42  # observations: three minutes
+
+
+def calibrate_casebase(
+    casebase: CaseBase, seed: int, candidates: int, progress: Progress
+) -> SearchResult[SpringSettings]:
+    source = random.Random(seed)
+    goals = {Outcome.WIN.value: Goal.WIN, Outcome.LOSS.value: Goal.LOSE}
+    games = sorted(source.sample(range(len(casebase.matches)), min(_MOST_GAMES, len(casebase.matches))))
+    history = casebase.history
+    moments = [_transitions(history, game) for game in games]
+
+    def score(settings: SpringSettings) -> Floats:
+        return np.array(
+            [
+                foresight(history, settings, game, goals.get(casebase.matches[game].outcome, Goal.TIE), steps)
+                for game, steps in zip(games, moments, strict=True)
+            ]
+        )
+
+    drawn = [_draw(source) for _ in range(candidates)]
+    return cross_validated_search(SpringSettings(), drawn, score, progress=progress)
+
+
+def _transitions(history: History, game: int) -> list[int]:
+    phases = history.phases[history.rows(game)]
+    return [int(step) + 1 for step in np.flatnonzero(np.diff(phases))] or [len(phases) // 2]
+
+
+def foresight(history: History, settings: SpringSettings, game: int, goal: Goal, steps: list[int]) -> float:
+    """How well the cases that B1 to B3 retrieve foretell this game's next minutes, the game itself left out.
+
+    The goal is what the game came to. 1 means that every chance of winning was foretold exactly.
+    """
+    selection = Selection(history, settings)
+    selection.leave_out(game)
+    rows, errors, followed = history.rows(game), [], 0
+    fitness = np.asarray(history.fitness_steps[rows] * FITNESS_STEP)
+    for step in steps:
+        selection.follow(followed, fitness[followed : step + 1])
+        followed = step + 1
+        found = selection.select(
+            goal, 0.0, int(history.phases[rows][step]), history.features[rows][step].astype(float)
+        )
+        course = history.fitness_steps[history.rows(found.game)][found.step : found.step + _HORIZON + 1]
+        change = Lead(course[-1] * FITNESS_STEP - course[0] * FITNESS_STEP)
+        foretold = fitness[step] + change.seen_by(found.side)
+        chances = win_chance(np.array([foretold, fitness[: step + _HORIZON + 1][-1]]))
+        errors.append(abs(chances[0] - chances[1]))
+    return 1 - float(np.mean(errors))
+
+
+def _draw(source: random.Random) -> SpringSettings:
+    weights = {name: source.choice((0.0, 0.25, 0.5, 1.0, 2.0, 4.0)) for name in PAPER_FEATURE_WEIGHTS}
+    similar = source.choice((10, 25, 50, 100, 200))
+    best = source.choice([count for count in (1, 3, 5, 10, 20) if count <= similar])
+    return SpringSettings(weights if any(weights.values()) else PAPER_FEATURE_WEIGHTS, similar, best)

@@ -1,26 +1,107 @@
-"""The paper's two experiments: learning on one grid, and transfer to another."""
+"""The paper's Table 1, as published and as we measure it: learning on one grid, and transfer to another."""
 
 import random
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from statistics import fmean, stdev
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from casebase.calibration.cases import Case, label_cases
-from casebase.calibration.grid import Grid
+from casebase.calibration.grid import Grid, Pilot, Walk, random_walk, walk
 from casebase.calibration.methods import (
+    Case,
     knn_pilots,
+    label_cases,
     situated_weights,
     uniform_weights,
     vote_pilot,
     window_pilot,
 )
-from casebase.calibration.results import Condition, Row, Score, Table
-from casebase.calibration.simulator import Pilot, Walk, random_walk, walk
 from casebase.domain.arrays import Floats
 from casebase.domain.errors import UserError
 from casebase.formats.settings import GridSettings
+
+PAPER_METHODS = ("straightforward", "situated", "knn")
+METHOD_NAMES = {
+    "straightforward": "straightforward",
+    "situated": "situated",
+    "knn": "k-NN, best k",
+    "knn_fixed": "k-NN, fixed k",
+    "vote": "vote",
+}
+
+
+class Condition(NamedTuple):
+    """Grids are numbered from 1."""
+
+    train: int
+    test: int
+    walkers: int
+
+    @property
+    def is_transfer(self) -> bool:
+        return self.train != self.test
+
+    @property
+    def grids(self) -> str:
+        return f"{self.train} to {self.test}" if self.is_transfer else str(self.test)
+
+
+@dataclass(frozen=True)
+class Score:
+    mean: float
+    deviation: float
+    count: int
+
+    @classmethod
+    def of(cls, fitness: Sequence[float]) -> Self:
+        return cls(fmean(fitness), stdev(fitness) if len(fitness) > 1 else 0.0, len(fitness))
+
+
+@dataclass(frozen=True)
+class Row:
+    scores: Mapping[str, Score]  # by the keys of METHOD_NAMES
+    best_k: int
+
+
+Table = Mapping[Condition, Row]
+Progress = Callable[[int, int], None]
+
+
+def mean_absolute_difference(table: Table, reference: Table) -> float:
+    """Over the paper's three methods, in every row of `table`."""
+    return fmean(
+        abs(row.scores[method].mean - reference[condition].scores[method].mean)
+        for condition, row in table.items()
+        for method in PAPER_METHODS
+    )
+
+
+# Table 1 of Bakkes and Spronck, "Gathering and utilising domain knowledge in commercial computer games".
+# Training grid, test grid, walkers, repetitions, the best k, and the mean and deviation of each method.
+_TABLE_1 = [
+    (1, 1, 2, 30, 3, [(0.23, 0.27), (0.26, 0.31), (0.17, 0.20)]),
+    (1, 1, 10, 30, 5, [(0.55, 0.40), (0.60, 0.39), (0.16, 0.17)]),
+    (1, 1, 50, 30, 3, [(0.66, 0.33), (0.70, 0.34), (0.35, 0.37)]),
+    (2, 2, 2, 30, 10, [(0.25, 0.21), (0.24, 0.21), (0.18, 0.21)]),
+    (2, 2, 10, 30, 3, [(0.50, 0.28), (0.48, 0.29), (0.27, 0.24)]),
+    (2, 2, 50, 30, 3, [(0.55, 0.24), (0.55, 0.22), (0.35, 0.26)]),
+    (3, 3, 2, 30, 3, [(0.18, 0.17), (0.18, 0.17), (0.12, 0.13)]),
+    (3, 3, 10, 30, 10, [(0.38, 0.21), (0.41, 0.26), (0.20, 0.21)]),
+    (3, 3, 50, 30, 25, [(0.60, 0.19), (0.61, 0.24), (0.37, 0.26)]),
+    (3, 1, 50, 100, 10, [(0.33, 0.29), (0.40, 0.34), (0.33, 0.34)]),
+    (3, 2, 50, 100, 25, [(0.43, 0.25), (0.46, 0.27), (0.38, 0.26)]),
+]
+
+PUBLISHED: Table = {
+    Condition(train, test, walkers): Row(
+        {method: Score(*score, count) for method, score in zip(PAPER_METHODS, scores, strict=True)}, best_k
+    )
+    for train, test, walkers, count, best_k, scores in _TABLE_1
+}
+
 
 WALKER_COUNTS = (2, 10, 50)
 PAPER_KS = (3, 5, 10, 25, 50)
@@ -102,16 +183,8 @@ def measure(
             fitness[method].append(course.run(pilot).fitness)
     scores = {method: Score.of(values) for method, values in fitness.items()}
     best_k = max(PAPER_KS, key=lambda k: scores[k].mean)
-    return Row(
-        {
-            "straightforward": scores["straightforward"],
-            "situated": scores["situated"],
-            "knn": scores[best_k],
-            "knn_fixed": scores[settings.k],
-            "vote": scores["vote"],
-        },
-        best_k,
-    )
+    named = scores | {"knn": scores[best_k], "knn_fixed": scores[settings.k]}
+    return Row({method: named[method] for method in METHOD_NAMES}, best_k)
 
 
 def run_study(

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 from bridge.cli.app import app
 from bridge.content.folders import GRID_FILES
 from casebase.calibration.grid import Grid
-from casebase.calibration.grid_file import format_grid, read_grid
+from casebase.calibration.input_files import format_grid, read_grid
 from casebase.domain.errors import UserError
 from casebase.formats.settings import load_settings
 
@@ -55,7 +55,7 @@ def test_json_csv_and_figure_agree():
 def test_the_studys_files_replace_their_own_kind_only():
     command = "grid --grid short.txt --repetitions 1 --random-grids 2 --out study"
     assert run(command) == run(command)
-    for path in list(Path("study").iterdir()):
+    for path in list(Path("study").glob("grid-*")):
         path.write_text("mine")
         with pytest.raises(UserError, match=f"{path.name} exists and is not"):
             run(command)

@@ -1,7 +1,6 @@
 import pytest
 
-from casebase.calibration.grid_file import format_grid, parse_grid, read_grid
-from casebase.calibration.weights_file import read_weights
+from casebase.calibration.input_files import format_grid, parse_grid, read_grid, read_weights
 from casebase.domain.errors import UserError
 from casebase.formats.settings import (
     GridSettings,

@@ -7,18 +7,16 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from casebase.calibration.cases import Case
-from casebase.calibration.grid_generator import random_grid
+from casebase.calibration.grid import LEFT, RIGHT, STRAIGHT, random_grid
 from casebase.calibration.methods import (
+    Case,
     knn_pilots,
     situated_weights,
     uniform_weights,
     vote_pilot,
     window_pilot,
 )
-from casebase.calibration.results import Condition
-from casebase.calibration.simulator import LEFT, RIGHT, STRAIGHT
-from casebase.calibration.study import draw_course
+from casebase.calibration.study import Condition, draw_course
 
 UNIFORM = uniform_weights(12)
 SITUATED = situated_weights(12)

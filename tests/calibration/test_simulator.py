@@ -2,9 +2,8 @@ import random
 
 import pytest
 
-from casebase.calibration.cases import Case, fittest_per_view, label_cases
-from casebase.calibration.grid import Grid
-from casebase.calibration.simulator import LEFT, RIGHT, STRAIGHT, Walk, can_be_finished, random_walk, walk
+from casebase.calibration.grid import LEFT, RIGHT, STRAIGHT, Grid, Walk, can_be_finished, random_walk, walk
+from casebase.calibration.methods import Case, fittest_per_view, label_cases
 
 
 def course(*rows):

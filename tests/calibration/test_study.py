@@ -4,15 +4,21 @@ from itertools import pairwise
 import pytest
 
 from bridge.content.folders import GRID_FILES
-from casebase.calibration.comparisons import Claim, comparisons_in, confidence
-from casebase.calibration.grid import MINE, TREE, TURRET
-from casebase.calibration.grid_file import read_grid
-from casebase.calibration.grid_generator import random_grid
-from casebase.calibration.published import PUBLISHED
-from casebase.calibration.results import Condition, Row, Score, mean_absolute_difference
-from casebase.calibration.simulator import can_be_finished
-from casebase.calibration.study import PAPER_KS, draw_course, measure, paper_conditions, run_study
-from casebase.calibration.survey import findings
+from casebase.calibration.comparisons import Claim, comparisons_in, confidence, findings
+from casebase.calibration.grid import MINE, TREE, TURRET, can_be_finished, random_grid
+from casebase.calibration.input_files import read_grid
+from casebase.calibration.study import (
+    PAPER_KS,
+    PUBLISHED,
+    Condition,
+    Row,
+    Score,
+    draw_course,
+    mean_absolute_difference,
+    measure,
+    paper_conditions,
+    run_study,
+)
 from casebase.formats.settings import GridSettings
 
 GRIDS = [read_grid(path) for path in GRID_FILES]

@@ -10,16 +10,18 @@ from bridge.cli import options
 from bridge.cli.output import print_json, print_table, progress, say, show
 from casebase.formats.inputs import user_path
 
+Judge = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="Judges the matches. [default: the one shipped for the game]"),
+]
+
 
 def report(
     path: Annotated[Path, typer.Argument(metavar="PATH", help="A recording, a case base or an evaluation.")],
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The page. [default: PATH's name with .html]")
     ] = None,
-    casebase: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="Judges the matches. [default: the one shipped for the game]"),
-    ] = None,
+    casebase: Judge = None,
     data_dir: Annotated[
         list[Path] | None, typer.Option(metavar="DIR", help="Has the match's map in maps/, for the backdrop.")
     ] = None,
@@ -72,10 +74,7 @@ def export(
         typer.Option(metavar="FILE", help="Ends in .parquet or .csv. [default: PATH's name with .parquet]"),
     ] = None,
     table: Annotated[str | None, typer.Option(metavar="NAME", help="Write only this table, to FILE.")] = None,
-    casebase: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="Judges the matches. [default: the one shipped for the game]"),
-    ] = None,
+    casebase: Judge = None,
     as_json: options.Json = False,
 ) -> None:
     """Write tidy tables, as Parquet or CSV.
@@ -87,7 +86,7 @@ def export(
                  strategies, outcomes
     Case base:   observations, games, weights, clusters, repertoire, accuracy, recognition,
                  results, payoffs, mixture, strength
-    Evaluation:  matches, policies, differences, setup, opponents, rounds
+    Evaluation:  matches, policies, differences, setup, opponents, rounds, maps
 
     \b
     Examples:
@@ -98,13 +97,13 @@ def export(
     from bridge.reports.sources import find_source
 
     source = find_source(user_path(path))
-    with progress("recordings") as show:
+    with progress("recordings") as advance:
         done = export_tables(
             source,
             user_path(out or source.default_output(".parquet")),
             table,
             casebase and user_path(casebase),
-            show,
+            advance,
         )
     for skipped in done.skipped:
         say(f"Skipped {skipped.file}: {skipped.reason}")

@@ -1,21 +1,26 @@
 """Reads and checks the file that `evaluate` writes, and lays it out as tables."""
 
 import json
+from dataclasses import asdict
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from bridge.experiments import scoring
 from bridge.experiments.evaluate import VERSION
-from bridge.experiments.statistics import mean_interval
+from bridge.experiments.statistics import Interval, mean_interval
 from casebase.domain.errors import UserError
-from casebase.domain.outcomes import Outcome
+from casebase.domain.outcomes import Goal, Outcome
+from casebase.domain.recording import POLICY_FAILED
 from casebase.tables import typed_table
 
 # The fields that are read, with their types. Intervals become two columns.
 _HEAD = {"goal": str, "target": float, "opponent": str, "game": str, "map": str, "max_minutes": float}
 _POLICY = {"policy": str, "games": int, "achieved": int, "rate": float, "low": float, "high": float}
-_POLICY |= {outcome.value: int for outcome in Outcome}
+_OUTCOMES = [*(outcome.value for outcome in Outcome), POLICY_FAILED]
+_POLICY |= dict.fromkeys(_OUTCOMES, int)
 _POLICY |= {"policy_errors": int, "units_per_minute": float}
 _DIFFERENCE = {"policy": str, "against": str, "measure": str, "pairs": int, "difference": float}
 _DIFFERENCE |= {"low": float, "high": float}
@@ -24,12 +29,20 @@ _MATCH |= {"achieved": bool, "units_built": int, "policy_error": bool, "digest":
 # These are null unless the goal is `tie`.
 _TIE: dict[str, type] = {"tie_minutes": float}
 _TIE_INTERVAL: dict[str, type] = {"tie_low": float, "tie_high": float}
-_LATER = {"series": int, "round": int, "recording": str}  # the first release did not write these
+# Earlier releases did not write these.
+_LATER = {"series": int, "round": int, "recording": str, "map": str}
+_LATER_HEAD = {"stopped_early": bool, "reproducible": bool, "policy_errors": int}
 _TOTAL = {"games": int, "achieved": int, "rate": float, "low": float, "high": float}
 _TOTAL |= {"win": int, "loss": int, "tie_minutes": float}
+_NO_RESULTS = (Outcome.CRASH, Outcome.NOT_STARTED, POLICY_FAILED)
+_RESCORED = (
+    "An earlier release stored this evaluation. Its figures are worked out again: a match whose policy failed "
+    "meets no goal, and a series counts once in an interval."
+)
 
 
-def load_evaluation_tables(path: Path) -> dict[str, pd.DataFrame]:
+def load_evaluation(path: Path) -> tuple[dict[str, pd.DataFrame], list[str]]:
+    """Its tables, and any notices about it."""
     try:
         fields = json.loads(path.read_bytes())
         if fields["version"] != VERSION:
@@ -38,33 +51,75 @@ def load_evaluation_tables(path: Path) -> dict[str, pd.DataFrame]:
             )
         if not fields["policies"]:
             raise ValueError("it names no policy")
-        policies = [
-            {outcome.value: 0 for outcome in Outcome} | row["outcomes"] | _spread(row)
-            for row in fields["policies"]
-        ]
-        matches = _table(fields["matches"], _MATCH, _TIE | _LATER)
-        return {
-            "matches": matches,
-            "policies": _table(policies, _POLICY, _TIE | _TIE_INTERVAL),
-            "differences": _table([_spread(row) for row in fields["differences"]], _DIFFERENCE, {}),
-            "setup": _table([fields], _HEAD, {"stopped_early": bool}),
-            "opponents": _totals(matches, "opponent", str),
-            "rounds": _totals(matches, "round", int),
-        }
-    except (KeyError, ValueError, TypeError, AttributeError, RecursionError) as error:
+        is_rescored = _rescore(fields)
+        tables = _tables(fields)
+    except (KeyError, ValueError, TypeError, AttributeError, IndexError, RecursionError) as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else error
         raise UserError(
             f"{path} is not a readable evaluation ({cause}). Run `spring-cbr evaluate` again."
         ) from error
+    notices = [_RESCORED] * is_rescored
+    if failed := tables["setup"]["policy_errors"][0]:
+        notices.append(
+            f"A policy failed in {failed} of the {len(tables['matches'])} matches. None of those meets its goal."
+        )
+    if fields.get("reproducible") is False:
+        notices.append(
+            "Some of these matches cannot be reproduced, so the same command may give other figures."
+        )
+    return tables, notices
+
+
+def _rescore(fields: dict[str, Any]) -> bool:
+    """Mends the figures that an earlier release got wrong, by the rules of `evaluate`. Tells if there were any."""
+    rows = fields["matches"]
+    credited = [row for row in rows if row["policy_error"] and row["outcome"] not in _NO_RESULTS]
+    is_one_series = "reproducible" not in fields and {row.get("series") for row in rows} == {1}
+    if not (credited or is_one_series):
+        return False
+    for row in credited:
+        row.update(
+            outcome=POLICY_FAILED, achieved=False, tie_minutes=0.0 if fields["goal"] == Goal.TIE else None
+        )
+    matches, limit = [scoring.ScoredMatch(**row) for row in rows], fields["max_minutes"]
+    columns = [[match for match in matches if match.policy == each["policy"]] for each in fields["policies"]]
+    fields["policies"] = [asdict(scoring.policy_score(column, limit)) for column in columns]
+    fields["differences"] = [asdict(scoring.difference(columns[0], theirs, limit)) for theirs in columns[1:]]
+    return True
+
+
+def _tables(fields: dict[str, Any]) -> dict[str, pd.DataFrame]:
+    matches = _table(
+        [row | {"map": row.get("map") or fields["map"]} for row in fields["matches"]], _MATCH, _TIE | _LATER
+    )
+    if fields["goal"] == Goal.TIE and matches["tie_minutes"].isna().any():
+        raise ValueError("a match has no tie time")
+    policies = [dict.fromkeys(_OUTCOMES, 0) | row["outcomes"] | _spread(row) for row in fields["policies"]]
+    setup = fields | {"policy_errors": (matches["outcome"] == POLICY_FAILED).sum()}
+    return {
+        "matches": matches,
+        "policies": _table(policies, _POLICY, _TIE | _TIE_INTERVAL),
+        "differences": _table([_spread(row) for row in fields["differences"]], _DIFFERENCE, {}),
+        "setup": _table([setup], _HEAD, _LATER_HEAD),
+        "opponents": _totals(matches, "opponent", str),
+        "rounds": _totals(matches, "round", int),
+        "maps": _totals(matches, "map", str),
+    }
+
+
+# It is slow for large samples, and with one opponent and one map every table asks about the same sample.
+@lru_cache(maxsize=64)
+def _rate_interval(shares: tuple[float, ...]) -> Interval:
+    return mean_interval(shares, 0, 1)
 
 
 def _totals(matches: pd.DataFrame, key: str, kind: type) -> pd.DataFrame:
     """A row for each policy and each value of `key`."""
     # The matches of one seed are not independent, nor are those of one series, so each such group counts once.
-    rows, group = [], "series" if key != "round" and matches["series"].nunique() > 1 else "seed"
-    for policy, played in matches.groupby("policy", sort=False):
+    rows, samples = [], matches["series"].fillna(matches["seed"])
+    for policy, played in matches.assign(sample=samples).groupby("policy", sort=False):
         for value, part in played.groupby(key):
-            low, high = mean_interval(part.groupby(group)["achieved"].mean().tolist(), 0, 1)
+            low, high = _rate_interval(tuple(part.groupby("sample")["achieved"].mean()))
             rows.append(
                 {"policy": policy, key: value, "games": len(part), "achieved": part["achieved"].sum()}
                 | {"rate": part["achieved"].mean(), "low": low, "high": high}

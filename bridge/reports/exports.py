@@ -1,36 +1,31 @@
 """Which tables each source has, and writing them out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
 
+from bridge.experiments.runner import Progress
+from bridge.printable import as_text
 from bridge.reports import strategy_tables
-from bridge.reports.earlier import is_export
-from bridge.reports.evaluation_file import load_evaluation_tables
-from bridge.reports.formats import encoder_for
-from bridge.reports.sources import (
-    Kind,
-    Source,
-    casebase_for,
-    check_outputs,
-    chosen_casebase,
-    printable,
-    recordings_in,
-)
+from bridge.reports.evaluation_file import load_evaluation
+from bridge.reports.sources import Judges, Kind, Source, casebase_for, check_outputs, recordings_in
+from bridge.reports.table_files import SUFFIXES, TableFile, is_export
 from casebase import tables
 from casebase.domain.errors import UserError
 from casebase.domain.recording import Recording
 from casebase.formats.casebase_file import load_casebase
 from casebase.formats.intake import Skipped
+from casebase.formats.marks import check_marked
 from casebase.formats.recording.blocks import UnreadableRecording
 from casebase.formats.recording.reader import load_recording, parse_recording, read_content
-from casebase.formats.storage import check_replaceable, write_atomically
+from casebase.formats.storage import cannot_write
 from casebase.models.casebase import CaseBase
 
-Progress = Callable[[int, int], None]
+Parts = Iterator[tuple[str, pd.DataFrame]]  # some rows of each named table
 
 # Each source's first table is its main one.
 RECORDING_TABLES: dict[str, Callable[[Recording, CaseBase | None], pd.DataFrame]] = {
@@ -81,28 +76,46 @@ def export_tables(
 ) -> Export:
     """`out` gets `table`; or, if that is None, the main table, and the others go beside it."""
     check_outputs([out], source)
-    encode, export = encoder_for(out), Export()
+    if out.suffix.lower() not in SUFFIXES:
+        raise UserError(f"the format of {out} is unknown. Give --out a name that ends in .parquet or .csv.")
+    export = Export()
     if source.kind is Kind.EVALUATION:
-        every = load_evaluation_tables(source.path)
-        made = {name: every[name] for name in _chosen(list(every), table)}
+        every, export.notices = load_evaluation(source.path)
+        names = _chosen(list(every), table)
+        parts: Parts = ((name, every[name]) for name in names)
     elif source.kind is Kind.CASEBASE:
-        stored = load_casebase(source.path.parent)
-        made = {name: CASEBASE_TABLES[name](stored) for name in _chosen(list(CASEBASE_TABLES), table)}
+        stored, names = load_casebase(source.path.parent), _chosen(list(CASEBASE_TABLES), table)
+        parts = ((name, CASEBASE_TABLES[name](stored)) for name in names)
     else:
         names = _chosen(list(RECORDING_TABLES), table)
         if source.kind is Kind.RECORDINGS and table is None:
             names.remove("units")
             export.notices.append("The table `units` is left out, as it is large. Ask with --table units.")
-        made = _recording_tables(source, names, casebase, export, on_progress)
+        parts = _recording_parts(_recordings(source, export, on_progress), names, Judges(casebase), export)
 
-    paths = [out, *(out.with_name(f"{out.stem}.{name}{out.suffix}") for name in list(made)[1:])]
-    check_outputs(paths, source)
-    for path in paths:
-        check_replaceable(path, "an exported table", is_export)
-    for path, (name, rows) in zip(paths, made.items(), strict=True):
-        write_atomically(path, encode(rows))
-        export.files.append(Written(name, printable(path), len(rows)))
+    paths = {name: out.with_name(f"{out.stem}.{name}{out.suffix}") for name in names} | {names[0]: out}
+    check_outputs(paths.values(), source)
+    check_marked(paths.values(), "an exported table", is_export)
+    try:
+        export.files = _write(parts, paths, out.parent)
+    except OSError as error:
+        raise cannot_write(out, error) from error
+    export.notices = list(dict.fromkeys(export.notices))
     return export
+
+
+def _write(parts: Parts, paths: dict[str, Path], folder: Path) -> list[Written]:
+    """No file is replaced until all are whole."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".spring-cbr-draft-", dir=folder) as drafts:
+        files = {name: TableFile(Path(drafts, path.name)) for name, path in paths.items()}
+        for name, part in parts:
+            files[name].add(part)
+        for file in files.values():
+            file.close()
+        for name, file in files.items():
+            file.move_to(paths[name])
+    return [Written(name, as_text(path), files[name].rows) for name, path in paths.items()]
 
 
 def _chosen(names: list[str], table: str | None) -> list[str]:
@@ -111,42 +124,35 @@ def _chosen(names: list[str], table: str | None) -> list[str]:
     return names if table is None else [table]
 
 
-def _recording_tables(
-    source: Source, names: Sequence[str], casebase: Path | None, export: Export, on_progress: Progress
-) -> dict[str, pd.DataFrame]:
-    parts: dict[str, list[pd.DataFrame]] = {name: [] for name in names}
-    labels: list[str] = []
-
-    def add(label: str, recording: Recording) -> None:
-        judge, notices = casebase_for(recording.arena, chosen_casebase(casebase, recording.arena))
+def _recording_parts(
+    recordings: Iterator[tuple[str, Recording]], names: list[str], judges: Judges, export: Export
+) -> Parts:
+    for label, recording in recordings:
+        judge, notices = casebase_for(recording, judges.of(recording.arena))
+        export.notices += notices
         if recording.ending is None:
-            notices.append(f"{label} is truncated, so its outcome is unknown.")
-        export.notices += [notice for notice in notices if notice not in export.notices]
-        labels.append(label)
+            export.notices.append(f"{label} is truncated, so its outcome is unknown.")
         for name in names:
-            parts[name].append(RECORDING_TABLES[name](recording, judge))
+            part = RECORDING_TABLES[name](recording, judge)
+            part.insert(0, "recording", pd.Series(pd.Categorical([label]).take(np.zeros(len(part), np.intp))))
+            yield name, part
 
+
+def _recordings(source: Source, export: Export, on_progress: Progress) -> Iterator[tuple[str, Recording]]:
+    """One at a time, each with its label. A folder's unreadable files are skipped."""
     if source.kind is Kind.RECORDING:
-        add(source.name, load_recording(source.path))
-    else:
-        files = recordings_in(source.path)
-        for number, path in enumerate(files, 1):
-            try:
-                add(printable(path.relative_to(source.path)), parse_recording(read_content(path)))
-            except UnreadableRecording as error:
-                export.skipped.append(Skipped(printable(path), str(error)))
-            on_progress(number, len(files))
-        if not labels:
-            first = export.skipped[0]
-            raise UserError(
-                f"no recording in {source.path} can be read ({first.file}: {first.reason}). "
-                "Name a folder that `spring-cbr collect` filled."
-            )
-    return {name: _stacked(labels, parts.pop(name)) for name in names}
-
-
-def _stacked(labels: list[str], parts: list[pd.DataFrame]) -> pd.DataFrame:
-    table = pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
-    owners = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
-    table.insert(0, "recording", pd.Series(pd.Categorical(labels).take(owners)))
-    return table
+        yield source.name, load_recording(source.path)
+        return
+    files = recordings_in(source.path)
+    for number, path in enumerate(files, 1):
+        try:
+            yield as_text(path.relative_to(source.path)), parse_recording(read_content(path))
+        except UnreadableRecording as error:
+            export.skipped.append(Skipped(as_text(path), str(error)))
+        on_progress(number, len(files))
+    if len(export.skipped) == len(files):
+        first = export.skipped[0]
+        raise UserError(
+            f"no recording in {source.path} can be read ({first.file}: {first.reason}). "
+            "Name a folder that `spring-cbr collect` filled."
+        )

@@ -1,69 +1,86 @@
-"""The data of a match's page."""
+"""The data of a match's page: its curves and decisions, how it ended, and its units over time."""
 
+import base64
 import json
+import zlib
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from bridge.reports.ending import fallen_commanders, goal_verdict, last_field
-from bridge.reports.ground import Grounds
+from bridge.experiments.scoring import is_achieved, tie_time
+from bridge.reports.backdrops import Backdrops
 from bridge.reports.page import Page, records
-from bridge.reports.replay import replay_data
 from bridge.reports.sources import casebase_for
 from casebase import tables
-from casebase.domain.observations import Observations
+from casebase.domain.arena import TOWER_ROLES, Arena, UnitType
+from casebase.domain.observations import ELMOS_PER_SQUARE, Observations, Sight
+from casebase.domain.outcomes import Goal, Outcome
 from casebase.domain.parameters import PARAMETERS
 from casebase.domain.recording import Recording
 from casebase.features.fitness import TIE_BAND
 from casebase.features.phases import PHASE_NAMES
+from casebase.features.sides import ENEMY, OWN
 from casebase.models.casebase import CaseBase
 
-_SERIES = ["frame", "phase", "fitness", "win_chance"] + [
+_SERIES = ["frame", "phase"] + [
     f"{side}_{measure}"
     for side in tables.SIDES
     for measure in ("units", "combat_units", "value", "metal_income", "commander_health")
 ]
+_JUDGED_SERIES = ["fitness", "win_chance"]
 _DATA_BYTES = 4_800_000  # with the scripts, a page stays under 5 MB
 _LEAST_REPLAY_BYTES = 1_000_000
 _ROUNDING = 0.01  # of the fitness in a decision
 
 
-def match_page(name: str, recording: Recording, casebase: CaseBase, grounds: Grounds | None = None) -> Page:
-    judge, notices = casebase_for(recording.arena, casebase)
-    observations, decisions = tables.observation_table(recording, judge), tables.decision_table(recording)
+def match_page(
+    name: str, recording: Recording, casebase: CaseBase, backdrops: Backdrops | None = None
+) -> Page:
+    judge, notices = casebase_for(recording, casebase)
+    observations, opponent = (
+        tables.observation_table(recording, judge),
+        tables.opponent_table(recording, judge),
+    )
+    if judge and not (
+        np.isfinite(observations["fitness"]).all() and np.isfinite(opponent["membership"]).all()
+    ):
+        notices.append("The case base gives no number for parts of this match, so its fitness is left out.")
+        judge, observations, opponent = None, tables.observation_table(recording), opponent[:0]
 
-    if recording.ending is None:
+    ending = recording.ending
+    if ending is None:
         notices.append("The recording is truncated. It is shown as far as it goes; the outcome is unknown.")
-    elif recording.ending.outcome.is_failure:
-        cause = recording.ending.detail or "no cause was recorded"
-        notices.append(f"The match ended as {recording.ending.outcome}, which is not a result: {cause}")
+    elif ending.outcome.is_failure:
+        cause = ending.detail or "no cause was recorded"
+        notices.append(f"The match ended as {ending.outcome}, which is not a result: {cause}")
+    elif ending.policy_failed:
+        notices.append(f"A policy failed during the match, so its end ({ending.outcome}) is not a result.")
     if observations.empty:
         notices.append("The recording holds no observations.")
-    if _saw_other_fitness(decisions, observations):
+    if _saw_other_fitness(recording, observations):
         notices.append(
             "The policy saw other fitness values than the curve shows. Either it estimated them, with --sight own, "
             "or it played from another case base, which you can pass as --casebase."
         )
 
-    last, opponent = last_field(recording), _opponent_rows(tables.opponent_table(recording, judge))
-    style = recording.theirs.style
+    last, beliefs, style = last_field(recording), _opponent_rows(opponent), recording.theirs.style
+    series = _SERIES + _JUDGED_SERIES * (judge is not None)
     data = {
-        "match": records(tables.outcome_table(recording))[0],
-        "style": style if any(row["name"] == style for row in opponent) else "",
+        "match": records(tables.outcome_table(recording))[0]
+        | ({"outcome": ending.verdict} if ending else {}),
+        "style": style if any(row["name"] == style for row in beliefs) else "",
         "verdict": goal_verdict(recording, observations),
         "fallen": fallen_commanders(recording),
         "last": last and records(tables.observation_table(replace(recording, observations=last)))[0],
-        "ground": (grounds or Grounds()).of(recording),
+        "ground": (backdrops or Backdrops()).of(recording),
         "judged": judge is not None,
         "phases": PHASE_NAMES,
         "tieBand": TIE_BAND,
-        "series": {
-            column: observations[column].astype(float).fillna(0).round(3).tolist() for column in _SERIES
-        },
-        "opponent": opponent,
-        "decisions": records(decisions),
+        "series": {name: observations[name].to_numpy(float).round(3).tolist() for name in series},
+        "opponent": beliefs,
+        "decisions": records(tables.decision_table(recording)),
         # As arrays, because a policy may change every parameter at every observation.
         "changes": _by_decision(tables.change_table(recording).drop(columns="frame")),
         "cases": _by_decision(tables.cited_case_table(recording)),
@@ -78,24 +95,33 @@ def match_page(name: str, recording: Recording, casebase: CaseBase, grounds: Gro
     return Page(name, "match.html", scripts, data, notices)
 
 
-def _saw_other_fitness(decisions: pd.DataFrame, observations: pd.DataFrame) -> bool:
-    both = decisions.dropna(subset="frame").merge(observations, on="frame", suffixes=("_seen", ""))
-    # A policy without a case base sees 0 throughout, and so does every policy at the opening.
-    both = both[both["fitness_seen"] != 0]
-    return bool((np.abs(both["fitness_seen"] - both["fitness"]) > _ROUNDING).any())
+def _saw_other_fitness(recording: Recording, observations: pd.DataFrame) -> bool:
+    shown = dict(zip(observations["frame"].tolist(), observations["fitness"].tolist(), strict=True))
+    # Every policy sees 0 at the opening. In older recordings, one without a case base sees 0 throughout.
+    return any(
+        made.fitness and abs(made.fitness - shown.get(made.frame, np.nan)) > _ROUNDING
+        for made in recording.decisions
+    )
 
 
 def _opponent_rows(table: pd.DataFrame) -> list[dict[str, Any]]:
     """Each play style, followed by its strategies."""
+    styles, strategies, memberships = (
+        table[name].to_numpy() for name in ("play_style", "strategy", "membership")
+    )
+    steps = np.unique(table["frame"], return_inverse=True)[1]
 
-    def row(name: object, part: pd.DataFrame, *, is_style: bool) -> dict[str, Any]:
-        values = part.groupby("frame")["membership"].sum().round(3).tolist()
+    def row(name: str, chosen: np.ndarray, *, is_style: bool) -> dict[str, Any]:
+        values = np.bincount(steps[chosen], memberships[chosen]).round(3).tolist()
         return {"name": name, "isStyle": is_style, "values": values}
 
     rows = []
-    for style, members in table.groupby("play_style", observed=True):
-        rows.append(row(style, members, is_style=True))
-        rows += [row(name, one, is_style=False) for name, one in members.groupby("strategy", observed=True)]
+    for style in sorted(set(styles)):
+        rows.append(row(style, members := styles == style, is_style=True))
+        rows += [
+            row(name, members & (strategies == name), is_style=False)
+            for name in sorted(set(strategies[members]))
+        ]
     return rows
 
 
@@ -104,3 +130,119 @@ def _by_decision(table: pd.DataFrame) -> dict[int, list[list[Any]]]:
     for row in records(table):
         grouped.setdefault(row.pop("decision"), []).append(list(row.values()))
     return grouped
+
+
+_LOSERS = {Outcome.WIN: (ENEMY,), Outcome.LOSS: (OWN,), Outcome.DRAW: (OWN, ENEMY)}
+
+
+def last_field(recording: Recording) -> Observations | None:
+    """The survivors at the match's last frame. The engine still lists a unit that has just been destroyed."""
+    last, ending = recording.last, recording.ending
+    if last is None or ending is None or not len(recording.observations):
+        return None
+    lives = last.units["health"] > 0
+    return replace(
+        last,
+        frames=np.array([max(ending.frames, recording.observations.frames[-1])]),
+        sizes=np.array([lives.sum()]),
+        units=last.units[lives],
+        sight=None if last.sight is None else last.sight[lives],
+    )
+
+
+def fallen_commanders(recording: Recording) -> list[dict[str, Any]]:
+    """When and where each loser's last commander was destroyed. A side that resigned or ran out of time has none."""
+    last = last_field(recording)
+    if not (recording.ending and len(recording.observations)):
+        return []
+    seen = Observations.joined(
+        [recording.observations, *([recording.last] if last and recording.last else [])]
+    )
+    frames = np.append(recording.observations.frames, last.frames if last else [])
+    is_commander, owners, fallen = recording.arena.is_commander[seen.units["type"] - 1], seen.owners, []
+    for side in _LOSERS.get(recording.ending.outcome, ()):
+        (rows,) = np.nonzero(is_commander & (seen.units["side"] == side))
+        alive = owners[rows[seen.units["health"][rows] > 0]]
+        if len(alive) and alive[-1] + 1 < len(frames):
+            place = {axis: int(seen.units[axis][rows[-1]]) * ELMOS_PER_SQUARE for axis in "xz"}
+            fallen.append({"side": side, "frame": int(frames[alive[-1] + 1]), **place})
+    return fallen
+
+
+def goal_verdict(recording: Recording, observations: pd.DataFrame) -> dict[str, Any]:
+    """As `evaluate` judges it. `met` is None without a result, and for a tie that no case base can judge."""
+    ending, ours, held = recording.ending, recording.ours, None
+    if ending is None or not ending.is_result or ours.goal not in tuple(Goal):
+        return {"met": None, "held": None}
+    if ours.goal == Goal.TIE:
+        fitness = observations["fitness"].to_numpy()
+        if np.isnan(fitness).all():
+            could_be = is_achieved(Goal.TIE, ending.outcome, in_band_at_end=True)
+            return {"met": None if could_be else False, "held": None}
+        held = tie_time(observations["frame"].tolist(), fitness, ours.target, ending.frames)
+    return {
+        "met": is_achieved(Goal(ours.goal), ending.outcome, in_band_at_end=held == ending.frames),
+        "held": held,
+    }
+
+
+_FIELDS = ("id", "type", "side", "health", "built", "x", "z")
+_HIDDEN, _ON_RADAR, _IN_SIGHT = range(3)  # as map.js knows them
+
+
+def replay_data(arena: Arena, observations: Observations, room: int) -> dict[str, Any]:
+    """If the units need more than `room` bytes, only every `stride`-th observation stays, and the last."""
+    stride, seen = 1, _seen_by_us(observations)
+    while True:
+        kept = np.arange(len(observations)) % stride == 0
+        kept[-1:] = True
+        units = _packed_units(observations, seen, kept)
+        if len(units) <= room or stride >= len(observations):
+            break
+        stride = max(stride + 1, stride * len(units) // room)
+    return {
+        "width": arena.width,
+        "height": arena.height,
+        "square": ELMOS_PER_SQUARE,
+        "types": [
+            {"title": kind.title, "shape": _shape(arena, kind), "sight": kind.sight}
+            for kind in arena.unit_types
+        ],
+        "frames": observations.frames[kept].tolist(),
+        "stride": stride,
+        "fields": ["step", *_FIELDS, *["seen"] * (seen is not None)],
+        "units": units,
+    }
+
+
+def _packed_units(observations: Observations, seen: np.ndarray | None, kept: np.ndarray) -> str:
+    """Rows run unit by unit, so a column's differences are mostly zero. replay.js undoes this."""
+    rows = np.flatnonzero(kept[observations.owners])
+    rows = rows[np.argsort(observations.units["id"][rows], kind="stable")]
+    steps = (np.cumsum(kept) - 1)[observations.owners[rows]]
+    fields = [observations.units[name] for name in _FIELDS] + ([] if seen is None else [seen])
+    columns = np.stack([steps, *(field[rows] for field in fields)]).astype(np.int16)
+    changes = np.diff(columns, axis=1, prepend=np.int16(0))
+    zigzag = ((changes << 1) ^ (changes >> 15)).view(np.uint16)
+    return _deflated(np.stack([zigzag & 255, zigzag >> 8], axis=1))
+
+
+def _shape(arena: Arena, kind: UnitType) -> str:
+    if kind.id in arena.commanders:
+        return "commander"
+    if kind.motion == "static":
+        return "tower" if kind.role in TOWER_ROLES else "factory" if kind.role == "factory" else "building"
+    return "aircraft" if kind.motion == "air" else "fighter" if arena.is_combat[kind.id - 1] else "worker"
+
+
+def _seen_by_us(observations: Observations) -> np.ndarray | None:
+    """For each row of the units; None if the recording does not tell."""
+    sight, is_enemy = observations.sight, observations.units["side"] == ENEMY
+    if sight is None or not (sight[is_enemy] & Sight.OURS_KNOWN).all():
+        return None
+    in_sight, on_radar = ~is_enemy | (sight & Sight.OURS > 0), sight & Sight.OUR_RADAR > 0
+    return np.select([in_sight, on_radar], [_IN_SIGHT, _ON_RADAR], _HIDDEN)
+
+
+def _deflated(values: np.ndarray) -> str:
+    return base64.b64encode(zlib.compress(values.astype(np.uint8).tobytes())).decode()

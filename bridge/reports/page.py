@@ -4,14 +4,22 @@ import base64
 import hashlib
 import html
 import json
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
 from importlib.resources import files
+from pathlib import Path
 from string import Template
 from typing import Any
 
 import pandas as pd
 
+from casebase.formats.marks import check_marked
+
 _SHARED_SCRIPTS = ("elements.js", "charts.js")
+_MARK = re.compile(rb'<meta name="generator" content="spring-cbr" data-stamp="(\w*)">')
+_HEAD_BYTES = 256
 
 
 @dataclass(frozen=True)
@@ -23,7 +31,7 @@ class Page:
     notices: list[str] = field(default_factory=list)
 
 
-def render(page: Page) -> bytes:
+def render(page: Page, stamp: str = "") -> bytes:
     """Data reaches the page only as JSON, and the scripts put it only into text nodes."""
     style = _asset("page.css")
     script = "\n".join(map(_asset, (*_SHARED_SCRIPTS, *page.scripts)))
@@ -31,6 +39,7 @@ def render(page: Page) -> bytes:
     return (
         Template(_asset("page.html"))
         .substitute(
+            stamp=stamp,
             title=html.escape(page.title),
             markup=_asset(page.markup),
             style=style,
@@ -44,11 +53,23 @@ def render(page: Page) -> bytes:
     )
 
 
+def stamp_of(path: Path) -> str | None:
+    """None unless the file bears our mark. A stamp stands for all that the page was made from, or is empty."""
+    with path.open("rb") as file:
+        mark = _MARK.search(file.read(_HEAD_BYTES))
+    return mark[1].decode() if mark else None
+
+
+def check_pages(paths: Iterable[Path]) -> None:
+    check_marked(paths, "a report", lambda path: stamp_of(path) is not None)
+
+
 def records(table: pd.DataFrame) -> list[dict[str, Any]]:
     """Rows for a page's data. What is missing or infinite is null."""
     return list(json.loads(table.to_json(orient="records", double_precision=5)))
 
 
+@cache
 def _asset(name: str) -> str:
     return (files("bridge.reports") / "assets" / name).read_text("utf-8")
 

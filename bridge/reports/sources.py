@@ -3,11 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 from pathlib import Path
 
 from bridge.experiments.evaluate import FILE_NAME as EVALUATION_FILE
+from bridge.printable import as_text
 from casebase.domain.arena import Arena
 from casebase.domain.errors import UserError
+from casebase.domain.recording import Recording
 from casebase.formats.casebase_file import BUNDLED, FILE_NAME, load_casebase, shipped_for
 from casebase.formats.recording.reader import SUFFIX
 from casebase.models.casebase import CaseBase
@@ -30,7 +33,7 @@ class Source:
     @property
     def name(self) -> str:
         path = self.path.resolve() if self.kind is Kind.RECORDINGS else self.path.absolute()
-        return printable(path.parent.name if path.name in (FILE_NAME, EVALUATION_FILE) else path.name)
+        return as_text(path.parent.name if path.name in (FILE_NAME, EVALUATION_FILE) else path.name)
 
     def default_output(self, suffix: str) -> Path:
         """In the working folder."""
@@ -57,11 +60,6 @@ def recordings_in(folder: Path) -> list[Path]:
     return sorted(folder.rglob(f"*{SUFFIX}"))
 
 
-def printable(name: object) -> str:
-    """A file's name may hold bytes that are not text."""
-    return str(name).encode(errors="replace").decode()
-
-
 def check_outputs(outputs: Iterable[Path], source: Source) -> None:
     """Refuses to replace the input, or anything else that took matches to make."""
     for path in outputs:
@@ -75,13 +73,29 @@ def check_outputs(outputs: Iterable[Path], source: Source) -> None:
             )
 
 
-def chosen_casebase(given: Path | None, arena: Arena) -> CaseBase:
-    """The user's, or else the one that comes with spring-cbr for the game."""
-    return load_casebase(given) if given else shipped_for(arena) or load_casebase(BUNDLED)
+class Judges:
+    """Gives each match its case base: the user's, or else the one shipped for its game. No file is read twice."""
+
+    def __init__(self, given: Path | None) -> None:
+        self._given = given and load_casebase(given)
+
+    def of(self, arena: Arena) -> CaseBase:
+        return self._given or shipped_for(arena) or _bundled()
 
 
-def casebase_for(arena: Arena, casebase: CaseBase) -> tuple[CaseBase | None, list[str]]:
-    """The case base if it can judge a match in this arena; otherwise None. Also any notice about it."""
+@cache
+def _bundled() -> CaseBase:
+    return load_casebase(BUNDLED)
+
+
+def casebase_for(recording: Recording, casebase: CaseBase) -> tuple[CaseBase | None, list[str]]:
+    """The case base if it can judge this match; otherwise None. Also any notice about it."""
+    arena, sides = recording.arena, len({seat.ally for seat in recording.seats})
+    if sides > 2:
+        return None, [
+            f"Fitness compares two sides, so for a match of {sides} it is left out, "
+            "with the features and the opponent model."
+        ]
     if casebase.can_judge(arena):
         notices = []
         if arena.map not in casebase.maps:

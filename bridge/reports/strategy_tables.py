@@ -13,46 +13,42 @@ def result_table(casebase: CaseBase) -> pd.DataFrame:
     experience, history = casebase.experience, casebase.history
     final = Lead(history.fitness_at(int(history.lengths.max())))
     plays = np.unique(np.column_stack([experience.strategies, experience.games, experience.sides]), axis=0)
-    fitness, rows = [final.seen_by(side) for side in (0, 1)], []
+    fitness, rows = final.seen_by_both(), []
     for number, name in enumerate(experience.names):
-        seats = plays[plays[:, 0] == number, 1:].tolist()
-        outcomes = [casebase.matches[game].outcome_for(side) for game, side in seats]
+        games, sides = plays[plays[:, 0] == number, 1:].T
+        outcomes = [casebase.matches[game].outcome_for(side) for game, side in zip(games, sides, strict=True)]
         won, lost = outcomes.count("win"), outcomes.count("loss")
         rows.append(
-            {"strategy": name, "matches": len(seats), "won": won, "lost": lost}
-            | {"undecided": len(seats) - won - lost}
-            | {"final_fitness": np.mean([fitness[side][game] for game, side in seats]) if seats else None}
+            {
+                "strategy": name,
+                "matches": len(games),
+                "won": won,
+                "lost": lost,
+                "undecided": len(games) - won - lost,
+            }
+            | {"final_fitness": fitness[games, sides].mean() if len(games) else None}
         )
     return typed_table(rows, strategy=str, matches=int, won=int, lost=int, undecided=int, final_fitness=float)
 
 
 def payoff_table(casebase: CaseBase) -> pd.DataFrame:
     """A row for each ordered pair of the league's players."""
-    league = casebase.league
     rows = (
-        [
-            {"player": player, "against": other, "payoff": league.payoffs[row][column]}
-            | {"matches": league.meetings[row][column]}
-            for row, player in enumerate(league.players)
-            for column, other in enumerate(league.players)
-            if row != column
-        ]
-        if league
-        else []
+        {"player": player, "against": other, "payoff": payoff, "matches": matches}
+        for league in filter(None, [casebase.league])
+        for player, payoffs, meetings in zip(league.players, league.payoffs, league.meetings, strict=True)
+        for other, payoff, matches in zip(league.players, payoffs, meetings, strict=True)
+        if other != player
     )
     return typed_table(rows, player=str, against=str, payoff=float, matches=int)
 
 
 def mixture_table(casebase: CaseBase) -> pd.DataFrame:
     """A row for each strategy of the mixture, and for the best single one."""
-    league = casebase.league
     rows = (
-        [
-            {"strategy": name, "share": share, "best_single": name == league.best_single}
-            for name, share in ({league.best_single: 0.0} | league.mixture).items()
-        ]
-        if league
-        else []
+        {"strategy": name, "share": share, "best_single": name == league.best_single}
+        for league in filter(None, [casebase.league])
+        for name, share in ({league.best_single: 0.0} | league.mixture).items()
     )
     return typed_table(rows, strategy=str, share=float, best_single=bool)
 

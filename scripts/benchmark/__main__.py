@@ -19,7 +19,7 @@ def main() -> None:
     add = parser.add_argument
     add(
         "--only",
-        choices=[*_USUAL_PARTS, "scale"],
+        choices=[*_USUAL_PARTS, "scale", "reports"],
         action="append",
         help=f"by default: {', '.join(_USUAL_PARTS)}",
     )
@@ -35,6 +35,7 @@ def main() -> None:
             "bridge": engine.bridge_cost,
             "decisions": lambda: decisions.time_decisions(load_casebase(BUNDLED)),
             "scale": lambda: scale.build_and_decide(folder),
+            "reports": lambda: scale.report_and_export(folder),
         }
         for part in given.only or _USUAL_PARTS:
             parts[part]()

@@ -1,5 +1,6 @@
-"""`build` and decisions at the paper's size and at ten times it, on synthetic recordings."""
+"""`build`, decisions, `report` and `export` at a usual size and at ten times it, on synthetic recordings."""
 
+from typing import Any
 import json
 import os
 import subprocess
@@ -19,6 +20,7 @@ from scripts.benchmark import synthetic
 from scripts.benchmark.decisions import time_decisions
 
 _PAPER_GAMES, _PAPER_OBSERVATIONS = 200, 130_552
+_EVALUATED = 100
 
 
 def build_and_decide(folder: Path) -> None:
@@ -37,6 +39,8 @@ def build_and_decide(folder: Path) -> None:
         if games == _PAPER_GAMES:
             paper_sized = casebase, take_in(list_files([recordings]), out / ".summaries").matches
         time_decisions(casebase)
+        for command, suffix in (("report", ".html"), ("export", ".parquet")):
+            print(f"{command} of that case base: {_timed(command, out, '--out', out.with_suffix(suffix))[2]}")
     print(f"Ten times the size takes {seconds[1] / seconds[0]:.1f}x the time")
     synthetic.write_recording(recordings / "added.cbr", arena, 10**6, short)
     _timed_build(recordings, out)
@@ -44,19 +48,37 @@ def build_and_decide(folder: Path) -> None:
 
 
 def _timed_build(recordings: Path, out: Path) -> float:
-    """The whole command, Python's start included."""
-    command = [sys.executable, "-c", "from bridge.cli.app import main; main()", "build", str(recordings)]
-    began = time.perf_counter()
-    with subprocess.Popen([*command, "--out", str(out), "--json"], stdout=subprocess.PIPE) as process:
-        assert process.stdout
-        built = json.load(process.stdout)
-        megabytes = os.wait4(process.pid, 0)[2].ru_maxrss / 1024
-    seconds = time.perf_counter() - began
-    size = "{observations} synthetic observations, k = {clusters}, {decoded} recordings decoded".format(
-        **built
-    )
-    print(f"build, {size}: {seconds:.1f} s, {megabytes:.0f} MB", flush=True)
+    built, seconds, cost = _timed("build", recordings, "--out", out)
+    size = "{observations} synthetic observations, k = {clusters}, {decoded} recordings decoded"
+    print(f"build, {size.format(**built)}: {cost}", flush=True)
     return seconds
+
+
+def report_and_export(folder: Path) -> None:
+    """A second report of an evaluation finds its replays up to date."""
+    for games in (_EVALUATED, 10 * _EVALUATED):
+        source = folder / f"evaluation{games}"
+        synthetic.write_evaluation(source, load_casebase(BUNDLED).arena, games)
+        commands = {
+            "report": ("report", source, "--out", folder / f"{games}.html"),
+            "report again": ("report", source, "--out", folder / f"{games}.html"),
+            "export": ("export", source, "--out", folder / f"{games}.csv"),
+            "export of the recordings": ("export", source / "recordings", "--out", folder / f"{games}.parquet"),
+            "export of their units": ("export", source / "recordings", "--table", "units", "--out", folder / "u.parquet"),
+        }
+        for name, arguments in commands.items():
+            print(f"{name}, {games} matches: {_timed(*arguments)[2]}", flush=True)
+
+
+def _timed(*arguments: object) -> tuple[dict[str, Any], float, str]:
+    """The whole command, Python's start included: its result, its seconds, and its cost in words."""
+    command = [sys.executable, "-c", "from bridge.cli.app import main; main()", *map(str, arguments), "--json"]
+    began = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        assert process.stdout
+        result, used = json.load(process.stdout), os.wait4(process.pid, 0)[2]
+    seconds, cpu = time.perf_counter() - began, used.ru_utime + used.ru_stime
+    return result, seconds, f"{seconds:.1f} s, {cpu:.1f} s of CPU, {used.ru_maxrss / 1024:.0f} MB"
 
 
 def _against_kmeans(casebase: CaseBase, games: list[TrainingMatch], build_seconds: float) -> None:

@@ -1,5 +1,8 @@
 """Synthetic recordings of the paper's size. They are for timing only, and say nothing about play."""
 
+import json
+from bridge.experiments.evaluate import FILE_NAME, VERSION
+from bridge.experiments.scoring import ScoredMatch, policy_score
 import random
 from pathlib import Path
 
@@ -42,7 +45,7 @@ def observations(arena: Arena, length: int, winner: int, source: np.random.Gener
     return Observations(OBSERVATION_INTERVAL * steps[:, 0], np.bincount(step), units, income)
 
 
-def write_recording(path: Path, arena: Arena, seed: int, length: int) -> None:
+def write_recording(path: Path, arena: Arena, seed: int, length: int) -> Ending:
     strategies = random.Random(seed)
     whole = observations(arena, length, seed % 2, np.random.default_rng(seed))
     theirs, ours = (random_paper_strategy(strategies) for _ in range(2))
@@ -50,3 +53,17 @@ def write_recording(path: Path, arena: Arena, seed: int, length: int) -> None:
     ending = Ending((Outcome.WIN, Outcome.LOSS)[seed % 2], int(whole.frames[-1]), f"synthetic {seed}", False)
     with path.open("wb") as stream:
         write_whole(stream, Recording(arena, seats, whole, ending, seed))
+    return ending
+
+
+def write_evaluation(folder: Path, arena: Arena, games: int) -> None:
+    """Of one policy, with a recording of five game minutes for each match."""
+    (folder / "recordings").mkdir(parents=True)
+    matches = []
+    for number in range(games):
+        end = write_recording(path := folder / "recordings" / f"{number}.cbr", arena, number, 72)
+        facts = end.verdict, end.frames, end.outcome == Outcome.WIN, None, 0, False, end.digest, str(path)
+        matches.append(ScoredMatch("pooled", number // 2, number % 2, "aai", *facts))
+    setup = {"goal": "win", "target": 0, "opponent": "aai", "game": arena.game, "map": arena.map, "max_minutes": 45}
+    scores = {"policies": [policy_score(matches, 45)], "differences": [], "matches": matches}
+    (folder / FILE_NAME).write_text(json.dumps({"version": VERSION, **setup, **scores}, default=vars))

@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 
 from bridge.reports.exports import RECORDING_TABLES, export_tables
-from bridge.reports.formats import as_csv
 from bridge.reports.sources import find_source
 from bridge.reports.strategy_tables import result_table
+from bridge.reports.table_files import TableFile
 from casebase.domain.errors import UserError
 from tests.seats import with_our
 
@@ -42,11 +42,15 @@ def test_csv_holds_what_parquet_holds(export, save, recording, tmp_path):
         pd.testing.assert_frame_equal(read, expected)
 
 
-@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "\r=1", "  =1", "\uff1d1"])
+@pytest.mark.parametrize(
+    "text", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "\r=1", "  =1", "\xa0=1", "\uff1d1"]
+)
 @pytest.mark.parametrize("dtype", ["string", "category", object])
-def test_text_cannot_become_a_formula(text, dtype):
+def test_text_cannot_become_a_formula(text, dtype, tmp_path):
     table = pd.DataFrame({"name": pd.Series([text, 'a,"b"\n=c', None], dtype=dtype), "number": [-1.5, 2, 3]})
-    rows = list(csv.reader(io.StringIO(as_csv(table).decode(), newline="")))
+    (file := TableFile(tmp_path / "a.csv")).add(table)
+    file.close()
+    rows = list(csv.reader(io.StringIO((tmp_path / "a.csv").read_bytes().decode(), newline="")))
     assert rows[1:] == [[f"'{text}", "-1.5"], ['a,"b"\n=c', "2"], ["", "3"]]
 
 
@@ -143,3 +147,44 @@ def test_a_table_of_someone_elses_stops_the_whole_export(export, save, recording
     with pytest.raises(UserError, match=f"{name} exists and is not an exported table"):
         export(path, f"a{theirs.suffix}")
     assert (set(tmp_path.iterdir()), theirs.read_bytes()) == ({path, theirs}, before)
+
+
+def test_a_csv_that_was_edited_is_left_alone(export, save, recording, tmp_path):
+    export(path := save(recording), "a.csv")
+    edited = tmp_path / "a.outcomes.csv"
+    edited.write_text(mine := edited.read_text().replace("paper", "mine"))
+    with pytest.raises(UserError, match="Move or delete"):
+        export(path, "a.csv")
+    assert edited.read_text() == mine
+
+
+@pytest.mark.parametrize("out", ["a.csv", "a.parquet"])
+def test_a_table_written_in_parts_is_the_same(export, save, recording, tmp_path, monkeypatch, out):
+    def read():
+        done, reader = export(tmp_path / "games", out), getattr(pd, f"read_{out[2:]}")
+        return [reader(each.file).to_csv() for each in done.files]
+
+    save(with_our(replace(recording, observations=recording.observations[0]), decisions=[]), "games/a.cbr")
+    save(recording, "games/b.cbr")
+    whole = read()
+    monkeypatch.setattr("bridge.reports.table_files._MOST_WAITING_PARTS", 1)
+    assert read() == whole
+
+
+def test_an_old_win_after_a_policys_failure_is_scored_again(export, evaluation):
+    done = export(
+        evaluation({"pooled": 15, "none": 8}, fields=lambda n: {"policy_error": n in (8, 9)}), "a.csv"
+    )
+    made = {each.table: pd.read_csv(each.file) for each in done.files}
+    assert made["matches"].loc[8, ["outcome", "achieved"]].tolist() == ["policy_failed", False]
+    assert made["policies"].loc[0, ["achieved", "win", "policy_failed"]].tolist() == [13, 13, 2]
+    assert (made["differences"]["difference"][0], made["maps"]["achieved"][0]) == (0.25, 13)
+    assert "A policy failed in 4 of the 40 matches" in done.notices[1]
+
+
+def test_a_single_series_is_one_sample(export, evaluation):
+    path = evaluation({"pooled": 10}, fields=lambda n: {"series": 1, "round": 1 + n}) / "evaluation.json"
+    path.write_text(path.read_text().replace('"reproducible"', '"unknown"'))
+    made = {each.table: pd.read_csv(each.file) for each in export(path, "a.csv").files}
+    for name in ("policies", "opponents", "maps"):
+        assert made[name].loc[0, ["low", "high"]].tolist() == [0.0125, 0.9875]

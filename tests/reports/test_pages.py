@@ -306,6 +306,23 @@ def test_an_evaluation_has_totals_by_opponent_and_by_round(show, evaluation):
     assert page.find("#filter-count").text == "16 of 40"
 
 
+def test_an_evaluation_shows_its_maps_and_its_failures(show, evaluation):
+    folder = evaluation({"pooled": 15}, fields=lambda n: {"map": "AB"[n // 10], "policy_error": n == 0})
+    path = folder / "evaluation.json"
+    path.write_text(path.read_text().replace('"reproducible": true', '"reproducible": false'))
+    page = show(folder)
+    assert page.find("h1").text == "pooled met its goal in 14 of 20 matches"
+    assert page.texts("#maps small") == ["9 of 10", "5 of 10"]
+    assert page.texts("#matches tr:first-child td")[2:5] == ["A", "policy failed", "no"]
+    assert "cannot be reproduced" in page.find("#notices").text
+
+
+def test_a_decision_without_fitness_shows_no_number(show, save, recording):
+    made = [replace(recording.decisions[0], fitness=fitness) for fitness in (None, 7.0)]
+    page = show(save(with_our(recording, decisions=made)))
+    assert page.texts("#decisions span:nth-child(3)") == ["\u2013", "+7"]
+
+
 def test_an_evaluation_leads_to_a_replay_and_back(show, evaluation, store, decided):
     folder = evaluation({"pooled": 15})
     store(folder, decided, 3)

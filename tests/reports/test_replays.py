@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -64,3 +65,24 @@ def test_outdated_replays_go_and_the_users_files_stay(report, evaluation, store,
     with pytest.raises(UserError, match="is not a report"):
         report(folder)
     assert (replays / "2.html").read_text() == "mine"
+
+
+def test_a_second_run_makes_only_the_replays_that_changed(report, evaluation, store, decided, tmp_path):
+    def files():
+        report(folder)
+        return [(tmp_path / f"page.replays/{number}.html").stat().st_ino for number in (1, 2)]
+
+    folder = evaluation({"pooled": 15})
+    match = replace(decided, arena=replace(decided.arena, map="Lakes 1", width=5120, height=5120))
+    for number in (0, 1):
+        store(folder, match, number)
+    before = files()
+    store(folder, with_our(match, policy="other"), 1)
+    assert [old == new for old, new in zip(before, files(), strict=True)] == [True, False]
+
+
+def test_an_old_win_after_a_policys_failure_is_no_goal_met(report, evaluation, store, decided, tmp_path):
+    store(folder := evaluation({"pooled": 15}, fields=lambda n: {"policy_error": True}), decided, 0)
+    report(folder)
+    replay = data_of(tmp_path / "page.replays/1.html")
+    assert (replay["match"]["outcome"], replay["verdict"]["met"]) == ("policy_failed", None)

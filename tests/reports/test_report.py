@@ -4,10 +4,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bridge.reports.ending import fallen_commanders
 from bridge.reports.exports import export_tables
-from bridge.reports.match_page import match_page
-from bridge.reports.replay import replay_data
+from bridge.reports.match_page import fallen_commanders, match_page, replay_data
 from bridge.reports.reports import write_report
 from bridge.reports.sources import find_source
 from casebase.domain.errors import UserError
@@ -144,3 +142,29 @@ def test_a_report_replaces_an_empty_file_or_a_report_but_no_other_page(report, s
     with pytest.raises(UserError, match="is not a report"):
         report(path)
     assert page.read_text() == mine
+
+
+def test_a_win_after_a_policys_failure_meets_no_goal(decided, casebase):
+    page = match_page("m", replace(decided, ending=replace(decided.ending, policy_failed=True)), casebase)
+    assert (page.data["match"]["outcome"], page.data["verdict"]["met"]) == ("policy_failed", None)
+    assert "A policy failed" in page.notices[0]
+
+
+def test_a_match_of_three_sides_has_no_fitness(recording, casebase):
+    third = replace(recording.theirs, team=2, ally=2)
+    page = match_page("m", replace(recording, seats=(*recording.seats, third)), casebase)
+    assert (page.data["judged"], "fitness" in page.data["series"], page.data["opponent"]) == (
+        False,
+        False,
+        [],
+    )
+    assert "a match of 3" in page.notices[0]
+
+
+def test_a_fitness_that_is_no_number_is_left_out(recording, casebase):
+    function = replace(
+        casebase.fitness_function, unit_weights=casebase.fitness_function.unit_weights * np.nan
+    )
+    page = match_page("m", recording, replace(casebase, fitness_function=function))
+    assert (page.data["judged"], "fitness" in page.data["series"]) == (False, False)
+    assert "no number" in page.notices[0]

@@ -11,11 +11,12 @@ const smallest = (values) => values.reduce((a, b) => Math.min(a, b), Infinity);
 
 const thousands = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 const whole = (value) => thousands.format(value);
-const percent = (share) => `${Math.round(100 * share)}%`;
+const percent = (share) => (Number.isFinite(share) ? `${Math.round(100 * share)}%` : "–");
 const counted = (count, one, many = `${one}s`) => `${whole(count)} ${count === 1 ? one : many}`;
 const shortened = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
 
 function signed(value, digits = 0) {
+  if (!Number.isFinite(value)) return "–";
   const size = Math.abs(value).toFixed(digits);
   return Number(size) === 0 ? size : (value > 0 ? "+" : "−") + size;
 }

@@ -42,7 +42,7 @@ function differenceChart(holder, measure, factor, digits) {
     .filter((row) => row.measure === measure)
     .map((row) => ({
       name: `${row.policy === tested.policy ? "" : `${row.policy} `}against ${row.against}`,
-      note: counted(row.pairs, "pair"),
+      note: data.matches.some((match) => match.series) ? counted(row.pairs, "series", "series") : counted(row.pairs, "pair"),
       value: factor * row.difference,
       low: factor * row.low,
       high: factor * row.high,
@@ -71,6 +71,8 @@ function showTies() {
 function showTables() {
   const oneDecimal = (value) => value.toFixed(1);
   const yesOrNo = (value) => (value ? "yes" : "no");
+  const outcomeText = (outcome, row) => (outcome === "policy_failed" ? "policy failed" : outcome + (row.policy_error ? ", policy failed" : ""));
+  const isResult = (row) => !row.policy_error && !["crash", "not_started"].includes(row.outcome);
   const counts = {
     games: "Started",
     achieved: "Achieved",
@@ -80,7 +82,7 @@ function showTables() {
     timeout: "Timeouts",
     crash: "Crashes",
     not_started: "Failed to start",
-    policy_errors: "Policy errors",
+    policy_failed: "Policy failed",
   };
   const outcomeColumns = [
     { title: "Policy", key: "policy" },
@@ -93,13 +95,14 @@ function showTables() {
     ...(data.matches.some((row) => row.replay) ? [{ title: "", key: "replay", show: watch }] : []),
     { title: "Policy", key: "policy" },
     { title: "Opponent", key: "opponent" },
-    { title: "Outcome", key: "outcome", show: (outcome, row) => outcome + (row.policy_error ? ", policy error" : "") },
+    ...(hasMaps ? [{ title: "Map", key: "map" }] : []),
+    { title: "Outcome", key: "outcome", show: outcomeText },
     { title: "Achieved", key: "achieved", show: yesOrNo },
     ...(hasSeries ? [{ title: "Series", key: "series", number: true }, { title: "Round", key: "round", number: true }] : []),
     { title: "Seed", key: "seed", number: true },
     { title: "Team", key: "team", number: true },
     { title: "Length", key: "frames", number: true, show: clock },
-    ...(hasTies ? [{ title: "Tie minutes", key: "tie_minutes", number: true, show: oneDecimal }] : []),
+    ...(hasTies ? [{ title: "Tie minutes", key: "tie_minutes", number: true, show: (held, row) => (isResult(row) ? oneDecimal(held) : "–") }] : []),
     { title: "Units built", key: "units_built", number: true },
   ];
   const against = byId("against");
@@ -122,5 +125,5 @@ await showPage(headline, facts, () => {
   if (setup.stopped_early) {
     addNotice("The evaluation stopped as soon as the difference was clear, which tends to overstate its size.");
   }
-  for (const show of [showRates, showTies, showRounds, showOpponents, showTables]) show();
+  for (const show of [showRates, showTies, showRounds, showTotals, showTables]) show();
 });

@@ -121,7 +121,7 @@ function endingView(banner, player, headline) {
 
 function verdictText() {
   const { met, held } = data.verdict;
-  if (met === null) return match.goal === "tie" && !data.judged ? "No case base to judge the tie" : "";
+  if (met === null) return match.goal === "tie" && !data.judged && ["timeout", "draw"].includes(match.outcome) ? "No case base to judge the tie" : "";
   return `Goal ${met ? "met" : "not met"}${held === null || met ? "" : `: held until ${clock(held)}`}`;
 }
 
@@ -145,7 +145,7 @@ function addressView(player) {
 }
 
 const { match } = data;
-const ENDINGS = { win: "Won", loss: "Lost", draw: "Drawn", timeout: "Timed out", crash: "Crashed", truncated: "Cut off" };
+const ENDINGS = { win: "Won", loss: "Lost", draw: "Drawn", timeout: "Timed out", crash: "Crashed", truncated: "Cut off", policy_failed: "A policy failed. The match ended" };
 const headline = ENDINGS[match.outcome] ? `${ENDINGS[match.outcome]} after ${clock(match.frames)}` : "Not started";
 const facts = {
   Goal: goalText(match),

@@ -97,7 +97,7 @@ function curveView(holder, player) {
 function opponentView(holder, player) {
   const rows = data.opponent;
   if (!rows.length) {
-    const cause = data.judged ? "The case base has too few games to tell kinds of opponent apart" : "The case base is of another game";
+    const cause = data.judged ? "The case base has too few games to tell kinds of opponent apart" : "The case base cannot judge this match";
     holder.append(html("p", {}, `${cause}, so there is no model to show.`));
     return () => {};
   }

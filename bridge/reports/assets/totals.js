@@ -1,10 +1,25 @@
-// An evaluation's totals by opponent, and by round of a series.
+// An evaluation's totals by opponent, by map, and by round of a series.
 
-function showOpponents() {
+const hasMaps = new Set(data.maps.map((row) => row.map)).size > 1;
+
+/** A row for each opponent or map, and a column for each policy. */
+function totalsTable(every, key, title, show) {
   const total = (row, index) => {
     const tie = row.tie_minutes === null ? "" : `, held ${row.tie_minutes.toFixed(1)} min`;
     return [rateCell(row, index ? "neutral" : "own"), html("small", {}, `${row.achieved} of ${row.games}${tie}`)];
   };
+  const columns = [
+    { title, key: "name", show },
+    ...data.policies.map(({ policy }, index) => ({ title: policy, key: index, show: (_, { totals }) => total(totals[index], index) })),
+  ];
+  const rows = grouped(every, key).map(([name, all]) => {
+    const totals = data.policies.map(({ policy }) => all.find((row) => row.policy === policy));
+    return { name, totals, ...totals.map((row) => row?.rate ?? null) };
+  });
+  return sortableTable(columns, rows);
+}
+
+function showTotals() {
   const filterBy = (name) => {
     const button = html("button", { type: "button", class: "link", title: "List these matches" }, name);
     button.addEventListener("click", () => {
@@ -14,15 +29,9 @@ function showOpponents() {
     });
     return button;
   };
-  const columns = [
-    { title: "Opponent", key: "opponent", show: filterBy },
-    ...data.policies.map(({ policy }, index) => ({ title: policy, key: index, show: (_, { totals }) => total(totals[index], index) })),
-  ];
-  const rows = grouped(data.opponents, "opponent").map(([opponent, all]) => {
-    const totals = data.policies.map(({ policy }) => all.find((row) => row.policy === policy));
-    return { opponent, totals, ...totals.map((row) => row?.rate ?? null) };
-  });
-  byId("opponents").append(sortableTable(columns, rows));
+  byId("opponents").append(totalsTable(data.opponents, "opponent", "Opponent", filterBy));
+  byId("maps").append(totalsTable(data.maps, "map", "Map"));
+  byId("maps").closest("section").hidden = !hasMaps;
 }
 
 const hasSeries = data.rounds.some(({ round }) => round > 1);

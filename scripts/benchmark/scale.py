@@ -1,12 +1,12 @@
 """`build`, decisions, `report` and `export` at a usual size and at ten times it, on synthetic recordings."""
 
-from typing import Any
 import json
 import os
 import subprocess
 import sys
 import time
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from sklearn.cluster import KMeans
@@ -63,8 +63,20 @@ def report_and_export(folder: Path) -> None:
             "report": ("report", source, "--out", folder / f"{games}.html"),
             "report again": ("report", source, "--out", folder / f"{games}.html"),
             "export": ("export", source, "--out", folder / f"{games}.csv"),
-            "export of the recordings": ("export", source / "recordings", "--out", folder / f"{games}.parquet"),
-            "export of their units": ("export", source / "recordings", "--table", "units", "--out", folder / "u.parquet"),
+            "export of the recordings": (
+                "export",
+                source / "recordings",
+                "--out",
+                folder / f"{games}.parquet",
+            ),
+            "export of their units": (
+                "export",
+                source / "recordings",
+                "--table",
+                "units",
+                "--out",
+                folder / "u.parquet",
+            ),
         }
         for name, arguments in commands.items():
             print(f"{name}, {games} matches: {_timed(*arguments)[2]}", flush=True)
@@ -72,7 +84,13 @@ def report_and_export(folder: Path) -> None:
 
 def _timed(*arguments: object) -> tuple[dict[str, Any], float, str]:
     """The whole command, Python's start included: its result, its seconds, and its cost in words."""
-    command = [sys.executable, "-c", "from bridge.cli.app import main; main()", *map(str, arguments), "--json"]
+    command = [
+        sys.executable,
+        "-c",
+        "from bridge.cli.app import main; main()",
+        *map(str, arguments),
+        "--json",
+    ]
     began = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         assert process.stdout

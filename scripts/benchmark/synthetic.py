@@ -1,13 +1,13 @@
 """Synthetic recordings of the paper's size. They are for timing only, and say nothing about play."""
 
 import json
-from bridge.experiments.evaluate import FILE_NAME, VERSION
-from bridge.experiments.scoring import ScoredMatch, policy_score
 import random
 from pathlib import Path
 
 import numpy as np
 
+from bridge.experiments.evaluate import FILE_NAME, VERSION
+from bridge.experiments.scoring import ScoredMatch, policy_score
 from casebase.domain.arena import Arena
 from casebase.domain.clock import OBSERVATION_INTERVAL
 from casebase.domain.observations import UNIT, Observations
@@ -64,6 +64,13 @@ def write_evaluation(folder: Path, arena: Arena, games: int) -> None:
         end = write_recording(path := folder / "recordings" / f"{number}.cbr", arena, number, 72)
         facts = end.verdict, end.frames, end.outcome == Outcome.WIN, None, 0, False, end.digest, str(path)
         matches.append(ScoredMatch("pooled", number // 2, number % 2, "aai", *facts))
-    setup = {"goal": "win", "target": 0, "opponent": "aai", "game": arena.game, "map": arena.map, "max_minutes": 45}
+    setup = {
+        "goal": "win",
+        "target": 0,
+        "opponent": "aai",
+        "game": arena.game,
+        "map": arena.map,
+        "max_minutes": 45,
+    }
     scores = {"policies": [policy_score(matches, 45)], "differences": [], "matches": matches}
     (folder / FILE_NAME).write_text(json.dumps({"version": VERSION, **setup, **scores}, default=vars))

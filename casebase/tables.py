@@ -25,11 +25,11 @@ TRUNCATED = "truncated"  # in place of the outcome of a recording that was cut o
 
 
 def observation_table(recording: Recording, casebase: CaseBase | None = None) -> pd.DataFrame:
-    """A row for each observation. Without a case base, the fitness and the features are NaN."""
+    """A row for each observation. The fitness and the features are NaN without a case base, or with over two sides."""
     arena, observations = recording.arena, recording.observations
     summary = summarise(arena, observations)
     fitness, features = np.full(len(summary), np.nan), np.full((len(summary), len(FEATURE_NAMES)), np.nan)
-    if casebase:
+    if casebase and recording.sides <= 2:
         fitness, features = casebase.for_arena(arena).fitness_function.assess(summary)
     of_each_side: dict[str, np.ndarray] = {
         "units": summary.counts.sum(axis=2, dtype=np.int64),
@@ -76,10 +76,10 @@ def unit_table(recording: Recording) -> pd.DataFrame:
 
 
 def opponent_table(recording: Recording, casebase: CaseBase | None = None) -> pd.DataFrame:
-    """A row for each observation and each strategy of the opponent model; none if there is no model."""
+    """A row for each observation and kind of opponent; none without a model, or with over two sides."""
     frames, names, styles = recording.observations.frames, list[str](), list[str]()
     memberships = np.empty((len(frames), 0))
-    if casebase:
+    if casebase and recording.sides <= 2:
         casebase.check(recording.arena)
         model = casebase.opponents
         traits = ConductTracker(recording.arena).traits(summarise(recording.arena, recording.observations))
@@ -103,6 +103,8 @@ def decision_table(recording: Recording) -> pd.DataFrame:
         for number, made in enumerate(recording.decisions, 1)
     )
     table = typed_table(rows, decision=int, frame=int, phase=int, fitness=float, changes=int, reason=str)
+    if recording.sides > 2:
+        table["fitness"] = np.nan
     table.insert(2, "minute", table["frame"].astype(float) / FRAMES_PER_MINUTE)
     return table
 
@@ -126,9 +128,7 @@ def cited_case_table(recording: Recording) -> pd.DataFrame:
     rows = (
         {**case, "decision": number}
         for number, made in enumerate(recording.decisions, 1)
-        # A user's policy may cite anything.
-        for case in (made.cases if isinstance(made.cases, list) else [])
-        if isinstance(case, Mapping)
+        for case in made.cases
     )
     return typed_table(rows, decision=int, game=str, side=int, frame=int, weight=float, outcome=str)
 
@@ -158,7 +158,7 @@ def outcome_table(recording: Recording) -> pd.DataFrame:
         "seed": recording.seed,
         **vars(recording.ours),
         "opponent": recording.theirs.name,
-        **(vars(recording.ending) if recording.ending else seen),
+        **(vars(ending) | {"outcome": ending.verdict} if (ending := recording.ending) else seen),
         "observations": len(recording.observations),
         "decisions": len(recording.decisions),
     }

@@ -41,4 +41,5 @@ class Outcome(StrEnum):
 
     @property
     def score(self) -> float:
-        return {Outcome.WIN: 1.0, Outcome.LOSS: 0.0}.get(self, 0.5)
+        """NaN for a failure, which is no draw."""
+        return math.nan if self.is_failure else {Outcome.WIN: 1.0, Outcome.LOSS: 0.0}.get(self, 0.5)

@@ -26,7 +26,7 @@ class ControllerKind(StrEnum):
 class Decision:
     frame: int
     phase: int
-    fitness: float | None  # None without a case base
+    fitness: float | None  # None where it cannot be computed, as without a case base
     parameters: Strategy  # the whole strategy after the decision
     changed: Strategy
     reason: str
@@ -106,11 +106,15 @@ class Recording:
         return self.ours.decisions
 
     @property
+    def sides(self) -> int:
+        """With more than two, the observations sum up enemies that fight each other, so they give no fitness."""
+        return len({seat.ally for seat in self.seats})
+
+    @property
     def unfairness(self) -> str:
         """Why this is no duel on equal terms, or nothing if it is one."""
         if len(self.seats) != 2 or self.seats[0].ally == self.seats[1].ally:
-            sides = len({seat.ally for seat in self.seats})
-            return f"it is no duel: {len(self.seats)} teams played on {sides} sides"
+            return f"it is no duel: {len(self.seats)} teams played on {self.sides} sides"
         if favoured := next((seat for seat in self.seats if seat.handicap), None):
             return f"team {favoured.team} had a handicap of {favoured.handicap:+.0%} income"
         if self.disabled:

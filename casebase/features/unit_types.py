@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from casebase.domain.arena import Arena, UnitType
+from casebase.domain.arena import Arena
 
 _Number = TypeVar("_Number", bound=np.generic)
 _FACTS = ("metal", "energy", "health", "speed", "range", "damage", "build_time", "build_power", "sight")
@@ -16,19 +16,6 @@ _FACTS = ("metal", "energy", "health", "speed", "range", "damage", "build_time",
 
 def type_names(arena: Arena) -> list[str]:
     return [kind.name for kind in arena.unit_types]
-
-
-def is_same_game(one: Arena, other: Arena) -> bool:
-    """Whether the two have the same units, apart from those that their maps may have brought."""
-    if one.rules == other.rules:
-        return True
-    ours, theirs = ({kind.name: _facts(kind) for kind in arena.unit_types} for arena in (one, other))
-    shared = ours.keys() & theirs.keys()
-    return one.game == other.game and bool(shared) and all(ours[name] == theirs[name] for name in shared)
-
-
-def _facts(kind: UnitType) -> tuple[int, int, int]:
-    return round(kind.metal), round(kind.energy), round(kind.health)
 
 
 def changed_types(before: Arena, after: Arena) -> dict[str, list[str]]:

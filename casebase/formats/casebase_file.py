@@ -13,7 +13,7 @@ import tomlkit
 from casebase.domain.arena import Arena
 from casebase.domain.errors import UserError
 from casebase.formats import casebase_v1, casebase_v2
-from casebase.formats.array_archive import begins_an_archive, pack_archive, unpack_archive
+from casebase.formats.array_archive import MAX_BYTES, begins_an_archive, pack_archive, unpack_archive
 from casebase.formats.storage import check_replaceable, starts_with, write_atomically
 from casebase.models.casebase import CaseBase
 from casebase.models.naming import unused
@@ -47,7 +47,12 @@ def _load_shipped(folder: Path) -> CaseBase:
 
 
 def pack_casebase(casebase: CaseBase) -> bytes:
-    return pack_archive(casebase_v2.encode(casebase))
+    try:
+        return pack_archive(casebase_v2.encode(casebase))
+    except ValueError as error:
+        raise UserError(
+            f"the case base cannot be stored: {error}. Build it from fewer recordings."
+        ) from error
 
 
 def check_destination(folder: Path) -> None:
@@ -94,6 +99,8 @@ def read_casebase_bytes(folder: Path) -> bytes:
     path = folder / FILE_NAME
     try:
         if path.is_file():
+            if path.stat().st_size > MAX_BYTES:
+                raise UserError(f"{path} is over {MAX_BYTES >> 20} MB. Build it from fewer recordings.")
             return path.read_bytes()
     except OSError as error:
         raise UserError(
@@ -120,6 +127,7 @@ def parse_casebase(content: bytes, name: str = FILE_NAME) -> CaseBase:
     # zipfile, its decompressors and NumPy answer damage with a dozen kinds of error, and document few of them.
     except Exception as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else str(error) or "it is cut off"
+        cause = "it is nested too deeply" if isinstance(error, RecursionError) else cause
         raise UserError(
             f"{name} is not a readable case base ({cause[:200]}). Run `spring-cbr build` again."
         ) from error

@@ -20,6 +20,8 @@ def real_path(path: Path) -> Path:
 
 
 MAX_BYTES = 4 * 2**20
+# Of a file of settings. The time to parse one can grow with the square of each of these.
+_SETTINGS_BYTES, _SETTINGS_LINES, _SETTINGS_LINE_LENGTH = 128 * 2**10, 5000, 5000
 
 # Control characters that no editor writes. Tabs, line ends and form feeds are text.
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x1f]")
@@ -38,6 +40,19 @@ def read_text(path: Path, what: str, limit: int = MAX_BYTES) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def read_settings_text(path: Path, what: str) -> str:
+    """`read_text`, for the small files that set names to values."""
+    lines = (text := read_text(path, what, _SETTINGS_BYTES)).splitlines()
+    if len(lines) > _SETTINGS_LINES:
+        raise UserError(f"the {what} {path} has over {_SETTINGS_LINES} lines. Check the path, or shorten it.")
+    for number, line in enumerate(text.split("\n"), 1):
+        if len(line) > _SETTINGS_LINE_LENGTH:
+            raise UserError(
+                f"{path}, line {number}: it has over {_SETTINGS_LINE_LENGTH} characters. Split it."
+            )
+    return text
+
+
 def _read_bytes(path: Path, what: str, limit: int) -> bytes:
     try:
         with path.open("rb") as file:
@@ -52,5 +67,5 @@ def _read_bytes(path: Path, what: str, limit: int) -> bytes:
         ) from None
     if len(data) > limit:
         size = f"{limit >> 20} MB" if limit >> 20 else f"{limit >> 10} KB"
-        raise UserError(f"{path} is over {size}, too large for a {what}. Check the path.")
+        raise UserError(f"the {what} {path} is too large: the limit is {size}. Check the path.")
     return data

@@ -1,7 +1,6 @@
 """Turns a folder of files into matches to learn from, and says why it leaves each of the others out."""
 
 import hashlib
-from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields
@@ -20,7 +19,7 @@ from casebase.domain.recording import UNSTEERED, Recording, SeatRecord
 from casebase.features import summary as summaries
 from casebase.features.own_sight import as_seen
 from casebase.features.summary import Summary, summarise
-from casebase.features.unit_types import is_same_game
+from casebase.features.unit_types import changed_types, type_names
 from casebase.formats.inputs import real_path
 from casebase.formats.recording.blocks import UnreadableRecording
 from casebase.formats.recording.reader import parse_recording, read_content
@@ -28,9 +27,12 @@ from casebase.formats.storage import cannot_write
 from casebase.models.training_match import Contender, Stretch, TrainingMatch, as_vector
 
 _LATEST_FIRST_FRAME = 300
+_CHECKSUM_DIGITS = 16  # of ours. A lobby's recording has the engine's shorter one, which misses most edits
 _CACHE_VERSION = (
     5  # goes up with the layout of a cached match, and with what `training_match` makes or refuses
 )
+
+_Edition = list[TrainingMatch]  # matches whose recordings tell exactly the same of their game
 
 
 @dataclass(frozen=True)
@@ -60,9 +62,15 @@ def list_files(folders: Sequence[Path], leave_out: Path | None = None) -> list[P
 
 
 def take_in(
-    files: Sequence[Path], cache: Path | None, on_progress: Callable[[int, int], None] = lambda *_: None
+    files: Sequence[Path],
+    cache: Path | None,
+    on_progress: Callable[[int, int], None] = lambda *_: None,
+    like: Arena | None = None,
 ) -> Intake:
-    """`cache` is a folder that spares a later call from decoding the same recordings."""
+    """`cache` is a folder that spares a later call from decoding the same recordings.
+
+    Of several games it takes the one that most are of, unless one has the units of `like`.
+    """
     found: dict[str, tuple[Path, TrainingMatch]] = {}
     skipped, decoded = [], 0
     for number, path in enumerate(files, 1):
@@ -82,36 +90,51 @@ def take_in(
             skipped.append(Skipped(str(path), str(error)))
         on_progress(number, len(files))
 
-    main = _main_game([match.arena for _, match in found.values()])
-    usable = [match for _, match in found.values() if match.arena.rules in main]
-    skipped += [
-        Skipped(str(path), f"it is of another game ({match.arena.game}) than most ({usable[0].arena.game})")
-        for path, match in found.values()
-        if match.arena.rules not in main
-    ]
-    return Intake(usable, skipped, decoded)
+    editions: dict[object, _Edition] = {}
+    for _, match in found.values():
+        editions.setdefault((match.arena.unit_types, match.game_checksum), []).append(match)
+    main = _main_game(list(editions.values()), like)
+    reasons: dict[TrainingMatch, str] = {}
+    for edition in editions.values():
+        if reason := next(filter(None, (_difference(edition, other) for other in main)), ""):
+            reasons |= dict.fromkeys(edition, reason)
+    skipped += [Skipped(str(path), reasons[match]) for path, match in found.values() if match in reasons]
+    return Intake([match for _, match in found.values() if match not in reasons], skipped, decoded)
 
 
-def _main_game(arenas: Sequence[Arena]) -> set[str]:
-    """The `rules` of the game that most of the arenas are of. Its maps may each add unit types.
+def _main_game(editions: Sequence[_Edition], like: Arena | None) -> list[_Edition]:
+    """The editions that agree with each other and have most matches. Each may leave some facts untold."""
 
-    Two sets of units on one map are two games, such as a game before and after its maker added a unit.
-    """
-    counts = Counter(arena.rules for arena in arenas)
-    examples = {arena.rules: arena for arena in arenas}
-    maps = {rules: {arena.map for arena in arenas if arena.rules == rules} for rules in counts}
-    games: list[set[str]] = []
-    for rules, _ in counts.most_common():
-        for game in games:
-            if all(
-                is_same_game(examples[rules], examples[other]) and not maps[rules] & maps[other]
-                for other in game
-            ):
-                game.add(rules)
-                break
-        else:
-            games.append({rules})
-    return max(games, key=lambda game: sum(counts[rules] for rules in game), default=set())
+    def around(first: _Edition) -> list[_Edition]:
+        game = [first]
+        for edition in sorted(editions, key=len, reverse=True):
+            if edition is not first and not any(_difference(edition, other) for other in game):
+                game.append(edition)
+        return game
+
+    def merit(game: list[_Edition]) -> tuple[bool, int]:
+        is_wanted = like is not None and not any(changed_types(like, each[0].arena) for each in game)
+        return is_wanted, sum(map(len, game))
+
+    return max(map(around, editions), key=merit, default=[])
+
+
+def _difference(odd: _Edition, usual: _Edition) -> str:
+    """Why the first is not of the second's game, or nothing. Other unit types may be a map's own."""
+    ours, theirs = odd[0].arena, usual[0].arena
+    names, usual_names = set(type_names(ours)), set(type_names(theirs))
+    share_a_map = {match.arena.map for match in odd} & {match.arena.map for match in usual}
+    if changed := changed_types(theirs, ours):
+        how = "the units differ, such as {} in {}".format(name := min(changed), ", ".join(changed[name]))
+    elif names != usual_names and (ours.game != theirs.game or share_a_map or names.isdisjoint(usual_names)):
+        how = f"only one of the two has the unit {min(names ^ usual_names)}"
+    elif len({odd[0].game_checksum, usual[0].game_checksum} - {""}) > 1:
+        how = "the game's files differ"
+    else:
+        return ""
+    if ours.game != theirs.game:
+        return f"it is of another game ({ours.game}) than the others ({theirs.game}): {how}"
+    return f"it is of another version of {ours.game} than the others: {how}"
 
 
 def training_match(recording: Recording, name: str) -> TrainingMatch:
@@ -121,8 +144,8 @@ def training_match(recording: Recording, name: str) -> TrainingMatch:
         raise UnreadableRecording(recording.unfairness)
     if ending is None:
         raise UnreadableRecording("it is truncated, so its outcome is unknown")
-    if ending.outcome.is_failure:
-        raise UnreadableRecording(f"its match ended as {ending.outcome}, which is not a result")
+    if not ending.is_result:
+        raise UnreadableRecording(f"its match ended as {ending.verdict}, which is not a result")
     if len(observations) == 0:
         raise UnreadableRecording("it holds no observations")
     if observations.frames[0] > _LATEST_FIRST_FRAME:
@@ -136,6 +159,7 @@ def training_match(recording: Recording, name: str) -> TrainingMatch:
         if observations.tells_sight
         else None
     )
+    checksum = recording.builds.get("game", "")
     return TrainingMatch(
         name=name,
         arena=recording.arena,
@@ -145,6 +169,7 @@ def training_match(recording: Recording, name: str) -> TrainingMatch:
         digest=ending.digest,
         summary=summary[: alive[-1] + 1],
         seen=seen and seen[: alive[-1] + 1],
+        game_checksum=checksum if len(checksum) == _CHECKSUM_DIGITS else "",
     )
 
 
@@ -173,6 +198,7 @@ def _write_cached(entry: Path, match: TrainingMatch) -> None:
         ],
         "outcome": match.outcome,
         "digest": match.digest,
+        "game_checksum": match.game_checksum,
         "summary": _packed(match.summary),
         "seen": match.seen and _packed(match.seen),
     }
@@ -198,6 +224,7 @@ def _read_cached(entry: Path, name: str) -> TrainingMatch | None:
             sides=(ours, theirs),
             outcome=Outcome(record["outcome"]),
             digest=record["digest"],
+            game_checksum=record["game_checksum"],
             summary=_unpacked(record["summary"]),
             seen=record["seen"] and _unpacked(record["seen"]),
         )

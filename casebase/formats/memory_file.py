@@ -1,8 +1,10 @@
 """A memory on disk: one small JSON file in a folder. See docs/formats.md."""
 
 import json
+import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +13,23 @@ from platformdirs import user_data_path
 
 from casebase.domain.errors import UserError
 from casebase.domain.memory import Encounter, most_recent
+from casebase.domain.outcomes import Outcome
+from casebase.formats.fields import Layout, check_nesting, fields_of, finite, or_none, read_fields
 from casebase.formats.storage import cannot_write, remove_drafts, write_atomically
 
 VERSION = 1
 FILE_NAME = "memory.json"
 _FORMAT = "spring-cbr memory"
+_MAX_BYTES = 16 << 20
+_ENCOUNTER: Layout = {
+    **dict.fromkeys(("game", "policy", "opponent"), str),
+    "outcome": lambda outcome: Outcome(outcome).value,
+    "note": lambda note: {**note},
+    "seed": or_none(operator.index),
+    "fingerprint": str,
+}
+_POOLED = ("pooled", "unmodelled")  # the policies whose notes are ours
+_FORCES, _MOST_MOMENTS = 10, 3  # in such a note
 
 
 def default_folder() -> Path:
@@ -31,7 +45,10 @@ class MemoryFolder:
     def encounters(self) -> tuple[Encounter, ...]:
         path = self.folder / FILE_NAME
         try:
-            stored = json.loads(path.read_bytes() or "null")
+            with path.open("rb") as file:
+                if len(content := file.read(_MAX_BYTES + 1)) > _MAX_BYTES:
+                    raise ValueError(f"it is over {_MAX_BYTES >> 20} MB")
+            stored = json.loads(content or "null", parse_float=_finite, parse_constant=_finite)
             if stored is None:
                 return ()
             if stored["format"] != _FORMAT:
@@ -47,9 +64,11 @@ class MemoryFolder:
             raise UserError(
                 f"cannot read {path}: {error.strerror}. Name another folder for the memory."
             ) from None
-        except (ValueError, KeyError, TypeError):
+        except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError) as error:
+            causes = {KeyError: f"it has no {error}", RecursionError: "it is nested too deeply"}
             raise UserError(
-                f"{path} is not a readable memory. Move it away, or name another folder for the memory."
+                f"{path} is not a readable memory ({causes.get(type(error), str(error))[:200]}). "
+                "Move it away, or name another folder for the memory."
             ) from None
 
     def keep(self, encounter: Encounter) -> None:
@@ -59,7 +78,7 @@ class MemoryFolder:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             with FileLock(self.folder / f".{FILE_NAME}.lock"):
-                encounters = list(map(_encode, changed(self.encounters())))
+                encounters = [fields_of(each, _ENCOUNTER) for each in changed(self.encounters())]
                 remove_drafts(self.folder, FILE_NAME)
                 stored = {"format": _FORMAT, "version": VERSION, "encounters": encounters}
                 write_atomically(self.folder / FILE_NAME, json.dumps(stored).encode())
@@ -67,26 +86,28 @@ class MemoryFolder:
             raise cannot_write(self.folder, error) from error
 
 
-def _encode(each: Encounter) -> dict[str, Any]:
-    return {
-        "game": each.game,
-        "policy": each.policy,
-        "opponent": each.opponent,
-        "outcome": each.outcome,
-        "note": each.note,
-        "seed": each.seed,
-        "fingerprint": each.fingerprint,
-    }
+def _finite(number: str) -> float:
+    return float(finite(float(number)))
 
 
 def _decode(stored: dict[str, Any]) -> Encounter:
-    game, policy, opponent, outcome = (str(stored[key]) for key in ("game", "policy", "opponent", "outcome"))
-    return Encounter(
-        game,
-        policy,
-        opponent,
-        outcome,
-        dict(stored["note"]),
-        stored.get("seed"),
-        str(stored.get("fingerprint", "")),
-    )
+    encounter = Encounter(**read_fields({"seed": None, "fingerprint": "", **stored}, _ENCOUNTER))
+    check_nesting(note := encounter.note)
+    if encounter.policy in _POOLED and "goal" in note and not _is_pooled_note(note):
+        raise ValueError(f"a note on {encounter.opponent} is not as {encounter.policy} writes them")
+    return encounter
+
+
+def _is_pooled_note(note: dict[str, Any]) -> bool:
+    match note:
+        case {"played": dict(played), "looks": list(forces), "strength": None | int() | float() as strength}:
+            return (
+                len(forces) <= _MOST_MOMENTS
+                and all(isinstance(row, list) and len(row) == _FORCES for row in forces)
+                and all(
+                    isinstance(each, int | float) and finite(each) >= 0
+                    for each in chain(played.values(), *forces)
+                )
+                and (strength is None or finite(strength) >= 0)
+            )
+    return False

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from casebase.domain.errors import UserError
-from casebase.formats.inputs import read_text, real_path
+from casebase.formats.fields import check_nesting
+from casebase.formats.inputs import read_settings_text, real_path
 from casebase.formats.storage import write_atomically
 
 VERSION = 1
@@ -49,13 +50,15 @@ def load_settings(path: Path | None) -> Settings:
     if path is None:
         return Settings()
     try:
-        document = tomllib.loads(read_text(path, "settings file"))
+        document = tomllib.loads(read_settings_text(path, "settings file"))
+        check_nesting(document)
         _check_version(document)
         _table(document, "the file", ["version", "grid", "spring"])
         return Settings(_grid(document.get("grid", {})), _spring(document.get("spring", {})))
-    except tomllib.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:
+        cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
         raise UserError(
-            f"the settings file {path} is not valid TOML: {error}. "
+            f"the settings file {path} is not valid TOML: {cause}. "
             "Correct it, or write a new one with `spring-cbr calibrate`."
         ) from None
     except _Invalid as error:

@@ -66,6 +66,7 @@ class TrainingMatch:
     adjudged_winner: int | None = None  # of a match that reached its limit with a clear lead
     is_trial: bool = False  # a search's, whose candidate is played once and never again
     seen: Summary | None = None  # `summary` as the observer's team knew it, if the recording tells
+    game_checksum: str = ""  # of the game's files, if the recording has one that tells edits apart
 
     @property
     def opponent(self) -> Contender:

@@ -8,12 +8,14 @@ from typing import Any
 
 import msgpack
 
+from casebase.domain.clock import OBSERVATION_INTERVAL
 from casebase.domain.observations import Observations
 from casebase.domain.outcomes import Outcome
 from casebase.domain.parameters import PARAMETERS, Strategy, changes, clamped
 from casebase.domain.recording import Decision
 from casebase.features.own_sight import OwnSight, SeenTracker, with_commander_assumed
 from casebase.features.summary import summarise
+from casebase.formats.fields import check_nesting
 from casebase.policies.base import Choice, Context, Policy, Situation, is_built_in
 
 _LONGEST_REASON, _LONGEST_CITATION = 10_000, 100_000  # characters; 64 of each must fit a recording's block
@@ -22,14 +24,20 @@ _LONGEST_NOTE = 10_000
 
 class Adviser:
     def __init__(
-        self, kind: type[Policy] | None, context: Context, parameters: Strategy, frame: int = 0
+        self,
+        kind: type[Policy] | None,
+        context: Context,
+        parameters: Strategy,
+        frame: int = 0,
+        sides: int = 2,
     ) -> None:
+        """With over two `sides`, the policy steers by a comparison with all enemies, which is no fitness to report."""
         self.kind, self.context = kind, context
         self.note: dict[str, Any] | None = None  # for the memory, once the match is over
         self._fog = (OwnSight(context.arena), SeenTracker(context.arena)) if context.sight == "own" else None
         self._policy: Policy | None = None
         self._parameters = dict(parameters)
-        self._first_frame = frame
+        self._first_frame, self._sides = frame, sides
         self._phase = 0
         self.fitness_history: list[float] = []
 
@@ -61,8 +69,11 @@ class Adviser:
     def situation(self, observation: Observations | None) -> Situation:
         """Call it once for each observation, in order."""
         if observation is None:
-            level = 0.0 if self.context.casebase else math.nan  # the sides start alike
-            return Situation(self._first_frame, 0, True, dict(self._parameters), level)
+            # The sides start alike, but of a match that is joined later nothing is known yet.
+            is_level = self.context.casebase and self._first_frame < OBSERVATION_INTERVAL
+            return Situation(
+                self._first_frame, 0, True, dict(self._parameters), 0.0 if is_level else math.nan
+            )
         if self._fog:
             observation = self._fog[0].view(observation)
         if self.kind is None or self.runs_foreign_code:
@@ -78,7 +89,7 @@ class Adviser:
             if self._fog and casebase.sight:
                 estimate = casebase.sight.estimate(judged.frames, self._fog[1].clues(judged, scores))
                 fitness = estimate.fitness
-            self.fitness_history.append(fitness)
+            self.fitness_history.append(fitness if self._sides <= 2 else math.nan)
         frame, is_new = int(summary.frames[0]), self._phase > earlier
         return Situation(
             frame,
@@ -98,11 +109,8 @@ class Adviser:
             return None
         changed = changes(self._parameters, clamped(changes(self._parameters, choice.parameters)))
         self._parameters = self._parameters | changed
-        moment = (
-            situation.frame,
-            situation.phase,
-            None if math.isnan(situation.fitness) else round(situation.fitness, 2),
-        )
+        is_known = math.isfinite(situation.fitness) and self._sides <= 2
+        moment = situation.frame, situation.phase, round(situation.fitness, 2) if is_known else None
         return Decision(*moment, dict(self._parameters), changed, choice.reason, choice.cases, choice.name)
 
 
@@ -128,9 +136,10 @@ def _text(value: object) -> str:
 def _storable_note(note: dict[str, Any] | None) -> dict[str, Any]:
     try:
         packed = json.dumps(dict(note or {}), allow_nan=False)
+        check_nesting(json.loads(packed))
         if len(packed) > _LONGEST_NOTE:
             raise ValueError(f"it has more than {_LONGEST_NOTE} characters")
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, RecursionError) as error:
         raise ValueError(
             f"the policy's note cannot be kept ({error}). Return a small dict that JSON can hold"
         ) from None
@@ -147,6 +156,6 @@ def _storable_cases(cases: list[dict[str, Any]]) -> list[dict[str, Any]]:
             raise ValueError("they are too long")
         stored: list[dict[str, Any]] = json.loads(packed)
         msgpack.unpackb(msgpack.packb(stored))
-    except (TypeError, ValueError, OverflowError) as error:
+    except (TypeError, ValueError, OverflowError, RecursionError) as error:
         raise ValueError(f"the policy's cases cannot be recorded ({error}). {remedy}") from None
     return stored

@@ -42,7 +42,7 @@ class Situation:
     phase: int
     new_phase: bool  # at the start, and at each transition
     parameters: Strategy  # as last set
-    fitness: float = math.nan  # which it stays without a case base
+    fitness: float = math.nan  # without a case base, and before the first observation of a match joined late
     features: NDArray[np.float64] | None = None  # material, safety, footprint, economy, unit count
     observation: Observations | None = None
     summary: Summary | None = None

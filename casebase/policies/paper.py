@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from casebase.domain.arrays import Floats, Indices
 from casebase.domain.clock import OBSERVATION_INTERVAL
+from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Goal
 from casebase.domain.parameters import PAPER_PARAMETERS, PARAMETERS, Parameter
 from casebase.features.fitness import FEATURE_NAMES, TIE_BAND
@@ -137,25 +138,32 @@ class Paper(Policy):
 
     @classmethod
     def notice_about(cls, casebase: "CaseBase") -> str:
-        usable, known = cls.usable_cases(casebase).sum(), _known_cases(casebase.history).sum()
+        history, is_usable = casebase.history, cls.usable_cases(casebase)
+        usable, known = is_usable.sum(), _known_cases(history).sum()
+        # A trained case base has usable cases too, but they are all of default AAI.
+        has_choice = len(np.unique(history.played[is_usable.repeat(history.lengths, axis=0)])) > 1
         if usable == known:
-            return ""
-        effect = f"chooses among the other {usable}" if usable else "leaves AAI as it is"
+            return (
+                "" if has_choice else "Notice: all cases played one strategy, so there is none to switch to."
+            )
+        if not has_choice:
+            raise UserError(
+                "the paper's method has no cases to choose among in this case base: those that keep to its 27 "
+                "parameters are all of one strategy, or there are none. Make them with `spring-cbr reproduce DIR`, "
+                "or with `collect` and `build`, for this game and pass --casebase. Or use --policy paper-all."
+            )
         return (
             f"Notice: {known - usable} of the case base's {known} cases use parameters beyond the paper's 27, "
-            f"so the paper's method {effect}. Use the policy paper-all, or a case base from `reproduce`."
+            f"so the paper's method chooses among the other {usable}. "
+            "Use the policy paper-all, or a case base from `reproduce`."
         )
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         usable = self.usable_cases(self.casebase)
-        self._has_cases = bool(usable.any())
         self._selection = Selection(self.casebase.history, context.settings, usable, context.random)
 
     def decide(self, situation: Situation) -> Choice | None:
-        if not self._has_cases:
-            is_start = situation.observation is None
-            return Choice({}, "no case keeps to the paper's 27 parameters") if is_start else None
         if situation.features is not None:
             self._selection.follow(situation.frame // OBSERVATION_INTERVAL, np.array([situation.fitness]))
         if not situation.new_phase:

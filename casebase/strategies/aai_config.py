@@ -2,12 +2,13 @@
 
 import difflib
 import re
+from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
 
 from casebase.domain.errors import UserError
 from casebase.domain.parameters import PAPER_PARAMETERS, PARAMETERS
-from casebase.formats.inputs import read_text
+from casebase.formats.inputs import read_settings_text
 
 UNUSED_KEYWORDS = {
     "MAX_BUILDERS", "MAX_METAL_MAKERS", "METAL_ENERGY_RATIO", "MAX_AIR_BASE", "MIN_FACTORIES_FOR_RADAR_JAMMER",
@@ -40,7 +41,7 @@ _LONGEST_LINE, _LONGEST_NAME = 2000, 100  # AAI's buffers are little longer
 def read_aai_config(path: Path) -> str:
     """Whether its units exist is checked in the engine, which alone knows them."""
     settings: dict[str, list[str]] = {"SIDES": ["2"]}
-    for number, line in enumerate(read_text(path, "AAI configuration").split("\n"), 1):
+    for number, line in enumerate(read_settings_text(path, "AAI configuration").split("\n"), 1):
         for first, *words in _settings_in(line):
             keyword = first.upper()
             try:
@@ -64,6 +65,7 @@ def read_aai_config(path: Path) -> str:
     )
 
 
+@lru_cache(1024)
 def resembles_a_keyword(name: str) -> bool:
     """Or a parameter. A misspelt one counts, so that it is refused and not taken for a comment.
 
@@ -97,7 +99,7 @@ def _checked(keyword: str, values: list[str]) -> list[str]:
     if keyword in _NOT_IN_FILES:
         raise ValueError(f"AAI does not read {keyword} from this file. Set it in a strategy file.")
     if keyword not in KEYWORDS:
-        (nearest,) = difflib.get_close_matches(keyword, sorted(KEYWORDS), n=1, cutoff=0)
+        (nearest,) = difflib.get_close_matches(keyword[:60], sorted(KEYWORDS), n=1, cutoff=0)
         raise ValueError(f"AAI has no keyword {keyword[:60]}. The nearest is {nearest}.")
     if keyword in _LISTS:
         if any(len(value.encode()) > _LONGEST_NAME for value in values):

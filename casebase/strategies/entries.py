@@ -12,7 +12,7 @@ from casebase.strategies.aai_config import resembles_a_keyword
 
 # What word processors put for quotes, minus signs and spaces.
 _TYPOGRAPHY = str.maketrans("\u201c\u201d\u2018\u2019\u2212\xa0", "\"\"''- ")
-_COMMENT = re.compile(r"/\*.*?\*/|(?:#|//|--\s|;)[^\n]*", re.DOTALL)
+_COMMENT = re.compile(r"/\*(?:.*?\*/|(?P<unclosed>.*))|(?:#|//|--\s|;)[^\n]*", re.DOTALL)
 _FILLER = re.compile(r"^(?:[;\s]|/\*.*?\*/)+")
 _HEADING = re.compile(r"^\s*\[([^\]\n]*)\]", re.M)
 _BRACES = re.compile(r"""["']?(?:parameters|strategy)["']?\s*[:=]\s*\{|[{}]""", re.I)
@@ -22,7 +22,7 @@ _NEXT_SETTING = re.compile(r""",(?=\s*["']?[A-Za-z]|\s*$)""")
 
 
 class Entry(NamedTuple):
-    line: int
+    line: int | None  # None if a library read it; `line_of` then finds it
     name: str
     value: str | None  # None if the text in `name` is no setting
 
@@ -32,10 +32,10 @@ class _Table(list[tuple[str, object]]):
 
 
 def entries_in(text: str) -> list[Entry]:
-    text = text.translate(_TYPOGRAPHY)
+    text = re.sub(r"[ \t]+", " ", text.translate(_TYPOGRAPHY))  # long runs would slow the patterns down
     for parse in (tomllib.loads, _parse_json):
         with suppress(ValueError, RecursionError):
-            return [Entry(_line_of(name, text), name, str(value)) for name, value in _leaves("", parse(text))]
+            return [Entry(None, name, str(value)) for name, value in _leaves("", parse(text))]
     return list(_listed(text))
 
 
@@ -54,9 +54,11 @@ def _leaves(name: str, value: object) -> Iterator[tuple[str, object]]:
         yield name, value
 
 
-def _line_of(name: str, text: str) -> int:
+def line_of(name: str, text: str) -> int:
     """Neither library tells where it found a name. Of several places, the last is the one that repeats it."""
-    places = re.finditer(rf"""^[^#\n]*?(?<!\w){re.escape(name)}["']?\s*[:=]""", text, re.M)
+    places = re.finditer(
+        rf"""^[^#\n]*?(?<!\w){re.escape(name)}["']?\s*[:=]""", text.translate(_TYPOGRAPHY), re.M
+    )
     return 1 + text.count("\n", 0, max((place.start() for place in places), default=0))
 
 
@@ -75,7 +77,7 @@ def _listed(text: str) -> Iterator[Entry]:
 def _without_comments(text: str) -> str:
     """A semicolon between two settings becomes a comma. Any other begins a comment, as in an INI file."""
     kept, place = [], 0
-    while found := _COMMENT.search(text, place):
+    while (found := _COMMENT.search(text, place)) and found["unclosed"] is None:
         kept.append(text[place : found.start()])
         before = text[text.rfind("\n", 0, found.start()) + 1 : found.start()]
         after = _FILLER.sub("", found[0])

@@ -10,16 +10,16 @@ import tomlkit
 
 from casebase.domain.errors import UserError
 from casebase.domain.parameters import PARAMETERS, Parameter
-from casebase.formats.inputs import read_text
+from casebase.formats.inputs import read_settings_text
 from casebase.strategies.aai_config import KEYWORDS, UNUSED_KEYWORDS
-from casebase.strategies.entries import entries_in
+from casebase.strategies.entries import entries_in, line_of
 
 _COMMENT_COLUMN = 36
 
 
 def read_strategy(path: Path) -> dict[str, float]:
     strategy: dict[str, float] = {}
-    for entry in entries_in(read_text(path, "strategy file")):
+    for entry in entries_in(text := read_settings_text(path, "strategy file")):
         try:
             if entry.value is None:
                 raise ValueError(
@@ -30,7 +30,7 @@ def read_strategy(path: Path) -> dict[str, float]:
             if strategy.setdefault(parameter.name, value) != value:
                 raise ValueError(f"{parameter.name} is set twice. Keep one.")
         except ValueError as error:
-            raise UserError(f"{path}, line {entry.line}: {error}") from None
+            raise UserError(f"{path}, line {entry.line or line_of(entry.name, text)}: {error}") from None
     if not strategy:
         raise UserError(
             f"{path} sets no parameter. `spring-cbr strategy --template` prints a file to start from."
@@ -58,7 +58,7 @@ def _parameter(typed: str) -> Parameter:
     if name in PARAMETERS:
         return PARAMETERS[name]
     longer = [known for known in PARAMETERS if known.startswith(name)]
-    (nearest,) = difflib.get_close_matches(name, longer or PARAMETERS, n=1, cutoff=0)
+    (nearest,) = difflib.get_close_matches(name[:60], longer or PARAMETERS, n=1, cutoff=0)
     if name in UNUSED_KEYWORDS:
         raise ValueError(
             f"AAI reads {name} but never uses it. Remove it; the nearest valid name is {nearest}."

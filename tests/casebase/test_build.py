@@ -1,5 +1,6 @@
 import errno
 import json
+import re
 import shutil
 import subprocess
 from dataclasses import replace
@@ -55,6 +56,53 @@ def test_build_uses_the_good_files_and_names_the_others(cli, mock_recordings, tm
     assert all(name.removesuffix(".cbr") in reason for name, reason in reasons.items())
 
 
+def edition(path, source, checksum="", policy_failed=False, **facts):
+    recording = load_recording(source)
+    kinds = tuple(
+        replace(kind, **{"damage": 10, "sight": 300, **facts}) for kind in recording.arena.unit_types
+    )
+    with path.open("wb") as stream:
+        arena, ending = (
+            replace(recording.arena, unit_types=kinds),
+            replace(recording.ending, digest=path.name, policy_failed=policy_failed),
+        )
+        write_recording(stream, replace(recording, arena=arena, builds={"game": checksum}, ending=ending))
+
+
+@pytest.mark.parametrize(
+    ("edit", "reason"),
+    [
+        ({"damage": 20}, r"another version of Slagfront 1 .* such as \w+ in damage"),
+        ({"range": 7}, "in range"),
+        ({"checksum": "b" * 16}, "the game's files differ"),
+        ({"policy_failed": True}, "ended as policy_failed"),
+    ],
+)
+def test_build_skips_and_names_an_edited_game_and_a_failed_policy(mock_recordings, tmp_path, edit, reason):
+    editions = {
+        "edited": edit,
+        "from a lobby": {"checksum": "c" * 8},
+        "played": {"checksum": "a" * 16},
+        "played too": {"checksum": "a" * 16},
+        "version 1": {"damage": 0, "sight": 0},
+    }
+    for name, changes in editions.items():
+        edition(tmp_path / name, mock_recordings / "00.cbr", **changes)
+    for _ in ("decoded", "cached"):
+        intake = take_in(list_files([tmp_path]), tmp_path / ".summaries")
+        assert [match.name for match in intake.matches] == list(editions)[1:]
+        (skipped,) = intake.skipped
+        assert skipped.file.endswith("edited")
+        assert re.search(reason, skipped.reason)
+
+
+def test_the_game_of_a_case_base_to_extend_comes_before_the_majority(mock_recordings, tmp_path):
+    for name, damage in {"edited": 20, "edited too": 20, "original": 10}.items():
+        edition(tmp_path / name, mock_recordings / "00.cbr", damage=damage)
+    intake = take_in(list_files([tmp_path]), None, like=load_recording(tmp_path / "original").arena)
+    assert [match.name for match in intake.matches] == ["original"]
+
+
 def test_build_skips_and_names_what_was_no_fair_duel(mock_recordings, tmp_path):
     fair = load_recording(mock_recordings / "00.cbr")
     ours, theirs = fair.seats
@@ -98,8 +146,8 @@ def test_someone_elses_arrays_are_not_replaced_by_a_case_base(mock_casebase, tmp
     assert np.load(tmp_path / FILE_NAME)["mine"] == [7]
 
 
-def test_too_few_decided_games_says_how_many_are_needed(mock_recordings):
-    games = [game for game in take_in(list_files([mock_recordings]), None).matches if game.outcome == "win"]
+def test_too_few_decided_games_says_how_many_are_needed(matches):
+    games = [game for game in matches if game.outcome == "win"]
     with pytest.raises(UserError, match=r"needs 10 games .* there are 3\. Collect at least 7 more"):
         build_casebase(games[:3])
 

@@ -18,7 +18,6 @@ from casebase.formats.casebase_file import (
     parse_casebase,
     save_casebase,
 )
-from casebase.formats.intake import list_files, take_in
 from casebase.models.build import build_casebase
 
 V1 = Path(__file__).parents[1] / "formats" / "v1"
@@ -37,8 +36,8 @@ def content():
     return pack_casebase(load_casebase(V1))
 
 
-def test_a_case_base_reads_back_whole(mock_recordings, mock_casebase):
-    built = build_casebase(take_in(list_files([mock_recordings]), None).matches)
+def test_a_case_base_reads_back_whole(matches, mock_casebase):
+    built = build_casebase(matches)
     assert_same(built, load_casebase(mock_casebase))
 
 

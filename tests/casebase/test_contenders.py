@@ -6,7 +6,6 @@ import pytest
 
 from casebase.domain.outcomes import Goal
 from casebase.features.sides import ENEMY, OWN
-from casebase.formats.intake import list_files, take_in
 from casebase.formats.settings import SpringSettings
 from casebase.models.build import build_casebase
 from casebase.models.training_match import Contender, Stretch, as_vector
@@ -18,11 +17,6 @@ SWITCH = 3556
 
 def contender(policy, first, second, names=("", "")):
     return Contender(policy, policy, "", "", [Stretch(0, first, names[0]), Stretch(SWITCH, second, names[1])])
-
-
-@pytest.fixture(scope="module")
-def matches(mock_recordings):
-    return take_in(list_files([mock_recordings]), None).matches
 
 
 @pytest.fixture(scope="module")

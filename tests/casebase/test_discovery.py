@@ -8,7 +8,6 @@ from casebase.discovery.payoffs import Payoffs, maximin, robust_mixture
 from casebase.discovery.search import Search
 from casebase.discovery.space import point_of, strategy_at
 from casebase.domain.outcomes import Outcome
-from casebase.formats.intake import list_files, take_in
 from casebase.models import naming
 from casebase.strategies.styles import STYLES
 
@@ -52,8 +51,8 @@ def test_a_strategy_is_the_point_that_it_maps_to():
     assert strategy_at(point_of(rush)).items() >= rush.items()
 
 
-def test_a_timeout_is_judged_by_the_lead(mock_recordings):
-    won = next(match for match in take_in(list_files([mock_recordings]), None).matches if match.winner == 0)
+def test_a_timeout_is_judged_by_the_lead(matches):
+    won = next(match for match in matches if match.winner == 0)
     cut_short = replace(won, outcome=Outcome.TIMEOUT)
     level = replace(cut_short, summary=won.summary[:2])
     assert 0.2 < scores.payoff(cut_short) < scores.payoff(won) == 1

@@ -5,7 +5,6 @@ import pytest
 
 from casebase.domain.errors import UserError
 from casebase.formats.casebase_file import BUNDLED, load_casebase, pack_casebase, parse_casebase
-from casebase.formats.intake import list_files, take_in
 from casebase.models.build import build_casebase
 from casebase.models.experience import WIN
 from casebase.models.extension import extend_casebase
@@ -17,11 +16,6 @@ def under(match, name, scouts, outcome):
     return replace(
         match, sides=(ours, replace(match.opponent, stretches=[])), outcome=type(match.outcome)(outcome)
     )
-
-
-@pytest.fixture(scope="module")
-def matches(mock_recordings):
-    return take_in(list_files([mock_recordings]), None).matches
 
 
 def test_old_and_new_cases_are_weighed_together(matches):

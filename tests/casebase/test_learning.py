@@ -9,7 +9,6 @@ from sklearn.cluster import KMeans
 
 from casebase.domain.outcomes import Outcome
 from casebase.features.fitness import win_chance
-from casebase.formats.intake import list_files, take_in
 from casebase.models.clusters import kmeans_1d
 from casebase.models.fitness_function import fit_fitness_function, held_out_accuracy
 from casebase.models.temporal_difference import lambda_returns, td_lambda
@@ -56,18 +55,13 @@ def test_fitness_ten_is_a_two_to_one_favourite():
     assert win_chance(np.array([10.0, 0.0])) == pytest.approx([2 / 3, 1 / 2])
 
 
-@pytest.fixture(scope="module")
-def games(mock_recordings):
-    return take_in(list_files([mock_recordings]), None).matches
-
-
-def test_the_fitness_names_held_out_winners(games):
-    accuracy = held_out_accuracy(games)
+def test_the_fitness_names_held_out_winners(matches):
+    accuracy = held_out_accuracy(matches)
     assert accuracy.fitness[-1] == 1
     assert accuracy.fitness[9] >= 0.75
 
 
-def test_accuracy_is_measured_on_games_that_training_did_not_see(games, monkeypatch):
+def test_accuracy_is_measured_on_games_that_training_did_not_see(matches, monkeypatch):
     sizes = []
 
     def counting(training):
@@ -75,22 +69,22 @@ def test_accuracy_is_measured_on_games_that_training_did_not_see(games, monkeypa
         return fit_fitness_function(training)
 
     monkeypatch.setattr("casebase.models.fitness_function.fit_fitness_function", counting)
-    decided = held_out_accuracy(games).matches
-    assert sum(len(games) - size for size in sizes) == decided > 0
+    decided = held_out_accuracy(matches).matches
+    assert sum(len(matches) - size for size in sizes) == decided > 0
 
 
-def test_a_phase_leans_on_whichever_of_material_and_safety_tells_the_winner_in_it(games):
+def test_a_phase_leans_on_whichever_of_material_and_safety_tells_the_winner_in_it(matches):
     """In phase 1 only the armies give the winner away, and in phase 3 only the commanders' wounds."""
     source, steps = np.random.default_rng(0), np.zeros(40, np.intp)
     phases = np.repeat([1, 3], 20).astype(np.uint8)
 
     def match(winner):
-        summary = games[0].summary[steps]
+        summary = matches[0].summary[steps]
         armed, hurt = (np.where(phases == told, winner, source.integers(2, size=40)) for told in (1, 3))
-        summary.counts[np.arange(40), armed, games[0].arena.is_combat.argmax()] += 3
+        summary.counts[np.arange(40), armed, matches[0].arena.is_combat.argmax()] += 3
         summary.commander[np.arange(40), 1 - hurt] = 0.5
         outcome = (Outcome.WIN, Outcome.LOSS)[winner]
-        return replace(games[0], outcome=outcome, summary=replace(summary, phases=phases))
+        return replace(matches[0], outcome=outcome, summary=replace(summary, phases=phases))
 
     weights = fit_fitness_function([match(number % 2) for number in range(60)]).phase_weights
     assert weights[1] > 0.9

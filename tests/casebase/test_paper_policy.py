@@ -5,9 +5,10 @@ from operator import itemgetter
 import numpy as np
 import pytest
 
+from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Goal
 from casebase.domain.parameters import PAPER_PARAMETERS
-from casebase.formats.casebase_file import load_casebase, save_casebase
+from casebase.formats.casebase_file import BUNDLED, load_casebase, save_casebase
 from casebase.formats.recording.reader import load_recording
 from casebase.formats.settings import SpringSettings
 from casebase.models.history import FITNESS_STEP
@@ -133,13 +134,19 @@ def test_it_cites_only_cases_that_it_can_copy_in_full(mock_casebase, tmp_path):
     assert not Paper.notice_about(load_casebase(mock_casebase))
 
 
-def test_without_such_a_case_it_says_so_and_only_the_variant_with_all_parameters_acts(
+@pytest.mark.parametrize("folder", [BUNDLED, BUNDLED / "balanced-annihilation"])
+def test_it_refuses_a_trained_case_base_whose_only_plain_cases_are_of_default_aai(folder):
+    assert Paper.usable_cases(load_casebase(folder)).any()
+    with pytest.raises(UserError, match="no cases to choose among"):
+        Paper.notice_about(load_casebase(folder))
+
+
+def test_without_such_a_case_it_refuses_and_only_the_variant_with_all_parameters_acts(
     mock_casebase, tmp_path
 ):
     casebase = steered_but_for(mock_casebase, [], tmp_path)
-    (only,) = play_mock(policy="paper", casebase=tmp_path, max_minutes=4).decisions
-    assert (only.changed, only.reason) == ({}, "no case keeps to the paper's 27 parameters")
-    assert "leaves AAI as it is. Use the policy paper-all" in Paper.notice_about(casebase)
+    with pytest.raises(UserError, match="spring-cbr reproduce"):
+        play_mock(policy="paper", casebase=tmp_path, max_minutes=4)
 
     decisions = play_mock(policy=PaperAll, casebase=tmp_path, max_minutes=4).decisions
     assert decisions[-1].parameters["ARMY_LIMIT"] == 50

@@ -61,6 +61,7 @@ def test_every_form_gives_the_same_strategy(saved, text):
         ("HEALTH_PER_BOMBER = 1,500", r"1500 or 1\.500"),
         ("MAX_STORAGE = 2", "set twice"),
         ("???", "cannot read"),
+        ("/* never closed\nMAX_SCOUTS = 3", "cannot read"),
         ("MAX_SCOUTS=3; max_defenses=2;", "nearest valid name is MAX_DEFENCES"),
         ("MAX_SCOUTS=3; TOWERS=2;", "'TOWERS' is not a parameter"),
         ("MAX_SCOUTS=3; MAX_DEFENCES=many;", "a whole number"),

@@ -52,6 +52,12 @@ def test_a_version_2_recording_opens_whole():
     )
 
 
+def test_a_version_3_recording_opens_whole():
+    recording = load_recording(V1.with_name("v3") / "match.cbr")
+    assert (len(recording.observations), recording.ending.outcome) == (15, "timeout")
+    assert [(made.frame, made.fitness) for made in recording.decisions] == [(0, None)]
+
+
 def test_a_version_1_case_base_opens_whole_and_judges_as_it_did():
     casebase = spring_cbr.load_casebase(V1)
     assert (len(casebase.games()), len(casebase.observations()), len(casebase.clusters())) == (12, 672, 67)

@@ -9,7 +9,7 @@ import msgpack
 import zstandard
 
 SIGNATURE = b"spring-cbr recording\n"
-VERSION = 2
+VERSION = 3
 MAX_BLOCK_BYTES = 64 << 20
 MAX_RECORDING_BYTES = 1 << 30  # decompressed
 
@@ -42,7 +42,17 @@ def version_of(content: bytes) -> int:
 
 
 def unpack_blocks(content: bytes) -> Iterator[dict[str, Any]]:
-    """Ends quietly at a block that was cut off."""
+    """Ends quietly at a block that was cut off. All sizes are checked before anything is decompressed."""
+    for packed, size, checksum in list(_framed(content)):
+        try:
+            if zlib.crc32(packed) != checksum or zstandard.frame_content_size(packed) != size:
+                raise UnreadableRecording("it is corrupt: a block fails its checksum")
+            yield msgpack.unpackb(zstandard.decompress(packed))
+        except zstandard.ZstdError as error:
+            raise UnreadableRecording(f"it is corrupt: {error}") from error
+
+
+def _framed(content: bytes) -> Iterator[tuple[memoryview, int, int]]:
     position, total = len(PREAMBLE), 0
     while position + _FRAME.size <= len(content):
         packed_size, size, checksum = _FRAME.unpack_from(content, position)
@@ -50,12 +60,7 @@ def unpack_blocks(content: bytes) -> Iterator[dict[str, Any]]:
         total += size
         if max(size, packed_size) > MAX_BLOCK_BYTES or total > MAX_RECORDING_BYTES:
             raise UnreadableRecording("it is corrupt, or beyond the limit on decompressed size")
-        if position > len(content):
-            return
-        packed = content[position - packed_size : position]
-        try:
-            if zlib.crc32(packed) != checksum or zstandard.frame_content_size(packed) != size:
-                raise UnreadableRecording("it is corrupt: a block fails its checksum")
-            yield msgpack.unpackb(zstandard.decompress(packed))
-        except zstandard.ZstdError as error:
-            raise UnreadableRecording(f"it is corrupt: {error}") from error
+        if not size:  # as in the zeros that a power cut can leave
+            raise UnreadableRecording("it is corrupt: a block is empty")
+        if position <= len(content):
+            yield memoryview(content)[position - packed_size : position], size, checksum

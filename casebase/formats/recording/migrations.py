@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from casebase.domain.clock import OBSERVATION_INTERVAL
+from casebase.domain.clock import FRAMES_PER_MINUTE, OBSERVATION_INTERVAL
 from casebase.domain.observations import Digest, Observations
 from casebase.formats.recording.blocks import UnreadableRecording
 from casebase.formats.recording.codec import Block
@@ -17,6 +17,17 @@ STYLES_BY_NAME = {
     **{name: (name, "aggressive") for name in ("rush", "armour", "skirmish", "air", "siege")},
     **{name: (name, "defensive") for name in ("turtle", "technology", "swarm")},
 }
+
+
+def from_version_2(blocks: list[Block]) -> list[Block]:
+    """It stored a fitness of 0 for a seat without a case base. A real match does not stay exactly level."""
+    decisions = [each for block in blocks if block["kind"] == "play" for each in block["decisions"]]
+    judged = {each["seat"] for each in decisions if each["fitness"]}
+    unjudged = {each["seat"] for each in decisions if each["frame"] >= FRAMES_PER_MINUTE} - judged
+    for each in decisions:
+        if each["seat"] in unjudged:
+            each["fitness"] = None
+    return blocks
 
 
 def from_version_1(blocks: list[Block]) -> list[Block]:

@@ -19,7 +19,10 @@ from casebase.formats.recording.blocks import (
 )
 
 SUFFIX = ".cbr"
-_MIGRATIONS = (migrations.from_version_1,)  # each leads from its version to the next
+_MIGRATIONS = (
+    migrations.from_version_1,
+    migrations.from_version_2,
+)  # each leads from its version to the next
 
 Parsed = TypeVar("Parsed")
 
@@ -64,7 +67,7 @@ def _parse(content: bytes, interpret: Callable[[list[codec.Block]], Parsed]) -> 
         for migrate in _MIGRATIONS[version - 1 :]:
             blocks = migrate(blocks)
         return interpret(blocks)
-    except (LookupError, ValueError, TypeError, AttributeError, OverflowError) as error:
+    except (LookupError, ValueError, TypeError, AttributeError, OverflowError, RecursionError) as error:
         raise UnreadableRecording(f"it is corrupt: {error!r}") from error
 
 
@@ -86,5 +89,7 @@ def _check(observations: Observations, kinds: int, last_side: int) -> None:
         raise ValueError("a unit has an unknown type or side")
     if (np.diff(observations.frames, prepend=-1) <= 0).any() or (observations.sizes > MAX_UNITS).any():
         raise ValueError("frames are out of order, or hold too many units")
-    if not np.isfinite(observations.income).all():
-        raise ValueError("an income is not finite")
+    if not all(
+        np.isfinite(each).all() for each in (observations.income, observations.stock) if each is not None
+    ):
+        raise ValueError("an income or a stock is not finite")

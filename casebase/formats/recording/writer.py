@@ -127,7 +127,7 @@ def _check_repeatable(path: Path) -> None:
         if not any(unpack_blocks(content := read_content(path))):
             return  # it was cut off before its header
         recording = parse_recording(content)
-    except UnreadableRecording as error:
+    except (UnreadableRecording, ValueError) as error:
         cause = f"is a recording that cannot be read ({error})"
     else:
         if recording.seed is not None and all(

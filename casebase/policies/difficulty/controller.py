@@ -123,7 +123,8 @@ class DifficultyController:
         if situation.frame < _WARY_FRAMES:
             size = "builds enough to survive an early attack"
         stance = "attacks" if limits.attacks else "defends carelessly" if limits.is_careless else "defends"
-        state = f"fitness is {situation.fitness:+.0f} and the aim {self._context.target:+.0f}"
+        fitness = "not known yet" if math.isnan(situation.fitness) else f"{situation.fitness:+.0f}"
+        state = f"fitness is {fitness} and the aim {self._context.target:+.0f}"
         return f"{state}, so it {size}, and {stance}"
 
     def _correct_aim(self, fitness: float) -> None:

@@ -69,7 +69,7 @@ def take_in(
 ) -> Intake:
     """`cache` is a folder that spares a later call from decoding the same recordings.
 
-    Of several games it takes the one that most are of, unless one has the units of `like`.
+    Of several games it takes the one that most are of, unless one is that of `like`.
     """
     found: dict[str, tuple[Path, TrainingMatch]] = {}
     skipped, decoded = [], 0
@@ -92,7 +92,7 @@ def take_in(
 
     editions: dict[object, _Edition] = {}
     for _, match in found.values():
-        editions.setdefault((match.arena.unit_types, match.game_checksum), []).append(match)
+        editions.setdefault((match.arena.game, match.arena.unit_types, match.game_checksum), []).append(match)
     main = _main_game(list(editions.values()), like)
     reasons: dict[TrainingMatch, str] = {}
     for edition in editions.values():
@@ -112,9 +112,11 @@ def _main_game(editions: Sequence[_Edition], like: Arena | None) -> list[_Editio
                 game.append(edition)
         return game
 
+    def is_wanted(arena: Arena) -> bool:
+        return like is not None and like.game == arena.game and not changed_types(like, arena)
+
     def merit(game: list[_Edition]) -> tuple[bool, int]:
-        is_wanted = like is not None and not any(changed_types(like, each[0].arena) for each in game)
-        return is_wanted, sum(map(len, game))
+        return all(is_wanted(edition[0].arena) for edition in game), sum(map(len, game))
 
     return max(map(around, editions), key=merit, default=[])
 
@@ -122,18 +124,18 @@ def _main_game(editions: Sequence[_Edition], like: Arena | None) -> list[_Editio
 def _difference(odd: _Edition, usual: _Edition) -> str:
     """Why the first is not of the second's game, or nothing. Other unit types may be a map's own."""
     ours, theirs = odd[0].arena, usual[0].arena
+    if ours.game != theirs.game:
+        return f"it is of another game ({ours.game}) than the others ({theirs.game})"
     names, usual_names = set(type_names(ours)), set(type_names(theirs))
-    share_a_map = {match.arena.map for match in odd} & {match.arena.map for match in usual}
+    shared_maps = {match.arena.map for match in odd} & {match.arena.map for match in usual}
     if changed := changed_types(theirs, ours):
         how = "the units differ, such as {} in {}".format(name := min(changed), ", ".join(changed[name]))
-    elif names != usual_names and (ours.game != theirs.game or share_a_map or names.isdisjoint(usual_names)):
+    elif names != usual_names and (shared_maps or names.isdisjoint(usual_names)):
         how = f"only one of the two has the unit {min(names ^ usual_names)}"
     elif len({odd[0].game_checksum, usual[0].game_checksum} - {""}) > 1:
         how = "the game's files differ"
     else:
         return ""
-    if ours.game != theirs.game:
-        return f"it is of another game ({ours.game}) than the others ({theirs.game}): {how}"
     return f"it is of another version of {ours.game} than the others: {how}"
 
 

@@ -56,14 +56,14 @@ def test_build_uses_the_good_files_and_names_the_others(cli, mock_recordings, tm
     assert all(name.removesuffix(".cbr") in reason for name, reason in reasons.items())
 
 
-def edition(path, source, checksum="", policy_failed=False, **facts):
+def edition(path, source, checksum="", game="Slagfront 1", policy_failed=False, **facts):
     recording = load_recording(source)
     kinds = tuple(
         replace(kind, **{"damage": 10, "sight": 300, **facts}) for kind in recording.arena.unit_types
     )
     with path.open("wb") as stream:
         arena, ending = (
-            replace(recording.arena, unit_types=kinds),
+            replace(recording.arena, game=game, unit_types=kinds),
             replace(recording.ending, digest=path.name, policy_failed=policy_failed),
         )
         write_recording(stream, replace(recording, arena=arena, builds={"game": checksum}, ending=ending))
@@ -73,6 +73,7 @@ def edition(path, source, checksum="", policy_failed=False, **facts):
     ("edit", "reason"),
     [
         ({"damage": 20}, r"another version of Slagfront 1 .* such as \w+ in damage"),
+        ({"game": "Slagfront edit-1"}, "another game"),
         ({"range": 7}, "in range"),
         ({"checksum": "b" * 16}, "the game's files differ"),
         ({"policy_failed": True}, "ended as policy_failed"),

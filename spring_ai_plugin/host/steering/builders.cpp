@@ -16,17 +16,19 @@ constexpr float kMineDeposit = 0.8f;  // of a mine's energy, in store before it 
 constexpr float kStalled = 0.1f;      // of the energy storage
 constexpr int kUsualOpeningMines = 3, kOpeningPlants = 2, kAssistantsPerFactory = 2;
 
-AAIConstructor& booksOf(const Unit& builder) { return *team.ai->UnitTable()->units[builder.id].cons; }
+AAIConstructor& aaiConstructorOf(const Unit& builder) {
+  return *team.ai->UnitTable()->units[builder.id].cons;
+}
 
-// Tells AAI's books that the builder has left its job.
+// Tells AAI that the builder has left its job.
 void release(const Unit& builder) {
-  AAIConstructor& books = booksOf(builder);
-  if (books.IsHeadingToBuildsite()) return books.ConstructionFailed();
-  if (books.build_task) books.build_task->m_constructor.Invalidate();
-  if (books.m_assistUnitId.IsValid())
-    team.ai->UnitTable()->GetUnit(books.m_assistUnitId).cons->RemoveAssitant(builder.id);
-  books.m_assistUnitId.Invalidate();
-  books.ConstructionFinished();
+  AAIConstructor& constructor = aaiConstructorOf(builder);
+  if (constructor.IsHeadingToBuildsite()) return constructor.ConstructionFailed();
+  if (constructor.build_task) constructor.build_task->m_constructor.Invalidate();
+  if (constructor.m_assistUnitId.IsValid())
+    team.ai->UnitTable()->GetUnit(constructor.m_assistUnitId).cons->RemoveAssitant(builder.id);
+  constructor.m_assistUnitId.Invalidate();
+  constructor.ConstructionFinished();
 }
 
 template <class Units, class Wanted>
@@ -78,7 +80,7 @@ bool buildAt(const Unit& builder, const UnitType& building, const float3& site) 
   release(builder);
   const OwnOrders own;
   if (building.role == "factory") team.ai->BuildTable()->ConstructorRequested(building.id);
-  booksOf(builder).GiveConstructionOrder(building.id, site);
+  aaiConstructorOf(builder).GiveConstructionOrder(building.id, site);
   return true;
 }
 
@@ -143,8 +145,8 @@ bool isSite(const Unit& unit) { return !unit.isFinished && unit.type->speed == 0
 bool isAbandoned(const Unit& unit) {
   return isSite(unit) && field.threatAt(unit.place, kDangerMargin) == 0 &&
          std::none_of(field.own.begin(), field.own.end(), [&](const Unit& other) {
-           const AAIConstructor* books = team.ai->UnitTable()->units[other.id].cons;
-           return books && books->m_constructedUnitId.id == unit.id;
+           const AAIConstructor* constructor = team.ai->UnitTable()->units[other.id].cons;
+           return constructor && constructor->m_constructedUnitId.id == unit.id;
          });
 }
 
@@ -230,7 +232,7 @@ void steerBuilders() {
     if (!isPlannedBuilder(builder.id) || !team.ai->UnitTable()->units[builder.id].cons ||
         facesDanger(builder))
       continue;
-    if (!booksOf(builder).IsAvailableForConstruction() && hasOrders(builder.id)) continue;
+    if (!aaiConstructorOf(builder).IsAvailableForConstruction() && hasOrders(builder.id)) continue;
     release(builder);
     employ(builder);
   }

@@ -31,17 +31,17 @@ void give(int unit, Command& order) {
 
 }  // namespace
 
-double lotOf(int unit) { return typeOf(unit).isStartUnit ? 0 : std::fmod(unit * kGoldenRatio, 1); }
+double shareRankOf(int unit) { return typeOf(unit).isStartUnit ? 0 : std::fmod(unit * kGoldenRatio, 1); }
 
 bool isPlannedBuilder(int unit) {
-  return typeOf(unit).role == "builder" && lotOf(unit) < team.strategy[PLANNED_ECONOMY];
+  return typeOf(unit).role == "builder" && shareRankOf(unit) < team.strategy[PLANNED_ECONOMY];
 }
 
 bool isInSquad(int unit) {
   const UnitType& type = typeOf(unit);
   const bool walks = type.speed > 0 && type.motion != "air" && type.motion != "ship";
   return walks && type.builds.empty() && (type.range > 0 || type.role == "scout") &&
-         lotOf(unit) < team.strategy[SQUAD_SHARE];
+         shareRankOf(unit) < team.strategy[SQUAD_SHARE];
 }
 
 bool isOverruled(int unit, int command) {

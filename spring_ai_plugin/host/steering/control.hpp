@@ -1,4 +1,4 @@
-// Which units take their orders from steering. They stay in AAI's books, but its own orders skip them.
+// Which units take their orders from steering. They stay in AAI's tables, but its own orders skip them.
 #pragma once
 
 #include <initializer_list>
@@ -7,8 +7,8 @@
 
 namespace cbr {
 
-// A number from 0 to 1 that a unit keeps for life. The start unit's is 0.
-double lotOf(int unit);
+// A number from 0 to 1 that a unit keeps for life. It is in every share above that. The start unit's is 0.
+double shareRankOf(int unit);
 
 bool isPlannedBuilder(int unit);
 bool isInSquad(int unit);

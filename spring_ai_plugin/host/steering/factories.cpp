@@ -86,18 +86,18 @@ WRAP(_ZN13AAIBuildTable17RequestBuilderForE9UnitDefId, void, RequestBuilderFor, 
 
 void steerFactories() {
   for (const Unit& factory : field.own) {
-    AAIConstructor* books = team.ai->UnitTable()->units[factory.id].cons;
-    if (factory.type->role != "factory" || !books || !books->m_buildqueue.IsValid() ||
-        books->m_activity.IsConstructing())
+    AAIConstructor* constructor = team.ai->UnitTable()->units[factory.id].cons;
+    if (factory.type->role != "factory" || !constructor || !constructor->m_buildqueue.IsValid() ||
+        constructor->m_activity.IsConstructing())
       continue;
-    if (books->m_buildqueue.GetLength() == 0) {
+    if (constructor->m_buildqueue.GetLength() == 0) {
       const UnitType* product = nextProduct(*factory.type);
       if (!product) continue;
-      team.ai->Execute()->AddUnitsToBuildqueue(product->id, 1, books->m_buildqueue, BuildQueuePosition::END,
-                                               true);
+      team.ai->Execute()->AddUnitsToBuildqueue(product->id, 1, constructor->m_buildqueue,
+                                               BuildQueuePosition::END, true);
       if (product->role == "builder") team.ai->BuildTable()->ConstructorRequested(product->id);
     }
-    books->Update();
+    constructor->Update();
   }
 }
 

@@ -116,7 +116,7 @@ void steerSquads() {
   std::map<int, Squad> squads;
   for (const Unit& unit : field.own) {
     if (!unit.isFinished || !isInSquad(unit.id)) continue;
-    const bool raids = lotOf(unit.id) < team.strategy[RAID_SHARE] * team.strategy[SQUAD_SHARE];
+    const bool raids = shareRankOf(unit.id) < team.strategy[RAID_SHARE] * team.strategy[SQUAD_SHARE];
     squads[unit.type->role == "scout" ? unit.id : raids ? kRaid : kMain].units.push_back(&unit);
   }
   for (auto& [name, squad] : squads) lead(name, squad, name < 0);

@@ -12,6 +12,8 @@ from pathlib import Path
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+_CHECKSUM_SUFFIX = ".seal"  # of the file beside each folder that lists what it should hold
+
 
 def cache_root() -> Path:
     return Path(os.environ.get("SPRING_CBR_CACHE") or user_cache_path("spring-cbr")).absolute()
@@ -55,7 +57,7 @@ def cached_folder(name: str, fill: Callable[[Path], None]) -> Path:
             fill(draft)
             _discard(folder)
             draft.rename(folder)
-            seal(folder)
+            _save_checksums(folder)
     return folder
 
 
@@ -66,14 +68,14 @@ def working_folder(folder: Path) -> Iterator[None]:
         if damage(folder):
             _discard(folder)
             folder.mkdir()
-        remove(seal_of(folder))  # work that is cut off must not look like damage
+        remove(_checksum_file(folder))  # work that is cut off must not look like damage
         yield
-        seal(folder)
+        _save_checksums(folder)
 
 
 def damaged_folders() -> Iterator[tuple[Path, str]]:
     """Each with its damage in words. To delete a whole folder is no damage."""
-    for path in sorted(cache_root().glob(f"*/*{SUFFIX}")):
+    for path in sorted(cache_root().glob(f"*/*{_CHECKSUM_SUFFIX}")):
         folder = path.with_suffix("")
         if os.path.lexists(folder) and (found := damage(folder)):
             yield folder, found
@@ -95,7 +97,7 @@ def remove(path: Path) -> None:
 
 
 def _discard(folder: Path) -> None:
-    remove(seal_of(folder))
+    remove(_checksum_file(folder))
     remove(folder)
 
 
@@ -103,31 +105,28 @@ def _lock(folder: Path) -> FileLock:
     return FileLock(folder.with_name(folder.name + ".lock"))
 
 
-SUFFIX = ".seal"
+def _checksum_file(folder: Path) -> Path:
+    return folder.with_name(folder.name + _CHECKSUM_SUFFIX)
 
 
-def seal_of(folder: Path) -> Path:
-    return folder.with_name(folder.name + SUFFIX)
-
-
-def seal(folder: Path) -> None:
-    seal_of(folder).write_text(json.dumps(dict(_contents(str(folder)))))
+def _save_checksums(folder: Path) -> None:
+    _checksum_file(folder).write_text(json.dumps(dict(_contents(str(folder)))))
 
 
 def damage(folder: Path) -> str:
-    """In words, how the folder differs from its seal. Empty if it is whole."""
+    """In words, how the folder differs from its saved checksums. Empty if it is whole."""
     try:
-        sealed = dict(json.loads(seal_of(folder).read_bytes()))
+        expected = dict(json.loads(_checksum_file(folder).read_bytes()))
     except (OSError, ValueError, TypeError):
-        return "its seal cannot be read"
+        return "its checksums cannot be read"
     try:
         found = dict(_contents(str(folder)))
     except OSError as error:
         return f"it cannot be read ({error.strerror})"
     faults = [
-        *(f"{name!r} is missing" for name in sealed if name not in found),
-        *(f"{name!r} has been added" for name in found if name not in sealed),
-        *(f"{name!r} has changed" for name in found if sealed.get(name, found[name]) != found[name]),
+        *(f"{name!r} is missing" for name in expected if name not in found),
+        *(f"{name!r} has been added" for name in found if name not in expected),
+        *(f"{name!r} has changed" for name in found if expected.get(name, found[name]) != found[name]),
     ]
     return faults[0] + (f", and {len(faults) - 1} more" if faults[1:] else "") if faults else ""
 

@@ -100,7 +100,7 @@ def write_source_lists(folder: Path) -> None:
     for count, (place, component) in enumerate(places):
         file, _, number = place.rpartition(":")
         entry = source_entry(Path(file), int(number), component)
-        (folder / f"{count}{Path(file).suffix}").write_text(entry, errors="surrogateescape")
+        (folder / f"{count}{Path(file).suffix}").write_text(entry)
 
 
 def _download(destination: Path, notify: Notify) -> None:
@@ -134,15 +134,16 @@ def _download(destination: Path, notify: Notify) -> None:
 
 
 _ONE_LINE = re.compile(r"\s*deb(\s+(?:\[.*?\]\s*)?\S+\s+\S+)")
-_REPLACED_FIELDS = re.compile(r"^(?:Types|Components):.*\n(?:[ \t].*\n)*", re.MULTILINE | re.IGNORECASE)
 
 
 def source_entry(file: Path, number: int, component: str) -> str:
     """The file's entry of that number, counted as apt does. It keeps its mirrors and options, such as Signed-By."""
-    text = file.read_text(errors="surrogateescape")
+    from debian.deb822 import Deb822  # slow to load, and needed once
+
+    text = file.read_text(errors="replace")
     if file.suffix != ".sources":
         found = _ONE_LINE.match(text.split("\n")[number - 1])
         return f"deb-src{found[1]} {component}\n" if found else ""
-    stanzas = re.split(r"\n{2,}", re.sub(r"^#.*\n?", "", text, flags=re.MULTILINE).strip())
-    kept = _REPLACED_FIELDS.sub("", stanzas[number - 1] + "\n")
-    return f"Types: deb-src\nComponents: {component}\n{kept}"
+    stanza = list(Deb822.iter_paragraphs(text, use_apt_pkg=False))[number - 1]
+    stanza.update({"Types": "deb-src", "Components": component})
+    return str(stanza)

@@ -42,7 +42,7 @@ def test_a_source_entry_keeps_its_mirror_and_signing_options(tmp_path):
         "deb-src [arch=amd64 signed-by=/keys/a.gpg] http://mirror.example/ubuntu noble universe\n"
     )
     assert source_entry(tmp_path / "a.sources", 2, "universe") == (
-        "Types: deb-src\nComponents: universe\nURIs: http://mirror.example/ubuntu\nSuites: noble\n"
+        "Types: deb-src\nURIs: http://mirror.example/ubuntu\nComponents: universe\nSuites: noble\n"
         "Signed-By:\n -----BEGIN PGP PUBLIC KEY BLOCK-----\n .\n key\n"
     )
 

@@ -46,7 +46,7 @@ DAMAGE = {
     "'link' has changed": redirect_link,
     "'pipe' has been added": lambda folder: os.mkfifo(folder / "pipe"),
     "it cannot be read (Not a directory)": replace_by_file,
-    "its seal cannot be read": lambda folder: folder.with_suffix(".seal").write_text("[1"),
+    "its checksums cannot be read": lambda folder: folder.with_suffix(".seal").write_text("[1"),
 }
 
 

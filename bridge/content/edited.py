@@ -17,6 +17,8 @@ from bridge.engine.cache import cached_folder, fingerprint
 from casebase.domain.errors import UserError
 from casebase.formats.storage import write_atomically
 
+EDIT_MARK = "edit-"  # starts the version
+
 
 class Generated(NamedTuple):
     name: str  # as the engine knows it
@@ -40,7 +42,7 @@ def map_from_description(path: Path) -> Generated:
 
 
 def _version(*contents: object) -> str:
-    return f"edit-{fingerprint(repr(contents))[:8]}"
+    return EDIT_MARK + fingerprint(repr(contents))[:8]
 
 
 def _generated(kind: str, name: str, version: str, files: Callable[[], Mapping[str, bytes]]) -> Generated:

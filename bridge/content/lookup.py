@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from bridge.content.bundled import GAMES, bundled_folder, bundled_maps
-from bridge.content.edited import Generated, game_from_tables, holds_tables, map_from_description
+from bridge.content.edited import EDIT_MARK, Generated, game_from_tables, holds_tables, map_from_description
 from bridge.content.map_description import SUFFIX as DESCRIPTION_SUFFIX
 from bridge.content.slagfront.tables import UNITS_FILE, WEAPONS_FILE
 from bridge.engine.cache import archives_stamp, cached_folder, fingerprint, source_files
@@ -155,7 +155,8 @@ def matching_names(wanted: str, installed: Mapping[str, Sequence[str]]) -> list[
     """The exact name if it is there; else every version of it, the newest first."""
     for spellings in (
         lambda name: [name, re.sub(r"(?i)\bv(?=\d)", "", name)],
-        lambda name: [_VERSION.sub("", name.casefold()), *installed[name]],
+        # An edit that `install` put among the user's games is no newer version of the original.
+        lambda name: [] if f" {EDIT_MARK}" in name else [_VERSION.sub("", name.casefold()), *installed[name]],
     ):
         if found := [
             name for name in installed if _plain(wanted) in map(_plain, filter(None, spellings(name)))

@@ -18,6 +18,10 @@ SUFFIX = ".toml"
 _SIZES = range(4, 33, 2)
 _MARGIN = 0.01  # keeps a start or a spot of metal whole on the map
 _LEAST_DISTANCE = 0.1  # between the starts
+MAX_METAL_SPOTS, MAX_RIDGES = 1000, 200
+# The parser's time and memory grow with the square of a dotted key's length, so the text is measured first.
+_MAX_CHARACTERS, _MAX_DOTS_AND_KEYS = 256 << 10, 6000
+_TOO_LARGE = f"it is too large. A map has at most {MAX_METAL_SPOTS} metal spots and {MAX_RIDGES} ridges."
 
 
 def bundled_terrains() -> list[Terrain]:
@@ -25,9 +29,16 @@ def bundled_terrains() -> list[Terrain]:
 
 
 def read_terrain(path: Path) -> Terrain:
+    text = read_text(path, "map description")
+    if len(text) > _MAX_CHARACTERS or text.count(".") + text.count("=") > _MAX_DOTS_AND_KEYS:
+        raise UserError(f"{path}: {_TOO_LARGE}")
     try:
-        terrain = _terrain(tomllib.loads(read_text(path, "map description")))
+        terrain = _terrain(tomllib.loads(text))
         _check_places(terrain)
+    except RecursionError:
+        raise UserError(
+            f"{path} is nested too deeply. A map needs only two levels, as in [[0.8, 0.1]]."
+        ) from None
     except tomllib.TOMLDecodeError as error:
         raise UserError(f"{path} is not valid TOML: {error}. Mend that line.") from None
     except ValueError as error:
@@ -52,6 +63,8 @@ def _terrain(fields: dict[str, Any]) -> Terrain:
         raise ValueError(f"metal is {metal!r}. Give a list of places, such as [[0.8, 0.1], [0.6, 0.3]].")
     if not (isinstance(ridges, list) and all(isinstance(ridge, dict) for ridge in ridges)):
         raise ValueError("ridges is not a list of tables. Start each ridge with the line [[ridges]].")
+    if len(metal) > MAX_METAL_SPOTS or len(ridges) > MAX_RIDGES:
+        raise ValueError(_TOO_LARGE)
     return Terrain(
         name,
         description,
@@ -105,8 +118,10 @@ def _check_places(terrain: Terrain) -> None:
             "Move it away from the diagonal, as in [0.8, 0.2]."
         )
     spots = {f"metal spot {number}": spot for number, spot in enumerate(terrain.metal, 1)}
-    for what, place in {"start": terrain.start, **spots}.items():
-        if terrain.height_at(np.array(place[0]), np.array(place[1])) <= 0:
+    places = {"start": terrain.start, **spots}
+    heights = terrain.height_at(*np.array(list(places.values())).T)
+    for (what, place), height in zip(places.items(), heights, strict=True):
+        if height <= 0:
             raise ValueError(
                 f"{what} at {list(place)} is under water. Move it, or the lake; lakes are mirrored too."
             )

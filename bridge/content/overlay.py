@@ -1,6 +1,7 @@
-"""The small archive that adds the referee to any game, which itself stays untouched."""
+"""Small archives that add the referee, or other files, to any game, which itself stays untouched."""
 
 import re
+from collections.abc import Mapping
 
 from bridge.content.bundled import zipped
 from bridge.content.lua import lua_file
@@ -14,24 +15,23 @@ def overlay_name(game: str) -> str:
 
 def overlay_archive(game: str, short_name: str, *, headless: bool) -> bytes:
     # The game's short name is kept because bots choose their configuration by it.
-    info = {
-        "name": overlay_name(game),
-        "shortname": short_name,
-        "modtype": 1,
-        "depend": [game],
-    }
+    info = {"name": overlay_name(game), "shortname": short_name, "modtype": 1, "depend": [game]}
     files = {
-        "modinfo.lua": lua_file(info),
         # Some games order their gadgets by name, and others by layer.
         "luarules/gadgets/0_spring_cbr_seed.lua": (SOURCES / "lua" / "first_seed.lua").read_bytes(),
         "luarules/gadgets/spring_cbr_referee.lua": (SOURCES / "lua" / "referee.lua").read_bytes(),
-        # Drawing code for older engines often fails on this one, and takes the game's rules down with it.
-        "luarules/draw.lua": b"-- nothing to draw\n",
     }
+    return add_on_archive(info, files, headless=headless)
+
+
+def add_on_archive(info: Mapping[str, object], files: Mapping[str, bytes], *, headless: bool) -> bytes:
+    """Adds `files` to a game. `info` is the archive's modinfo."""
+    # Drawing code for older engines often fails on this one, and takes the game's rules down with it.
+    blanked = {"luarules/draw.lua": b"-- nothing to draw\n"}
     if headless:
-        files |= {
+        blanked |= {
             "luaui.lua": b"",
             "luaui/main.lua": b"",
             "gamedata/resources.lua": lua_file({"graphics": {}}),
         }
-    return zipped(files)
+    return zipped({"modinfo.lua": lua_file(info), **files, **blanked})

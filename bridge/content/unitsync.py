@@ -116,40 +116,39 @@ class Unitsync:
         info = dict(self.info(self.call("GetSkirmishAIInfoCount", index)))
         return info.get("shortName", ""), info.get("version", "")
 
+    def info_map(self, map_name: str, name: str) -> tuple[memoryview, int, int]:
+        """The unsigned samples of `height` or `metal`, row after row, with their width and depth."""
+        is_wide = name == "height"
+        width, depth = ctypes.c_int(), ctypes.c_int()
+        self.call("GetInfoMapSize", map_name, name, ctypes.byref(width), ctypes.byref(depth))
+        samples = ctypes.create_string_buffer(2 * max(width.value * depth.value, 1))
+        self.call("GetInfoMap", map_name, name, samples, _SIXTEEN_BITS if is_wide else _EIGHT_BITS)
+        view = memoryview(samples.raw)
+        return view.cast("H") if is_wide else view, width.value, depth.value
+
+    def height_range(self, map_name: str) -> list[float]:
+        return [self.call(f"GetMap{end}Height", map_name, returns=ctypes.c_float) for end in ("Min", "Max")]
+
     def heights(self, map_name: str, places: list[tuple[float, float]]) -> list[float]:
         """Above the water, at each place."""
-        width, depth = ctypes.c_int(), ctypes.c_int()
-        self.call("GetInfoMapSize", map_name, "height", ctypes.byref(width), ctypes.byref(depth))
-        samples = (ctypes.c_uint16 * max(width.value * depth.value, 1))()
-        self.call("GetInfoMap", map_name, "height", samples, _SIXTEEN_BITS)
-        low, high = (
-            self.call(f"GetMap{end}Height", map_name, returns=ctypes.c_float) for end in ("Min", "Max")
-        )
-        indices = (int(z) // _SQUARE * width.value + int(x) // _SQUARE for x, z in places)
+        samples, width, _ = self.info_map(map_name, "height")
+        low, high = self.height_range(map_name)
+        indices = (int(z) // _SQUARE * width + int(x) // _SQUARE for x, z in places)
         return [low + (high - low) * samples[index % len(samples)] / 65536 for index in indices]
 
     def relief(self, map_name: str) -> dict[str, Any]:
-        """For the backdrop of a report. The samples are unsigned, row after row, deflated and in Base64."""
+        """For the backdrop of a report. The samples are deflated and in Base64."""
 
-        def layer(name: str, kind: int, sample: Any, least: int) -> dict[str, Any]:
-            width, depth = ctypes.c_int(), ctypes.c_int()
-            self.call("GetInfoMapSize", map_name, name, ctypes.byref(width), ctypes.byref(depth))
-            samples = (sample * max(width.value * depth.value, 1))()
-            self.call("GetInfoMap", map_name, name, samples, kind)
-            view, step = memoryview(bytes(samples)), max(max(width.value, depth.value) // least, 1)
+        def layer(name: str, least: int) -> dict[str, Any]:
+            samples, width, depth = self.info_map(map_name, name)
+            step = max(max(width, depth) // least, 1)
             rows = [
-                view.cast(sample._type_)[row * width.value : (row + 1) * width.value : step].tobytes()
-                for row in range(0, depth.value, step)
+                samples[row * width : (row + 1) * width : step].tobytes() for row in range(0, depth, step)
             ]
             return {"rows": len(rows), "samples": base64.b64encode(zlib.compress(b"".join(rows))).decode()}
 
-        ends = [self.call(f"GetMap{end}Height", map_name, returns=ctypes.c_float) for end in ("Min", "Max")]
-        return {
-            "map": map_name,
-            "range": ends,
-            "height": layer("height", _SIXTEEN_BITS, ctypes.c_uint16, _RELIEF_SAMPLES),
-            "metal": layer("metal", _EIGHT_BITS, ctypes.c_uint8, sys.maxsize),
-        }
+        layers = {"height": layer("height", _RELIEF_SAMPLES), "metal": layer("metal", sys.maxsize)}
+        return {"map": map_name, "range": self.height_range(map_name), **layers}
 
     def option_default(self, index: int) -> str | None:
         kind = self.call("GetOptionType", index)

@@ -1,11 +1,12 @@
 """A maker's own tables and map descriptions."""
 
+import csv
 import re
 import zipfile
 
 import pytest
 
-from bridge.content.edited import copy_bundled_game
+from bridge.content.edited import copy_bundled_game, game_from_tables
 from bridge.content.lookup import find_content
 from bridge.content.map_description import read_terrain
 from bridge.content.slagfront.archive import game_files
@@ -54,7 +55,13 @@ def change(path, pattern, replacement):
         ("units", r"^(jackal.*)-$", r"\1stealth=yes", "key=number"),
         ("units", r"^jackal", "mason", r"line \d+ is named mason too"),
         ("units", r"^jackal", "../jackal", "lower-case letters"),
-        ("units", r"^(name.*)health", r"\1hp", "must name each of these columns"),
+        ("units", r"^(name.*)health", r"\1hp", "must name each of these columns.*Add health. Remove 'hp'"),
+        ("units", r"^(jackal.*)900", r"\g<1>1,200", "can mean 1200 or 1.2"),
+        ("units", r"^(jackal.*)900", r"\g<1>1.000", "can mean 1000 or 1"),
+        ("units", r"^(jackal.*)900", r"\g<1>9,5", "Give a whole number"),
+        ("units", r"^(jackal.*)-$", r"\1energymake=1,200", "can mean 1200 or 1.2"),
+        ("weapons", r"^(laser.*)-$", r"\1# a cell is missing", "cells, and the header has 10"),
+        ("weapons", r"^name", "ray BeamLaser 1 8 1 1 1 1 1 1\nname", "above the header"),
         ("weapons", r"^(laser +BeamLaser +)1.0", r"\g<1>nan", "reload is 'nan'"),
         ("weapons", r"^(laser.*8 +)1.0", r"\1-", "dash for light"),
         ("weapons", r"^(flak.*)1.0$", r"\1-", "can aim at nothing"),
@@ -97,6 +104,9 @@ def test_a_game_needs_both_tables_and_a_commander_that_builds(copy):
         ("height = -160", "height = nan", "height of ridge 1 is nan"),
         ("height = -160", 'height = -160\ndescription = "x"', "above the first"),
         ("[[ridges]]", "[ridges]", "Start each ridge"),
+        pytest.param("[0.8, 0.2]", "[" * 50_000, "nested too deeply", id="brackets"),
+        pytest.param("size", "a." * 50_000 + "size", "too large", id="dotted key"),
+        pytest.param("[0.6, 0.3]", "[0.6, 0.3]," * 1000, "at most 1000 metal spots", id="metal"),
     ],
 )
 def test_a_mistake_in_a_description_is_named(tmp_path, old, new, complaint):
@@ -110,6 +120,57 @@ def test_files_from_a_windows_editor_are_read(copy):
     (copy / "crater.toml").write_text(CRATER, "utf-8-sig", newline="\r\n")
     assert read_tables(copy) == read_tables()
     assert read_terrain(copy / "crater.toml").size == 4
+
+
+def save_as_a_spreadsheet(path, delimiter, quoting, comma):
+    rows = [line.split() for line in path.read_text().splitlines() if not line.startswith("#")]
+    with path.open("w", encoding="cp1252", newline="") as file:
+        writer = csv.writer(file, delimiter=delimiter, quoting=quoting)
+        writer.writerows([["My café's name, and range"], [], [name.upper() for name in rows[0]] + ["", ""]])
+        for row in rows[1:]:
+            cells = ["" if cell == "-" else cell.removesuffix(".0").replace(".", comma) for cell in row]
+            cells[1:2] = [title.replace("_", " ") for title in cells[1:2]]
+            writer.writerow([*cells, "", '# 5" dearer; naïve, yes'] if cells else [""] * 17)
+
+
+@pytest.mark.parametrize("comma", ".,")
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_tables_that_a_spreadsheet_saved_are_the_same_game(copy, delimiter, quoting, comma):
+    name = game_from_tables(copy).name
+    for table in ("units.txt", "weapons.txt"):
+        save_as_a_spreadsheet(copy / table, delimiter, quoting, comma)
+    assert game_from_tables(copy).name == name
+
+
+@pytest.mark.parametrize(
+    ("pattern", "replacement"),
+    [
+        (" +", "\t\t"),
+        ("(?m)(?<=.)$", " # it's 5\" wide"),
+        ("(?m)^(.+)$", r'"\1",,'),
+        ("Deep_Mine", '"Deep Mine"'),
+        (" 2000 ", " 2,00E+03 "),
+    ],
+)
+def test_tabs_comments_and_quotes_change_nothing_in_an_aligned_table(copy, pattern, replacement):
+    (copy / "units.txt").write_text(re.sub(pattern, replacement, (copy / "units.txt").read_text()))
+    assert read_tables(copy) == read_tables()
+
+
+def test_a_spreadsheets_error_is_no_comment(copy):
+    save_as_a_spreadsheet(copy / "weapons.txt", ";", csv.QUOTE_MINIMAL, ".")
+    (copy / "weapons.txt").write_bytes((copy / "weapons.txt").read_bytes().replace(b"0.3", b"#N/A"))
+    with pytest.raises(UserError, match="air is '#N/A'"):
+        read_tables(copy)
+
+
+@pytest.mark.parametrize(("rows", "complaint"), [(1000, "at most 1000 rows"), (50_000, "too large")])
+def test_a_vast_table_is_refused(copy, rows, complaint):
+    with (copy / "weapons.txt").open("a") as table:
+        table.writelines(f"gun{number} Cannon 1 8 1 1 1 1 1 1\n" for number in range(rows))
+    with pytest.raises(UserError, match=complaint):
+        read_tables(copy)
 
 
 def test_copying_again_keeps_an_edit(copy):

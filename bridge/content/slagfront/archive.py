@@ -8,22 +8,25 @@ from bridge.content.slagfront import models
 from bridge.content.slagfront.definitions import armour_classes, footprint, unit_definitions
 from bridge.content.slagfront.tables import read_tables
 from bridge.engine.cache import source_files
+from casebase.domain.errors import UserError
 
 NAME = "Slagfront"
 VERSION = "1"  # goes up whenever a match could play differently
 FULL_NAME = f"{NAME} {VERSION}"
 RULES_FOLDER = "rules"
+MAX_RULES_BYTES = 100 << 20
 
 
 def rule_files(folder: Path) -> dict[str, bytes]:
     """A copy without rules of its own has the bundled ones. Hidden files are an editor's or git's."""
     rules = (folder if (folder / RULES_FOLDER).exists() else GAME_DATA) / RULES_FOLDER
-    paths = (path.relative_to(rules) for path in source_files(rules))
-    return {
-        path.as_posix(): (rules / path).read_bytes()
-        for path in paths
-        if not any(part.startswith(".") for part in path.parts)
-    }
+    inside = (path.relative_to(rules) for path in source_files(rules))
+    paths = [path for path in inside if not any(part.startswith(".") for part in path.parts)]
+    if sum((rules / path).stat().st_size for path in paths) > MAX_RULES_BYTES:
+        raise UserError(
+            f"{rules} holds over {MAX_RULES_BYTES >> 20} MB. Move out what is no rule, or pack the game yourself."
+        )
+    return {path.as_posix(): (rules / path).read_bytes() for path in paths}
 
 
 def game_files(folder: Path = GAME_DATA, version: str = VERSION) -> dict[str, bytes]:

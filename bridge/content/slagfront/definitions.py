@@ -1,6 +1,7 @@
 """Turns the tables into the engine's unit and weapon definitions. The engine wants lower-case keys."""
 
-from bridge.content.slagfront.tables import ARMOURS, Row, Tables, read_tables
+from bridge.content.slagfront.table_file import Row
+from bridge.content.slagfront.tables import ARMOURS, Tables, read_tables
 
 Definition = dict[str, object]
 
@@ -30,14 +31,15 @@ def unit_definitions(tables: Tables | None = None) -> dict[str, Definition]:
     """Those of the bundled game, unless other tables are given."""
     tables = tables or read_tables()
     weapons = {weapon["name"]: weapon for weapon in tables.weapons}
-    return {unit["name"]: _unit(unit, tables.units, weapons) for unit in tables.units}
+    makers = {unit["name"]: set(unit.get("made_by", "").split(",")) for unit in tables.units}
+    return {unit["name"]: _unit(unit, makers, weapons) for unit in tables.units}
 
 
 def armour_classes(units: list[Row]) -> dict[str, list[str]]:
     return {armour: [unit["name"] for unit in units if unit["armour"] == armour] for armour in ARMOURS}
 
 
-def _unit(unit: Row, units: list[Row], weapons: dict[str, Row]) -> Definition:
+def _unit(unit: Row, makers: dict[str, set[str]], weapons: dict[str, Row]) -> Definition:
     metal, side = int(unit["metal"]), footprint(unit)
     definition: Definition = {
         "name": unit["title"].replace("_", " "),
@@ -62,7 +64,7 @@ def _unit(unit: Row, units: list[Row], weapons: dict[str, Row]) -> Definition:
     if unit["shape"] == "gunship":
         definition["hoverattack"] = True
     if "work" in unit:
-        products = [other["name"] for other in units if unit["name"] in other.get("made_by", "").split(",")]
+        products = [name for name in makers if unit["name"] in makers[name]]
         definition |= {"builder": True, "workertime": int(unit["work"]), "builddistance": 150}
         definition["buildoptions"] = products
     if unit["motion"] == "static":

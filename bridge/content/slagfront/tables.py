@@ -1,26 +1,24 @@
 """Reads the game's two tables, or a maker's copy of them, and says what is wrong with a line."""
 
 import difflib
+import math
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from bridge.content.folders import GAME_DATA
 from bridge.content.slagfront.models import MOTIONS, SHAPES
+from bridge.content.slagfront.table_file import CellReader, Row, at_line, read_table
 from casebase.domain.errors import UserError
-from casebase.formats.inputs import read_text
-
-Row = dict[str, str]  # without the cells that hold a dash
-Check = Callable[[str], None]  # raises ValueError with what the cell should hold
 
 UNITS_FILE, WEAPONS_FILE = "units.txt", "weapons.txt"
 ARMOURS = ("light", "medium", "heavy", "building", "command", "air")
 _WEAPON_KINDS = ("BeamLaser", "Cannon", "AircraftBomb")
 _START_UNIT = "commander"
 _LARGEST = 1_000_000
-_DECIMAL = r"(?:[0-9]{1,9}(?:\.[0-9]*)?|\.[0-9]+)"
+_DECIMAL = r"(?:[0-9]{1,9}(?:[.,][0-9]*)?|[.,][0-9]+)"
+_THOUSANDS_OR_DECIMALS = re.compile("-?[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 
 @dataclass(frozen=True)
@@ -29,42 +27,73 @@ class Tables:
     weapons: list[Row]
 
 
-def _matching(pattern: str, wanted: str) -> Check:
-    def check(cell: str) -> None:
+def _matching(pattern: str, wanted: str) -> CellReader:
+    def read(cell: str) -> str:
         if not re.fullmatch(pattern, cell):
             raise ValueError(f"Give {wanted}.")
+        return cell
 
-    return check
-
-
-def _number(least: float, *, whole: bool = True) -> Check:
-    def check(cell: str) -> None:
-        if not (re.fullmatch("[0-9]{1,9}" if whole else _DECIMAL, cell) and least <= float(cell) <= _LARGEST):
-            raise ValueError(f"Give a {'whole ' * whole}number from {least} to {_LARGEST}.")
-
-    return check
+    return read
 
 
-def _one_of(choices: Collection[str]) -> Check:
+def _with_point(number: str, *, whole: bool = False) -> str:
+    if _THOUSANDS_OR_DECIMALS.fullmatch(number) and (whole or "," in number):
+        thousands, decimals = re.sub("[.,]", "", number), float(number.replace(",", "."))
+        raise ValueError(
+            f"{number} can mean {thousands} or {decimals:g}. "
+            "Save numbers without a thousands separator, and not with exactly three digits after a comma."
+        )
+    return number.replace(",", ".")
+
+
+def _number(least: float, *, whole: bool = True) -> CellReader:
+    def read(cell: str) -> str:
+        is_number = re.fullmatch(f"{_DECIMAL}([eE][+-]?[0-9]+)?", cell)
+        value = float(_with_point(cell, whole=whole)) if is_number else math.nan
+        if not least <= value <= _LARGEST or (whole and not value.is_integer()):
+            raise ValueError(
+                f"Give a {'whole ' * whole}number from {least} to {_LARGEST}, without a thousands separator."
+            )
+        return str(int(value) if whole else value)
+
+    return read
+
+
+def _one_of(choices: Collection[str]) -> CellReader:
     return _matching("|".join(choices), f"one of {', '.join(choices)}")
 
 
+def _title(cell: str) -> str:
+    return _matching(".{1,40}", "up to 40 characters")(cell).replace(" ", "_")
+
+
+def _makers(cell: str) -> str:
+    return _matching(f"{_WORD}(, *{_WORD})*", "names of units, separated by commas")(cell).replace(" ", "")
+
+
+def _settings(cell: str) -> str:
+    setting = f"({_WORD})=(-?{_DECIMAL})"
+    _matching(f"{setting}(, *{setting})*", "key=number in lower case, separated by commas")(cell)
+    pairs = (each.split("=") for each in re.split(", *(?=[a-z])", cell))
+    return ",".join(f"{key}={_with_point(number)}" for key, number in pairs)
+
+
 _WORD = "[a-z][a-z0-9_]{0,39}"
-_SETTING = f"{_WORD}=-?{_DECIMAL}"
 _NAME = _matching(_WORD, "up to 40 lower-case letters, digits and underscores, starting with a letter")
-_UNIT_COLUMNS: dict[str, Check] = {
+# Each reader gives one spelling for a value, because an edit's version is made from the rows.
+_UNIT_COLUMNS: dict[str, CellReader] = {
     "name": _NAME,
-    "title": _matching(".{1,40}", "up to 40 characters"),
+    "title": _title,
     "motion": _one_of(MOTIONS),
     "armour": _one_of(ARMOURS),
     "shape": _one_of(SHAPES),
     **dict.fromkeys(("metal", "health", "speed", "sight", "work"), _number(1)),
     "weapon": _NAME,
     **dict.fromkeys(("dps", "range"), _number(1)),
-    "made_by": _matching(f"{_WORD}(,{_WORD})*", "names of units, separated by commas"),
-    "extra": _matching(f"{_SETTING}(,{_SETTING})*", "key=number in lower case, separated by commas"),
+    "made_by": _makers,
+    "extra": _settings,
 }
-_WEAPON_COLUMNS: dict[str, Check] = {
+_WEAPON_COLUMNS: dict[str, CellReader] = {
     "name": _NAME,
     "kind": _one_of(_WEAPON_KINDS),
     "reload": _number(0.04, whole=False),  # a weapon fires at most once a frame
@@ -75,14 +104,14 @@ _MAY_BE_EMPTY = {"speed", "work", "weapon", "dps", "range", "made_by", "extra", 
 
 
 def read_tables(folder: Path = GAME_DATA) -> Tables:
-    units = _read(folder / UNITS_FILE, _UNIT_COLUMNS)
-    weapons = _read(folder / WEAPONS_FILE, _WEAPON_COLUMNS)
+    units = read_table(folder / UNITS_FILE, _UNIT_COLUMNS, _MAY_BE_EMPTY)
+    weapons = read_table(folder / WEAPONS_FILE, _WEAPON_COLUMNS, _MAY_BE_EMPTY)
     units_by_name = {unit["name"]: unit for unit in units.values()}
     for line, weapon in weapons.items():
-        with _at(folder / WEAPONS_FILE, line):
+        with at_line(folder / WEAPONS_FILE, line):
             _check_weapon(weapon)
     for line, unit in units.items():
-        with _at(folder / UNITS_FILE, line):
+        with at_line(folder / UNITS_FILE, line):
             _check_unit(unit, units_by_name, [weapon["name"] for weapon in weapons.values()])
     if not any(_START_UNIT in unit.get("made_by", "").split(",") for unit in units.values()):
         raise UserError(
@@ -90,53 +119,6 @@ def read_tables(folder: Path = GAME_DATA) -> Tables:
             "alone. Keep its row, and name it in the made_by of some buildings."
         )
     return Tables(list(units.values()), list(weapons.values()))
-
-
-@contextmanager
-def _at(path: Path, line: int) -> Iterator[None]:
-    try:
-        yield
-    except ValueError as error:
-        raise UserError(f"{path}, line {line}: {error}") from None
-
-
-def _read(path: Path, columns: Mapping[str, Check]) -> dict[int, Row]:
-    """The rows by the numbers of their lines. Spaces separate the columns."""
-    lines = [
-        (number, cells)
-        for number, line in enumerate(read_text(path, "table").split("\n"), 1)
-        if (cells := line.split()) and not cells[0].startswith("#")
-    ]
-    (first, header), *body = lines or [(1, [])]
-    with _at(path, first):
-        if sorted(header) != sorted(columns):
-            raise ValueError(f"the header must name each of these columns once: {' '.join(columns)}.")
-    rows: dict[int, Row] = {}
-    line_of: dict[str, int] = {}
-    for number, cells in body:
-        with _at(path, number):
-            row = rows[number] = _row(header, cells, columns)
-            if (earlier := line_of.setdefault(row["name"], number)) != number:
-                raise ValueError(f"line {earlier} is named {row['name']} too. Rename one of them.")
-    return rows
-
-
-def _row(header: list[str], cells: list[str], columns: Mapping[str, Check]) -> Row:
-    if len(cells) != len(header):
-        raise ValueError(
-            f"it has {len(cells)} cells, and the header has {len(header)}. "
-            "Write a dash for an empty cell, and no space inside one."
-        )
-    row = {}
-    for column, cell in zip(header, cells, strict=True):
-        if cell == "-" and column in _MAY_BE_EMPTY:
-            continue
-        try:
-            columns[column](cell)
-        except ValueError as wanted:
-            raise ValueError(f"{column} is {cell!r}. {wanted}") from None
-        row[column] = cell
-    return row
 
 
 def _check_weapon(weapon: Row) -> None:

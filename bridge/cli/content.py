@@ -76,4 +76,5 @@ def import_demos(
     else:
         show(f"{out}: {done.imported} imported ({done.reused} of them earlier), {len(done.skipped)} skipped")
     if not done.imported:
+        say("error: nothing was imported, because every demo was skipped. Each one's reason is above.")
         raise typer.Exit(1)

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from bridge.demos.demo_file import Demo, UnusableDemo
-from bridge.demos.grounds import Ground
-from bridge.demos.transcript import IN_SIGHT, ON_RADAR, Scene, Transcript
+from bridge.demos.replay import IN_SIGHT, ON_RADAR, Scene, Transcript
+from bridge.demos.sample import SampleMatch
 from bridge.protocol_constants import PROTOCOL_VERSION
 from bridge.service.protocol import WIRE_UNIT, Hello, read_hello, read_report
 from bridge.service.session import CommanderWatch
@@ -20,9 +20,9 @@ from casebase.domain.recording import ControllerKind, Ending, Recording
 _OUR_TEAM = 0
 
 
-def recording_of(demo: Demo, ground: Ground, transcript: Transcript) -> Recording:
-    _check_types(ground.sample.arena, transcript)
-    hello = _hello(demo, ground, transcript)
+def recording_of(demo: Demo, sample: SampleMatch, transcript: Transcript) -> Recording:
+    _check_types(sample.recording.arena, transcript)
+    hello = _hello(demo, sample, transcript)
     seen = [_observation(scene, hello) for scene in transcript.scenes if scene.frame >= hello.frame]
     digest, commanders = Digest(), CommanderWatch(hello.arena)
     for observation in seen:
@@ -40,9 +40,9 @@ def recording_of(demo: Demo, ground: Ground, transcript: Transcript) -> Recordin
         hello.seats,
         observations,
         Ending(outcome, frames, str(digest), reproducible=False, detail="a demo", units_built=int(built)),
-        defaults=ground.sample.defaults,
+        defaults=sample.recording.defaults,
         disabled=hello.disabled,
-        builds=ground.sample.builds,
+        builds=sample.recording.builds,
         last=_observation(last, hello) if last else None,
     )
 
@@ -63,9 +63,9 @@ def _stated_outcome(transcript: Transcript) -> Outcome | None:
     return Outcome.WIN if transcript.teams[_OUR_TEAM].ally in transcript.winners else Outcome.LOSS
 
 
-def _hello(demo: Demo, ground: Ground, transcript: Transcript) -> Hello:
+def _hello(demo: Demo, sample: SampleMatch, transcript: Transcript) -> Hello:
     """The match begins with the first scene in which both sides have a builder."""
-    arena, teams = ground.sample.arena, transcript.teams
+    arena, teams = sample.recording.arena, transcript.teams
     for scene in transcript.scenes:
         owned = scene.units[scene.units["neutral"] == 0][["team", "type"]].tolist()
         builders = [(team, id) for team, id in owned if team in teams and arena.unit_types[id - 1].builds]
@@ -84,7 +84,7 @@ def _hello(demo: Demo, ground: Ground, transcript: Transcript) -> Hello:
             "team": _OUR_TEAM,
             "allies": allies,
             "enemies": enemies,
-            "teams": _seats(demo, ground, transcript),
+            "teams": _seats(demo, sample, transcript),
         },
         **{"defaults": {}, "parameters": {}, "builds": {}, "has_metal": True},
         "disabled": [kind.id for kind in arena.unit_types if kind.name in disabled],
@@ -92,11 +92,11 @@ def _hello(demo: Demo, ground: Ground, transcript: Transcript) -> Hello:
     return read_hello(fields)
 
 
-def _seats(demo: Demo, ground: Ground, transcript: Transcript) -> list[dict[str, Any]]:
+def _seats(demo: Demo, sample: SampleMatch, transcript: Transcript) -> list[dict[str, Any]]:
     def kind(is_human: bool, name: str) -> ControllerKind:
         if is_human or not name:
             return ControllerKind.HUMAN if is_human else ControllerKind.UNKNOWN
-        return ControllerKind.LUA_AI if name in ground.host.prepared.lua_ais else ControllerKind.SKIRMISH_AI
+        return ControllerKind.LUA_AI if name in sample.host.prepared.lua_ais else ControllerKind.SKIRMISH_AI
 
     controllers = dict(enumerate(demo.setup.controllers()))
     return [

@@ -15,7 +15,8 @@ SUFFIXES = (".sdfz", ".sdf")
 
 _MAGIC, _GZIP_MAGIC = b"spring demofile\0", b"\x1f\x8b"
 _FORMAT = 5
-_MOST_BYTES = 1 << 29
+MAX_BYTES, MAX_SCRIPT_BYTES = 200 << 20, 1 << 20  # unpacked
+MAX_PACKETS, MAX_HOURS = 4_000_000, 12
 _START = struct.Struct("<16sii256s")  # magic, format, the header's size, the engine's version
 _SIZES = struct.Struct("<ii")  # of the script and of the packets
 _SIZES_AT, _HEADER_SIZE = 304, 352
@@ -52,7 +53,7 @@ class Demo:
         senders = list(dict.fromkeys(p[1] for p in self.packets if p[0] == _CHECKSUM and len(p) > 1))
         return set(senders) & self.setup.playing or set(senders[:1])
 
-    def for_replay(self, mutator: str) -> bytes:
+    def for_replay(self, mutator: str, engine: str) -> bytes:
         """A copy that loads one more archive and waits for nothing. It plays as the original does."""
         start, brace, end = self.script.rpartition(b"}")
         added = f"\nMutator{len(self.setup.mutators)}={mutator};\nGameStartDelay=0;\n".encode()
@@ -63,19 +64,25 @@ class Demo:
         setup = _GAME_DATA.pack(_SETUP, size, len(deflated)) + deflated + self.setup_tail
         # The observer reports a frame as the next one begins.
         spare = [bytes([_NEW_FRAME])] * _SPARE_FRAMES
-        chunks, frames = [], 0
+        stream, frames = bytearray(), 0
         for packet in (setup, *filter(self._is_replayed, self.packets), *spare):
             frames += packet[0] in (_KEY_FRAME, _NEW_FRAME)
-            chunks.append(_CHUNK.pack(frames / _FRAMES_PER_SECOND, len(packet)) + packet)
-        header, stream = bytearray(self.header), b"".join(chunks)
+            stream += _CHUNK.pack(frames / _FRAMES_PER_SECOND, len(packet)) + packet
+        header = bytearray(self.header)
+        _START.pack_into(header, 0, _MAGIC, _FORMAT, _HEADER_SIZE, demo_version(engine).encode())
         _SIZES.pack_into(header, _SIZES_AT, len(script), len(stream))
-        return gzip.compress(bytes(header) + script + stream, 1)
+        return gzip.compress(header + script + stream, 1)
 
     def _is_replayed(self, packet: bytes) -> bool:
         """The server's farewell is not, since the engine would take it for a draw."""
         if packet[0] == _CHECKSUM:
             return len(packet) > 1 and packet[1] in self.witnesses
         return packet[0] != _QUIT
+
+
+def demo_version(engine: str) -> str:
+    """As a demo spells it: 106 for 106.0, and nothing for an engine that reports only the dot."""
+    return engine.removesuffix(".0").strip(".")
 
 
 def read_demo(path: Path) -> Demo:
@@ -98,44 +105,56 @@ def read_demo(path: Path) -> Demo:
     packets = list(_packets(content, first, first + stream_size if stream_size else len(content)))
     if not packets:
         raise UnusableDemo("it is cut off before its match begins")
-    return Demo(engine, content[:_HEADER_SIZE], *_setup_of(packets[0], engine), packets[1:])
+    demo = Demo(engine, content[:_HEADER_SIZE], *_setup_of(packets[0]), packets[1:])
+    if demo.last_frame > MAX_HOURS * 3600 * _FRAMES_PER_SECOND:
+        raise UnusableDemo(f"its match lasts over {MAX_HOURS} hours, which is the limit for a demo")
+    return demo
 
 
 def _unpacked(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             is_packed = file.peek().startswith(_GZIP_MAGIC)
-            content = (gzip.GzipFile(fileobj=file) if is_packed else file).read(_MOST_BYTES + 1)
+            content = (gzip.GzipFile(fileobj=file) if is_packed else file).read(MAX_BYTES + 1)
     except EOFError:
         raise UnusableDemo("it is cut off: the file ends too soon, so copy it again") from None
     except (gzip.BadGzipFile, zlib.error) as error:
         raise UnusableDemo(f"it is corrupt: {error}") from None
     except OSError as error:
         raise UnusableDemo(f"it cannot be read: {error.strerror}") from None
-    if len(content) > _MOST_BYTES:
-        raise UnusableDemo(f"it holds over {_MOST_BYTES >> 20} MB, which no demo does")
+    if len(content) > MAX_BYTES:
+        raise UnusableDemo(f"it unpacks to over {MAX_BYTES >> 20} MB, which is the limit for a demo")
     return content
 
 
 def _packets(content: bytes, place: int, end: int) -> Iterator[bytes]:
     if end > len(content):
         raise UnusableDemo("it is cut off: the file ends too soon, so copy it again")
-    while place < end:
+    for _ in range(MAX_PACKETS):
+        if place >= end:
+            return
         start = place + _CHUNK.size
         if start > end or (place := start + _CHUNK.unpack_from(content, place)[1]) > end:
             raise UnusableDemo("it is cut off in the middle of a packet")
         if place > start:
             yield content[start:place]
+    if place < end:
+        raise UnusableDemo(f"it has over {MAX_PACKETS:,} packets, which is the limit for a demo")
 
 
-def _setup_of(packet: bytes, engine: str) -> tuple[bytes, bytes]:
+def _setup_of(packet: bytes) -> tuple[bytes, bytes]:
     """The engine replays from the script in the first packet, not from the header's."""
+    inflater = zlib.decompressobj()
     try:
         kind, _, size = _GAME_DATA.unpack_from(packet)
         end = _GAME_DATA.size + size
-        script = zlib.decompress(packet[_GAME_DATA.size : end]).rstrip(b"\0")
+        script = inflater.decompress(packet[_GAME_DATA.size : end], MAX_SCRIPT_BYTES + 1)
     except (struct.error, zlib.error):
         script = b""
-    if not re.search(rb"(?i)\[game\]", script) or kind != _SETUP:
-        raise UnusableDemo(f"it has no start script that can be read. It was made by the engine {engine!r}")
-    return script, packet[end:]
+    if len(script) > MAX_SCRIPT_BYTES:
+        raise UnusableDemo(
+            f"its start script is over {MAX_SCRIPT_BYTES >> 20} MB, which is the limit for a demo"
+        )
+    if not (inflater.eof and re.search(rb"(?i)\[game\]", script)) or kind != _SETUP:
+        raise UnusableDemo("it has no start script that can be read")
+    return script.rstrip(b"\0"), packet[end:]

@@ -12,8 +12,8 @@ from pathlib import Path
 from bridge.content.lookup import searched_folders
 from bridge.demos.conversion import recording_of
 from bridge.demos.demo_file import SUFFIXES, UnusableDemo, read_demo
-from bridge.demos.grounds import content_for, ground_for
 from bridge.demos.replay import replay
+from bridge.demos.sample import content_for, sample_for
 from bridge.engine.plugin import ensure_plugin
 from bridge.engine.system import ENGINE, Notify, require
 from bridge.experiments.journal import Journal
@@ -122,8 +122,8 @@ def _plain_stem(path: Path) -> str:
 def _convert(path: Path, searched: tuple[Path, ...], notify: Notify) -> bytes | UnusableDemo:
     try:
         demo = read_demo(path)
-        ground = ground_for(demo, content_for(demo, searched), ensure_plugin(notify))
-        recording = recording_of(demo, ground, replay(demo, ground.host))
+        sample = sample_for(demo, content_for(demo, searched), ensure_plugin(notify))
+        recording = recording_of(demo, sample, replay(demo, sample.host))
     except UnusableDemo as error:
         return error
     except Refusal as error:

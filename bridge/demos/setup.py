@@ -4,11 +4,12 @@ import re
 from dataclasses import dataclass, field
 from itertools import count, takewhile
 
+# A token that is never closed runs to the end, so that the rest is not searched again from each such start.
 _TOKEN = re.compile(
-    r"""//[^\n]* | /\*.*?\*/
-    | \[(?P<section>[^\]]*)\]
+    r"""//[^\n]* | /\*.*?(?:\*/|\Z)
+    | \[(?P<section>[^\]]*)(?:\]|\Z)
     | (?P<close>\})
-    | (?<![^\s;{}/])(?P<key>[^\s=;{}\[/]+)[ \t]*=[ \t]*(?:"(?P<quoted>[^"\n]*)"[ \t]*;|(?P<value>[^;]*);)""",
+    | (?<![^\s;{}/])(?P<key>[^\s=;{}\[/]+)[ \t]*=[ \t]*(?:"(?P<quoted>[^"\n]*)"[ \t]*;|(?P<value>[^;]*)(?:;|\Z))""",
     re.VERBOSE | re.DOTALL,
 )
 

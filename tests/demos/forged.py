@@ -24,7 +24,9 @@ def demo_bytes(script=SCRIPT, packets=(FRAME,), engine="106", tail=bytes(132)):
     return start.ljust(352, b"\0") + script + stream
 
 
-def altered(demo, path, *, script=None, packets=None):
-    """Writes a real demo with another script or other packets."""
-    forged = demo_bytes(script or demo.script, packets or demo.packets, demo.engine, demo.setup_tail)
+def altered(demo, path, *, script=None, packets=None, engine=None):
+    """Writes a real demo with another script, other packets or another engine's version."""
+    forged = demo_bytes(
+        script or demo.script, packets or demo.packets, engine or demo.engine, demo.setup_tail
+    )
     path.write_bytes(gzip.compress(forged[:312] + demo.header[312:] + forged[352:]))

@@ -1,4 +1,5 @@
 import gzip
+import time
 
 import pytest
 from hypothesis import given
@@ -63,13 +64,13 @@ def test_damage_is_either_harmless_or_reported(read, place, damage):
         demo = read(WHOLE[:place] + damage + WHOLE[place + len(damage) :])
     except UnusableDemo:
         return
-    assert read(demo.for_replay("extra")).setup.game == "Slagfront 1"
+    assert read(demo.for_replay("extra", "106")).setup.game == "Slagfront 1"
 
 
 def test_a_replay_adds_its_mutator_and_heeds_only_the_players_checksums(read):
     script = SCRIPT[:-1] + "Mutator0=theirs;GameStartDelay=4;[PLAYER3]{Spectator=1;}}"
     quits = b"\x03\x04\x00\x00"
-    copy = read(read(demo_bytes(script, [FRAME, checksum(1), checksum(0), quits])).for_replay("ours"))
+    copy = read(read(demo_bytes(script, [FRAME, checksum(1), checksum(0), quits])).for_replay("ours", "106"))
     assert (copy.setup.mutators, copy.setup.root.number("gamestartdelay", 9)) == (["theirs", "ours"], 0)
     assert [packet for packet in copy.packets if packet != FRAME] == [checksum(0)]
     assert read(demo_bytes(script, [FRAME, checksum(1)])).witnesses == {1}
@@ -105,3 +106,25 @@ def test_folders_are_searched_for_demos_and_a_wrong_path_is_refused(tmp_path):
     assert list_demos([tmp_path, tmp_path / "a.sdfz"]) == [tmp_path / "a.sdfz", tmp_path / "old/b.SDF"]
     with pytest.raises(UserError, match="does not exist"):
         list_demos([tmp_path, tmp_path / "missing.sdfz"])
+
+
+@pytest.mark.parametrize(
+    ("limit", "value", "reason"),
+    [
+        ("MAX_BYTES", len(WHOLE) - 1, "unpacks to over"),
+        ("MAX_PACKETS", 3, "over 3 packets"),
+        ("MAX_SCRIPT_BYTES", len(SCRIPT) - 1, "start script is over"),
+        ("MAX_HOURS", 0, "lasts over"),
+    ],
+)
+def test_a_demo_beyond_a_limit_is_refused(read, monkeypatch, limit, value, reason):
+    monkeypatch.setattr(f"bridge.demos.demo_file.{limit}", value)
+    with pytest.raises(UnusableDemo, match=reason):
+        read(gzip.compress(WHOLE))
+
+
+@pytest.mark.parametrize("opening", [b"[", b"/* ", b"a= "])
+def test_a_script_of_unclosed_tokens_is_read_at_once(opening):
+    started = time.process_time()
+    assert Setup.parse(SCRIPT.encode() + opening * 100_000).game == "Slagfront 1"
+    assert time.process_time() - started < 1

@@ -60,7 +60,9 @@ def test_a_demo_gives_what_serve_recorded_and_is_replayed_only_once(match, tmp_p
 
 def test_a_game_that_differs_under_the_same_name_is_noticed(match, tmp_path):
     install_game(tmp_path / "spring", RULES.replace("2200", "2160"))
-    done = run([match[0]], tmp_path / "out", tmp_path / "spring")
+    # As the engine's own release spells its version, which Debian's build leaves empty.
+    altered(read_demo(match[0]), tmp_path / "official.sdfz", engine="106")
+    done = run([tmp_path / "official.sdfz"], tmp_path / "out", tmp_path / "spring")
     assert "desynchronises by 0:08" in done.skipped[0].reason
     assert (done.imported, list((tmp_path / "out").glob("*.cbr"))) == (0, [])
 
@@ -77,7 +79,9 @@ def test_skipped_demos_name_what_they_need(match, cli, tmp_path):
     (folder / "torn.sdfz").write_bytes(source.read_bytes()[:-100])
     shutil.copy(folder / "torn.sdfz", folder / "twin.sdfz")
 
-    result = json.loads(cli("import", "demos", "--out", "out", "--data-dir", data, "--json", status=1).stdout)
+    done = cli("import", "demos", "--out", "out", "--data-dir", data, "--json", status=1)
+    assert "nothing was imported" in done.stderr
+    result = json.loads(done.stdout)
     reasons = {each["file"]: each["reason"] for each in result["skipped"]}
     assert (result["imported"], len(reasons)) == (0, 7)
     for name, reason in {
@@ -85,7 +89,7 @@ def test_skipped_demos_name_what_they_need(match, cli, tmp_path):
         "unchecked.sdfz": "without any checksum",
         "game.sdfz": "needs the game 'Variant 2'.",
         "map.sdfz": "needs the map 'Comet Catcher v3'.",
-        "engine.sdf": "needs the engine '105.1.1-2511-g747f18b BAR105'.",
+        "engine.sdf": "needs the engine '105.1.1-2511-g747f18b BAR105'. This is Spring 106,",
         "torn.sdfz": "cut off",
         "twin.sdfz": "duplicate of demos/torn.sdfz",
     }.items():

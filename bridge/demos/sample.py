@@ -7,7 +7,7 @@ from pathlib import Path
 from bridge.content.bundled import bundled_folder
 from bridge.content.lookup import Content, ask_unitsync, matching_names
 from bridge.content.prepared import prepare_content
-from bridge.demos.demo_file import Demo, UnusableDemo
+from bridge.demos.demo_file import Demo, UnusableDemo, demo_version
 from bridge.engine.cache import cached_folder, fingerprint
 from bridge.engine.plugin import Plugin
 from bridge.match.runner import MatchHost, keep_log
@@ -20,12 +20,15 @@ from casebase.formats.recording.reader import load_recording
 
 _SAMPLE = "sample.cbr"
 _SAMPLE_MINUTES = 0.1
+_UNNAMED_VERSION = "106"  # Debian's build reports none
 
 
 @dataclass(frozen=True)
-class Ground:
+class SampleMatch:
+    """The first seconds of a match with a demo's game, map and options."""
+
     host: MatchHost
-    sample: Recording  # the first seconds of a match with the demo's game, map and options
+    recording: Recording
 
 
 def content_for(demo: Demo, searched: tuple[Path, ...]) -> Content:
@@ -34,10 +37,10 @@ def content_for(demo: Demo, searched: tuple[Path, ...]) -> Content:
     games = matching_names(setup.game, installed["games"])
     maps = matching_names(setup.map, dict.fromkeys(installed["maps"], ()))
     missing = [f"the game {setup.game!r}"] * (not games) + [f"the map {setup.map!r}"] * (not maps)
-    # A release gives demos its major version alone.
-    if demo.engine not in (installed["engine"], installed["engine"].partition(".")[0]):
-        needs = " and ".join([f"the engine {demo.engine!r}", *missing])
-        raise UnusableDemo(f"it needs {needs}. This is Spring {installed['engine']}, which cannot replay it")
+    ours, theirs = (demo_version(each) or _UNNAMED_VERSION for each in (installed["engine"], demo.engine))
+    if theirs != ours:
+        needs = " and ".join([f"the engine {theirs!r}", *missing])
+        raise UnusableDemo(f"it needs {needs}. This is Spring {ours}, which cannot replay it")
     if missing:
         raise UnusableDemo(
             f"it needs {' and '.join(missing)}. Install exactly that version, or name its folder with --data-dir"
@@ -45,17 +48,15 @@ def content_for(demo: Demo, searched: tuple[Path, ...]) -> Content:
     return Content(games[0], maps[0], folders)
 
 
-def ground_for(demo: Demo, content: Content, plugin: Plugin) -> Ground:
+def sample_for(demo: Demo, content: Content, plugin: Plugin) -> SampleMatch:
     """Demos that share a game, a map and options share the sample, and the engine's caches that it leaves."""
     # The options can change the unit types.
     options = {key: value for key, value in demo.setup.options.items() if key not in ("minspeed", "maxspeed")}
     prepared = replace(prepare_content(content, headless=True), options=options)
 
     def play_sample(folder: Path) -> None:
-        spec, record = (
-            duel(0, Scenario(prepared.game, prepared.map, max_minutes=_SAMPLE_MINUTES)),
-            io.BytesIO(),
-        )
+        spec = duel(0, Scenario(prepared.game, prepared.map, max_minutes=_SAMPLE_MINUTES))
+        record = io.BytesIO()
         with MatchHost(plugin, prepared, folder).start(
             spec, record, Callbacks(), Deadlines(), rehearsal=True
         ) as match:
@@ -69,4 +70,4 @@ def ground_for(demo: Demo, content: Content, plugin: Plugin) -> Ground:
 
     key = fingerprint(prepared.key, plugin.folder.name, repr(sorted(options.items())))
     folder = cached_folder(f"samples/{key}", play_sample)
-    return Ground(MatchHost(plugin, prepared, folder), load_recording(folder / _SAMPLE))
+    return SampleMatch(MatchHost(plugin, prepared, folder), load_recording(folder / _SAMPLE))

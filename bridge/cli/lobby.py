@@ -13,7 +13,6 @@ import typer
 from bridge.cli.options import Json, NoMemory, with_flags, with_memory
 from bridge.cli.output import print_json, reserve_stdout, say, show
 from bridge.match.options import MatchOptions
-from bridge.protocol_constants import DEFAULT_SERVICE
 from casebase.domain.clock import clock_time
 from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Aim
@@ -42,15 +41,12 @@ def install(
     Examples:
       spring-cbr install
       spring-cbr install --game "Balanced Annihilation"
+      spring-cbr install --game my-game
       spring-cbr install --remove
     """
     from bridge.engine.plugin import BOT_NAME, ensure_plugin
     from bridge.lobby import installation
-    from bridge.lobby.files import SECOND_NAME, engine_links, lobby_files, service_starter
-    from bridge.lobby.other_games import lobby_game
-    from bridge.match.runner import prepare
-    from bridge.match.spec import Scenario
-    from casebase.formats.casebase_file import shipped_for
+    from bridge.lobby.files import SECOND_NAME, engine_links, lobby_files, lobby_game, service_starter
     from casebase.formats.inputs import user_path
 
     if games and remove:
@@ -71,11 +67,7 @@ def install(
     for name in changes.kept:
         say(f"Kept {folder / name}, which has been changed since it was installed")
     for game in readied:
-        if not shipped_for(prepare(Scenario(game.game, data_folders=(folder,)), say).rehearsal.arena):
-            say(
-                f"Notice: spring-cbr has no case base for {game.game}, so the bot will play it as plain AAI. "
-                "Make one with `spring-cbr train`, and run `spring-cbr serve --casebase DIR` while you play."
-            )
+        _warn_if_unsteered(game.game, folder)
     if as_json:
         print_json({"folder": str(folder), **asdict(changes), "games": [game.shown_as for game in readied]})
     elif remove and changes.removed:
@@ -88,6 +80,23 @@ def install(
         show(f"SpringLobby lists it as {SECOND_NAME}.")
         for game in readied:
             show(f"For {game.game}, choose the game {game.shown_as!r} there.")
+
+
+def _warn_if_unsteered(game: str, folder: Path) -> None:
+    from bridge.match.runner import CannotStart, prepare
+    from bridge.match.spec import Scenario
+    from casebase.formats.casebase_file import shipped_for
+
+    try:
+        arena = prepare(Scenario(game, data_folders=(folder,)), say).rehearsal.arena
+    except CannotStart as failure:
+        say(f"Notice: {game} is installed, but the bot did not start in a trial match of it: {failure}")
+        return
+    if not shipped_for(arena):
+        say(
+            f"Notice: spring-cbr has no case base for {game}, so the bot will play it as plain AAI. "
+            "Make one with `spring-cbr train`, and run `spring-cbr serve --casebase DIR` while you play."
+        )
 
 
 @dataclass(frozen=True)
@@ -107,8 +116,12 @@ class ServeOptions(MatchOptions):
 def serve(
     *,
     address: Annotated[
-        str, typer.Option(metavar="HOST:PORT", help="Where to listen; ipc://PATH is a local socket.")
-    ] = DEFAULT_SERVICE,
+        str | None,
+        typer.Option(
+            metavar="HOST:PORT",
+            help="Where to listen, or ipc://PATH. [default: a socket that only you can reach]",
+        ),
+    ] = None,
     keys: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="CURVE keys, made if missing. Needed to serve other machines."),
@@ -136,11 +149,14 @@ def serve(
       spring-cbr serve --difficulty easy --record my-games
       spring-cbr serve --address 0.0.0.0:5927 --keys my-keys
     """
+    from bridge.lobby.files import has_outdated_bot
+    from bridge.lobby.installation import default_spring_folder
     from bridge.lobby.matches import Lobby
     from bridge.lobby.recording_folder import check_folder, default_folder
     from bridge.match.planning import steered
     from bridge.match.window import describe
-    from bridge.service.listener import Listener, full_address
+    from bridge.service.addresses import service_addresses
+    from bridge.service.listener import Listener
     from casebase.formats.inputs import user_path
 
     reserve_stdout()
@@ -159,21 +175,29 @@ def serve(
         lambda match: _print_match(match, as_json),
         flags=options,
     )
-    with Listener(full_address(address), lobby.dispatcher, keys, timed=bool(idle_minutes)) as listener:
+    first, *others = service_addresses(address, keys is not None)
+    with Listener(first, lobby.dispatcher, keys, timed=bool(idle_minutes)) as listener:
+        addresses = [listener.address, *map(listener.listen_on, others)]
+        if has_outdated_bot(spring := default_spring_folder()):
+            _say_if_possible(
+                f"Notice: the bot in {spring} is from another version. Run `spring-cbr install` again."
+            )
         if folder:
             check_folder(folder)
-            say(f"Recording into {folder}")
+            _say_if_possible(f"Recording into {folder}")
         if options.memory:
-            say(f"Remembering opponents in {options.memory}")
+            _say_if_possible(f"Remembering opponents in {options.memory}")
         if keys:
-            say(f"Give each bot a copy of {keys / 'client.key'}, and name it in the AI option `keys`")
+            _say_if_possible(
+                f"Give each bot a copy of {keys / 'client.key'}, and name it in the AI option `keys`"
+            )
         was_asked = _stop_request()
 
         def should_stop() -> bool:
             idleness = listener.idleness
             return was_asked() or bool(idleness and idle_minutes and idleness.seconds > 60 * idle_minutes)
 
-        say(f"Listening on {listener.address} (Ctrl-C stops)")
+        _say_if_possible(f"Listening on {' and '.join(addresses)} (Ctrl-C stops)")
         lobby.serve(listener, should_stop)
     _say_if_possible(
         "Stopped. Matches that are still running keep their last parameters."

@@ -64,7 +64,10 @@ def generated_headers() -> dict[str, str]:
         f"constexpr int kProtocolVersion = {protocol.PROTOCOL_VERSION};\n"
         f"constexpr int kObservationInterval = {OBSERVATION_INTERVAL};\n"
         f"constexpr int kMaxReplyBytes = {protocol.MAX_REPLY_BYTES};\n"
-        f'constexpr char kDefaultService[] = "{protocol.DEFAULT_SERVICE}";\n'
+        f'constexpr char kSocketFolderPrefix[] = "{protocol.SOCKET_FOLDER_PREFIX}";\n'
+        f'constexpr char kSocketFolderVariable[] = "{protocol.SOCKET_FOLDER_VARIABLE}";\n'
+        f'constexpr char kSocketName[] = "{protocol.SOCKET_NAME}";\n'
+        f'constexpr char kKeyedService[] = "{protocol.KEYED_SERVICE}";\n'
         f'constexpr char kPluginBuild[] = "{_sources_fingerprint()}";\n'
     )
     return {"parameters.inc": parameters, "protocol.inc": constants}

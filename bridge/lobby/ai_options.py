@@ -18,8 +18,6 @@ def player_for(hello: Hello, usual: AAI, flags: MatchOptions) -> AAI:
     meets_human = any(seat.controller == ControllerKind.HUMAN for seat in _enemies(hello))
     sight = usual.aim.sight if flags.sight else usual_sight(aim.goal, against_human=meets_human)
     sight = _one_of(hello, "sight", SIGHTS) or sight
-    if sight == "own" and hello.version == 1:
-        raise Refusal("version", "this bot is too old to report what it sees; run `spring-cbr install` again")
     memory = None if _one_of(hello, "memory", ("on", "off")) == "off" else usual.memory
     return replace(usual, aim=replace(aim, sight=sight), memory=memory)
 

@@ -12,8 +12,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from bridge.lobby.files import BOT_FOLDERS, SERVICE_LOG
-from bridge.lobby.other_games import PREFIX
+from bridge.lobby.files import BOT_FOLDERS, PREFIX, SERVICE_LOG
 from casebase.domain.errors import UserError
 from casebase.formats.storage import write_atomically
 

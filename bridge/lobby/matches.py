@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bridge.engine.system import Notify
 from bridge.lobby.ai_options import opponent_name, player_for
-from bridge.lobby.other_games import original_game
+from bridge.lobby.files import original_game
 from bridge.lobby.recording_folder import ForgivingFile, new_recording
 from bridge.match.advisers import context_for, remember
 from bridge.match.options import MatchOptions
@@ -122,7 +122,12 @@ class Lobby:
         tell(f"{arena.game!r} on {arena.map!r}, team {hello.team}, goal {aim}{_joined(hello)}")
         notices: list[str] = []
         player, adviser = _advised(player, hello, notices.append)
-        if len(hello.seats) > 2:
+        if hello.sides > 2:
+            notices.append(
+                f"Notice: a match of {hello.sides} sides has no fitness, so none is shown or recorded. The bot steers "
+                "as if all its enemies were allied, and takes itself to be further behind than it is"
+            )
+        elif len(hello.seats) > 2:
             notices.append(
                 "Notice: with several teams, it weighs its whole side against all its enemies together"
             )

@@ -2,6 +2,8 @@
 
 import os
 import struct
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,16 +20,18 @@ class Keys(NamedTuple):
     server_secret: bytes
     client_public: bytes
 
+    def callback(self, domain: str, key: bytes) -> bool:
+        """Whether this client may come in, as `zmq.auth` asks it."""
+        return key == self.client_public
+
 
 def load_or_create_keys(folder: Path) -> Keys:
     server_file = folder / "server.key"
     try:
         if not server_file.exists():
             folder.mkdir(parents=True, exist_ok=True)
-            (server_public, server_secret), (client_public, client_secret) = (
-                zmq.curve_keypair(),
-                zmq.curve_keypair(),
-            )
+            server_public, server_secret = zmq.curve_keypair()
+            client_public, client_secret = zmq.curve_keypair()
             _write_secret(folder / "client.key", server_public, client_public, client_secret)
             _write_secret(server_file, server_public, server_secret, client_public)
         keys = server_file.read_bytes().split()
@@ -55,18 +59,18 @@ def _write_secret(path: Path, *keys: bytes) -> None:
         file.write(b"\n".join(keys) + b"\n")
 
 
-class Gatekeeper:
-    """Answers ZeroMQ's authentication requests (ZAP) for one server socket."""
+@contextmanager
+def admitting_only(keys: Keys, server: "zmq.Socket[bytes]") -> Iterator[None]:
+    """Enter it before the socket is bound."""
+    from zmq.auth.thread import ThreadAuthenticator  # it loads asyncio, which no other service needs
 
-    def __init__(self, server: "zmq.Socket[bytes]", keys: Keys) -> None:
-        self._allowed = z85.decode(keys.client_public)
-        self.socket = server.context.socket(zmq.REP)
-        self.socket.bind("inproc://zeromq.zap.01")
-        server.curve_secretkey, server.curve_publickey = keys.server_secret, keys.server_public
-        server.curve_server = True
-
-    def judge(self) -> None:
-        version, request, *_, key = self.socket.recv_multipart()
-        self.socket.send_multipart(
-            [version, request, b"200" if key == self._allowed else b"400", b"", b"", b""]
-        )
+    authenticator = ThreadAuthenticator(server.context)
+    authenticator.configure_curve_callback(credentials_provider=keys)
+    authenticator.start()
+    server.curve_secretkey, server.curve_publickey = keys.server_secret, keys.server_public
+    server.curve_server = True
+    try:
+        yield
+    finally:
+        server.close(linger=0)  # first, because without an authenticator ZeroMQ admits any key
+        authenticator.stop()

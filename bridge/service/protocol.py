@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bridge.printable import one_line
-from bridge.protocol_constants import MAX_MESSAGE_BYTES, OLDEST_PROTOCOL_VERSION, PROTOCOL_VERSION
+from bridge.protocol_constants import MAX_MESSAGE_BYTES, PROTOCOL_VERSION
 from casebase.domain.arena import Arena
 from casebase.domain.observations import ELMOS_PER_SQUARE, MAX_UNITS, NO_SIDE, UNIT, Observations
 from casebase.domain.outcomes import Goal
@@ -47,7 +47,6 @@ class Refusal(Exception):
 
 @dataclass(frozen=True, eq=False)
 class Hello:
-    version: int
     frame: int
     team: int
     arena: Arena
@@ -65,6 +64,10 @@ class Hello:
     @property
     def has_enemy(self) -> bool:
         return bool((self.side_of_team == 1).any())
+
+    @property
+    def sides(self) -> int:
+        return len({seat.ally for seat in self.seats})
 
 
 @dataclass(frozen=True)
@@ -85,9 +88,10 @@ def unpack(payload: bytes) -> dict[str, Any]:
         raise Refusal("malformed", "the message is not msgpack, or is beyond its limits") from error
     if not isinstance(fields, dict):
         raise Refusal("malformed", "the message is not a map")
-    if fields.get("version") not in range(OLDEST_PROTOCOL_VERSION, PROTOCOL_VERSION + 1):
-        spoken = f"{OLDEST_PROTOCOL_VERSION} to {PROTOCOL_VERSION}"
-        raise Refusal("version", f"this service speaks protocols {spoken}; run `spring-cbr install` again")
+    if fields.get("version") != PROTOCOL_VERSION:
+        raise Refusal(
+            "version", "this bot is from another version of spring-cbr; run `spring-cbr install` again"
+        )
     if fields.get("type") not in ("hello", "observation", "end"):
         raise Refusal("malformed", "the type is not hello, observation or end")
     if type(fields.get("frame")) is not int or not 0 <= fields["frame"] <= MAX_FRAME:
@@ -101,9 +105,7 @@ def read_hello(fields: dict[str, Any]) -> Hello:
         for side, key in enumerate(("allies", "enemies")):
             sides[[_TEAMS.index(team) for team in fields[key]]] = side
         arena = Arena.from_fields(fields)
-        added = fields if fields["version"] > 1 else _as_version_2(fields)
         return Hello(
-            int(fields["version"]),
             fields["frame"],
             _TEAMS.index(fields["team"]),
             arena,
@@ -112,10 +114,10 @@ def read_hello(fields: dict[str, Any]) -> Hello:
             _target(fields["target"].strip().lower()),
             {**DEFAULT_STRATEGY, **_strategy(fields["defaults"])},
             {**DEFAULT_STRATEGY, **_strategy(fields["parameters"])},
-            _seats(added["teams"], fields["team"]),
-            tuple(1 + range(1, len(arena.unit_types) + 1).index(id) for id in added["disabled"]),
-            {str(part): str(build) for part, build in added["builds"].items()},
-            bool(added["has_metal"]),
+            _seats(fields["teams"], fields["team"]),
+            tuple(1 + range(1, len(arena.unit_types) + 1).index(id) for id in fields["disabled"]),
+            {str(part): str(build) for part, build in fields["builds"].items()},
+            bool(fields["has_metal"]),
             _given(fields.get("options", {})),
         )
 
@@ -134,17 +136,18 @@ def read_end(fields: dict[str, Any], hello: Hello) -> tuple[str, Observations | 
 
 
 def answer(asked: dict[str, Any], parameters: Strategy, lines: Sequence[str] = ()) -> bytes:
-    """In the version of the message that it answers. The shim shows `lines` on screen."""
+    """The shim shows `lines` on screen."""
     kind = "welcome" if asked["type"] == "hello" else "reply"
-    fields = {"type": kind, "version": int(asked["version"]), "frame": asked["frame"]}
+    fields = {"type": kind, "version": PROTOCOL_VERSION, "frame": asked["frame"]}
     if lines:
         fields["say"] = [one_line(line)[:_LONGEST_LINE] for line in lines[-_MOST_LINES:]]
     return bytes(msgpack.packb(fields | {"parameters": parameters}))
 
 
 def refuse(asked: dict[str, Any] | None, refusal: Refusal) -> bytes:
-    version, frame = (int(asked["version"]), asked["frame"]) if asked else (PROTOCOL_VERSION, -1)
-    fields = {"type": "error", "version": version, "frame": frame, "code": refusal.code}
+    """A shim of any version reads this, so its fields never change."""
+    frame = asked["frame"] if asked else -1
+    fields = {"type": "error", "version": PROTOCOL_VERSION, "frame": frame, "code": refusal.code}
     return bytes(msgpack.packb(fields | {"reason": str(refusal)}, unicode_errors="backslashreplace"))
 
 
@@ -154,14 +157,6 @@ def _malformed(kind: str) -> Iterator[None]:
         yield
     except (LookupError, ValueError, TypeError, AttributeError, OverflowError) as error:
         raise Refusal("malformed", f"bad {kind}: {error!r}") from error
-
-
-def _as_version_2(hello: dict[str, Any]) -> dict[str, Any]:
-    """Version 1 tells only which teams are on the bot's side."""
-    unknown = {"faction": "", "handicap": 0, "controller": "", "name": ""}
-    sides = enumerate([dict.fromkeys([hello["team"], *hello["allies"]]), hello["enemies"]])
-    teams = [unknown | {"team": team, "ally": ally} for ally, members in sides for team in members]
-    return {"teams": teams, "disabled": [], "builds": {}, "has_metal": True}
 
 
 def _seats(teams: list[dict[str, Any]], own_team: int) -> tuple[SeatRecord, ...]:
@@ -185,8 +180,6 @@ def _observation(fields: dict[str, Any], hello: Hello) -> Observations:
     if (units["side"] == NO_SIDE).any():
         raise ValueError("a unit belongs to a team that the hello did not name")
     frames, sizes, income = np.array([fields["frame"]]), np.array([len(units)]), _amounts(fields["income"])
-    if fields["version"] == 1:
-        return Observations(frames, sizes, units, income)
     sight = np.frombuffer(fields["sight"], np.uint8).reshape(len(units))
     others = _units(fields["neutral"], hello) if fields["neutral"] != b"" else _NO_UNITS
     neutral = Observations(frames, np.array([len(others)]), others, _NO_INCOME)

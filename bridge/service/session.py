@@ -1,6 +1,7 @@
 """One shim's match, as the service sees it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from bridge.service.guard import Guard
 from bridge.service.protocol import Hello, Refusal, Report
@@ -99,6 +100,8 @@ class Session:
     def _apply(self, decisions: list[Decision]) -> Strategy:
         changed: dict[str, float] = {}
         for decision in decisions:
+            if self.hello.sides > 2:  # a fitness compares two sides
+                decision = replace(decision, fitness=None)
             self.decisions.append(decision)
             if self._writer:
                 self._writer.add_decision(self._seat, decision)

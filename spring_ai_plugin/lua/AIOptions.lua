@@ -59,8 +59,8 @@ return {
     },
   },
   {
-    key = "service", name = "Service address", type = "string", def = "127.0.0.1:5927",
-    desc = "As HOST:PORT. On 127.0.0.1 the bot starts the service itself",
+    key = "service", name = "Service address", type = "string", def = "auto",
+    desc = "As HOST:PORT; or auto for your own service on this machine, which the bot starts itself",
   },
   {
     key = "keys", name = "Key file", type = "string", def = "",

@@ -1,4 +1,4 @@
-// Starts the service on this machine, so that a player need not.
+// Finds the service, and starts it on this machine so that a player need not.
 #pragma once
 
 #include <chrono>
@@ -7,8 +7,8 @@
 
 namespace cbr {
 
-// Runs the script that `spring-cbr install` puts beside the shim, if the bot's service is to be on a port of
-// this machine and nothing listens there. Then waits for it to listen, for at most `patience`.
+// Runs the script that `spring-cbr install` puts beside the shim, if the bot is to use its user's own service
+// and that is not running. Then waits for it to listen, for at most `patience`.
 void ensureLocalService(const Engine& engine, std::chrono::seconds patience);
 
 }  // namespace cbr

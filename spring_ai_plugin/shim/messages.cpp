@@ -101,11 +101,6 @@ std::string messageWith(const Snapshot& snapshot, const char* type, int frame, c
 
 }  // namespace
 
-std::string serviceAddress(const Engine& engine) {
-  const std::string option = engine.option("service");
-  return option.empty() ? kDefaultService : option;
-}
-
 std::string encodeHello(const Hello& hello) {
   const Engine& engine = hello.engine;
   const int ai = engine.id, square = 8;

@@ -9,6 +9,8 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from bridge.protocol_constants import SOCKET_FOLDER_VARIABLE
+
 DEADLINE = 180  # seconds; only a failing test ever waits this long
 ROOT = Path(__file__).parents[2]
 
@@ -56,8 +58,11 @@ class Service:
 
 @contextmanager
 def serving(command, folder, *arguments, address="127.0.0.1:*"):
-    """The user's data folder is `folder`/data."""
-    environment = os.environ | {"XDG_DATA_HOME": str(folder / "data")}
-    line = [*command, "serve", "--json", "--address", address, *map(str, arguments)]
+    """The user's data folder is `folder`/data, and their socket's is `folder`/s."""
+    environment = os.environ | {
+        "XDG_DATA_HOME": str(folder / "data"),
+        SOCKET_FOLDER_VARIABLE: str(folder / "s"),
+    }
+    line = [*command, "serve", "--json", *(["--address", address] if address else []), *map(str, arguments)]
     with started(line, folder / "serve.txt", cwd=ROOT, env=environment, stdout=subprocess.PIPE) as process:
         yield Service(process, folder / "serve.txt")

@@ -4,9 +4,11 @@ from pathlib import Path
 import pytest
 
 from bridge.content.bundled import GAMES, bundled_maps
+from bridge.content.edited import copy_bundled_game
 from bridge.content.lookup import ask_unitsync
-from bridge.engine.plugin import BOT_FOLDER, BOT_NAME
+from bridge.engine.plugin import BOT_FOLDER, BOT_NAME, SOURCES
 from bridge.lobby import installation
+from bridge.lobby.files import has_outdated_bot
 from bridge.lobby.installation import MANIFEST, install_files, remove_files
 from casebase.domain.errors import UserError
 
@@ -148,3 +150,19 @@ def test_a_lobby_lists_what_the_command_installs(cli, plugin, tmp_path):
 
     assert cli("install", "--remove", **user).stdout.startswith("Removed")
     assert not list(folder.iterdir())
+
+
+@pytest.mark.engine
+def test_a_game_in_which_the_bot_cannot_start_is_installed_with_a_notice(cli, tmp_path):
+    copy_bundled_game(tmp_path / "broken")
+    (tmp_path / "broken/rules/luarules/main.lua").write_text("this is no Lua")
+    done = cli("install", "--data-dir", "spring", "--game", "broken")
+    assert "is installed, but the bot did not start" in done.stderr
+    assert list(tmp_path.glob("spring/games/spring-cbr-slagfront-edit-*.sdz"))
+
+
+def test_a_bot_of_another_version_is_noticed(tmp_path):
+    options = (SOURCES / "lua/AIOptions.lua").read_bytes()
+    for content, is_outdated in ((options, False), (b"return {}", True)):
+        install_files(tmp_path, {f"{BOT_FOLDER}/AIOptions.lua": content})
+        assert has_outdated_bot(tmp_path) == is_outdated

@@ -1,5 +1,6 @@
 """An ordinary start script, without the overlay or the launcher, as a lobby or an autohost would write it."""
 
+import json
 import re
 import socket
 import time
@@ -9,12 +10,15 @@ from pathlib import Path
 import pytest
 
 from bridge.content.bundled import GAMES
+from bridge.content.edited import copy_bundled_game
+from bridge.content.lookup import find_content
 from bridge.content.map_archive import VERSION
 from bridge.engine.sandbox import HERE, sandbox
 from bridge.engine.start_script import start_script
 from bridge.engine.system import find_program
 from bridge.lobby.files import SERVICE_LOG, lobby_files, service_starter
 from bridge.lobby.installation import install_files
+from bridge.protocol_constants import SOCKET_FOLDER_VARIABLE
 from casebase.formats.recording.reader import load_recording
 from tests.lobby.hosting import HOST, SETTINGS
 from tests.lobby.policies import SCOUTS
@@ -100,16 +104,35 @@ def test_two_bots_adapt_are_recorded_and_leave_a_demo_that_replays(command, plug
 
 
 def test_the_bot_starts_a_service_that_steers_it_and_then_ends(plugin, tmp_path):
-    with sandbox([]) as box, socket.socket() as reserved:
-        reserved.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)  # so that only a service can take it
-        reserved.bind(("127.0.0.1", 0))
+    with sandbox([]) as box:
         spring, played = box.folder / ".spring", tmp_path / "match.txt"
         install_files(spring, lobby_files(plugin) | service_starter(idle_minutes=0.1))
-        box.environment["XDG_DATA_HOME"] = str(tmp_path)
-        with hosted(box, two_bots(f"127.0.0.1:{reserved.getsockname()[1]}"), played, quits=False) as order:
+        box.environment.update({"XDG_DATA_HOME": str(tmp_path), SOCKET_FOLDER_VARIABLE: str(tmp_path / "s")})
+        with hosted(box, two_bots("auto"), played, quits=False) as order:
             wait_for(r"(?s)opening.*opening", spring / SERVICE_LOG)
             wait_for_frame(300, order, played)  # a match without an observation leaves no recording
         wait_for("Stopped, since no bot is connected", spring / SERVICE_LOG)
+        assert f"Listening on ipc://{tmp_path}/s/service (" in (spring / SERVICE_LOG).read_text()
+    assert (tmp_path / "s").stat().st_mode & 0o777 == 0o700
     assert played.read_text(errors="replace").count("starting the service") == 1
     recordings = map(load_recording, tmp_path.glob("spring-cbr/recordings/*.cbr"))
     assert sorted(recording.ours.goal for recording in recordings) == sorted(GOALS)
+
+
+def test_an_installed_copy_of_the_game_is_played_with_a_service_that_was_started_by_hand(
+    cli, command, tmp_path
+):
+    copy_bundled_game(copy := tmp_path / "my-game")
+    (copy / "units.txt").write_text(
+        (copy / "units.txt").read_text().replace(" 3000     40 ", " 3333     40 ")
+    )
+    with sandbox([]) as box, serving(command, tmp_path, address=None) as service:
+        done = cli("install", "--data-dir", box.folder / ".spring", "--game", copy, "--json")
+        (game,) = json.loads(done.stdout)["games"]
+        assert "no case base" not in done.stderr
+        assert find_content("Slagfront", "Steppe", (box.folder / ".spring",)).game in GAMES
+        box.environment[SOCKET_FOLDER_VARIABLE] = str(tmp_path / "s")
+        with hosted(box, two_bots("auto") | {"GameType": game}, tmp_path / "match.txt", quits=False) as order:
+            wait_for_frame(300, order, tmp_path / "match.txt")
+        arena = load_recording(Path(service.stop()[0]["recording"])).arena
+    assert (arena.game, arena.unit_types[arena.commanders[0] - 1].health) == (game, 3333)

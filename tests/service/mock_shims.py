@@ -56,6 +56,11 @@ class Counting(Policy):
         return {"MAX_SCOUTS": situation.parameters["MAX_SCOUTS"] + 1}
 
 
+class Noting(Counting):
+    def finish(self, outcome):
+        return {"outcome": str(outcome)}
+
+
 class Fragile(Counting):
     """Fails in the second observation, in a way that the map's name chooses."""
 

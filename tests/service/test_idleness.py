@@ -2,8 +2,7 @@ import time
 
 import zmq
 
-from bridge.service.idleness import Idleness
-from bridge.service.listener import private_address
+from bridge.service.listener import Idleness, private_address
 from tests.lobby.running import DEADLINE
 
 

@@ -11,8 +11,9 @@ import zmq
 
 from bridge.mock import shim
 from bridge.protocol_constants import MAX_MESSAGE_BYTES
+from bridge.service.addresses import check_address
 from bridge.service.keys import load_or_create_keys
-from bridge.service.listener import Listener, check_address, private_address
+from bridge.service.listener import Listener, private_address
 from casebase.domain.errors import UserError
 from tests.service.mock_shims import TINY, observation
 

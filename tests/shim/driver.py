@@ -9,7 +9,7 @@ import time
 import msgpack
 import zmq
 
-from bridge.protocol_constants import PROTOCOL_VERSION
+from bridge.protocol_constants import PROTOCOL_VERSION, SOCKET_FOLDER_VARIABLE
 from bridge.service import protocol
 from bridge.service.listener import private_address
 from casebase.domain.clock import OBSERVATION_INTERVAL
@@ -31,6 +31,7 @@ class FakeEngine:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=sink,
+                env=os.environ | {SOCKET_FOLDER_VARIABLE: str(errors.with_name("s"))},
                 text=True,
                 errors="replace",
             )

@@ -15,9 +15,9 @@ pytestmark = pytest.mark.shim
 
 @pytest.fixture
 def installed(products, tmp_path):
-    """An engine whose service notes its address and its open files, and fails."""
+    """An engine whose service notes its open files, and fails."""
     folder = shutil.copytree(products, tmp_path / "a bot's folder")
-    (folder / "start-service").write_text('echo "$1" $(readlink /proc/$$/fd/[0-9]) >> "${0%/*}/../started"')
+    (folder / "start-service").write_text('echo $(readlink /proc/$$/fd/[0-9]) >> "${0%/*}/../started"')
     with closing(FakeEngine(folder, tmp_path / "stderr.txt")) as fake:
         yield fake
 
@@ -30,14 +30,26 @@ def port():
         yield reserved
 
 
+@pytest.mark.parametrize("service", ["", "auto", "localhost:{}"])
 def test_a_service_that_fails_to_start_is_reported_and_holds_none_of_the_engines_files(
-    installed, port, tmp_path
+    installed, port, tmp_path, service
 ):
-    number = port.getsockname()[1]
-    installed.join(service=f"localhost:{number}")
+    (tmp_path / "s").mkdir(0o700)
+    with socket.socket(socket.AF_UNIX) as stale:
+        stale.bind(str(tmp_path / "s/service"))
+    installed.join(**{"service": service.format(port.getsockname()[1])} if service else {})
     assert "the service did not start. To see why, run `spring-cbr serve`" in installed.log()
-    address, *files = (tmp_path / "started").read_text().splitlines()[0].split()
-    assert (address, files[:3]) == (f"127.0.0.1:{number}", ["/dev/null"] * 3)
+    assert (tmp_path / "started").read_text().split()[:3] == ["/dev/null"] * 3
+
+
+def test_a_socket_folder_that_others_can_open_is_not_used(installed, tmp_path):
+    (tmp_path / "s").mkdir()
+    (tmp_path / "s").chmod(0o755)
+    installed.join(service="auto")
+    assert installed.log()[0].startswith(
+        f"playing without the service: {tmp_path}/s is not a folder that only"
+    )
+    assert not (tmp_path / "started").exists()
 
 
 @pytest.mark.parametrize("case", ["listening", "keys", "not a port", "no service"])

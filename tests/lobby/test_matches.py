@@ -16,6 +16,7 @@ from bridge.lobby.matches import SILENT_SECONDS, Lobby
 from bridge.mock import shim
 from casebase.domain.outcomes import Goal
 from casebase.formats.casebase_file import BUNDLED
+from casebase.formats.recording.reader import load_recording
 from casebase.formats.recording.writer import OBSERVATIONS_PER_BLOCK
 from tests.seats import under
 from tests.service.mock_shims import OURS, THEIRS, TINY, Caller, Counting, observation
@@ -202,24 +203,46 @@ def test_memory_and_open_files_stay_flat_over_a_thousand_matches(tmp_path):
     assert usage()[1] <= files
 
 
-def test_a_bot_of_protocol_1_is_answered_in_its_version_and_recorded(stand):
-    def as_version_1(message, *added):
-        return {key: value for key, value in message.items() if key not in added} | {"version": 1}
+def test_a_bot_of_protocol_1_is_told_to_install_again(stand):
+    refusal = stand.caller().hello(version=1)
+    # That shim reads these four fields of an error, whatever its version.
+    assert (refusal["type"], refusal["frame"], refusal["code"]) == ("error", -1, "version")
+    assert "run `spring-cbr install` again" in refusal["reason"]
+    assert len(stand.lobby.dispatcher) == 0
 
-    hello = as_version_1(shim.hello(TINY), "teams", "disabled", "builds", "has_metal")
-    for kind in hello["unit_types"]:
-        del kind["damage"], kind["build_time"], kind["build_power"], kind["sight"]
-    seen = as_version_1(observation(0), "sight", "neutral", "stock")
-    replies = [
-        stand.caller().say(message) for message in (hello, seen, seen, as_version_1(shim.end(9, "win")))
-    ]
-    assert [(reply["type"], reply["version"]) for reply in replies[:3]] == [
-        ("welcome", 1),
-        ("reply", 1),
-        ("error", 1),
-    ]
-    recording = stand.recording()
-    assert (recording.ending.outcome, recording.unfairness, recording.observations.sight) == ("win", "", None)
+
+def test_a_full_disk_is_not_blamed_on_the_policy(stand_for, tmp_path):
+    stand = stand_for("Noting", memory=tmp_path / "memory")
+    stand.caller().hello()
+    stand.caller().observe(0)
+    with room_for(0):
+        stand.caller().end(1, "win")
+    assert "Match 1 is not remembered" in "".join(stand.said)
+    assert "policy failed" not in "".join(stand.said)
+    assert stand.closed[0].outcome == "win"
+
+
+def test_a_recording_is_never_overwritten(stand, monkeypatch):
+    monkeypatch.setattr(time, "strftime", lambda pattern: "the-same-second")
+    for result in ("win", "loss"):
+        stand.caller().hello()
+        stand.caller().observe(0)
+        stand.caller().end(1, result)
+    assert [stand.recording(index).ending.outcome for index in (0, 1)] == ["win", "loss"]
+
+
+@pytest.mark.parametrize(("third_ally", "has_fitness"), [(1, True), (2, False)])
+def test_a_match_of_three_sides_has_no_fitness_and_says_so(arena, tmp_path, third_ally, has_fitness):
+    shown, teams = [], shim.hello(arena)["teams"]
+    lobby = Lobby(under("pooled"), tmp_path, print, lambda match, decision: shown.append(decision))
+    caller, chief = Caller(lobby.dispatcher), arena.commanders[0]
+    welcome = caller.hello(arena, teams=[*teams, teams[1] | {"team": 2, "ally": third_ally}], enemies=[1, 2])
+    for frame in range(0, 20_000, 127):
+        caller.observe(frame, [(team, chief, team, 100, 1, 99.0, 99.0) for team in range(3)])
+    caller.end(20_000, "win")
+    assert ("has no fitness" in "".join(welcome["say"])) != has_fitness
+    for decisions in (shown, load_recording(next(tmp_path.iterdir())).decisions):
+        assert any(decision.fitness is not None for decision in decisions) == has_fitness
 
 
 def test_a_slow_policy_holds_up_no_other_match_and_a_hanging_one_is_dropped(tmp_path):

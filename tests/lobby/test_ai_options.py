@@ -92,10 +92,6 @@ def test_a_bad_option_is_named(meet, key, value):
     assert refusal["reason"].startswith(f"the AI option {key} is {value!r}. Use ")
 
 
-def test_a_bot_that_cannot_tell_what_it_sees_is_not_left_blind(meet):
-    assert "install` again" in meet(flags={"sight": "own"}, version=1)["reason"]
-
-
 def test_an_opponent_is_remembered_by_name(meet, contexts):
     meet()
     assert meet(KAIK, result="win")["say"][-1] == "Memory: 0 earlier matches against KAIK."

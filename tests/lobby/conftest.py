@@ -1,0 +1,3 @@
+from tests.service.conftest import stand, stand_for
+
+__all__ = ["stand", "stand_for"]

@@ -37,9 +37,9 @@ def test_other_content_is_refused(tmp_path, content, cause):
         read_text(path, "note")
 
 
-def test_bytes_that_are_not_utf_8_stay_visible(tmp_path):
+def test_bytes_that_are_not_utf_8_are_windows_1252(tmp_path):
     (path := tmp_path / "notes.txt").write_bytes("café".encode("latin-1"))
-    assert read_text(path, "note") == r"caf\xe9"
+    assert read_text(path, "note") == "café"
 
 
 def test_wrong_paths_are_named(tmp_path):

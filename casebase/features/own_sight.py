@@ -9,16 +9,14 @@ from casebase.domain.arena import Arena
 from casebase.domain.arrays import Floats
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.observations import ELMOS_PER_SQUARE, UNIT, Observations, Sight
-from casebase.features.conduct import TRAIT_NAMES, ConductTracker, spending
+from casebase.features.conduct import ConductTracker, spending
 from casebase.features.sides import ENEMY, OWN
-from casebase.features.summary import THREAT_RADII, Summary
+from casebase.features.summary import Summary
 
 _REMEMBERED_FRAMES = FRAMES_PER_MINUTE  # of a unit that can move
 _SURE_SIGHT = 0.6  # of a unit's sight; hills may hide the rest
 _OUR_BITS = np.uint8(Sight.OURS | Sight.OUR_RADAR | Sight.OURS_KNOWN)
 _FITNESS_LIMIT = 60
-# For each side its traits, its threats, its army, its base and its commander; our income, the time and the fitness.
-CLUES = 2 * (len(TRAIT_NAMES) + len(THREAT_RADII) + 3) + 3
 
 
 class OwnSight:

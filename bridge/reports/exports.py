@@ -26,6 +26,7 @@ from casebase.formats.storage import cannot_write
 from casebase.models.casebase import CaseBase
 
 Parts = Iterator[tuple[str, pd.DataFrame]]  # some rows of each named table
+_MOST_WAITING_ROWS, _MOST_WAITING_RECORDINGS = 250_000, 100
 
 # Each source's first table is its main one.
 RECORDING_TABLES: dict[str, Callable[[Recording, CaseBase | None], pd.DataFrame]] = {
@@ -127,15 +128,29 @@ def _chosen(names: list[str], table: str | None) -> list[str]:
 def _recording_parts(
     recordings: Iterator[tuple[str, Recording]], names: list[str], judges: Judges, export: Export
 ) -> Parts:
+    """Several recordings make one part, since each part has a fixed cost."""
+    waiting, rows = dict[str, list[pd.DataFrame]](), 0
     for label, recording in recordings:
         judge, notices = casebase_for(recording, judges.of(recording.arena))
         export.notices += notices
         if recording.ending is None:
             export.notices.append(f"{label} is truncated, so its outcome is unknown.")
-        for name in names:
-            part = RECORDING_TABLES[name](recording, judge)
-            part.insert(0, "recording", pd.Series(pd.Categorical([label]).take(np.zeros(len(part), np.intp))))
-            yield name, part
+        if rows > _MOST_WAITING_ROWS or len(waiting) == _MOST_WAITING_RECORDINGS:
+            yield from _stacked(names, waiting)
+            waiting, rows = {}, 0
+        waiting[label] = [RECORDING_TABLES[name](recording, judge) for name in names]
+        rows += sum(map(len, waiting[label]))
+    yield from _stacked(names, waiting)
+
+
+def _stacked(names: list[str], by_label: dict[str, list[pd.DataFrame]]) -> Parts:
+    for name, parts in zip(names, zip(*by_label.values(), strict=True), strict=True):
+        table = pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
+        # Labels that differ between recordings come out as plain text, but every part needs the same types.
+        table = table.astype(dict.fromkeys(parts[0].select_dtypes("category"), "category"))
+        owners = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
+        table.insert(0, "recording", pd.Series(pd.Categorical(list(by_label)).take(owners)))
+        yield name, table
 
 
 def _recordings(source: Source, export: Export, on_progress: Progress) -> Iterator[tuple[str, Recording]]:

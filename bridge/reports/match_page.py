@@ -68,8 +68,7 @@ def match_page(
     last, beliefs, style = last_field(recording), _opponent_rows(opponent), recording.theirs.style
     series = _SERIES + _JUDGED_SERIES * (judge is not None)
     data = {
-        "match": records(tables.outcome_table(recording))[0]
-        | ({"outcome": ending.verdict} if ending else {}),
+        "match": records(tables.outcome_table(recording))[0],
         "style": style if any(row["name"] == style for row in beliefs) else "",
         "verdict": goal_verdict(recording, observations),
         "fallen": fallen_commanders(recording),

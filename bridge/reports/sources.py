@@ -90,10 +90,10 @@ def _bundled() -> CaseBase:
 
 def casebase_for(recording: Recording, casebase: CaseBase) -> tuple[CaseBase | None, list[str]]:
     """The case base if it can judge this match; otherwise None. Also any notice about it."""
-    arena, sides = recording.arena, len({seat.ally for seat in recording.seats})
-    if sides > 2:
+    arena = recording.arena
+    if recording.sides > 2:
         return None, [
-            f"Fitness compares two sides, so for a match of {sides} it is left out, "
+            f"Fitness compares two sides, so for a match of {recording.sides} it is left out, "
             "with the features and the opponent model."
         ]
     if casebase.can_judge(arena):

@@ -1,6 +1,7 @@
 """Writes a table to a Parquet or CSV file in parts, so that the whole need never be in memory."""
 
 import os
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -13,28 +14,38 @@ SUFFIXES = (".parquet", ".csv")
 # What makes a spreadsheet read a cell as a formula. Some trim blanks first, or take the full-width signs.
 _FORMULA = r"^(?:[\t\r\n]|[\pZ\x00-\x1f\x{85}\x{feff}]*[=+\-@\x{ff1d}\x{ff0b}\x{ff0d}\x{ff20}])"
 _LABELS = pa.dictionary(pa.int32(), pa.string())  # pandas picks a width to suit each part
-_MOST_WAITING_ROWS, _MOST_WAITING_PARTS = 250_000, 200
+
+
+class _ParquetWriter(parquet.ParquetWriter):  # type: ignore[misc]
+    def __del__(self) -> None:
+        """A draft that was given up needs no footer. On a full disk, trying to write one prints a traceback."""
 
 
 class TableFile:
     def __init__(self, draft: Path) -> None:
         self.rows, self._draft, self._is_csv = 0, draft, draft.suffix.lower() == ".csv"
-        self._waiting: list[pa.Table] = []
         self._writer: csv.CSVWriter | parquet.ParquetWriter | None = None
 
     def add(self, part: pd.DataFrame) -> None:
         """Every part has the same columns."""
-        if len(self._waiting) == _MOST_WAITING_PARTS or sum(map(len, self._waiting)) > _MOST_WAITING_ROWS:
-            self._flush()
-        table = pa.Table.from_pandas(part, preserve_index=False, nthreads=1)
-        fields = [
-            each.with_type(_LABELS) if pa.types.is_dictionary(each.type) else each for each in table.schema
-        ]
-        self._waiting.append(table.cast(pa.schema(fields, table.schema.metadata | {MARK: "export"})))
+        table = pa.Table.from_pandas(part, preserve_index=False)
+        if self._is_csv:
+            table = pa.table([_defused(column) for column in table.columns], table.column_names)
+        else:
+            fields = [
+                each.with_type(_LABELS) if pa.types.is_dictionary(each.type) else each
+                for each in table.schema
+            ]
+            table = table.cast(pa.schema(fields, table.schema.metadata | {MARK: "export"}))
+        if self._writer is None:
+            writer = csv.CSVWriter if self._is_csv else partial(_ParquetWriter, compression="zstd")
+            self._writer = writer(pa.OSFile(os.fsencode(self._draft), "wb"), table.schema)
+        self._writer.write_table(table)
         self.rows += len(part)
 
     def close(self) -> None:
-        self._flush().close()
+        assert self._writer
+        self._writer.close()
         with self._draft.open("rb") as file:
             os.fsync(file.fileno())
 
@@ -42,21 +53,6 @@ class TableFile:
         if self._is_csv:
             add_to_list(self._draft, path.parent)
         self._draft.replace(path)
-
-    def _flush(self) -> "csv.CSVWriter | parquet.ParquetWriter":
-        table = pa.concat_tables(self._waiting).unify_dictionaries().combine_chunks()
-        if self._is_csv:
-            table = pa.table([_defused(column) for column in table.columns], table.column_names)
-        if self._writer is None:
-            sink = pa.OSFile(os.fsencode(self._draft), "wb")
-            self._writer = (
-                csv.CSVWriter(sink, table.schema)
-                if self._is_csv
-                else parquet.ParquetWriter(sink, table.schema, compression="zstd")
-            )
-        self._writer.write_table(table)
-        self._waiting = []
-        return self._writer
 
 
 def _defused(column: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -166,8 +166,10 @@ def test_a_table_written_in_parts_is_the_same(export, save, recording, tmp_path,
 
     save(with_our(replace(recording, observations=recording.observations[0]), decisions=[]), "games/a.cbr")
     save(recording, "games/b.cbr")
+    kinds = tuple(replace(kind, name=f"other_{kind.name}") for kind in recording.arena.unit_types)
+    save(replace(recording, arena=replace(recording.arena, unit_types=kinds)), "games/0-another-game.cbr")
     whole = read()
-    monkeypatch.setattr("bridge.reports.table_files._MOST_WAITING_PARTS", 1)
+    monkeypatch.setattr("bridge.reports.exports._MOST_WAITING_RECORDINGS", 1)
     assert read() == whole
 
 

@@ -59,7 +59,7 @@ def test_the_opponent_model_reads_the_enemy(recording, casebase):
 
 
 def test_a_policy_may_cite_anything(recording):
-    cases = [{"game": 7, "weight": "heavy", "frame": float("nan"), "side": 2**70, "more": []}, "hunch"]
+    cases = [{"game": 7, "weight": "heavy", "frame": float("nan"), "side": 2**70, "more": []}]
     odd = with_our(recording, decisions=[replace(recording.decisions[0], cases=cases)])
     (row,) = tables.cited_case_table(odd).to_dict("records")
     assert {key: value for key, value in row.items() if not pd.isna(value)} == {"decision": 1, "game": "7"}

@@ -3,8 +3,10 @@
 import spring_cbr._on_import  # noqa: F401
 
 # isort: split
+from bridge.experiments.branch import BranchResult
 from bridge.experiments.collect import Collected
 from bridge.experiments.evaluate import EvaluationResult
+from bridge.experiments.rate.results import RatingResult
 from bridge.experiments.train.schedule import TrainingResult
 from bridge.match.policies import with_arguments
 from bridge.match.sessions import MatchResult
@@ -13,12 +15,13 @@ from casebase.domain.outcomes import Goal, Outcome
 from casebase.domain.parameters import PARAMETERS, Strategy
 from casebase.domain.recording import Decision
 from casebase.policies.base import Choice, Context, Policy, Situation
-from spring_cbr.commands import build, collect, evaluate, play, play_mock, reproduce, train
+from spring_cbr.commands import branch, build, collect, evaluate, play, play_mock, rate, reproduce, train
 from spring_cbr.data import CaseBase, Recording, Recordings, load_casebase, load_recording, load_recordings
 from spring_cbr.stepping import Match
 
 __all__ = [
     "PARAMETERS",
+    "BranchResult",
     "CaseBase",
     "Choice",
     "Collected",
@@ -30,12 +33,14 @@ __all__ = [
     "MatchResult",
     "Outcome",
     "Policy",
+    "RatingResult",
     "Recording",
     "Recordings",
     "Situation",
     "Strategy",
     "TrainingResult",
     "UserError",
+    "branch",
     "build",
     "collect",
     "evaluate",
@@ -44,6 +49,7 @@ __all__ = [
     "load_recordings",
     "play",
     "play_mock",
+    "rate",
     "reproduce",
     "train",
     "with_arguments",

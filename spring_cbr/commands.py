@@ -6,10 +6,20 @@ from inspect import Parameter
 from pathlib import Path
 from typing import Any, TypeVar
 
+from bridge.experiments import branch as branching
 from bridge.experiments import build as building
 from bridge.experiments import collect as collecting
 from bridge.experiments import evaluate as evaluating
-from bridge.experiments.options import CollectOptions, EvaluateOptions, ReproduceOptions, TrainOptions
+from bridge.experiments.options import (
+    BranchOptions,
+    CollectOptions,
+    EvaluateOptions,
+    RateOptions,
+    ReproduceOptions,
+    TrainOptions,
+)
+from bridge.experiments.rate import schedule as rating
+from bridge.experiments.rate.results import RatingResult
 from bridge.experiments.reproduce import schedule as reproducing
 from bridge.experiments.train import schedule as training
 from bridge.match.options import CaseBaseLike, MatchOptions, PathLike, listed, with_options
@@ -75,6 +85,18 @@ def play_mock(
 def evaluate(goal: str | None = None, *, options: EvaluateOptions) -> evaluating.EvaluationResult:
     """`games` matches for each policy, on the same seeds. It resumes from the folder `out`."""
     return evaluating.evaluate(replace(options, goal=goal), LOGGED)
+
+
+@with_keywords
+def rate(folder: PathLike, *, options: RateOptions) -> RatingResult:
+    """Rates `players`, and those that `folder` knows, within a budget of `games` matches."""
+    return rating.rate(user_path(folder), options, LOGGED)
+
+
+@with_keywords
+def branch(recording: PathLike, *, options: BranchOptions) -> branching.BranchResult:
+    """Plays a recorded match on from the minute `at`, `games` times with each of `policies`."""
+    return branching.branch(user_path(recording), options, LOGGED)
 
 
 @with_keywords

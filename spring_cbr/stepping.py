@@ -3,17 +3,23 @@
 import atexit
 from contextlib import ExitStack
 from dataclasses import replace
+from pathlib import Path
 from types import TracebackType
 from typing import Self
 
+from bridge.experiments.branch import OTHER_OPPONENT
+from bridge.experiments.jobs import decides_alike
+from bridge.match.branching import plan_continuation, replayable, where_recorded
 from bridge.match.options import MatchOptions, PathLike, PolicyLike
-from bridge.match.planning import plan_match
+from bridge.match.planning import plan_match, steered
 from bridge.match.runner import CannotStart, live_match
 from bridge.match.sessions import MatchResult
-from bridge.match.spec import CALLER
+from bridge.match.spec import AAI, CALLER, MatchSpec
 from bridge.match.stepping import Answer
 from bridge.mock.engine import mock_match
 from casebase.domain.errors import UserError
+from casebase.domain.observations import Observations
+from casebase.formats.inputs import user_path
 from casebase.formats.recording.writer import recording_file
 from casebase.policies.base import Context, Situation
 from spring_cbr.commands import LOGGED, optional_path, with_keywords, with_notices
@@ -23,7 +29,7 @@ class Match:
     """Takes the options of `play`. Use it in a `with` statement, or call `close`.
 
     You decide for our seat, unless you name a policy. With `opponent="caller"` you decide for that seat too,
-    and `sight` holds for both.
+    and `sight` holds for both. With `start`, it goes on from the minute `at` of that recording.
     Raises UserError if the match cannot start.
     """
 
@@ -36,14 +42,22 @@ class Match:
         options: MatchOptions,
         record: PathLike | None = None,
         mock: bool = False,
+        start: PathLike | None = None,
+        at: float | None = None,
     ) -> None:
-        spec = plan_match(replace(options, goal=goal, policy=policy))
+        options = replace(options, goal=goal, policy=policy)
+        if (start is None and at is not None) or (start is not None and mock):
+            raise UserError(
+                "start names a recording of the real engine, and at its minute. Give both, without mock."
+            )
+        spec = plan_match(options) if start is None else _continuation(user_path(start), at, options)
         with ExitStack() as resources:
             stream = resources.enter_context(recording_file(optional_path(record)))
             self._live = resources.enter_context(
                 mock_match(spec, stream) if mock else live_match(spec, stream, LOGGED)
             )
             self._live.begin()
+            self.team, self.builds = spec.team, self._live.sessions.builds
             if self._live.result:
                 raise CannotStart(self._live.result)
             self._resources: ExitStack | None = resources.pop_all()
@@ -68,6 +82,11 @@ class Match:
     def opponent_context(self) -> Context | None:
         """The same for the opponent, if you decide for it."""
         return self._live.context(1) if 1 in self._live.led else None
+
+    @property
+    def full_view(self) -> Observations | None:
+        """The latest observation from our side, through the fog whatever the sight."""
+        return self._live.sessions.ours.latest if self._live.sessions.ours else None
 
     @property
     def result(self) -> MatchResult | None:
@@ -98,3 +117,17 @@ class Match:
 
     def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
         self.close()
+
+
+def _continuation(path: Path, at: float | None, options: MatchOptions) -> MatchSpec:
+    """The seed 0 keeps the recorded match's random numbers."""
+    recording = replayable(path)
+    options = where_recorded(recording, options)
+    spec = plan_continuation(recording, at, options, steered(options))
+    if (
+        isinstance(spec.theirs, AAI)
+        and spec.theirs.policy
+        and not decides_alike(replace(spec, branch=None), path, [1])
+    ):
+        raise UserError(OTHER_OPPONENT)
+    return spec.reseeded(options.seed)

@@ -46,7 +46,8 @@ def overview(
 
 for command in (
     *(matches.play, experiments.train, experiments.collect, content.import_demos, experiments.build),
-    *(reports.report, reports.export, experiments.evaluate, lobby.serve, lobby.install, matches.memory),
+    *(reports.report, reports.export, experiments.evaluate, experiments.rate, experiments.branch),
+    *(lobby.serve, lobby.install, matches.memory),
     *(matches.strategy, experiments.reproduce, content.copy_game, experiments.compare),
     *(calibration.grid, calibration.calibrate, setup.setup, setup.doctor),
 ):

@@ -13,25 +13,32 @@ import typer
 from bridge.cli.options import Json, with_flags
 from bridge.cli.output import print_json, print_table, progress, reserve_stdout, resumable, say, show
 from bridge.experiments.options import (
+    BranchOptions,
     CollectOptions,
     CompareOptions,
     EvaluateOptions,
+    RateOptions,
     ReproduceOptions,
     TrainOptions,
 )
+from casebase.domain.clock import clock_time
 from casebase.domain.outcomes import Goal
 from casebase.formats.inputs import user_path
 
 if TYPE_CHECKING:
+    from bridge.experiments.branch import BranchResult
     from bridge.experiments.compare.measures import Estimate, Measure
     from bridge.experiments.compare.schedule import ComparisonResult
     from bridge.experiments.evaluate import EvaluationResult
+    from bridge.experiments.rate.results import RatingResult
     from bridge.experiments.reproduce.schedule import ReproductionResult
     from bridge.experiments.runner import BatchResult
+    from bridge.experiments.scoring import Difference, PolicyScore
     from bridge.experiments.train.schedule import TrainingResult
     from bridge.match.sessions import Callbacks
 
 Result = TypeVar("Result", bound="BatchResult")
+_SHOWN_CIRCLES = 5
 _SHOWN_PERCENT = (25, 50, 75, 100)
 
 
@@ -166,26 +173,31 @@ def evaluate(
       spring-cbr evaluate --opponent rush --opponent turtle --map Divide --map Lakes
     """
     from bridge.experiments.evaluate import evaluate
-    from bridge.match.policies import listed_policies
 
-    typed = options.policies[:1] if options.policies is EvaluateOptions.policies else options.policies
-    names = [
-        name
-        for given in map(str, typed)
-        for name in ([given] if os.path.isfile(given) else listed_policies(given))  # noqa: PTH113
-    ]
+    names = _policy_names(
+        options.policies[:1] if options.policies is EvaluateOptions.policies else options.policies
+    )
     policies = [*names, "none"] if len(names) == 1 and not alone else names
     run_schedule(partial(evaluate, replace(options, policies=policies)), _print_evaluation, as_json)
     say(f"To see it as a page: spring-cbr report {options.out}")
 
 
-def _print_evaluation(result: "EvaluationResult") -> None:
-    is_tie, gaps = result.goal == Goal.TIE, {gap.against: gap for gap in result.differences}
-    early = "; stopped early" if result.stopped_early else ""
-    show(f"Goal {result.goal}, against {result.opponent}, {result.game} on {result.map}{early}", "")
-    lead = f"{result.policies[0].policy} leads by ({'minutes' if is_tie else 'points'})"
+def _policy_names(typed: Sequence[object]) -> list[str]:
+    """One --policy may list several, with commas."""
+    from bridge.match.policies import listed_policies
+
+    return [
+        name
+        for given in map(str, typed)
+        for name in ([given] if os.path.isfile(given) else listed_policies(given))  # noqa: PTH113
+    ]
+
+
+def _print_scores(goal: str, scores: Sequence["PolicyScore"], differences: Sequence["Difference"]) -> None:
+    is_tie, gaps = goal == Goal.TIE, {gap.against: gap for gap in differences}
+    lead = f"{scores[0].policy} leads by ({'minutes' if is_tie else 'points'})"
     rows = []
-    for score in result.policies:
+    for score in scores:
         row = [score.policy, f"{score.achieved}/{score.games}", estimate(".1%", score.rate, score.interval)]
         if is_tie:
             row.append(estimate(".1f", score.tie_minutes, score.tie_interval))
@@ -197,6 +209,12 @@ def _print_evaluation(result: "EvaluationResult") -> None:
         ["Policy", "Achieved", "Rate (95%)", *["Tie minutes"] * is_tie, *[lead] * bool(gaps), "Outcomes"],
         rows,
     )
+
+
+def _print_evaluation(result: "EvaluationResult") -> None:
+    early = "; stopped early" if result.stopped_early else ""
+    show(f"Goal {result.goal}, against {result.opponent}, {result.game} on {result.map}{early}", "")
+    _print_scores(result.goal, result.policies, result.differences)
     if (result.matches[-1].series or 0) > 1:
         _print_achieved_by("round", result)
     for key in ("opponent", "map"):
@@ -213,6 +231,84 @@ def _print_achieved_by(key: str, result: "EvaluationResult") -> None:
         [key.title(), *(score.policy for score in result.policies)],
         [[value, *(f"{sum(met)}/{len(met)}" for met in row.values())] for value, row in achieved.items()],
     )
+
+
+@with_flags
+def branch(
+    recording: Annotated[Path, typer.Argument(metavar="RECORDING", help="A match from `play` or a batch.")],
+    *,
+    options: BranchOptions,
+    as_json: Json = False,
+) -> None:
+    """Play a recorded match on from one of its moments, many times with each policy. Run it again to resume.
+
+    \b
+    Example:
+      spring-cbr branch match.cbr --at 1.3 --policy pooled --policy "strategy:rush with raiders" --games 16
+    """
+    from bridge.experiments.branch import branch
+
+    options = replace(options, policies=_policy_names(options.policies))
+    run_schedule(partial(branch, user_path(recording), options), _print_branches, as_json)
+    say(f"To see it as a page: spring-cbr report {options.out}")
+
+
+def _print_branches(result: "BranchResult") -> None:
+    show(
+        f"Goal {result.goal}, against {result.opponent}, from {clock_time(result.frame)} of a {result.outcome}",
+        "",
+    )
+    _print_scores(result.goal, result.branches, result.differences)
+
+
+@with_flags
+def rate(
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", help="Keeps the players, the matches and the ratings.")
+    ],
+    *,
+    options: RateOptions,
+    as_json: Json = False,
+) -> None:
+    """Rate players on one Elo scale, with plain AAI at 0. Run it again to resume, or to add a player.
+
+    \b
+    Examples:
+      spring-cbr rate ladder --player pooled --player rush --player level:easy --games 160
+      spring-cbr rate ladder --player mine.toml --games 200
+    """
+    from bridge.experiments.rate.schedule import rate
+
+    run_schedule(partial(rate, user_path(folder), options), _print_ratings, as_json)
+    say(f"To see it as a page: spring-cbr report {folder}")
+
+
+def _print_ratings(result: "RatingResult") -> None:
+    failures = f", of which {result.failures} gave no result" if result.failures else ""
+    show(f"{result.game} on {', '.join(result.maps)}: {result.games} matches{failures}", "")
+    places = {each.player: str(place) for place, each in enumerate(result.players, 1)}
+    met = {(each.player, each.opponent): f"{each.wins}-{each.losses}/{each.games}" for each in result.pairs}
+    print_table(
+        ["", "Player", "Elo (95%)", "Matches", "Score"],
+        [
+            [
+                places[each.player],
+                each.player,
+                estimate("z.0f", each.rating, (each.low, each.high)),
+                each.games,
+                estimate(".0%", each.score),
+            ]
+            for each in result.players
+        ],
+    )
+    show("", "Wins-losses/matches of each row against each column")
+    print_table(
+        ["", *places.values()],
+        [[places[one], *(met.get((one, other), "") for other in places)] for one in places],
+    )
+    for circle in result.circles[:_SHOWN_CIRCLES]:
+        kind = "A circle" if circle.is_clear else "A circle, which may be chance"
+        show(f"{kind}: {' beats '.join([*circle.players, circle.players[0]])}")
 
 
 @with_flags

@@ -49,7 +49,8 @@ def _flags(options: list[Field[Any]]) -> list[Parameter]:
     for each in options:
         flag, kind = each.metadata["flag"] or "--" + each.name.replace("_", "-"), each.metadata["kind"]
         declared = Option(flag, metavar=each.metadata["metavar"] or None, help=each.metadata["help"])
-        default = None if isinstance(each.default, tuple) else each.default
+        is_told = "[default:" in each.metadata["help"]
+        default = None if is_told or isinstance(each.default, tuple) else each.default
         flags[flag] = Parameter(
             each.name, Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind | None, declared]
         )

@@ -1,5 +1,7 @@
 """Headless engines that load a game and a map once, and then fork for each match.
 
+For the continuations of one match, loading includes playing it up to the branch.
+
 The other half is spring_ai_plugin/launcher/fork_matches.cpp, which also describes the messages.
 """
 
@@ -27,12 +29,14 @@ _NUMBER = struct.Struct("i")
 class LoadedEngine:
     """It plays one match at a time. Until it has loaded, and if it cannot fork, it is itself that match."""
 
-    def __init__(self, key: str, box: Sandbox, plugin: Plugin, output: int) -> None:
+    def __init__(self, key: str, box: Sandbox, plugin: Plugin, output: int, *, at_branch: bool) -> None:
         self.key = key
         self._thread = threading.current_thread()
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
-            variables = {"SPRING_CBR_BLANK": PREFIX}
+            variables = {"SPRING_CBR_BLANK": PREFIX} | (
+                {"SPRING_CBR_FORK_AT_BRANCH": "1"} if at_branch else {}
+            )
             self._process = launch(
                 box, plugin, output, headless=True, control=theirs.fileno(), variables=variables
             )
@@ -145,6 +149,6 @@ def start_match(box: Sandbox, plugin: Plugin, script: BlankScript, output: int) 
             return engine
         engine.close()
     (box.folder / "script-with-blanks.txt").write_bytes(os.fsencode(script.text))
-    engine = LoadedEngine(key, box, plugin, output)
+    engine = LoadedEngine(key, box, plugin, output, at_branch=script.at_branch)
     engine.request(box, script, output)
     return engine

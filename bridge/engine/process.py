@@ -20,11 +20,11 @@ _SECONDS_TO_QUIT = 10
 class EngineProcess:
     """The process dies when this context ends, and also if this thread is killed.
 
-    A headless match is forked from an engine that has loaded its game and map, unless it is to be `fresh`.
+    With `fork`, it is forked from a headless engine that has "loaded" the game and map, or played up to a "branch".
     """
 
     def __init__(
-        self, box: Sandbox, plugin: Plugin, script: str, *, headless: bool, fresh: bool = False
+        self, box: Sandbox, plugin: Plugin, script: str, *, headless: bool, fork: str | None = "loaded"
     ) -> None:
         furnish(box, plugin, script, headless=headless)
         self.log = EngineLog()
@@ -34,7 +34,7 @@ class EngineProcess:
         with ExitStack() as cleanup, os.fdopen(theirs, "wb"):
             cleanup.callback(os.close, self.output)
             os.set_blocking(self.output, False)
-            if headless and not fresh and (blank_script := with_blanks(script)):
+            if headless and fork and (blank_script := with_blanks(script, at_branch=fork == "branch")):
                 self._process = start_match(box, plugin, blank_script, theirs)
                 cleanup.callback(self._process.end_match)
                 self.log.feed(bytes(self._process.loading_output))

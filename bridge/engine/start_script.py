@@ -41,6 +41,7 @@ _ID_SIZE, _TEXT_SIZE = 16, 2048
 _GAME_ID = re.compile(r"^(\tGameID=)((?:[0-9a-f]{2} ?){16});$", re.MULTILINE)
 _SEED = re.compile(r"^(\t\tcbr_seed=)(.*);$", re.MULTILINE)
 _OUR_BOT = re.compile(rf"^\t\{{\n(?:\t\t.*\n)*?\t\tShortName={BOT_NAME};\n(?:\t\t.*\n)*", re.MULTILINE)
+_AFTER_BRANCH = re.compile(r"^(\t\t\t(?:service|branch_seed)=)(?!none;)(.*);$", re.MULTILINE)
 _OPTION = re.compile(r"^(\t\t\t\w+=)(.*);$", re.MULTILINE)
 
 
@@ -48,9 +49,10 @@ _OPTION = re.compile(r"^(\t\t\t\w+=)(.*);$", re.MULTILINE)
 class BlankScript:
     text: str
     values: dict[bytes, bytes]  # by their blanks, and just as long
+    at_branch: bool  # whether they are first needed there, and not as the game starts
 
 
-def with_blanks(script: str) -> BlankScript | None:
+def with_blanks(script: str, *, at_branch: bool = False) -> BlankScript | None:
     """None if our bot does not play. The script is laid out as `start_script` does it."""
     values: dict[bytes, bytes] = {}
 
@@ -66,5 +68,9 @@ def with_blanks(script: str) -> BlankScript | None:
         value = os.fsencode(line[2])
         return f"{line[1]}{blank_for(value, _TEXT_SIZE)};" if len(value) <= _TEXT_SIZE else line[0]
 
+    if at_branch:
+        return BlankScript(_AFTER_BRANCH.sub(blank_text, script), values, at_branch)
     text, bots = _OUR_BOT.subn(lambda section: _OPTION.sub(blank_text, section[0]), script)
-    return BlankScript(_GAME_ID.sub(blank_id, _SEED.sub(blank_text, text)), values) if bots else None
+    return (
+        BlankScript(_GAME_ID.sub(blank_id, _SEED.sub(blank_text, text)), values, at_branch) if bots else None
+    )

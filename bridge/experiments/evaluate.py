@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from numbers import Integral
@@ -22,6 +22,7 @@ from bridge.experiments.runner import (
     write_result,
 )
 from bridge.experiments.schedules import (
+    check_unlearned,
     crossed,
     evaluation_seeds,
     named_opponents,
@@ -32,6 +33,7 @@ from bridge.experiments.schedules import (
 from bridge.experiments.scoring import Difference, PolicyScore, ScoredMatch
 from bridge.experiments.series import play_series
 from bridge.experiments.statistics import Interval, is_decisive
+from bridge.match.options import MatchOptions, PolicyLike
 from bridge.match.planning import Rota, factions, steered
 from bridge.match.sessions import QUIET, Callbacks
 from bridge.match.spec import AAI, MatchSpec, duel
@@ -78,7 +80,9 @@ class Evaluation:
 
     def __init__(self, options: EvaluateOptions) -> None:
         self._options, self._length = options, _series_length(options)
-        self._entrants, self._scenarios = _entrants(options), scenarios_of(options)
+        self._entrants, self._scenarios = entrants(options.policies, options), scenarios_of(options)
+        if options.stop_early and len(self._entrants) < 2:
+            raise UserError("--stop-early compares the first two policies. Name a second with --policy.")
         self._rotas = rotas_of(options, self._scenarios[0])
         self.specs = self._plan()
 
@@ -142,13 +146,7 @@ class Evaluation:
     def _plan(self) -> list[MatchSpec]:
         options, rota, scenarios = self._options, Rota.mixed(self._rotas), self._scenarios
         seeds = evaluation_seeds(options.seed, options.games)[: (options.games + 1) // 2]
-        for aai in (*self._entrants, *(each(0) for each in self._rotas)):
-            if (
-                isinstance(aai, AAI)
-                and aai.casebase
-                and any((each.seed or 0) in seeds for each in aai.casebase.matches)
-            ):
-                raise UserError("the case base has learned from these very matches. Choose another --seed.")
+        check_unlearned([*self._entrants, *(each(0) for each in self._rotas)], seeds)
         # A pair keeps to one opponent and one map, and so does a series.
         span, turns = options.series or 2, max(len(self._rotas), len(scenarios))
         if turns > 1 and options.games < span * turns:
@@ -186,25 +184,23 @@ def _series_length(options: EvaluateOptions) -> int | None:
     return length or (options.games if has_memory else None)
 
 
-def _entrants(options: EvaluateOptions) -> list[AAI]:
+def entrants(policies: Sequence[PolicyLike], options: MatchOptions) -> list[AAI]:
     """Two policies with one name, as a function that makes classes gives, get a row each."""
-    if not options.policies:
+    if not policies:
         raise UserError("no policy is named. Name at least one, such as pooled.")
-    entrants, names = list[AAI](), []
-    for place, policy in enumerate(options.policies):
-        if policy in options.policies[:place]:
+    players, names = list[AAI](), []
+    for place, policy in enumerate(policies):
+        if policy in policies[:place]:
             continue
         aai = steered(replace(options, policy=policy))
-        if aai.policy and any(aai.policy is other.policy for other in entrants):
+        if aai.policy and any(aai.policy is other.policy for other in players):
             continue
         names.append(aai.policy_name)
         count = names.count(aai.policy_name)
-        entrants.append(
+        players.append(
             replace(aai, policy_name=numbered(aai.policy_name, count), name=numbered(aai.name, count))
         )
-    if options.stop_early and len(entrants) < 2:
-        raise UserError("--stop-early compares the first two policies. Name a second with --policy.")
-    return entrants
+    return players
 
 
 def _is_listing(path: Path) -> bool:

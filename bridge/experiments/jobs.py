@@ -1,6 +1,7 @@
 """What a worker does with one match of a batch: it plays it, or checks that a stored one can stand for it."""
 
 import io
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -87,16 +88,14 @@ def foreign_seats(spec: MatchSpec) -> list[int]:
     return [seat for seat, aai in spec.served.items() if aai.policy and not is_built_in(aai.policy)]
 
 
-def decides_alike(spec: MatchSpec, stored: Path) -> bool:
-    """Whether the user's policies would play a stored match again as they did.
+def decides_alike(spec: MatchSpec, stored: Path, seats: Sequence[int]) -> bool:
+    """Whether the policies of these seats would play a stored match again as they did.
 
-    Such a policy may depend on anything: modules that it imports, files that it reads, the values in its closure. So
+    A user's policy may depend on anything: modules that it imports, files that it reads, the values in its closure. So
     it is shown the stored observations. If it answers each as it did then, the engine would give the same match.
     """
     recording = load_recording(stored)
-    return all(
-        replayed(spec, seat, recording) == recording.seats[seat].decisions for seat in foreign_seats(spec)
-    )
+    return all(replayed(spec, seat, recording) == recording.seats[seat].decisions for seat in seats)
 
 
 def replayed(spec: MatchSpec, seat: int, recording: Recording) -> list[Decision] | None:
@@ -106,7 +105,7 @@ def replayed(spec: MatchSpec, seat: int, recording: Recording) -> list[Decision]
     adviser = seat_adviser(spec, seat, recording.arena, recording.defaults, parameters)
     seen = recording.observations.mirrored() if seat else recording.observations
     with closing(Guard(adviser, spec.served[seat].timeout)) as guard:
-        decisions = guard.ask(None)
+        decisions = spec.earlier_decisions(seat) + guard.ask(None)
         for step in range(len(seen)):
             decisions += guard.ask(seen[step])
         guard.finish(outcome.for_the_enemy if seat else outcome)

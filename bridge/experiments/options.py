@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
 
+from bridge.defaults import DEFAULT_GAME, DEFAULT_MAP
 from bridge.match.options import (
     DEFAULT_POLICY,
     GAME_HELP,
@@ -19,6 +20,7 @@ from bridge.match.options import (
 )
 
 _SETTING = ("seed", "game", "map", "data_dirs", "max_minutes", "aai_config", "side", "opponent_side")
+_RECORDED = "[default: as recorded]"
 
 
 def _repeated(flag: str, metavar: str, help: str, default: tuple[str, ...] = ()) -> Any:
@@ -109,3 +111,43 @@ class ReproduceOptions(BatchOptions):
     trials: int | None = option(
         None, int, "N", "Matches for each goal and policy. [default: 16, or in proportion to --games]"
     )
+
+
+@dataclass(frozen=True)
+class RateOptions(BatchOptions):
+    only = (*_SETTING[:-1], "casebase", "policy_timeout")
+    left_out = ("opponents",)
+
+    games: int = option(400, int, "N", "The whole budget of matches, with those that the folder holds.")
+    side: str | None = option(None, str, "FACTION", "Every player's faction. [default: the game's first]")
+    players: Sequence[PolicyLike] = _repeated("--player", "NAME|FILE", OPPONENT_HELP)
+
+
+@dataclass(frozen=True)
+class BranchOptions(BatchOptions):
+    """What the recording tells need not be given again."""
+
+    left_out = (
+        *BatchOptions.left_out,
+        "policy",
+        "memory",
+        "side",
+        "opponent_side",
+        "maps",
+        "opponents",
+        "opponent_goal",
+        "opponent_target",
+    )
+
+    at: float | None = option(None, float, "M", "The game minute from which the match is played on.")
+    policies: Sequence[PolicyLike] = _repeated(
+        "--policy", "NAME|FILE", f"{POLICY_HELP} [default: the recorded one]"
+    )
+    games: int = option(16, int, "N", "Continuations for each policy.")
+    out: PathLike = option("branches", Path, "DIR", "Keeps the continuations and the table.")
+    seed: int = option(0, int, "N", "Another seed gives other continuations, but for the first.")
+    goal: str | None = option(None, str, "win|lose|tie", _RECORDED)
+    game: PathLike = option(DEFAULT_GAME, str, "NAME|PATH", f"Where the match's game is. {_RECORDED}")
+    map: PathLike = option(DEFAULT_MAP, str, "NAME|PATH", f"Where its map is. {_RECORDED}")
+    opponent: PolicyLike = option("aai", str, "policy:NAME", f"Where the opposing policy is. {_RECORDED}")
+    max_minutes: float | None = option(None, float, "M", f"The limit on game time. {_RECORDED}")  # type: ignore[assignment]

@@ -17,6 +17,7 @@ from bridge.experiments.workers import CODE_BUILD, Resources, run_jobs
 from bridge.match.runner import CannotStart
 from bridge.match.sessions import Callbacks
 from bridge.match.spec import AAI, Controller, MatchSpec, Scenario, SkirmishAI
+from bridge.printable import as_text
 from casebase.domain.outcomes import Outcome
 from casebase.domain.recording import POLICY_FAILED, Ending
 from casebase.formats.storage import check_replaceable, starts_with, write_atomically
@@ -33,6 +34,11 @@ class Finished:
     ending: Ending
     recording: Path | None  # None if it failed before anything was seen
     reused: bool
+
+    @property
+    def recording_name(self) -> str | None:
+        """Its path, as a result's file holds it."""
+        return as_text(self.recording.absolute()) if self.recording else None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -117,7 +123,8 @@ class Runner:
         ]
         builds = sorted(self._conditions_at(scenario).builds.items())
         return fingerprint(
-            CODE_BUILD, repr((builds, spec.seed, scenario.last_frame, scenario.aai_config, seats))
+            CODE_BUILD,
+            repr((builds, spec.seed, scenario.last_frame, scenario.aai_config, seats, spec.branch)),
         )[:12]
 
     def _build_of(self, controller: Controller) -> str:
@@ -132,9 +139,13 @@ class Runner:
             if (ending := self.journal.ending(name)) and (ending.reproducible or not should_repeat):
                 stored[index] = Finished(index, name, ending, self.journal.recording(name), reused=True)
         # In workers of their own, so that a policy carries nothing that it saw here into a match.
-        foreign = [index for index in stored if jobs.foreign_seats(specs[index])]
-        checks = [partial(jobs.decides_alike, specs[i], self.journal.recording(names[i])) for i in foreign]
-        changed = {foreign[job] for job, is_alike in run_jobs(checks, self.resources.local) if not is_alike}
+        checks = {
+            index: partial(jobs.decides_alike, specs[index], self.journal.recording(names[index]), seats)
+            for index in stored
+            if (seats := jobs.foreign_seats(specs[index]))
+        }
+        foreign, results = [*checks], run_jobs([*checks.values()], self.resources.local)
+        changed = {foreign[job] for job, is_alike in results if not is_alike}
         if changed:
             self.notify(
                 f"The policy now decides otherwise in {len(changed)} stored matches, which are played again"

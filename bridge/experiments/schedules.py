@@ -4,6 +4,7 @@ The nth match of a schedule is the same whatever their number, so a batch can be
 """
 
 import math
+from collections.abc import Iterable
 from dataclasses import replace
 from numbers import Integral
 
@@ -11,7 +12,7 @@ from bridge.defaults import DEFAULT_MAP
 from bridge.experiments.options import BatchOptions
 from bridge.match.options import PolicyLike
 from bridge.match.planning import Rota, checked_scenario, has_policy, opponents
-from bridge.match.spec import AAI, Scenario
+from bridge.match.spec import AAI, Controller, Scenario
 from casebase.domain.errors import UserError
 
 BLOCK, BLOCKS = 100_000, 1 << 32  # a batch's `--seed` picks a block of match seeds
@@ -30,6 +31,16 @@ def evaluation_seeds(seed: int, count: int) -> range:
     """No training ever plays them."""
     block = training_seeds(seed, count)
     return range(_EVALUATION_START + block.start, _EVALUATION_START + block.stop)
+
+
+def check_unlearned(players: Iterable[Controller], seeds: range) -> None:
+    for each in players:
+        if (
+            isinstance(each, AAI)
+            and each.casebase
+            and any((match.seed or 0) in seeds for match in each.casebase.matches)
+        ):
+            raise UserError("the case base has learned from these very matches. Choose another --seed.")
 
 
 def crossed(index: int, opponents: int, places: int) -> int:

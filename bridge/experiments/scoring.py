@@ -11,7 +11,6 @@ from bridge.experiments.runner import Finished
 from bridge.experiments.statistics import Interval, mean_interval
 from bridge.match.advisers import shipped_casebase
 from bridge.match.spec import MatchSpec
-from bridge.printable import as_text
 from casebase.domain.arrays import Floats
 from casebase.domain.clock import minutes
 from casebase.domain.outcomes import Aim, Goal
@@ -88,7 +87,7 @@ def scored(spec: MatchSpec, match: Finished, aim: Aim, judge: CaseBase | None, m
         units_built=ending.units_built,
         policy_error=ending.policy_failed,
         digest=ending.digest,
-        recording=as_text(match.recording.absolute()) if match.recording else None,
+        recording=match.recording_name,
         map=map,
     )
 

@@ -87,9 +87,7 @@ def _with_learned(
 
 
 def _with_memory(spec: MatchSpec, encounters: tuple[Encounter, ...]) -> MatchSpec:
-    ours, *others = spec.seats
-    player = replace(spec.ours, memory=Snapshot(encounters))
-    return replace(spec, seats=(replace(ours, controller=player), *others))
+    return spec.with_ours(replace(spec.ours, memory=Snapshot(encounters)))
 
 
 def _remembered(spec: MatchSpec, stored: Path) -> list[Encounter]:

@@ -9,12 +9,14 @@ from casebase.discovery.naming import unused
 from casebase.domain.arena import Arena
 from casebase.domain.errors import UserError
 from casebase.domain.memory import Encounter
+from casebase.domain.observations import Observations
 from casebase.domain.outcomes import Outcome
-from casebase.domain.parameters import Strategy
+from casebase.domain.parameters import Strategy, changes
+from casebase.domain.recording import Decision
 from casebase.formats.casebase_file import shipped_for
 from casebase.models.casebase import CaseBase
 from casebase.policies.adviser import Adviser
-from casebase.policies.base import Context
+from casebase.policies.base import Choice, Context, Situation
 
 
 def seat_adviser(
@@ -32,7 +34,52 @@ def seat_adviser(
         known = {each.fingerprint: each.opponent for each in aai.memory.encounters() if each.fingerprint}
         name = known.get(mark) or unused(name, [*known.values()])
     context = context_for(aai, arena, defaults, spec.policy_seed(seat), name, notify)
-    return Adviser(aai.policy, context, parameters)
+    if spec.branch and aai.is_led:
+        return Adviser(None, context, spec.branch.strategies(seat)[-1][1])
+    return (
+        _TakingOver(spec, seat, context, parameters)
+        if spec.branch
+        else Adviser(aai.policy, context, parameters)
+    )
+
+
+class _TakingOver(Adviser):
+    """Up to a branch, the policy follows the match as if it were in charge, but its answers have no effect.
+
+    From there it plays the strategy that it would have by then. So the recorded policy is in the state that it had.
+    """
+
+    def __init__(self, spec: MatchSpec, seat: int, context: Context, parameters: Strategy) -> None:
+        assert spec.branch
+        super().__init__(spec.served[seat].policy, context, parameters)
+        self._branch_frame, self._seed = spec.branch.frame, spec.branch_seed(f"policy {seat}")
+        self._recorded: Strategy | None = spec.branch.strategies(seat)[-1][
+            1
+        ]  # until the policy has taken over
+        self._wanted = Decision(0, 0, None, parameters, {}, "the parameters that the match began with")
+        self._situation: Situation | None = None
+
+    def situation(self, observation: Observations | None) -> Situation:
+        self._situation = super().situation(observation)
+        return self._situation
+
+    def advise(self, observation: Observations | Outcome | None) -> Decision | None:
+        if self._recorded is None or isinstance(observation, Outcome):
+            return super().advise(observation)
+        is_due = observation is not None and observation.frames[0] >= self._branch_frame
+        if is_due and self._seed is not None:
+            self.context.random.seed(self._seed)
+        self._wanted = (decision := super().advise(observation)) or self._wanted
+        if not is_due:
+            return None
+        changed, self._recorded = changes(self._recorded, self._wanted.parameters), None
+        if decision or not changed:
+            return decision and replace(decision, changed=changed)
+        choice = Choice(
+            {}, f"takes over with {self._wanted.reason}", self._wanted.cases, self._wanted.strategy
+        )
+        taking_over = self.decision(self._situation or self.situation(observation), choice)
+        return taking_over and replace(taking_over, changed=changed)
 
 
 def context_for(

@@ -37,11 +37,11 @@ CaseBaseLike: TypeAlias = PathLike | LoadedCaseBase
 Result = TypeVar("Result")
 
 POLICY_HELP = (
-    "pooled, paper, paper-held, paper-all, fixed, random, none, unmodelled, a strategy file, "
+    "pooled, paper, paper-held, paper-all, fixed, random, none, unmodelled, a strategy file, strategy:NAME, "
     "or your own as module:Class or module:Class(name=1)."
 )
 OPPONENT_HELP = (
-    "aai, random, pool, a style such as rush, a strategy file, policy:NAME, "
+    "aai, random, pool, a style such as rush, a strategy file, strategy:NAME, policy:NAME, level:NAME, "
     "an installed AI such as KAIK, or a Lua AI of the game's such as DAI."
 )
 GAME_HELP = "A game's name, its .sdd, .sdz or .sd7, or a folder from `copy-game`."

@@ -3,22 +3,27 @@
 import math
 import os
 import random
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral
 from pathlib import Path, PurePath
 
 from bridge.content.lookup import installed_bots, searched_folders
+from bridge.defaults import DEFAULT_GAME
 from bridge.engine.plugin import BOT_NAME
-from bridge.match.options import CaseBaseLike, MatchOptions, PolicyLike, checked_aim
+from bridge.match.advisers import shipped_casebase
+from bridge.match.options import DEFAULT_POLICY, CaseBaseLike, MatchOptions, PolicyLike, checked_aim
 from bridge.match.policies import BUILT_IN, NO_POLICY, find_policy, name_of, short_name, without_arguments
-from bridge.match.runner import content_of
+from bridge.match.runner import content_of, prepare
+from bridge.match.sessions import QUIET
 from bridge.match.spec import AAI, CALLER, Controller, Human, LuaAI, MatchSpec, Scenario, SkirmishAI, duel
 from bridge.match.start_script import UNLIMITED_SPEED
 from bridge.printable import as_text
 from casebase.domain.errors import UserError
+from casebase.domain.parameters import Strategy
 from casebase.domain.recording import UNSTEERED
-from casebase.formats.casebase_file import load_casebase
+from casebase.formats.casebase_file import BUNDLED, load_casebase
 from casebase.formats.inputs import user_path
 from casebase.formats.memory_file import MemoryFolder
 from casebase.formats.settings import load_settings
@@ -31,10 +36,10 @@ from casebase.strategies.files import checked_strategy, read_strategy, strategy_
 from casebase.strategies.styles import STYLES, TRAINING_STYLES
 
 LONGEST_MINUTES = 1440
-POLICY_PREFIX = "policy:"
+POLICY_PREFIX, LEVEL_PREFIX, STRATEGY_PREFIX = "policy:", "level:", "strategy:"
 SHIPPED = "shipped"  # in place of a case base's folder
 _SLOWEST_SPEED = 0.1
-_ROTAS = {"pool": list(STYLES), "training": [*TRAINING_STYLES, "aai", "aai", "random"]}
+ROTAS = {"pool": list(STYLES), "training": [*TRAINING_STYLES, "aai", "aai", "random"]}
 _PLAIN = AAI(style=UNSTEERED, play_style="balanced")
 
 
@@ -78,7 +83,7 @@ def steered(options: MatchOptions, flag: str = "--", *, against_human: bool = Fa
     aim = checked_aim(options, flag, against_human=against_human)
     if not options.policy_timeout > 0:
         raise UserError(f"--policy-timeout is {options.policy_timeout}. Give seconds above 0, or inf.")
-    name, policy = _named_policy(options.policy)
+    name, policy = _named_policy(options)
     casebase = loaded_casebase(options.casebase)
     if policy and casebase:
         policy.notice_about(casebase)  # refuses one that it cannot play from
@@ -109,16 +114,42 @@ def loaded_casebase(given: CaseBaseLike | None) -> CaseBase | None:
     return given.stored
 
 
-def _named_policy(given: PolicyLike) -> tuple[str, type[Policy] | None]:
+def named_strategy(given: PolicyLike, options: MatchOptions) -> tuple[str, Strategy]:
+    """A dict, a file, or strategy:NAME for one of the case base's. The name is what its decisions call it."""
     if isinstance(given, Mapping):
-        strategy = checked_strategy(given)
-        return strategy_name(strategy), throughout(strategy, strategy_name(strategy))
-    name = name_of(given)
+        return strategy_name(strategy := checked_strategy(given)), strategy
+    if not _has_prefix(given, STRATEGY_PREFIX):
+        return as_text(Path(str(given)).stem), read_strategy(user_path(str(given)))
+    casebase, wanted = (
+        loaded_casebase(options.casebase) or _shipped(options),
+        str(given)[len(STRATEGY_PREFIX) :],
+    )
+    experience = casebase.experience
+    for name, row in zip(experience.names, experience.repertoire, strict=True):
+        if re.findall(r"[^\W_]+", name.casefold()) == re.findall(r"[^\W_]+", wanted.casefold()):
+            return name, casebase.strategy(row)
+    raise UserError(f"the case base has no strategy {wanted!r}. Use one of: {', '.join(experience.names)}.")
+
+
+def _shipped(options: MatchOptions) -> CaseBase:
+    """Another game must be started once, to tell its units."""
+    if options.game == DEFAULT_GAME:
+        return load_casebase(BUNDLED)
+    return shipped_casebase(prepare(checked_scenario(options), QUIET.notify).rehearsal.arena)
+
+
+def _has_prefix(given: PolicyLike, *prefixes: str) -> bool:
+    return isinstance(given, str) and given.casefold().startswith(prefixes)
+
+
+def _named_policy(options: MatchOptions) -> tuple[str, type[Policy] | None]:
+    given = options.policy
     if isinstance(given, type):
-        return name, given
-    if _is_strategy_file(name):
-        return as_text(name), throughout(read_strategy(user_path(name)), as_text(Path(name).stem))
-    return as_text(name), None if name == CALLER else find_policy(name)
+        return name_of(given), given
+    if isinstance(given, Mapping) or _has_prefix(given, STRATEGY_PREFIX) or _is_strategy_file(name_of(given)):
+        name, strategy = named_strategy(given, options)
+        return name if isinstance(given, Mapping) else as_text(given), throughout(strategy, name)
+    return as_text(given), None if given == CALLER else find_policy(str(given))
 
 
 def _is_strategy_file(name: str) -> bool:
@@ -154,9 +185,11 @@ class Rota:
 
 def opponents(options: MatchOptions, scenario: Scenario) -> Rota:
     given = options.opponent
-    if isinstance(given, Mapping):
-        strategy = checked_strategy(given)
-        return Rota.of(AAI(strategy_name(strategy), strategy))
+    if isinstance(given, Mapping) or _has_prefix(given, STRATEGY_PREFIX):
+        name, strategy = named_strategy(
+            given, replace(options, casebase=options.opponent_casebase or options.casebase)
+        )
+        return Rota.of(AAI(name if isinstance(given, Mapping) else STRATEGY_PREFIX + name, strategy))
     if has_policy(given):
         return Rota.of(_under_policy(given, options))
     if (options.opponent_goal, options.opponent_target, options.opponent_casebase) != (None, None, None):
@@ -164,31 +197,42 @@ def opponents(options: MatchOptions, scenario: Scenario) -> Rota:
             f"the opponent {str(given)!r} has no policy, so it takes no goal, target or case base. "
             "Leave those out, or use --opponent policy:NAME."
         )
-    return Rota([_member(name, scenario) for name in _ROTAS.get(str(given).casefold(), [str(given)])])
+    return Rota([_member(name, scenario) for name in ROTAS.get(str(given).casefold(), [str(given)])])
 
 
 def has_policy(opponent: PolicyLike) -> bool:
-    if isinstance(opponent, str | PurePath):
-        return opponent == CALLER or str(opponent).casefold().startswith(POLICY_PREFIX)
-    return not isinstance(opponent, Mapping)
+    """A policy needs no prefix where its name can mean nothing else."""
+    if not isinstance(opponent, str):
+        return not isinstance(opponent, Mapping | PurePath)
+    is_own = bool(re.match(r"[^:]+:\w+ *(\(|$)", opponent)) and not os.path.exists(opponent)  # noqa: PTH110
+    is_named = is_own or opponent in {CALLER, NO_POLICY, *BUILT_IN} - {"random"}
+    return _has_prefix(opponent, POLICY_PREFIX, LEVEL_PREFIX) or (
+        is_named and not _has_prefix(opponent, STRATEGY_PREFIX)
+    )
+
+
+def opponent_options(options: MatchOptions, policy: PolicyLike) -> MatchOptions:
+    """As they would be for our seat."""
+    shared = {
+        name: getattr(options, name) for name in ("policy_timeout", "game", "map", "data_dirs", "aai_config")
+    }
+    return MatchOptions(
+        goal=options.opponent_goal,
+        target=options.opponent_target,
+        sight=options.sight if policy == CALLER else None,
+        policy=policy,
+        casebase=options.opponent_casebase,
+        **shared,
+    )
 
 
 def _under_policy(given: PolicyLike, options: MatchOptions) -> AAI:
-    if (
-        isinstance(given, str | PurePath)
-        and given != CALLER
-        and not (given := str(given)[len(POLICY_PREFIX) :])
-    ):
+    if _has_prefix(given, LEVEL_PREFIX):
+        level = replace(opponent_options(options, DEFAULT_POLICY), difficulty=str(given)[len(LEVEL_PREFIX) :])
+        return replace(steered(level, flag="--opponent-"), name=str(given).casefold())
+    if _has_prefix(given, POLICY_PREFIX) and not (given := str(given)[len(POLICY_PREFIX) :]):
         raise UserError("--opponent policy: lacks the policy's name. Write it as in policy:pooled.")
-    theirs = MatchOptions(
-        goal=options.opponent_goal,
-        target=options.opponent_target,
-        sight=options.sight if given == CALLER else None,
-        policy=given,
-        casebase=options.opponent_casebase,
-        policy_timeout=options.policy_timeout,
-    )
-    aai = steered(theirs, flag="--opponent-")
+    aai = steered(opponent_options(options, given), flag="--opponent-")
     return replace(aai, name=POLICY_PREFIX + aai.name)
 
 
@@ -222,7 +266,8 @@ def _single(name: str, scenario: Scenario) -> Controller:
         if not path.suffix:
             raise UserError(
                 f"no opponent is named {name!r}. Use aai, random, pool, a style ({', '.join(STYLES)}), "
-                "a strategy file, policy:NAME, or an AI that is installed or comes with the game "
+                "a strategy file, strategy:NAME, policy:NAME, level:NAME, "
+                "or an AI that is installed or comes with the game "
                 f"({', '.join(sorted([*bots, *lua_ais]))})."
             )
     return AAI(as_text(path.name), read_strategy(path))

@@ -17,7 +17,7 @@ from bridge.engine.sandbox import sandbox
 from bridge.engine.system import ENGINE, Notify, require
 from bridge.match.sessions import QUIET, Callbacks, MatchResult, Sessions
 from bridge.match.spec import MatchSpec, Scenario, SkirmishAI, duel
-from bridge.match.start_script import match_script
+from bridge.match.start_script import match_script, named_files
 from bridge.match.stepping import LiveMatch
 from bridge.match.watch import Deadlines, Watch
 from bridge.match.window import WINDOW_VARIABLES, Captions, check_display
@@ -67,14 +67,17 @@ class MatchHost:
             Listener(private_address(), sessions.dispatcher) as listener,
         ):
             shutil.copytree(self.warm, box.folder, dirs_exist_ok=True)
-            (box.folder / "aai.cfg").write_text(spec.scenario.aai_config or "")
+            for name, text in named_files(spec).items():
+                (box.folder / name).write_text(text)
             if spec.has_window:
                 box.environment.update(WINDOW_VARIABLES)
                 sessions.dispatcher.captions = Captions(spec, sessions.by_seat)
             script = match_script(spec, self.prepared, listener.address, quit_at_end=rehearsal)
             # Another AI is loaded with the engine, and may have threads or files that a fork would not get.
-            fresh = rehearsal or not spec.in_lockstep
-            with EngineProcess(box, self.plugin, script, headless=not spec.has_window, fresh=fresh) as engine:
+            fork = None if rehearsal or spec.has_window or not spec.in_lockstep else "loaded"
+            if fork and spec.branch and spec.branch.forks:
+                fork = "branch"
+            with EngineProcess(box, self.plugin, script, headless=not spec.has_window, fork=fork) as engine:
                 yield LiveMatch(sessions, Watch(sessions, engine, listener, deadlines, await_exit=rehearsal))
             for name in _KEPT_FROM_REHEARSAL:
                 if rehearsal and (box.folder / name).exists():

@@ -81,7 +81,7 @@ class Sessions:
         self.spec, self.callbacks = spec, callbacks
         self.by_seat: dict[int, Session] = {}
         self.dispatcher = Dispatcher(self._open, on_refusal=self._note_refusal)
-        self._game, self._builds = game, builds or {}
+        self._game, self.builds = game, builds or {}
         self._writer = RecordingWriter(record) if record else None
         self._refusal = ""
         self._notices: set[str] = set()
@@ -91,9 +91,15 @@ class Sessions:
         return self.by_seat.get(0)
 
     def check(self) -> None:
-        """A shim that was refused would play on unsteered."""
+        """A shim that was refused would play on unsteered, and a replay that has gone astray would mislead."""
         if self._refusal:
             raise UserError(self._refusal)
+        branch, ours = self.spec.branch, self.ours
+        if branch and ours and ours.frame == branch.frame and str(ours.digest) != branch.digest:
+            raise UserError(
+                "the match cannot be replayed: its seed gives another match here. It is itself a continuation, or it "
+                "was played with an --aai-config (give the same), or on another build (record it again)."
+            )
 
     def finish(self, verdict: Verdict) -> MatchResult:
         ours, theirs = self.ours, self.by_seat.get(1)
@@ -163,12 +169,17 @@ class Sessions:
             raise UserError(f"{whose}{error}") from None
         if not hello.has_metal:
             self._notify_once(f"Notice: AAI finds no metal on {hello.arena.map}, so it will build no mines")
-        if seat == 0 and self._writer:
-            self._writer.begin(self._header(hello))
+        if self._writer:
+            for decision in spec.earlier_decisions(seat):
+                self._writer.add_decision(seat, decision)
+            if seat == 0:
+                self._writer.begin(self._header(hello))
         on_decision = self.callbacks.on_opponent_decision if seat else self.callbacks.on_decision
         kind = LedSession if aai.is_led else Session
         self.by_seat[seat] = kind(hello, Guard(adviser, aai.timeout), self._writer, on_decision, seat)
-        return self.by_seat[seat]
+        if isinstance(session := self.by_seat[seat], LedSession) and spec.branch:
+            session.first_question = spec.branch.frame
+        return session
 
     def _header(self, hello: Hello) -> Recording:
         factions = {seat.team: seat.faction for seat in hello.seats}
@@ -182,7 +193,7 @@ class Sessions:
             seed=self.spec.seed,
             defaults=hello.defaults,
             disabled=hello.disabled,
-            builds=hello.builds | self._builds,
+            builds=hello.builds | self.builds,
         )
 
     def _note_refusal(self, reason: str) -> None:
@@ -208,8 +219,7 @@ def with_steering(record: SeatRecord, aai: AAI) -> SeatRecord:
         controller=aai.kind,
         name=aai.name,
         policy=short_name(aai.policy_name),  # a recording holds no path
-        goal=aai.aim.goal.value,
-        target=aai.aim.target,
+        **vars(aai.aim),
         style=aai.style,
         play_style=aai.play_style,
     )

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import ClassVar, cast
 
@@ -14,7 +14,7 @@ from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.memory import Memory
 from casebase.domain.outcomes import Aim
 from casebase.domain.parameters import Strategy
-from casebase.domain.recording import ControllerKind
+from casebase.domain.recording import ControllerKind, Decision, SeatRecord
 from casebase.formats.settings import SpringSettings
 from casebase.models.casebase import CaseBase
 from casebase.policies.base import Policy
@@ -125,6 +125,24 @@ class Scenario:
 
 
 @dataclass(frozen=True)
+class Branch:
+    """The match follows a recorded one up to an observation, and its own policies answer from that one on."""
+
+    frame: int
+    digest: str  # of the recorded observations up to that one
+    recorded: tuple[SeatRecord, ...]
+    seed: int = 0  # of the random numbers from there on; 0 keeps the recorded match's
+    forks: bool = field(
+        default=True, repr=False
+    )  # or each continuation replays the beginning, to the same effect
+
+    def strategies(self, seat: int) -> list[tuple[int, Strategy]]:
+        return [
+            (frame, strategy) for frame, strategy in self.recorded[seat].strategies if frame <= self.frame
+        ]
+
+
+@dataclass(frozen=True)
 class MatchSpec:
     seed: int
     scenario: Scenario
@@ -132,6 +150,7 @@ class MatchSpec:
     speed: float | None = None  # None is as fast as is fair
     service: bool = True  # False plays without the bridge, to measure its cost
     watched: bool = False  # in the graphical engine, by a spectator
+    branch: Branch | None = None
 
     @property
     def ours(self) -> AAI:
@@ -175,6 +194,30 @@ class MatchSpec:
             and isinstance(aai := seat.controller, AAI)
             and (index == 0 or aai.policy or aai.is_led)
         }
+
+    def with_ours(self, aai: AAI) -> "MatchSpec":
+        return replace(self, seats=(replace(self.seats[0], controller=aai), *self.seats[1:]))
+
+    def reseeded(self, seed: int) -> "MatchSpec":
+        """Another continuation from the same branch."""
+        assert self.branch
+        return replace(self, branch=replace(self.branch, seed=seed))
+
+    def earlier_decisions(self, seat: int) -> list[Decision]:
+        """Those that a continuation inherits."""
+        return (
+            [each for each in self.branch.recorded[seat].decisions if each.frame < self.branch.frame]
+            if self.branch
+            else []
+        )
+
+    def branch_seed(self, purpose: str) -> int | None:
+        """None where the random numbers run on as they were."""
+        return (
+            self.draw(f"{purpose} in continuation {self.branch.seed}")
+            if self.branch and self.branch.seed
+            else None
+        )
 
     def draw(self, purpose: str) -> int:
         """A 24-bit number from the seed, as Spring's Lua holds no larger one exactly."""

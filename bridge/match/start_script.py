@@ -8,6 +8,7 @@ from bridge.engine.plugin import BOT_FOLDER, BOT_NAME
 from bridge.engine.sandbox import HERE
 from bridge.engine.start_script import is_key, is_safe, start_script
 from bridge.match.spec import AAI, Human, LuaAI, MatchSpec, SkirmishAI
+from casebase.domain.parameters import Strategy
 
 UNLIMITED_SPEED = 100_000
 # Orders that travel through the engine's server land later the faster it runs. At this speed it is a few frames.
@@ -77,9 +78,30 @@ def _our_bot(spec: MatchSpec, seat: int, aai: AAI, address: str) -> dict[str, ob
         "orders": "lockstep" if spec.in_lockstep else "engine",
         "seed": spec.aai_seed(seat),
         "analysis": f"{HERE}/analysis",
-        "parameters": " ".join(f"{name}:{value}" for name, value in aai.parameters.items()),
+        "parameters": _pairs(aai.parameters),
         "config": f"{HERE}/aai.cfg" if spec.scenario.aai_config else "",
     }
+    if spec.branch:
+        seed = spec.branch_seed(f"seat {seat}")
+        options |= {
+            "branch_frame": spec.branch.frame,
+            "branch_strategies": f"{HERE}/strategies{seat}.txt",
+            "branch_seed": "keep" if seed is None else seed,
+        }
     given = {key: value for key, value in options.items() if value != ""}
     shown = {"Name": "Opponent" if seat else BOT_NAME} if spec.has_window else {}
     return {"ShortName": BOT_NAME, "Version": BOT_FOLDER.name, "OPTIONS": given, **shown}
+
+
+def named_files(spec: MatchSpec) -> dict[str, str]:
+    """The files that the script names, with their text."""
+    files = {"aai.cfg": spec.scenario.aai_config or ""}
+    for seat in spec.served if spec.branch else ():
+        assert spec.branch
+        lines = (f"{frame} {_pairs(strategy)}\n" for frame, strategy in spec.branch.strategies(seat))
+        files[f"strategies{seat}.txt"] = "".join(lines)
+    return files
+
+
+def _pairs(strategy: Strategy) -> str:
+    return " ".join(f"{name}:{value}" for name, value in strategy.items())

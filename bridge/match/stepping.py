@@ -37,9 +37,19 @@ class LiveMatch:
         return self.result
 
     def begin(self) -> None:
-        """Runs until the first opening is asked for. The engine asks for one seat's after the other's."""
-        while self.result is None and not (self._questions() if self.led else self.sessions.ours):
+        """Runs until the first opening is asked for, or up to the branch.
+
+        The engine asks for one seat's opening after the other's.
+        """
+        branch = self.sessions.spec.branch
+        due, first_frame = (len(self.led), branch.frame) if branch else (min(len(self.led), 1), -1)
+        while self.result is None and not (
+            len(self._questions()) >= due if due else self._has_reached(first_frame)
+        ):
             self._advance()
+
+    def _has_reached(self, frame: int) -> bool:
+        return self.sessions.ours is not None and self.sessions.ours.frame >= frame
 
     def question(self, seat: int) -> Situation | None:
         """What a led seat has to answer next. Both have the same before the opening."""

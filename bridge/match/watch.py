@@ -10,11 +10,12 @@ from bridge.match.sessions import Sessions, Verdict
 from bridge.match.spec import AAI
 from bridge.service.listener import Listener
 from bridge.service.stopwatch import Stopwatch
-from casebase.domain.clock import FRAMES_PER_MINUTE, OBSERVATION_INTERVAL, clock_time
+from casebase.domain.clock import FRAMES_PER_MINUTE, OBSERVATION_INTERVAL, clock_time, minutes
 from casebase.domain.outcomes import Outcome
 
 # A player that has begun nothing by the first is given up on. In a shorter match, the second is long enough.
 _IDLE_FRAMES, _LEAST_IDLE_FRAMES = 2 * FRAMES_PER_MINUTE, FRAMES_PER_MINUTE // 2
+_SECONDS_TO_REPLAY_A_MINUTE = 30  # at the slowest; up to a branch, the engine reports nothing
 _SECONDS_PER_OBSERVATION = OBSERVATION_INTERVAL / 30
 
 
@@ -80,7 +81,8 @@ class Watch:
             return self._failed(cause, never_started=True)
         # Bots analyse the map in the first frame, which belongs to the loading. In a window it may be paused.
         is_loading = session is None or (session.observations < 2 and not spec.has_window)
-        if is_loading and self._still.seconds > deadlines.loading:
+        replaying = _SECONDS_TO_REPLAY_A_MINUTE * minutes(spec.branch.frame) if spec.branch else 0
+        if is_loading and self._still.seconds > deadlines.loading + replaying:
             return (
                 self._failed(f"the engine was still loading after {deadlines.loading:g} s")
                 if spec.service
@@ -132,6 +134,8 @@ class Watch:
             # The engine reports its own crashes and fatal errors, so a silent end came from outside.
             failed = self._failed("the engine " + ("crashed" if engine.log.crash else engine.exit_status()))
             return replace(failed, interrupted=not (engine.log.crash or engine.log.fatal))
+        if self._spec.branch and session is None:
+            return self._failed("the replay ended before the branch, so its seed gives another match here")
         if self._spec.service and not (session and session.observations and session.hello.has_enemy):
             return self._failed("the game ended before both sides had a unit")
         is_telling = result.frame >= _LEAST_IDLE_FRAMES or not (result.timed_out or self._spec.has_human)

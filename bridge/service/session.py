@@ -31,12 +31,13 @@ class Session:
         self.observations = 0
         self.missed = 0
         self.result: str | None = None  # as the shim's last message gave it
-        self.last: Observations | None = None
+        self.latest: Observations | None = None
+        self.last: Observations | None = None  # the field at the match's last frame
         self._commanders = CommanderWatch(hello.arena)
         self._units_seen: tuple[set[int], set[int]] = set(), set()
         self._start_units = 0, 0
         self._writer, self._seat, self._on_decision = writer, seat, on_decision
-        self._digest = Digest()
+        self.digest = Digest()
 
     def open(self) -> Strategy | None:
         """The opening strategy's changes."""
@@ -51,7 +52,7 @@ class Session:
         if frame <= self.frame:
             raise Refusal("order", f"frame {frame} does not come after frame {self.frame}")
         self.frame, self.missed = frame, report.missed
-        self.observations += 1
+        self.observations, self.latest = self.observations + 1, observation
         if self._writer and report.parameters:
             self._writer.add_strategy(self._seat, frame, report.parameters)
         if self._seat == 0:
@@ -70,7 +71,7 @@ class Session:
         self, outcome: Outcome, frames: int, *, reproducible: bool, detail: str, policy_failed: bool
     ) -> Ending:
         ending = Ending(
-            outcome, frames, str(self._digest), reproducible, detail, self.units_built(), policy_failed
+            outcome, frames, str(self.digest), reproducible, detail, self.units_built(), policy_failed
         )
         if self._writer:
             self._writer.finish(ending, self.last)
@@ -90,7 +91,7 @@ class Session:
         if self.observations == 1:
             self._start_units = len(ours), len(theirs)
         self._commanders.see(observation)
-        self._digest.add(observation)
+        self.digest.add(observation)
         if self._writer:
             self._writer.add_observation(observation)
 
@@ -114,6 +115,7 @@ class LedSession(Session):
     """Has no policy: it puts each answer off until the match's caller gives one."""
 
     question: Situation | None = None
+    first_question = 0  # the frame; what comes before it is only followed
 
     def answer(self, choice: Choice | Strategy | None) -> Strategy:
         assert self.question
@@ -121,8 +123,12 @@ class LedSession(Session):
         self.question = None
         return self._apply([decision] if decision else [])
 
-    def _ask(self, observation: Observations | None) -> None:
-        self.question = self.guard.adviser.situation(observation)
+    def _ask(self, observation: Observations | None) -> Strategy | None:
+        situation = self.guard.adviser.situation(observation)
+        if situation.frame < self.first_question:
+            return {}
+        self.question = situation
+        return None
 
 
 # `released` is not among them: the engine also releases a bot when it crashes, or when its host leaves.

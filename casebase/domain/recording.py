@@ -1,5 +1,6 @@
 """What a recording holds."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -53,6 +54,8 @@ class SeatRecord:
     # Each strategy with the frame from which it was in force; none unless the seat is AAI's.
     strategies: list[tuple[int, Strategy]] = field(default_factory=list)
     decisions: list[Decision] = field(default_factory=list)
+    play_out: float = math.inf  # with `goal` and `target`, these two make its aim
+    sight: str = "all"
 
 
 @dataclass(frozen=True)

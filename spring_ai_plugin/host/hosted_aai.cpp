@@ -20,8 +20,7 @@ class HostedAAI : public HostedAI {
     const std::string seed = engine.option("seed");
     team.engine = engine;
     team.catalogue = &catalogue;
-    team.aaiRandom.seed(seed.empty() ? std::random_device()() : std::strtoul(seed.c_str(), nullptr, 10));
-    team.steeringRandom.seed(team.aaiRandom());
+    reseed(seed.empty() ? std::random_device()() : std::strtoul(seed.c_str(), nullptr, 10));
 
     const auto folder = freshFolder(engine);
     makeRoomForTallMaps(engine);
@@ -66,6 +65,11 @@ class HostedAAI : public HostedAI {
     team.strategy = strategy;
 #define PAPER(name, ...) cfg->name = strategy[name];
 #include "parameters.inc"
+  }
+
+  void reseed(unsigned seed) override {
+    team.aaiRandom.seed(seed);
+    team.steeringRandom.seed(team.aaiRandom());
   }
 
   bool hasPlaceForMine() const override { return AAIMap::s_isMetalMap || !AAIMap::metal_spots.empty(); }

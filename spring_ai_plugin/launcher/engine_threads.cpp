@@ -83,7 +83,7 @@ bool parkThreads() {
   parkingGate.lock();
   parking = true;
   for (int tries = 0; tries < kTriesToPark; ++tries, usleep(1000))
-    if (parked == 2 && server.routine && heartbeat.routine && threadCount() == 3) return true;
+    if (server.routine && threadCount() == 1 + parked) return true;
   parking = false;
   parkingGate.unlock();
   return false;

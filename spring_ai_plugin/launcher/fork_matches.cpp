@@ -1,5 +1,6 @@
 // Lets one loaded engine play any number of matches. When the game and the map are loaded and the first bot
 // is about to be, the engine stops and forks once for each request. So no match sees what another has done.
+// For the continuations of one match, it plays on and stops only at their branch.
 //
 // The standard input is a socket to bridge/engine/loaded.py. A request is a list of fields, each after its
 // 32-bit length: the match's folder, then each blank and its value. It carries the descriptor for the match's
@@ -33,6 +34,7 @@ constexpr int kIdleMilliseconds = 30'000;  // then the engine gives its memory b
 constexpr int kControl = STDIN_FILENO;
 
 const char* blankPrefix() { return std::getenv("SPRING_CBR_BLANK"); }
+bool forksAtBranch() { return std::getenv("SPRING_CBR_FORK_AT_BRANCH"); }
 
 [[noreturn]] void fail(const char* what) {
   std::printf("Fatal: [spring-cbr] %s\n", what);
@@ -162,12 +164,19 @@ __attribute__((constructor)) void chooseScript() {
 
 INTERPOSED void* dlopen(const char* path, int mode) noexcept {
   static bool loaded = false;
-  if (!path || !blankPrefix() || !std::strstr(path, "/libSkirmishAI.so") || std::exchange(loaded, true))
+  const bool isBot = path && std::strstr(path, "/libSkirmishAI.so");
+  if (!isBot || !blankPrefix() || forksAtBranch() || std::exchange(loaded, true))
     return ORIGINAL(dlopen)(path, mode);
   // Our own bot does nothing as it is opened, so the forks can share that work too.
   if (std::strstr(path, "/AdaptiveAAI/")) ORIGINAL(dlopen)(path, mode);
   forkForEachMatch();
   return ORIGINAL(dlopen)(path, mode);
+}
+
+// Each of our bots calls it at the branch; see shim/branch.hpp.
+INTERPOSED void springCbrForkAtBranch() {
+  static bool reached = false;
+  if (blankPrefix() && forksAtBranch() && !std::exchange(reached, true)) forkForEachMatch();
 }
 
 }  // namespace cbr

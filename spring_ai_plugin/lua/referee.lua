@@ -12,6 +12,7 @@ end
 local TAG_LENGTH = 4
 local ORDER_TAG = "CBR1" -- unit, command, options, parameters...
 local SIGHT_TAG = "CBRS" -- frame, number of ally teams, ally teams..., units...
+local RESEED_TAG = "CBRR" -- the seed of a continuation
 local GetUnitLosState = Spring.GetUnitLosState
 local ENDED, CUT_SHORT = 1, 2
 local options = Spring.GetModOptions()
@@ -79,6 +80,8 @@ function gadget:RecvSkirmishAIMessage(team, message)
     orders[#orders + 1] = { team, fieldsOf(message) }
   elseif tag == SIGHT_TAG then
     publishSight(fieldsOf(message))
+  elseif tag == RESEED_TAG then
+    math.randomseed(fieldsOf(message)[1])
   end
 end
 

@@ -1,8 +1,7 @@
 #include "shim/bot.hpp"
 
-#include <sstream>
-
 #include "AISEvents.h"
+#include "shim/branch.hpp"
 #include "shim/founder.hpp"
 #include "shim/local_service.hpp"
 #include "shim/start_place.hpp"
@@ -15,14 +14,6 @@ constexpr int kFramesToSpawn = 300;
 constexpr int kFramesToAwaitMetal = 60;   // on a map that has none yet
 constexpr int kFramesToWatchMetal = 256;  // for a change
 constexpr std::chrono::seconds kServiceStartUp{15};
-
-// The option holds NAME:VALUE pairs, separated by spaces.
-void overrideFrom(const std::string& option, Strategy& strategy) {
-  std::istringstream pairs(option);
-  pairs.imbue(std::locale::classic());
-  std::string name;
-  for (double value; std::getline(pairs >> std::ws, name, ':') && pairs >> value;) strategy.set(name, value);
-}
 
 }  // namespace
 
@@ -39,6 +30,7 @@ void Bot::handleEvent(int topic, const void* data) {
 void Bot::dispatch(int topic, const void* data) {
   if (topic == EVENT_INIT) {
     createdIn_ = engine_->Game_getCurrentFrame(engine_.id);
+    branchFrame_ = branchFrame(engine_);
     // While the engine loads, a wait holds up no match, and it lets the service choose the opening.
     if (createdIn_ < 0) ensureLocalService(engine_, kServiceStartUp);
     if (createdIn_ < 0) chooseStartPlace(engine_);
@@ -49,6 +41,7 @@ void Bot::dispatch(int topic, const void* data) {
     const int frame = static_cast<const SUpdateEvent*>(data)->frame;
     // A bot that is created in mid-match gets this frame's update, and only then hears of its units.
     if (frame == createdIn_) return;
+    if (frame > 0 && frame == branchFrame_ && ai_) beginContinuation(engine_, *ai_);
     if (firstUpdate_ < 0) firstUpdate_ = frame;
     if (ai_)
       restartIfMetalMoved(frame);
@@ -118,7 +111,7 @@ void Bot::start(int startType) {
 
   const Strategy defaults = ai_->strategy();
   Strategy strategy = defaults;
-  overrideFrom(engine_.option("parameters"), strategy);
+  strategy.setAll(engine_.option("parameters"));
   ai_->apply(strategy);
 
   if (engine_.option("service") == "none") return;

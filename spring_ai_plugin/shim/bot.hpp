@@ -30,7 +30,7 @@ class Bot {
   std::unique_ptr<Reporter> reporter_;
   MetalMap metal_;  // as AAI found it
   int startType_ = 0;
-  int createdIn_ = -1, firstUpdate_ = -1;  // frames
+  int createdIn_ = -1, firstUpdate_ = -1, branchFrame_ = 0;  // frames
   bool failed_ = false;
 };
 

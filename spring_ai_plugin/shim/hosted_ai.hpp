@@ -15,6 +15,8 @@ class HostedAI {
   virtual void adopt(int unit) = 0;
   virtual Strategy strategy() const = 0;
   virtual void apply(const Strategy& strategy) = 0;
+  // Of the random numbers, if it draws any.
+  virtual void reseed(unsigned) {}
   virtual bool hasPlaceForMine() const = 0;
 };
 

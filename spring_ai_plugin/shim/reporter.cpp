@@ -1,5 +1,7 @@
 #include "shim/reporter.hpp"
 
+#include <utility>
+
 namespace cbr {
 namespace {
 
@@ -23,7 +25,24 @@ Reporter::Reporter(const Engine& engine, const Catalogue& catalogue, const std::
       ai_(ai),
       defaults_(defaults),
       patience_(std::atoi(engine.option("wait_ms").c_str())),
-      link_(serviceAddress(engine), engine.option("keys")) {}
+      branchFrame_(branchFrame(engine)),
+      recorded_(engine) {
+  if (branchFrame_ == 0) connect();
+}
+
+// After a branch, the service hears the match from its beginning. Its answers to that have no effect.
+void Reporter::connect() {
+  link_.emplace(serviceAddress(engine_), engine_.option("keys"));
+  for (const std::string& message : std::exchange(unsent_, {})) {
+    link_->send(message);
+    while (!link_->receive(Link::kWithoutLimit)) continue;
+  }
+}
+
+bool Reporter::send(const std::string& message) {
+  if (!link_) unsent_.push_back(message);
+  return !link_ || link_->send(message);
+}
 
 void Reporter::update(int frame) {
   if (ended_) return;
@@ -42,13 +61,12 @@ void Reporter::update(int frame) {
   const Strategy inForce = ai_->strategy();
   const Strategy* changed = reported_ && reported_->values == inForce.values ? nullptr : &inForce;
   reported_ = inForce;
-  if (!link_.send(encodeObservation(frame, readSnapshot(engine_, sides_), changed, missed_)))
-    reported_.reset();
+  if (!send(encodeObservation(frame, readSnapshot(engine_, sides_), changed, missed_))) reported_.reset();
   asked_ = frame;
 }
 
 void Reporter::end(const std::string& result) {
-  if (firstFrame_ >= 0 && !ended_) link_.send(encodeEnd(frame_, result, readSnapshot(engine_, sides_)));
+  if (firstFrame_ >= 0 && !ended_) send(encodeEnd(frame_, result, readSnapshot(engine_, sides_)));
   ended_ = true;
 }
 
@@ -60,14 +78,13 @@ void Reporter::sendHello() {
   reported_ = ai_->strategy();
   helloFrame_ = frame_;
   welcomed_ = false;
-  link_.send(
-      encodeHello({engine_, catalogue_, sides_, defaults_, *reported_, ai_->hasPlaceForMine(), frame_}));
+  send(encodeHello({engine_, catalogue_, sides_, defaults_, *reported_, ai_->hasPlaceForMine(), frame_}));
 }
 
 // No clock is read, so a pause of any length changes nothing. A signal only makes the loop go round.
 void Reporter::awaitAnswer() {
   while (!isAnswered()) {
-    const auto bytes = link_.receive(Link::kWithoutLimit);
+    const auto bytes = link_->receive(Link::kWithoutLimit);
     const auto reply = bytes ? decodeReply(*bytes) : std::nullopt;
     if (reply) take(*reply);
     if (reply && reply->kind == Reply::kRefusal) return;
@@ -77,13 +94,19 @@ void Reporter::awaitAnswer() {
 void Reporter::collectReplies() {
   using Clock = std::chrono::steady_clock;
   using std::chrono::milliseconds;
+  if (!link_) {
+    recorded_.applyDue(frame_, *ai_);
+    welcomed_ = true;
+    if (frame_ >= branchFrame_) connect();
+    return;
+  }
   if (patience_.count() < 0) awaitAnswer();
   // A service that has missed one deadline is not waited for again until it speaks.
   const auto deadline = Clock::now() + (serviceIsSilent_ ? milliseconds(0) : patience_);
   for (int taken = 0; taken < 1000; ++taken) {
     const auto left = std::max(std::chrono::ceil<milliseconds>(deadline - Clock::now()), milliseconds(0));
     const milliseconds wait = isAnswered() ? milliseconds(0) : left;
-    const auto bytes = link_.receive(wait);
+    const auto bytes = link_->receive(wait);
     if (!bytes && wait.count() == 0) break;
     if (const auto reply = bytes ? decodeReply(*bytes) : std::nullopt) take(*reply);
     // Between observations only the opening may take effect.

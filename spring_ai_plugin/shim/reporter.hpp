@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "shim/branch.hpp"
 #include "shim/hosted_ai.hpp"
 #include "shim/link.hpp"
 #include "shim/messages.hpp"
@@ -21,6 +22,8 @@ class Reporter {
   bool expectsOpening() const;
 
  private:
+  void connect();
+  bool send(const std::string& message);
   void sendHello();
   void collectReplies();
   void awaitAnswer();
@@ -33,7 +36,10 @@ class Reporter {
   const Strategy defaults_;
   std::optional<Strategy> reported_;          // empty if the service may have missed it
   const std::chrono::milliseconds patience_;  // negative for no limit
-  Link link_;
+  const int branchFrame_;
+  RecordedStrategies recorded_;
+  std::optional<Link> link_;  // empty until the branch
+  std::vector<std::string> unsent_;
   Sides sides_;
   std::string lastRefusal_;
   int frame_ = -1, firstFrame_ = -1, helloFrame_ = -1;

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <sstream>
+#include <string>
 #include <string_view>
 
 namespace cbr {
@@ -44,6 +46,14 @@ class Strategy {
       if (name != range.name || std::isnan(value)) continue;
       values[i] = std::clamp(range.whole ? std::round(value) : value, range.low, range.high);
     }
+  }
+
+  // From NAME:VALUE pairs, separated by spaces.
+  void setAll(const std::string& text) {
+    std::istringstream pairs(text);
+    pairs.imbue(std::locale::classic());
+    std::string name;
+    for (double value; std::getline(pairs >> std::ws, name, ':') && pairs >> value;) set(name, value);
   }
 
   double operator[](Parameter parameter) const { return values[parameter]; }

@@ -9,13 +9,13 @@ from bridge.experiments.journal import Journal
 from bridge.experiments.options import CompareOptions
 from bridge.experiments.runner import BatchResult, check_result_file, open_runner, totals, write_result
 from bridge.experiments.schedules import training_seeds
-from bridge.match.planning import checked_scenario
+from bridge.match.options import MatchOptions
+from bridge.match.planning import STRATEGY_PREFIX, checked_scenario, named_strategy
 from bridge.match.runner import content_of
 from bridge.match.sessions import QUIET, Callbacks
 from bridge.match.spec import AAI, MatchSpec, duel
 from casebase.domain.errors import UserError
 from casebase.formats.inputs import user_path
-from casebase.strategies.files import read_strategy
 from casebase.strategies.styles import ARMIES, STYLES
 
 VERSION = 1
@@ -48,7 +48,7 @@ class ComparisonResult(BatchResult):
 
 def compare(options: CompareOptions, callbacks: Callbacks = QUIET) -> ComparisonResult:
     subject, names = _subject(options)
-    players, folder = contestants(options.strategies), user_path(options.out)
+    players, folder = contestants(options.strategies, _version(options, 0)), user_path(options.out)
     versions = [_version(options, which) for which in (0, -1)]
     contents = [content_of(checked_scenario(each)) for each in versions]
     candidates = [
@@ -105,15 +105,15 @@ def _version(options: CompareOptions, which: int) -> CompareOptions:
     )
 
 
-def contestants(names: Sequence[str]) -> list[AAI]:
-    players = [_contestant(name) for name in names or ARMIES]
+def contestants(names: Sequence[str], options: MatchOptions | None = None) -> list[AAI]:
+    players = [_contestant(name, options or MatchOptions()) for name in names or ARMIES]
     known = [player.name for player in players]
     if twice := next((name for name in known if known.count(name) > 1), None):
         raise UserError(f"two strategies are named {twice}. Leave one out, or rename its file.")
     return players
 
 
-def _contestant(name: str) -> AAI:
+def _contestant(name: str, options: MatchOptions) -> AAI:
     key, path = name.casefold(), user_path(name)
     if key == "aai":
         return AAI()
@@ -121,8 +121,8 @@ def _contestant(name: str) -> AAI:
         return AAI(key, ARMIES[key])
     if key in STYLES:
         return AAI(key, STYLES[key].parameters)
-    if path.is_file() or path.suffix or len(path.parts) > 1:
-        return AAI(path.stem, read_strategy(path))
+    if path.is_file() or path.suffix or len(path.parts) > 1 or key.startswith(STRATEGY_PREFIX):
+        return AAI(*named_strategy(name, options))
     raise UserError(
         f"no strategy is named {name!r}. Use aai, an army ({', '.join(ARMIES)}), "
         f"a style ({', '.join(STYLES)}) or a strategy file."

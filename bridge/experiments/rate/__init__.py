@@ -1,0 +1,1 @@
+"""`rate`: one scale of strength for every player."""

@@ -1,0 +1,111 @@
+"""Bradley-Terry ratings from rounds of side-swapped matches, and which rounds would tell most about them.
+
+A player's strength is in log-odds here: one that is 1 above another scores e to 1 against it. Player 0 is at 0.
+"""
+
+import math
+from collections.abc import Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import brentq, minimize
+from scipy.special import expit, log_expit, ndtr
+from sklearn.linear_model import LogisticRegression
+
+from casebase.domain.arrays import Floats
+
+ELO = 400 / math.log(10)  # for a strength of 1
+# Before any match, players are taken to lie this far from their mean. So one that wins them all has a finite rating.
+_PRIOR_SPREAD = 800 / ELO
+_LOSS_AT_THE_ENDS = 3.84 / 2  # of log-likelihood, for a 95% interval
+_LEAST_DOUBT = 0.02  # even a sure order is worth a few matches, which narrow its gap
+_SURVEY_EVERY = 4  # rounds, one goes to a pair that has met least: a circle hides where the order seems sure
+
+Pair = tuple[int, int]
+
+
+class Round(NamedTuple):
+    pair: Pair
+    score: float  # the first player's: 1 for each win, and a half for each match that nobody won
+    games: int
+
+
+class Ratings:
+    def __init__(self, players: int, rounds: Sequence[Round]) -> None:
+        self._players, self._met = players, [each.pair for each in rounds]
+        pairs = sorted(set(self._met))
+        places = np.array([pairs.index(pair) for pair in self._met], int)
+        scores, games = np.array([each[1:] for each in rounds], float).reshape(-1, 2).T
+        self._sides = self._contrasts(pairs)
+        self._won, self._lost = (np.bincount(places, each, len(pairs)) for each in (scores, games - scores))
+        self.strengths = self._fit() if rounds else np.zeros(players)
+        # The two matches of a round share a seed. If they always agree, they tell only as much as one.
+        chances = expit(self._sides @ self.strengths)[places]
+        seen, expected = ((scores - games * chances) ** 2).sum(), (games * chances * (1 - chances)).sum()
+        expected *= 1 - (players - 1) / max(len(rounds), players - 1)  # since the fit has followed the scores
+        self._dispersion = float(np.clip((seen + 4) / (expected + 2), 1, 2))
+
+    def interval(self, player: int) -> tuple[float, float]:
+        """The strengths at which the matches are not much less likely than at the best one, whatever the others'.
+
+        Unlike a standard error, that reaches far up for a player who has never lost.
+        """
+        if player == 0:
+            return 0.0, 0.0
+        best, limit = self.strengths[player], self._loss(self.strengths)[0] + _LOSS_AT_THE_ENDS
+
+        def excess(strength: float) -> float:
+            held = {0: (0.0, 0.0), player: (strength, strength)}
+            bounds = [held.get(each, (-np.inf, np.inf)) for each in range(self._players)]
+            return float(minimize(self._loss, self.strengths, jac=True, bounds=bounds).fun - limit)
+
+        reach = 10 * _PRIOR_SPREAD
+        return brentq(excess, best - reach, best, xtol=1e-3), brentq(excess, best, best + reach, xtol=1e-3)
+
+    def most_telling(self, playable: Sequence[Pair], count: int) -> list[Pair]:
+        """The next rounds: each does most to narrow the gaps between players whose order is in doubt."""
+        gaps, options = self._contrasts([*combinations(range(self._players), 2)]), self._contrasts(playable)
+        prior = np.eye(self._players) / _PRIOR_SPREAD**2
+        told = (self._won + self._lost) * self._information(self._sides)
+        covariance = np.linalg.inv(prior + (self._sides.T * told) @ self._sides)
+        worth, chosen = 2 * self._information(options), []
+        met = np.array([self._met.count(pair) for pair in playable])
+        for _ in range(count):
+            variances = (gaps @ covariance * gaps).sum(axis=1)
+            doubts = _LEAST_DOUBT + ndtr(-np.abs(gaps @ self.strengths) / np.sqrt(variances))
+            shrinking = worth / (1 + worth * (options @ covariance * options).sum(axis=1))
+            gains = shrinking * ((options @ covariance @ gaps.T) ** 2 @ (doubts / variances))
+            if met.sum() % _SURVEY_EVERY == 0:
+                gains[met > met.min()] = -1
+            best = int(gains.round(9).argmax())
+            moved = covariance @ options[best]
+            covariance -= shrinking[best] * np.outer(moved, moved)
+            met[best] += 1
+            chosen.append(playable[best])
+        return chosen
+
+    def _contrasts(self, pairs: Sequence[Pair]) -> Floats:
+        """[pair, player]: 1 for the first of a pair, and -1 for the second."""
+        first, second = np.array(pairs, int).reshape(-1, 2).T
+        return np.asarray(np.eye(self._players)[first] - np.eye(self._players)[second])
+
+    def _fit(self) -> Floats:
+        model = LogisticRegression(
+            C=_PRIOR_SPREAD**2, fit_intercept=False, solver="newton-cholesky", tol=1e-9
+        )
+        is_win = np.repeat([True, False], len(self._sides))
+        (strengths,) = model.fit(np.tile(self._sides, (2, 1)), is_win, np.append(self._won, self._lost)).coef_
+        return np.asarray(strengths - strengths[0])
+
+    def _information(self, sides: Floats) -> Floats:
+        """Of one match of each pair."""
+        chances = expit(sides @ self.strengths)
+        return np.asarray(chances * (1 - chances) / self._dispersion)
+
+    def _loss(self, strengths: Floats) -> tuple[float, Floats]:
+        """Less the log of the strengths' chance, with its gradient."""
+        leads, centred = self._sides @ strengths, (strengths - strengths.mean()) / _PRIOR_SPREAD
+        loss = centred @ centred / 2 - self._won @ log_expit(leads) - self._lost @ log_expit(-leads)
+        slope = centred / _PRIOR_SPREAD + ((self._won + self._lost) * expit(leads) - self._won) @ self._sides
+        return loss / self._dispersion, slope / self._dispersion

@@ -9,6 +9,16 @@ if not (find_spec("gymnasium") and find_spec("pettingzoo")):
 
 from spring_cbr.environments.episodes import MatchFailed
 from spring_cbr.environments.interfaces import SpringEnv, SpringParallelEnv, env, parallel_env
+from spring_cbr.environments.planes import PLANES
 from spring_cbr.environments.senses import FEATURES, UNIT_COLUMNS
 
-__all__ = ["FEATURES", "UNIT_COLUMNS", "MatchFailed", "SpringEnv", "SpringParallelEnv", "env", "parallel_env"]
+__all__ = [
+    "FEATURES",
+    "PLANES",
+    "UNIT_COLUMNS",
+    "MatchFailed",
+    "SpringEnv",
+    "SpringParallelEnv",
+    "env",
+    "parallel_env",
+]

@@ -6,17 +6,34 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
 
+from bridge.match.options import MatchOptions
+from bridge.match.planning import named_strategy
+from casebase.domain.arena import Arena
 from casebase.domain.errors import UserError
 from casebase.domain.parameters import PARAMETERS, Strategy
-from casebase.formats.inputs import user_path
+from casebase.features.conduct import ARMY_GROUPS
+from casebase.features.sides import OWN
 from casebase.models.casebase import CaseBase
-from casebase.policies.base import Choice
-from casebase.strategies.files import checked_strategy, read_strategy
+from casebase.policies.base import Choice, Situation
 
 ActionsLike: TypeAlias = str | Sequence[str] | Mapping[str, Strategy | str | Path]
 
 _REASON = "the agent's action"
+_ARMIES = {f"PREFER_{group.upper()}": roles for group, roles in ARMY_GROUPS.items() if group != "towers"}
+
+
+def unmet_likings(arena: Arena, situation: Situation) -> set[str]:
+    """Those for an army that none of our factories can build. Until we have begun one, any first factory counts."""
+    owned = np.zeros(len(arena.unit_types), bool)
+    if situation.summary is not None:
+        owned = arena.is_factory & (
+            situation.summary.counts[0, OWN] + situation.summary.unfinished[0, OWN] > 0
+        )
+    (factories,) = (owned if owned.any() else arena.is_factory & (arena.levels <= 1)).nonzero()
+    roles = {arena.unit_types[id - 1].role for each in factories for id in arena.unit_types[each].builds}
+    return {liking for liking, wanted in _ARMIES.items() if roles.isdisjoint(wanted)}
 
 
 class Dials:
@@ -35,6 +52,9 @@ class Dials:
 
     def space(self) -> spaces.Space[Any]:
         return spaces.Box(-1, 1, (len(self.names),))
+
+    def mask(self, unmet: set[str]) -> NDArray[np.int8]:
+        return np.array([name not in unmet for name in self.names], np.int8)
 
     def choice(self, action: Any, defaults: Strategy) -> Choice:
         turns = _numbers(action, "biuf")
@@ -62,6 +82,14 @@ class Menu:
     def space(self) -> spaces.Space[Any]:
         return spaces.Discrete(len(self.names))
 
+    def mask(self, unmet: set[str]) -> NDArray[np.int8]:
+        """A strategy can be carried out if one of the armies that it likes best can be built. One action always can."""
+        mask = []
+        for strategy in self._strategies:
+            best = max(strategy.get(liking, 0) for liking in _ARMIES)
+            mask.append(best <= 0 or any(strategy.get(each) == best for each in _ARMIES.keys() - unmet))
+        return np.array(mask if any(mask) else [1] * len(mask), np.int8)
+
     def choice(self, action: Any, defaults: Strategy) -> Choice:
         place = _numbers(action, "iu")
         if place is None or place.size != 1 or not 0 <= (index := int(place.item())) < len(self.names):
@@ -70,9 +98,11 @@ class Menu:
         return Choice({**defaults, **self._strategies[index]}, f"{name}: {_REASON}", name=name)
 
 
-def actions_for(given: ActionsLike, load_casebase: Callable[[], CaseBase]) -> Dials | Menu:
+def actions_for(
+    given: ActionsLike, options: MatchOptions, load_casebase: Callable[[], CaseBase]
+) -> Dials | Menu:
     if isinstance(given, Mapping) and given:
-        return Menu({name: _strategy(name, each) for name, each in given.items()})
+        return Menu({name: _strategy(name, each, options) for name, each in given.items()})
     if isinstance(given, list | tuple) and given:
         return Dials(given)
     if given == "parameters":
@@ -89,12 +119,10 @@ def actions_for(given: ActionsLike, load_casebase: Callable[[], CaseBase]) -> Di
     )
 
 
-def _strategy(name: str, given: Strategy | str | Path) -> Strategy:
-    if isinstance(given, str | Path):
-        return read_strategy(user_path(given))
-    if not isinstance(given, Mapping):
+def _strategy(name: str, given: Strategy | str | Path, options: MatchOptions) -> Strategy:
+    if not isinstance(given, str | Path | Mapping):
         raise UserError(f"the action {name!r} is {given!r}. Give a strategy file, or a dict of parameters.")
-    return checked_strategy(given)
+    return named_strategy(given, options)[1]
 
 
 def _numbers(action: Any, kinds: str) -> np.ndarray | None:

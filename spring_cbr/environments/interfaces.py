@@ -6,6 +6,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 from pettingzoo.utils import parallel_to_aec
 
@@ -14,20 +15,43 @@ from casebase.domain.errors import UserError
 from casebase.domain.parameters import Strategy
 from casebase.policies.base import Context
 from spring_cbr.environments.episodes import METADATA, Episodes, Transition
-from spring_cbr.environments.senses import FEATURES
+from spring_cbr.environments.planes import PLANES
+from spring_cbr.environments.senses import FEATURES, Senses
 
 
-class SpringEnv(gymnasium.Env[Any, Any]):
-    """Takes the options of `spring_cbr.play`, and `actions`, `step_seconds`, `units`, `shaping` and `mock`."""
+class _Shared:
+    """What both libraries' environments have."""
+
+    feature_names, plane_names = FEATURES, PLANES
+    render_mode: str | None
+    _episodes: Episodes
+
+    def render(self) -> Any:
+        return self._episodes.picture() if self.render_mode else None
+
+    def close(self) -> None:
+        self._episodes.close()
+
+    @property
+    def context(self) -> Context:
+        """What a policy in the first agent's seat would have as `self.context`."""
+        return self._episodes.context
+
+    def strategy(self, action: Any) -> Strategy:
+        """The parameters that an action sets."""
+        return self._episodes.strategy(action)
+
+
+class SpringEnv(_Shared, gymnasium.Env[Any, Any]):
+    """Takes the options of `spring_cbr.play`, and those in docs/environments.md."""
 
     metadata = METADATA
-    feature_names = FEATURES
 
     def __init__(self, *, render_mode: str | None = None, **options: Any) -> None:
         self._episodes = Episodes(1, render_mode=render_mode, **options)
         # A vector environment writes into its first member's metadata.
         self.render_mode, self.metadata = render_mode, dict(METADATA)
-        self.observation_space = self._episodes.senses.space()
+        self.observation_space = self._episodes.space()
         self.action_space = self._episodes.actions.space()
         self.action_names = self._episodes.actions.names
 
@@ -43,30 +67,18 @@ class SpringEnv(gymnasium.Env[Any, Any]):
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         return self._episodes.step([action])[0][:]
 
-    def render(self) -> Any:
-        return self._episodes.picture() if self.render_mode else None
-
-    def close(self) -> None:
-        self._episodes.close()
-
-    @property
-    def context(self) -> Context:
-        """What a policy would have as `self.context`."""
-        return self._episodes.context
-
-    def strategy(self, action: Any) -> Strategy:
-        """The parameters that an action sets."""
-        return self._episodes.strategy(action)
+    def action_masks(self) -> NDArray[np.bool_]:
+        """The mask of `info`, under the name by which Stable-Baselines3 asks for it."""
+        return self._episodes.mask().astype(bool)
 
 
 _AGENTS = ("player_0", "player_1")
 
 
-class SpringParallelEnv(ParallelEnv):  # type: ignore[misc]
+class SpringParallelEnv(_Shared, ParallelEnv):  # type: ignore[misc]
     """Takes the options of the Gymnasium environment. Those that begin with `opponent_` are player_1's."""
 
     metadata = METADATA | {"name": "spring_cbr_v0", "is_parallelizable": True}
-    feature_names = FEATURES
 
     def __init__(self, *, render_mode: str | None = None, **options: Any) -> None:
         # With one case base, both agents' features mean the same.
@@ -74,9 +86,10 @@ class SpringParallelEnv(ParallelEnv):  # type: ignore[misc]
         self._episodes = Episodes(len(_AGENTS), render_mode=render_mode, **usual | options)
         self._generator = np.random.default_rng()
         self.render_mode, self.possible_agents, self.agents = render_mode, list(_AGENTS), list[str]()
-        self.observation_spaces = {agent: self._episodes.senses.space() for agent in _AGENTS}
+        self.observation_spaces = {agent: self._episodes.space() for agent in _AGENTS}
         self.action_spaces = {agent: self._episodes.actions.space() for agent in _AGENTS}
         self.action_names = self._episodes.actions.names
+        self.state_space = Senses(units=False).parts()["features"]
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -105,20 +118,8 @@ class SpringParallelEnv(ParallelEnv):  # type: ignore[misc]
             self.agents = []
         return _by_agent(transitions)
 
-    def render(self) -> Any:
-        return self._episodes.picture() if self.render_mode else None
-
-    def close(self) -> None:
-        self._episodes.close()
-
-    @property
-    def context(self) -> Context:
-        """What a policy in player_0's seat would have as `self.context`."""
-        return self._episodes.context
-
-    def strategy(self, action: Any) -> Strategy:
-        """The parameters that an action sets."""
-        return self._episodes.strategy(action)
+    def state(self) -> NDArray[np.float32]:
+        return self._episodes.state()
 
 
 def _by_agent(transitions: list[Transition]) -> tuple[dict[str, Any], ...]:

@@ -8,9 +8,10 @@ from spring_cbr.environments.senses import lead
 
 
 class Earnings:
-    def __init__(self, context: Context, shaping: float) -> None:
+    def __init__(self, context: Context, shaping: float, first: Situation) -> None:
         self._context, self._shaping = context, shaping
-        self._level_minutes, self._minute, self._paid = 0.0, 0.0, 0.0
+        self._level_minutes, self._minute = 0.0, 0.0
+        self._paid = self._total(first, None)  # a lead that the episode starts with is not its own doing
 
     def follow(self, situation: Situation, until: int) -> None:
         """The situation held up to the frame `until`."""

@@ -7,6 +7,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from bridge.match.planning import LONGEST_MINUTES
 from casebase.domain.arena import ENERGY_PER_METAL, MAX_UNIT_TYPES, Arena, unpack_arena
 from casebase.domain.arrays import Floats
 from casebase.domain.clock import minutes
@@ -14,11 +15,12 @@ from casebase.domain.errors import UserError
 from casebase.domain.observations import ELMOS_PER_SQUARE, MAX_UNITS
 from casebase.features.conduct import ARMY_GROUPS
 from casebase.features.fitness import FITNESS_PER_LOGIT
+from casebase.features.phases import PHASE_NAMES
 from casebase.features.sides import ENEMY, OWN
 from casebase.features.summary import ENERGY, FOOTPRINT_CELL, INNER_RADIUS, METAL, OUTER_RADIUS
 from casebase.policies.base import Situation
 
-_GROUPS = ARMY_GROUPS | {
+GROUPS = ARMY_GROUPS | {
     "scouts": ("scout",),
     "builders": ("builder", "assistant"),
     "factories": ("factory",),
@@ -28,7 +30,7 @@ _GROUPS = ARMY_GROUPS | {
 }
 _OF_THE_MATCH = ("is_opening", "minute", "phase", "lead", "fitness_logit")
 _OF_A_SIDE = (
-    *_GROUPS,
+    *GROUPS,
     "unfinished",
     "metal_income",
     "energy_income",
@@ -40,8 +42,17 @@ _OF_A_SIDE = (
 FEATURES = (*_OF_THE_MATCH, *(f"{side}_{name}" for side in ("own", "enemy") for name in _OF_A_SIDE))
 UNIT_COLUMNS = ("type", "is_enemy", "health", "is_finished", "x", "z")
 
-_LARGEST = 10_000  # of any feature; learners want finite bounds
+LARGEST = 10_000  # an amount is cut off there, since learners want finite bounds
 _USUAL_ROWS = 256
+_BOUNDS = {
+    "is_opening": (0, 1),
+    "minute": (0, LONGEST_MINUTES),
+    "phase": (0, len(PHASE_NAMES) - 1),
+    "lead": (-1, 1),
+    "fitness_logit": (-LARGEST, LARGEST),
+    **{f"{side}_{name}": (0, 1) for side in ("own", "enemy") for name in ("footprint", "commander_health")},
+}
+_LOWEST, _HIGHEST = np.array([_BOUNDS.get(name, (0, LARGEST)) for name in FEATURES], np.float32).T
 
 
 class Senses:
@@ -50,18 +61,16 @@ class Senses:
             raise UserError(f"units is {units!r}. Give True, False, or a number of rows up to {MAX_UNITS}.")
         self._rows = _USUAL_ROWS if units is True else int(units)
 
-    def space(self) -> spaces.Space[Any]:
-        lowest = np.array([{"lead": -1, "fitness_logit": -_LARGEST}.get(name, 0) for name in FEATURES])
-        features = spaces.Box(lowest.astype(np.float32), _LARGEST)
-        if not self._rows:
-            return features
+    def parts(self) -> dict[str, spaces.Space[Any]]:
         highest = np.ones((self._rows, len(UNIT_COLUMNS)), np.float32)
         highest[:, UNIT_COLUMNS.index("type")] = MAX_UNIT_TYPES
-        return spaces.Dict(features=features, units=spaces.Box(0, highest))
+        return {"features": spaces.Box(_LOWEST, _HIGHEST)} | (
+            {"units": spaces.Box(0, highest)} if self._rows else {}
+        )
 
-    def observe(self, arena: Arena, situation: Situation) -> Any:
-        features = np.clip(_features(arena, situation), -_LARGEST, _LARGEST).astype(np.float32)
-        return {"features": features, "units": self._units(arena, situation)} if self._rows else features
+    def observe(self, arena: Arena, situation: Situation) -> dict[str, Any]:
+        table = {"units": self._units(arena, situation)} if self._rows else {}
+        return {"features": features(arena, situation), **table}
 
     def remarks(self, situation: Situation) -> dict[str, int]:
         count = 0 if situation.observation is None else len(situation.observation.units)
@@ -94,13 +103,17 @@ def lead(arena: Arena, situation: Situation) -> float:
     return float((worth[OWN] - worth[ENEMY]) / worth.sum())
 
 
+def features(arena: Arena, situation: Situation) -> NDArray[np.float32]:
+    return _features(arena, situation).clip(_LOWEST, _HIGHEST).astype(np.float32)
+
+
 def _features(arena: Arena, situation: Situation) -> Floats:
     summary, observation = situation.summary, situation.observation
     if summary is None or observation is None:
         return np.array([name == "is_opening" for name in FEATURES], float)
     income = observation.income[0].clip(0) * 60 / arena.factory_cost
     of_each_side = [
-        summary.counts[0] @ _group_worths(arena.packed),
+        summary.counts[0] @ group_worths(arena.packed),
         summary.unfinished[0] @ arena.investment / arena.factory_cost,
         income[:, METAL],
         income[:, ENERGY] / ENERGY_PER_METAL,
@@ -113,8 +126,8 @@ def _features(arena: Arena, situation: Situation) -> Floats:
 
 
 @lru_cache(16)
-def _group_worths(packed_arena: bytes) -> Floats:
+def group_worths(packed_arena: bytes) -> Floats:
     """[type, group], in first factories' costs."""
     arena = unpack_arena(packed_arena)
-    members = np.column_stack([arena.has_role(*roles) for roles in _GROUPS.values()])
+    members = np.column_stack([arena.has_role(*roles) for roles in GROUPS.values()])
     return np.asarray(members * (arena.investment / arena.factory_cost)[:, None])

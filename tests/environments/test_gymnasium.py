@@ -12,7 +12,7 @@ from gymnasium.utils.env_checker import check_env
 
 import spring_cbr
 from spring_cbr import UserError
-from spring_cbr.environments import FEATURES, UNIT_COLUMNS, MatchFailed, picture
+from spring_cbr.environments import FEATURES, PLANES, UNIT_COLUMNS, MatchFailed, picture
 
 ENGINES = [pytest.param(True, id="mock"), pytest.param(False, id="real", marks=pytest.mark.engine)]
 MINING = {"rich": {"MAX_MEX_DISTANCE": 9}, "poor": {"MAX_MEX_DISTANCE": 1, "ARMY_LIMIT": 5}}
@@ -34,7 +34,11 @@ def earned(steps):
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
     "options",
-    [{}, {"actions": "repertoire", "units": True}, pytest.param({"mock": False}, marks=pytest.mark.engine)],
+    [
+        {},
+        {"actions": "repertoire", "units": True, "planes": 8, "team": "alternate"},
+        pytest.param({"mock": False}, marks=pytest.mark.engine),
+    ],
 )
 def test_gymnasiums_checker_passes(make, options):
     env = make(render_mode="rgb_array", step_seconds=5, **options)
@@ -237,3 +241,61 @@ import spring_cbr.environments"""
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert run.stdout == "timeout\n"
     assert 'pip install ".[environments]"' in run.stderr
+
+
+def test_shares_are_bounded_as_shares(make):
+    space = make().observation_space
+    bounds = dict(zip(FEATURES, zip(space.low, space.high, strict=True), strict=True))
+    assert [bounds[name] for name in ("phase", "lead", "enemy_commander_health")] == [(0, 4), (-1, 1), (0, 1)]
+
+
+def test_sides_alternate_and_a_seed_settles_the_first(make):
+    env = make(team="alternate")
+    assert [env.reset(seed=seed)[1]["team"] for seed in (3, None, None, None, 3, 4)] == [1, 0, 1, 0, 1, 0]
+    assert env.reset(options={"team": 0})[1]["team"] == 0
+
+
+@pytest.mark.engine
+def test_the_planes_show_the_field_and_the_mask_follows_the_factory(make):
+    armies = {"bots": "strategy:rush with raiders", "air": {"PREFER_AIRCRAFT": 1}, "plain": {}}
+    env = make(mock=False, planes=16, units=True, actions=armies, map="Lakes", step_seconds=90)
+    assert env.reset(seed=0)[1]["action_mask"].tolist() == [1, 1, 1]
+    seen, *_, info = env.step(0)
+    assert info["action_mask"].tolist() == env.unwrapped.action_masks().tolist() == [1, 0, 1]
+    assert seen in env.observation_space
+    planes, features = (
+        dict(zip(PLANES, seen["planes"], strict=True)),
+        dict(zip(FEATURES, seen["features"], strict=True)),
+    )
+    for name in ("own_mines", "enemy_factories", "own_raiders"):
+        assert 0 < planes[name].sum() == pytest.approx(features[name])
+    for _, is_enemy, health, _, x, z in seen["units"][:2]:
+        cell = int(16 * z), int(16 * x)
+        assert planes["enemy_commander" if is_enemy else "own_commander"][cell] == health
+        assert (planes["sight"][cell], planes["height"][cell] > 0) == (not is_enemy, True)
+    assert planes["height"].min() < 0 < planes["metal"][planes["own_mines"] > 0].min()
+    assert (planes["metal"] > 0).mean() < 0.5
+
+
+@pytest.mark.engine
+def test_an_episode_starts_from_a_moment_of_a_recording(make, tmp_path):
+    same = {"opponent": "policy:pooled", "seed": 4, "team": 1, "map": "Steppe", "max_minutes": 2}
+    played = spring_cbr.play(policy=MINING["rich"], record=tmp_path / "m.cbr", **same)
+    env = make(mock=False, actions=MINING, start=tmp_path / "m.cbr", at=1, shaping=1)
+    seen, first = env.reset(seed=0)
+    assert (first["frame"], first["team"], seen[FEATURES.index("own_mines")] > 0) == (1905, 1, True)
+    kept, reseeded = (episode(env, 0, seed=seed) for seed in (0, 1))
+    assert kept[-1][4]["digest"] == played.digest != reseeded[-1][4]["digest"]
+    assert earned(kept) == pytest.approx(kept[-1][4]["lead"] - first["lead"])
+    assert env.reset(options={"at": 0.5})[1]["frame"] == 1016
+
+
+@pytest.mark.engine
+def test_an_environment_that_is_never_closed_ends_quietly(tmp_path):
+    code = """import gymnasium
+env = gymnasium.make("spring_cbr:SpringCBR-v0", record="m.cbr")
+env.reset(seed=0)
+env.step(env.action_space.sample())"""
+    run = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
+    assert (run.returncode, "Traceback" in run.stderr, "Exception" in run.stderr) == (0, False, False)
+    assert len(spring_cbr.load_recording(tmp_path / "m.cbr").observations()) > 1

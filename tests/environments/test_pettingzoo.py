@@ -11,7 +11,7 @@ from tests.environments.test_gymnasium import ENGINES, MINING
 
 @pytest.mark.parametrize("mock", ENGINES)
 def test_pettingzoos_parallel_checker_passes(mock):
-    with closing(parallel_env(mock=mock, max_minutes=0.3, step_seconds=8, units=True)) as duel:
+    with closing(parallel_env(mock=mock, max_minutes=0.3, step_seconds=8, units=True, planes=8)) as duel:
         parallel_api_test(duel)
 
 
@@ -55,6 +55,21 @@ def test_with_own_sight_neither_agent_sees_the_others_base():
     with closing(parallel_env(sight="own", actions=MINING, units=8, step_seconds=10)) as duel:
         duel.reset(seed=0)
         seen = duel.step({"player_0": 0, "player_1": 0})[0]
+        state, health = duel.state(), FEATURES.index("enemy_commander_health")
+    assert state in duel.state_space
+    assert (state[health], seen["player_0"]["features"][health]) == (1, 0)
     for each in seen.values():
         kinds, is_enemy = each["units"].T[:2]
         assert (kinds.any(), is_enemy.any()) == (True, False)
+
+
+@pytest.mark.engine
+def test_two_agents_take_over_a_recorded_match(tmp_path):
+    played = spring_cbr.play(
+        policy="none", opponent={"MAX_SCOUTS": 1}, max_minutes=1, record=tmp_path / "m.cbr"
+    )
+    options = {"actions": {"plain": {}, "few": {"MAX_SCOUTS": 1}}, "step_seconds": math.inf, "max_minutes": 1}
+    with closing(parallel_env(start=tmp_path / "m.cbr", at=0.5, **options)) as duel:
+        first, second = (dict(zip(FEATURES, each, strict=True)) for each in duel.reset(seed=0)[0].values())
+        assert duel.step({"player_0": 0, "player_1": 1})[4]["player_0"]["digest"] == played.digest
+    assert (first["own_unfinished"], first["minute"]) == (second["enemy_unfinished"], second["minute"])

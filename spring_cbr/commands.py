@@ -1,10 +1,8 @@
-"""The commands as functions. Their keyword arguments are the options, and their messages go to a logger."""
+"""The commands as functions. Their keyword arguments are the options."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import Field, dataclass, replace
-from inspect import Parameter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, TypeVar
 
 from bridge.experiments import branch as branching
 from bridge.experiments import build as building
@@ -22,32 +20,20 @@ from bridge.experiments.rate import schedule as rating
 from bridge.experiments.rate.results import RatingResult
 from bridge.experiments.reproduce import schedule as reproducing
 from bridge.experiments.train import schedule as training
-from bridge.match.options import CaseBaseLike, MatchOptions, PathLike, listed, with_options
+from bridge.match.options import CaseBaseLike, MatchOptions, PathLike, listed
 from bridge.match.planning import plan_match
 from bridge.match.runner import play_match
-from bridge.match.sessions import Callbacks, MatchResult
+from bridge.match.sessions import MatchResult
 from bridge.mock.engine import play_mock_match
 from casebase.formats.inputs import user_path
 from casebase.formats.recording.writer import recording_file
-from spring_cbr.data import CaseBase, load_casebase, warn
-
-Result = TypeVar("Result")
-LOGGED = Callbacks(warn)
+from spring_cbr.calling import LOGGED, naming_keywords, warn, with_keywords, with_progress
+from spring_cbr.data import CaseBase, load_casebase
 
 
 @dataclass(frozen=True)
 class MockOptions(MatchOptions):
     left_out = ("game", "map", "data_dirs", "aai_config", "side", "opponent_side", "speed")
-
-
-def with_keywords(function: Callable[..., Result]) -> Callable[..., Result]:
-    def keywords(options: list[Field[Any]]) -> list[Parameter]:
-        return [
-            Parameter(each.name, Parameter.KEYWORD_ONLY, default=each.default, annotation=each.type)
-            for each in options
-        ]
-
-    return with_options(function, keywords)
 
 
 def optional_path(given: PathLike | None) -> Path | None:
@@ -75,7 +61,7 @@ def play_mock(
     """One match in the mock engine, for tests. If the policy raises, so does this, with its traceback."""
     spec = plan_match(replace(options, goal=goal))
     with recording_file(optional_path(record)) as stream:
-        result = play_mock_match(spec, stream)
+        result = play_mock_match(spec, stream, LOGGED)
     if result.policy_error:
         raise RuntimeError(f"the policy failed:\n{result.policy_error}")
     return result
@@ -84,39 +70,46 @@ def play_mock(
 @with_keywords
 def evaluate(goal: str | None = None, *, options: EvaluateOptions) -> evaluating.EvaluationResult:
     """`games` matches for each policy, on the same seeds. It resumes from the folder `out`."""
-    return evaluating.evaluate(replace(options, goal=goal), LOGGED)
+    with with_progress() as callbacks:
+        return evaluating.evaluate(replace(options, goal=goal), callbacks)
 
 
 @with_keywords
 def rate(folder: PathLike, *, options: RateOptions) -> RatingResult:
     """Rates `players`, and those that `folder` knows, within a budget of `games` matches."""
-    return rating.rate(user_path(folder), options, LOGGED)
+    with with_progress() as callbacks:
+        return rating.rate(user_path(folder), options, callbacks)
 
 
 @with_keywords
 def branch(recording: PathLike, *, options: BranchOptions) -> branching.BranchResult:
     """Plays a recorded match on from the minute `at`, `games` times with each of `policies`."""
-    return branching.branch(user_path(recording), options, LOGGED)
+    with with_progress() as callbacks:
+        return branching.branch(user_path(recording), options, callbacks)
 
 
 @with_keywords
 def collect(folder: PathLike, *, options: CollectOptions) -> collecting.Collected:
     """Plays `games` matches, and keeps a recording of each in `folder`. It resumes from that folder."""
-    return collecting.collect(user_path(folder), options, LOGGED)
+    with with_progress() as callbacks:
+        return collecting.collect(user_path(folder), options, callbacks)
 
 
 @with_keywords
 def train(folder: PathLike, *, options: TrainOptions) -> training.TrainingResult:
     """Finds strategies within a budget of `games` matches, and writes a case base to `out`, or else to `folder`."""
-    return training.train(user_path(folder), options, LOGGED)
+    with with_progress() as callbacks:
+        return training.train(user_path(folder), options, callbacks)
 
 
 @with_keywords
 def reproduce(folder: PathLike, *, options: ReproduceOptions) -> reproducing.ReproductionResult:
     """Builds a case base from `games` matches as the paper did, and plays `trials` for each goal and policy."""
-    return reproducing.reproduce(user_path(folder), options, LOGGED)
+    with with_progress() as callbacks:
+        return reproducing.reproduce(user_path(folder), options, callbacks)
 
 
+@naming_keywords
 def build(
     folders: PathLike | Sequence[PathLike],
     out: PathLike = "my-casebase",
@@ -128,5 +121,6 @@ def build(
 
     With `extend`, the matches are added to that case base, or to the game's own if it is "shipped".
     """
-    building.build([*map(user_path, listed(folders))], user_path(out), games, extend, LOGGED)
+    with with_progress("files") as callbacks:
+        building.build([*map(user_path, listed(folders))], user_path(out), games, extend, callbacks)
     return load_casebase(out)

@@ -1,13 +1,13 @@
 """Recordings and case bases as pandas tables. The columns are those of `export`; see docs/reports.md."""
 
-import logging
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
 import pandas as pd
 
-from bridge.printable import as_text, paragraph
+from bridge.match.planning import loaded_casebase
+from bridge.printable import as_text
 from bridge.reports.sources import recordings_in
 from casebase import tables
 from casebase.domain import recording as model
@@ -19,12 +19,7 @@ from casebase.formats.recording import reader
 from casebase.formats.recording.blocks import UnreadableRecording
 from casebase.formats.recording.reader import SUFFIX, parse_recording, read_content
 from casebase.models.casebase import CaseBase as StoredCaseBase
-
-
-def warn(message: str) -> None:
-    """What the commands print to standard error."""
-    logging.getLogger("spring_cbr").warning(paragraph(message))
-
+from spring_cbr.calling import warn
 
 _warn_once = cache(warn)  # for what a table of each of many recordings would repeat
 
@@ -125,8 +120,8 @@ def load_recording(path: str | Path) -> Recording:
 
 
 def load_casebase(folder: str | Path | None = None) -> CaseBase:
-    """The bundled one, unless a folder is named."""
-    return CaseBase(store.load_casebase(store.BUNDLED if folder is None else user_path(folder)))
+    """The one that is shipped for the bundled game, unless a folder is named."""
+    return CaseBase(loaded_casebase(folder) or store.load_casebase(store.BUNDLED))
 
 
 class Recordings(Mapping[str, Recording]):

@@ -22,7 +22,8 @@ from casebase.domain.observations import Observations
 from casebase.formats.inputs import user_path
 from casebase.formats.recording.writer import recording_file
 from casebase.policies.base import Context, Situation
-from spring_cbr.commands import LOGGED, optional_path, with_keywords, with_notices
+from spring_cbr.calling import LOGGED, with_keywords
+from spring_cbr.commands import optional_path, with_notices
 
 
 class Match:
@@ -54,7 +55,7 @@ class Match:
         with ExitStack() as resources:
             stream = resources.enter_context(recording_file(optional_path(record)))
             self._live = resources.enter_context(
-                mock_match(spec, stream) if mock else live_match(spec, stream, LOGGED)
+                mock_match(spec, stream, LOGGED) if mock else live_match(spec, stream, LOGGED)
             )
             self._live.begin()
             self.team, self.builds = spec.team, self._live.sessions.builds

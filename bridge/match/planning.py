@@ -117,7 +117,8 @@ def loaded_casebase(given: CaseBaseLike | None) -> CaseBase | None:
 def named_strategy(given: PolicyLike, options: MatchOptions) -> tuple[str, Strategy]:
     """A dict, a file, or strategy:NAME for one of the case base's. The name is what its decisions call it."""
     if isinstance(given, Mapping):
-        return strategy_name(strategy := checked_strategy(given)), strategy
+        strategy = checked_strategy({key: value for key, value in given.items() if key != "name"})
+        return as_text(given.get("name") or strategy_name(strategy)), strategy
     if not _has_prefix(given, STRATEGY_PREFIX):
         return as_text(Path(str(given)).stem), read_strategy(user_path(str(given)))
     casebase, wanted = (

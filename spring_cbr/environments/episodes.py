@@ -29,8 +29,7 @@ from casebase.formats.inputs import user_path
 from casebase.formats.storage import cannot_write
 from casebase.models.casebase import CaseBase
 from casebase.policies.base import Choice, Context, Situation
-from spring_cbr.commands import with_keywords
-from spring_cbr.data import warn
+from spring_cbr.calling import warn, with_keywords
 from spring_cbr.environments.actions import ActionsLike, Menu, actions_for, unmet_likings
 from spring_cbr.environments.picture import picture
 from spring_cbr.environments.planes import Planes

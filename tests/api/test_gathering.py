@@ -86,3 +86,9 @@ def test_build_moves_a_different_case_base_aside(tmp_path, mock_recordings, mock
     assert (aside / FILE_NAME).read_bytes() == (mock_casebase / FILE_NAME).read_bytes()
     assert str(aside) in caplog.text
     assert len(spring_cbr.load_casebase(tmp_path / "cases").games()) == 20
+
+
+def test_a_long_call_shows_its_progress(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("bridge.cli.output._SECONDS_BETWEEN_LINES", 0)
+    spring_cbr.collect(tmp_path, games=2, max_minutes=0.1)
+    assert "2/2 matches" in capsys.readouterr().err

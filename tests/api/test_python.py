@@ -39,7 +39,10 @@ def test_a_mock_match_comes_back_as_tables(tmp_path, mock_casebase):
     [
         (lambda: spring_cbr.play(team=2), "Give 0 or 1"),
         (lambda: spring_cbr.evaluate(policies=[]), "Name at least one"),
-        (lambda: spring_cbr.evaluate(jobs=0), "Give 1 or more"),
+        (lambda: spring_cbr.evaluate(jobs=0), "^`jobs` is 0. Give 1 or more"),
+        (lambda: spring_cbr.play(max_minutes=0), "^`max_minutes` is 0"),
+        (lambda: spring_cbr.evaluate(policies="none", stop_early=True), "^`stop_early` .* with `policies`"),
+        (lambda: spring_cbr.play(casebase="nothing"), "`spring-cbr build RECORDINGS --out "),
         (lambda: spring_cbr.play_mock(record=""), "not a path"),
         (lambda: spring_cbr.load_casebase("~nobody-at-all/x"), "holds no case base"),
         (lambda: spring_cbr.play_mock(opponent="rush", opponent_goal="lose"), "has no policy"),
@@ -118,3 +121,13 @@ def test_the_manuals_example_runs(tmp_path, monkeypatch):
     examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
     exec("\n".join(examples), names := {})
     assert (names["table"].policies[0].games, names["match"].result.outcome) == (4, "timeout")
+
+
+def test_a_dict_can_carry_its_label_and_a_shipped_strategy_goes_by_its_name():
+    named = spring_cbr.play_mock(policy={"name": "blind", "MAX_SCOUTS": 1}, max_minutes=0.1)
+    assert [(each.strategy, each.changed) for each in named.decisions] == [("blind", {"MAX_SCOUTS": 1})]
+    cases = spring_cbr.load_casebase("shipped").stored
+    (decision,) = spring_cbr.play_mock(
+        policy=f"strategy:{cases.experience.names[1]}", max_minutes=0.1
+    ).decisions
+    assert decision.parameters == cases.strategy(cases.experience.repertoire[1])

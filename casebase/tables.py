@@ -13,10 +13,9 @@ from casebase.domain.clock import FRAMES_PER_MINUTE, OBSERVATION_INTERVAL
 from casebase.domain.observations import ELMOS_PER_SQUARE
 from casebase.domain.parameters import Strategy
 from casebase.domain.recording import Recording
-from casebase.features.conduct import ConductTracker
 from casebase.features.fitness import FEATURE_NAMES, win_chance
-from casebase.features.sides import ENEMY
-from casebase.features.summary import ENERGY, METAL, summarise
+from casebase.features.situations import ConductTracker
+from casebase.features.summary import ENEMY, ENERGY, METAL, summarise
 from casebase.models.casebase import CaseBase
 from casebase.models.history import FITNESS_STEP, positions
 

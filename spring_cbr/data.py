@@ -74,8 +74,9 @@ class Recording:
 
     @property
     def outcome(self) -> Outcome | None:
-        """None if the recording was cut off."""
-        return self._stored.ending.outcome if self._stored.ending else None
+        """None if the recording was cut off, or if a policy failed, after which the outcome is no result."""
+        ending = self._stored.ending
+        return ending.outcome if ending and not ending.policy_failed else None
 
     @property
     def digest(self) -> str | None:

@@ -35,4 +35,4 @@ def test_each_layer_imports_only_those_above_it():
 
 def test_of_the_models_only_the_stored_case_base_knows_of_a_league():
     paths = (ROOT / "casebase/models").glob("*.py")
-    assert {path.stem for path in paths if "league" in path.read_text().lower()} <= {"casebase", "league"}
+    assert {path.stem for path in paths if "league" in path.read_text().lower()} == {"casebase"}

@@ -82,7 +82,7 @@ def _examine(spring_source: Path | None) -> Iterator[Finding]:
             f"Cache: {folder.parent.name}", "damaged", f"in {folder}, {damage}; run spring-cbr setup"
         )
     try:
-        yield Finding("Bundled case base", "ok", f"{len(load_casebase(BUNDLED).games)} games")
+        yield Finding("Bundled case base", "ok", f"{len(load_casebase(BUNDLED).matches)} games")
     except UserError:
         yield Finding("Bundled case base", "missing", "install spring-cbr again")
     if plugin:

@@ -1,6 +1,7 @@
 """`build`: from recordings to a stored case base. It plays no match, and `train` and `reproduce` end with it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
 
@@ -24,11 +25,21 @@ def build(
         raise UserError(f"--games is {games!r}. Give 1 or more, or leave it out to use them all.")
     check_destination(out)
     earlier = loaded_casebase(extend)
-    intake = take_in(list_files(folders, out / FILE_NAME), out / ".summaries", callbacks.on_progress)
+    files, cache = list_files(folders, out / FILE_NAME), out / ".summaries"
+    intake = take_in(files, cache, callbacks.on_progress)
+    if extend is not None and intake.matches:
+        earlier = earlier or shipped_casebase(intake.matches[0].arena)
+        if intake.skipped:  # the case base's own game comes before the one that most recordings are of
+            intake = replace(take_in(files, cache, like=earlier.arena), decoded=intake.decoded)
     for skipped in intake.skipped:
         callbacks.notify(f"Skipped {skipped.file}: {skipped.reason}")
-    if (matches := intake.matches[:games]) and extend is not None:
-        casebase = extend_casebase(earlier or shipped_casebase(matches[0].arena), matches)
+    if (matches := intake.matches[:games]) and earlier:
+        casebase = extend_casebase(earlier, matches)
+        if casebase.arena.game != earlier.arena.game or earlier.patch(casebase.arena):
+            callbacks.notify(
+                f"Notice: the recordings are of another version of the game ({casebase.arena.game}) "
+                "than the case base, whose cases are kept beside theirs"
+            )
     else:
         casebase = build_casebase(matches)
         if not tells_strategies(matches):

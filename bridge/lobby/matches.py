@@ -204,7 +204,9 @@ def _advised(player: AAI, hello: Hello, tell: Notify) -> tuple[AAI, Adviser]:
     def adviser(aai: AAI) -> Adviser:
         seed, opponent = secrets.randbits(64), opponent_name(hello)
         context = context_for(aai, hello.arena, hello.defaults, seed, opponent, tell)
-        return Adviser(aai.policy, context, hello.parameters, hello.frame)
+        return Adviser(
+            aai.policy, context, hello.parameters, hello.frame, len({seat.ally for seat in hello.seats})
+        )
 
     if player.memory and (cause := _why_not_remembered(hello, player.memory)):
         tell(f"playing without the memory, because {cause}")

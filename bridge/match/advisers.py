@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from bridge.engine.system import Notify
 from bridge.match.spec import AAI, Controller, MatchSpec
-from casebase.discovery.naming import unused
 from casebase.domain.arena import Arena
 from casebase.domain.errors import UserError
 from casebase.domain.memory import Encounter
@@ -15,6 +14,7 @@ from casebase.domain.parameters import Strategy, changes
 from casebase.domain.recording import Decision
 from casebase.formats.casebase_file import shipped_for
 from casebase.models.casebase import CaseBase
+from casebase.models.naming import unused
 from casebase.policies.adviser import Adviser
 from casebase.policies.base import Choice, Context, Situation
 

@@ -15,7 +15,7 @@ from casebase.domain.clock import clock_time
 from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Goal
 from casebase.domain.recording import Decision
-from casebase.features.phases import PHASE_NAMES
+from casebase.features.summary import PHASE_NAMES
 from casebase.policies.adviser import Adviser
 from casebase.policies.base import Context
 

@@ -6,6 +6,7 @@ import json
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +31,11 @@ _MOST_SPOTS = 500  # more are a field of metal, on which no place is special
 @dataclass(frozen=True, eq=False)
 class Relief:
     heights: Floats  # [south, east], in elmos above the water
-    metal: list[Spot]
+    richness: np.ndarray  # [south, east], in metal
+
+    @cached_property
+    def metal(self) -> list[Spot]:
+        return _spots(self.richness)
 
 
 def find_relief(arena: Arena, checksum: str, data_folders: Sequence[Path]) -> Relief | None:
@@ -42,7 +47,7 @@ def _bundled(arena: Arena) -> Relief | None:
     for terrain in bundled_terrains():
         side = terrain.squares * ELMOS_PER_SQUARE
         if (arena.map, arena.width, arena.height) == (f"{terrain.name} {MAP_VERSION}", side, side):
-            return Relief(terrain.heights()[1::2, 1::2], _spots(terrain.metal_map()))
+            return Relief(terrain.heights()[1::2, 1::2], terrain.metal_map())
     return None
 
 
@@ -71,7 +76,7 @@ def _decoded(relief: dict[str, Any]) -> Relief | None:
     if not (relief["height"]["rows"] and relief["metal"]["rows"]):  # Spring could not read the map
         return None
     low, high = relief["range"]
-    return Relief(low + (high - low) * (layer("height", "u2") / 65536), _spots(layer("metal", "u1")))
+    return Relief(low + (high - low) * (layer("height", "u2") / 65536), layer("metal", "u1"))
 
 
 def _spots(metal: np.ndarray) -> list[Spot]:

@@ -11,7 +11,7 @@ from bridge.reports.page import Page, records
 from casebase import tables
 from casebase.domain.clock import OBSERVATION_INTERVAL, minutes
 from casebase.domain.parameters import DEFAULT_STRATEGY
-from casebase.features.phases import PHASE_NAMES
+from casebase.features.summary import PHASE_NAMES
 from casebase.models.casebase import CaseBase
 from casebase.models.history import FITNESS_STEP
 

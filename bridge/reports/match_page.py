@@ -20,8 +20,7 @@ from casebase.domain.outcomes import Goal, Outcome
 from casebase.domain.parameters import PARAMETERS
 from casebase.domain.recording import Recording
 from casebase.features.fitness import TIE_BAND
-from casebase.features.phases import PHASE_NAMES
-from casebase.features.sides import ENEMY, OWN
+from casebase.features.summary import ENEMY, OWN, PHASE_NAMES
 from casebase.models.casebase import CaseBase
 
 _SERIES = ["frame", "phase"] + [

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from casebase.features.sides import Lead
+from casebase.features.summary import Lead
 from casebase.models.casebase import CaseBase
 from casebase.tables import typed_table
 

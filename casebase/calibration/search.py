@@ -14,7 +14,7 @@ from casebase.calibration.study import PAPER_KS, Course, Progress, draw_course, 
 from casebase.domain.arrays import Floats
 from casebase.domain.outcomes import Goal, Outcome
 from casebase.features.fitness import win_chance
-from casebase.features.sides import Lead
+from casebase.features.summary import Lead
 from casebase.formats.settings import PAPER_FEATURE_WEIGHTS, GridSettings, SpringSettings
 from casebase.models.casebase import CaseBase
 from casebase.models.history import FITNESS_STEP, History

@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from casebase.domain.arrays import Floats
-from casebase.features.sides import ENEMY, OWN
-from casebase.features.summary import INNER_RADIUS, Summary
+from casebase.features.summary import ENEMY, INNER_RADIUS, OWN, Summary
 
 FEATURE_NAMES = ("material", "safety", "footprint", "economy", "unit_count")  # the sixth is the phase
 FITNESS_PER_LOGIT = 10 / math.log(2)  # fitness 10 is a two-to-one favourite

@@ -9,9 +9,8 @@ from casebase.domain.arena import Arena
 from casebase.domain.arrays import Floats
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.observations import ELMOS_PER_SQUARE, UNIT, Observations, Sight
-from casebase.features.conduct import ConductTracker, spending
-from casebase.features.sides import ENEMY, OWN
-from casebase.features.summary import Summary
+from casebase.features.situations import ConductTracker, spending
+from casebase.features.summary import ENEMY, OWN, Summary
 
 _REMEMBERED_FRAMES = FRAMES_PER_MINUTE  # of a unit that can move
 _SURE_SIGHT = 0.6  # of a unit's sight; hills may hide the rest

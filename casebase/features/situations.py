@@ -1,13 +1,105 @@
-"""A situation as a row of comparable numbers, and the names of its columns."""
+"""How each side has been playing, and a situation as a row of comparable numbers."""
+
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from casebase.domain.arrays import Floats
+from casebase.domain.arena import Arena, unpack_arena
+from casebase.domain.arrays import Flags, Floats
 from casebase.domain.clock import FRAMES_PER_MINUTE
-from casebase.features.conduct import ARMY_GROUPS, FACTORY_GROUPS, FACTORY_TRAITS, STANDING_TRAITS
 from casebase.features.fitness import FITNESS_PER_LOGIT
-from casebase.features.sides import ENEMY, OWN
+from casebase.features.summary import ENEMY, OUTER_RADIUS, OWN, Summary
+
+DISCOUNT = 0.985  # for each observation; an event's weight halves in just over three minutes
+
+ARMY_GROUPS = {
+    "raiders": ("raider",),
+    "assault": ("assault",),
+    "long_range": ("long_range",),
+    "artillery": ("artillery",),
+    "anti_air": ("anti_air", "fighter", "air_defence"),
+    "aircraft": ("bomber", "gunship"),
+    "towers": ("defence",),
+}
+_OTHER_GROUPS = {
+    "mines": ("extractor",),
+    "builders": ("builder",),
+    "storage": ("support",),
+    "scouts": ("scout",),
+}
+FACTORY_GROUPS = ("bot", "vehicle", "air")
+TRAIT_NAMES = (
+    *ARMY_GROUPS,
+    *_OTHER_GROUPS,
+    *(f"{motion}_factories" for motion in FACTORY_GROUPS),
+    "advanced",
+    "pressure",
+    *(f"standing_{group}" for group in ARMY_GROUPS),
+)
+FACTORY_TRAITS = slice(TRAIT_NAMES.index("bot_factories"), TRAIT_NAMES.index("advanced"))
+ARMY, BASE = range(2)
+STANDING_TRAITS = slice(-len(ARMY_GROUPS), None)
+
+
+@lru_cache(16)
+def _group_values(packed_arena: bytes) -> Floats:
+    """[type, group]: what one unit adds to each group, in first factories' costs."""
+    arena = unpack_arena(packed_arena)
+
+    def makes(motion: str) -> Flags:
+        fighters = {
+            kind.id for kind in arena.unit_types if kind.motion == motion and arena.is_combat[kind.id - 1]
+        }
+        return np.array(
+            [2 * len(fighters.intersection(kind.builds)) >= len(kind.builds) - 2 for kind in arena.unit_types]
+        )
+
+    members = [arena.has_role(*roles) for roles in (ARMY_GROUPS | _OTHER_GROUPS).values()]
+    members += [arena.is_factory & makes(motion) for motion in FACTORY_GROUPS]
+    members.append((arena.levels > 1) & (arena.is_factory | arena.is_combat))
+    return np.stack(members, axis=1) * (arena.investment / arena.factory_cost)[:, None]
+
+
+def army_types(arena: Arena) -> Flags:
+    """Those that move and do not build."""
+    return np.array([kind.speed > 0 and not kind.builds for kind in arena.unit_types])
+
+
+@lru_cache(16)
+def _spending_values(packed_arena: bytes) -> Floats:
+    arena = unpack_arena(packed_arena)
+    is_army = army_types(arena)
+    return np.asarray(np.column_stack([is_army, ~is_army]) * arena.investment[:, None])
+
+
+def spending(arena: Arena, summary: Summary) -> Floats:
+    """[observation, side, ARMY or BASE]: the cost of what stands or is begun. Builders count as base."""
+    return np.asarray((summary.counts + summary.unfinished) @ _spending_values(arena.packed))
+
+
+class ConductTracker:
+    """Takes a match's summaries in order, one at a time or all at once."""
+
+    def __init__(self, arena: Arena) -> None:
+        self._values = _group_values(arena.packed)
+        self._counts: NDArray[np.integer] = np.zeros((1, 2, len(arena.unit_types)), np.int32)
+        self._memory = np.zeros((2, self._values.shape[1] + 1))
+
+    def traits(self, *summaries: Summary) -> Floats:
+        """[observation, side, trait]. Square roots, so that the first unit of a kind says more than the tenth."""
+        # What is still being built gives a plan away soonest.
+        counts = np.concatenate([self._counts, *(each.counts + each.unfinished for each in summaries)])
+        pressure = np.concatenate([each.threat for each in summaries])[..., OUTER_RADIUS, None]
+        built = np.maximum(counts[1:] - counts[:-1], 0) @ self._values
+        events = np.concatenate([built, (1 - DISCOUNT) * pressure], axis=2)
+        for event in events:
+            event += DISCOUNT * self._memory
+            self._memory = event
+        self._counts = counts[-1:]
+        standing = counts[1:] @ self._values[:, : len(ARMY_GROUPS)]
+        return np.asarray(np.sqrt(np.concatenate([events, standing], axis=2)))
+
 
 TIME, LEAD, IS_OPENING = range(3)
 OWN_ARMY = slice(IS_OPENING + 1, IS_OPENING + 1 + len(ARMY_GROUPS))

@@ -1,14 +1,70 @@
-"""What an observation comes to before any learned weight is applied."""
+"""What an observation comes to before any learned weight is applied: by side, and with the phase."""
 
 from dataclasses import dataclass, fields
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from casebase.domain.arena import ENERGY_PER_METAL, Arena
+from casebase.domain.arena import ENERGY_PER_METAL, Arena, unpack_arena
+from casebase.domain.arrays import Floats, Indices
 from casebase.domain.observations import ELMOS_PER_SQUARE, Observations
-from casebase.features.phases import phases
-from casebase.features.sides import ENEMY, OWN
+
+# Along an array's axis of sides. The own side is the one that observed the match.
+OWN, ENEMY = SIDES = (0, 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Lead:
+    """How far `side` is ahead, in fitness or in features. The other side is as far behind."""
+
+    values: Floats
+    side: int = OWN
+
+    def __getitem__(self, rows: Indices) -> "Lead":
+        return Lead(self.values[rows], self.side)
+
+    def seen_by(self, side: int | Indices) -> Floats:
+        """An array of sides is broadcast against the values."""
+        return np.where(side == self.side, self.values, -self.values)
+
+    def seen_by_both(self) -> Floats:
+        """With a last axis of sides."""
+        return np.stack([self.seen_by(side) for side in SIDES], axis=-1)
+
+
+def own_side_first(by_side: Floats, side: int) -> Floats:
+    """An array of [observation, side, ...] as `side` would have observed it."""
+    return by_side if side == OWN else by_side[:, ::-1]
+
+
+PHASE_NAMES = ("opening", "first army", "expansion", "advanced", "endgame")
+OPENING, FIRST_ARMY, EXPANSION, ADVANCED, ENDGAME = range(len(PHASE_NAMES))
+
+# What the two sides together have standing, in first factories' costs, when a phase begins.
+_INVESTMENTS = np.array([7.0, 11.0, 22.0])
+_PHASE_OF_INVESTMENT = np.array([OPENING, EXPANSION, ADVANCED, ENDGAME], np.uint8)
+
+
+def phases(arena: Arena, standing: NDArray[np.uint16], earlier: int = OPENING) -> NDArray[np.uint8]:
+    """`standing` is [observation, type], of both sides. A phase never falls back, nor below `earlier`."""
+    if earlier == ENDGAME:
+        return np.full(len(standing), ENDGAME, np.uint8)
+    invested = (standing * arena.investment).sum(axis=1) / arena.factory_cost
+    by_investment = _PHASE_OF_INVESTMENT[_INVESTMENTS.searchsorted(invested, "right")]
+    by_type = np.maximum.reduce((standing > 0) * _phase_of_type(arena.packed), axis=1, initial=earlier)
+    return np.maximum.accumulate(np.maximum(by_investment, by_type))
+
+
+@lru_cache(16)
+def _phase_of_type(packed_arena: bytes) -> NDArray[np.uint8]:
+    """The phase that the first unit of each type begins. Bytes are a far quicker key than an `Arena`."""
+    arena = unpack_arena(packed_arena)
+    levels = arena.levels * arena.is_factory
+    return np.select([levels > 2, levels == 2, arena.is_combat], [ENDGAME, ADVANCED, FIRST_ARMY]).astype(
+        np.uint8
+    )
+
 
 VERSION = 2  # goes up when a summary would come out differently, so that cached ones are made again
 THREAT_RADII = (400, 800, 1600)  # elmos

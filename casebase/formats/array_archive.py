@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-MAX_BYTES, _MAX_MANIFEST_BYTES = 256 << 20, 32 << 20  # decompressed
+MAX_BYTES, _MAX_MANIFEST_BYTES = 4 << 30, 32 << 20  # decompressed
 
 _MANIFEST, _ARRAY_SUFFIX = "manifest.json", ".npy"
 _FIRST_NAME = 30  # bytes into a zip

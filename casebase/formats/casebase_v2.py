@@ -21,11 +21,10 @@ from casebase.formats.fields import (
     or_none,
     read_fields,
 )
-from casebase.models.casebase import CaseBase, StoredMatch
+from casebase.models.casebase import CaseBase, League, Standing, StoredMatch
 from casebase.models.experience import NO_STRATEGY, Experience
 from casebase.models.fitness_function import FitnessFunction
 from casebase.models.history import UNKNOWN_STRATEGY, History
-from casebase.models.league import League, Standing
 from casebase.models.opponent_model import OpponentModel
 from casebase.models.sight_model import SightModel
 

@@ -6,15 +6,14 @@ from dataclasses import replace
 from casebase.domain.arena import Arena
 from casebase.domain.errors import UserError
 from casebase.domain.parameters import PARAMETERS
-from casebase.features.conduct import ConductTracker
+from casebase.features.situations import ConductTracker
 from casebase.features.summary import Summary
 from casebase.features.unit_types import in_order_of, with_all_types
-from casebase.models.behaviours import find_behaviours
 from casebase.models.casebase import CaseBase, StoredMatch
 from casebase.models.experience import draw_cases, fit_experience
 from casebase.models.fitness_function import CHECKPOINTS, fit_fitness_function, held_out_accuracy
 from casebase.models.history import fit_history
-from casebase.models.opponent_model import fit_opponent_model, held_out_recognition
+from casebase.models.opponent_model import find_behaviours, fit_opponent_model, held_out_recognition
 from casebase.models.sight_model import fit_sight_model
 from casebase.models.training_match import Stretch, TrainingMatch, as_vector
 

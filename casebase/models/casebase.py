@@ -9,14 +9,32 @@ from casebase.domain.arrays import Floats
 from casebase.domain.errors import UserError
 from casebase.domain.parameters import DEFAULT_STRATEGY, PARAMETERS, Strategy
 from casebase.domain.recording import UNSTEERED
-from casebase.features.sides import OWN
+from casebase.features.summary import OWN
 from casebase.features.unit_types import changed_types, in_order_of, type_names
 from casebase.models.experience import Experience
 from casebase.models.fitness_function import FitnessFunction
 from casebase.models.history import History
-from casebase.models.league import League
 from casebase.models.opponent_model import OpponentModel
 from casebase.models.sight_model import SightModel
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How strong the mixture was at one point of the training."""
+
+    matches: int
+    payoffs: dict[str, float]  # against default AAI and each outside opponent, from -1 to 1
+
+
+@dataclass(frozen=True)
+class League:
+    players: list[str]  # the strategies that play to win, and the outside opponents
+    payoffs: list[list[float]]  # the row's against the column's, from -1 to 1
+    meetings: list[list[int]]  # the matches behind each
+    mixture: dict[str, float]  # how often to open with each strategy
+    best_single: str  # the strategy for whoever may play only one
+    standings: list[Standing]
+
 
 _FOR_THE_ENEMY = {"win": "loss", "loss": "win"}
 _LARGEST_PATCH = 1 / 3  # of the unit types
@@ -63,11 +81,6 @@ class CaseBase:
     fingerprint: str = ""  # SHA-256 of the bytes that it was read from; empty for one that was just built
     league: League | None = None  # if `train` made it
     sight: SightModel | None = None  # if its recordings told what was seen
-
-    @property
-    def games(self) -> list[StoredMatch]:
-        """`matches`, by the name that users' policies know."""
-        return self.matches
 
     @cached_property
     def maps(self) -> list[str]:

@@ -12,8 +12,8 @@ from casebase.domain.arrays import Floats, Indices, read_only
 from casebase.domain.clock import OBSERVATION_INTERVAL
 from casebase.domain.parameters import DEFAULT_STRATEGY, PARAMETERS
 from casebase.features.fitness import win_chance
-from casebase.features.sides import ENEMY, OWN, Lead, own_side_first
 from casebase.features.situations import describe
+from casebase.features.summary import ENEMY, OWN, Lead, own_side_first
 from casebase.models.fitness_function import FitnessFunction
 from casebase.models.opponent_model import OpponentModel
 from casebase.models.temporal_difference import lambda_returns

@@ -6,7 +6,7 @@ import numpy as np
 
 from casebase.domain.errors import UserError
 from casebase.domain.parameters import PARAMETERS
-from casebase.features.conduct import ConductTracker
+from casebase.features.situations import ConductTracker
 from casebase.models.build import decided_count, in_one_arena, stored_match, tells_strategies
 from casebase.models.casebase import CaseBase
 from casebase.models.experience import NO_STRATEGY, Cases, draw_cases, fit_experience

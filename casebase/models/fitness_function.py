@@ -15,9 +15,7 @@ from casebase.features.fitness import (
     unit_lead,
     war_scale,
 )
-from casebase.features.phases import PHASE_NAMES
-from casebase.features.sides import ENEMY, OWN, Lead
-from casebase.features.summary import Summary
+from casebase.features.summary import ENEMY, OWN, PHASE_NAMES, Lead, Summary
 from casebase.models.temporal_difference import td_lambda
 from casebase.models.training_match import TrainingMatch
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from casebase.domain.arrays import Floats, Indices, read_only
-from casebase.features.sides import OWN
+from casebase.features.summary import OWN
 from casebase.models.clusters import kmeans_1d
 from casebase.models.fitness_function import FitnessFunction
 from casebase.models.training_match import TrainingMatch, Vector

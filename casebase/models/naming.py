@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from casebase.domain.clock import minutes
-from casebase.features.conduct import ARMY_GROUPS
-from casebase.features.sides import OWN
+from casebase.features.situations import ARMY_GROUPS
+from casebase.features.summary import OWN
 from casebase.models.training_match import TrainingMatch
 
 _SECOND_ARM = 0.5  # of the main one's cost

@@ -8,10 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from casebase.domain.arrays import Floats
-from casebase.features.conduct import spending
 from casebase.features.own_sight import SeenTracker, with_commander_assumed
-from casebase.features.sides import ENEMY
-from casebase.features.situations import ABOUT_THE_OPPONENT, describe
+from casebase.features.situations import ABOUT_THE_OPPONENT, describe, spending
+from casebase.features.summary import ENEMY
 from casebase.models.fitness_function import FitnessFunction
 from casebase.models.opponent_model import ANCHOR_MINUTES, OpponentModel, anchor_of
 from casebase.models.training_match import TrainingMatch, Traits

@@ -11,8 +11,7 @@ from casebase.domain.arena import Arena
 from casebase.domain.arrays import Floats, Indices
 from casebase.domain.outcomes import Outcome
 from casebase.domain.parameters import DEFAULT_STRATEGY, Strategy
-from casebase.features.sides import ENEMY, OWN
-from casebase.features.summary import Summary
+from casebase.features.summary import ENEMY, OWN, Summary
 
 Vector = tuple[float, ...]  # a strategy's values, in the order of PARAMETERS
 

@@ -13,7 +13,7 @@ from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Goal
 from casebase.domain.parameters import PAPER_PARAMETERS, PARAMETERS, Parameter
 from casebase.features.fitness import FEATURE_NAMES, TIE_BAND
-from casebase.features.sides import ENEMY, OWN, SIDES, Lead
+from casebase.features.summary import ENEMY, OWN, SIDES, Lead
 from casebase.formats.settings import SpringSettings
 from casebase.models.history import FITNESS_STEP, UNKNOWN_STRATEGY, History, positions
 from casebase.models.retrieval import nearest, weighted_distances

@@ -3,6 +3,7 @@
 import difflib
 import math
 import re
+import zlib
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -50,7 +51,9 @@ def checked_strategy(given: Mapping[str, float]) -> dict[str, float]:
 
 def strategy_name(strategy: Mapping[str, float]) -> str:
     settings = [f"{name}={value:g}" for name, value in strategy.items()]
-    return "{" + ", ".join(settings if len(settings) <= 4 else [*settings[:3], "..."]) + "}"
+    if len(settings) > 4:  # the mark tells apart those that begin alike
+        settings[3:] = [f"{len(settings) - 3} more #{zlib.crc32(repr(sorted(settings)).encode()) >> 16:04x}"]
+    return "{" + ", ".join(settings) + "}"
 
 
 def _parameter(typed: str) -> Parameter:

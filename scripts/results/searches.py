@@ -17,9 +17,8 @@ from bridge.match.options import MatchOptions
 from bridge.match.planning import opponents
 from bridge.match.sessions import Callbacks
 from bridge.match.spec import AAI, Scenario
-from casebase.discovery.scores import payoff
-from casebase.discovery.search import HEAT_SIZE, HEATS, Search
-from casebase.discovery.space import SPREADS, origin, point_of, strategy_at
+from casebase.discovery.payoffs import payoff
+from casebase.discovery.search import HEAT_SIZE, HEATS, SPREADS, Search, origin, point_of, strategy_at
 from casebase.domain.parameters import Strategy
 
 FOLDER = Path(__file__).with_name("opponents")

@@ -29,8 +29,6 @@ struct Reply {
   std::vector<std::string> lines;  // for the screen
 };
 
-std::string serviceAddress(const Engine& engine);
-
 std::string encodeHello(const Hello& hello);
 std::string encodeObservation(int frame, const Snapshot& snapshot, const Strategy* changed, int missed);
 std::string encodeEnd(int frame, const std::string& result, const Snapshot& snapshot);

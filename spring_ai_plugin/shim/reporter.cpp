@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "shim/local_service.hpp"
+
 namespace cbr {
 namespace {
 

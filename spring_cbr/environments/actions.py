@@ -13,8 +13,8 @@ from bridge.match.planning import named_strategy
 from casebase.domain.arena import Arena
 from casebase.domain.errors import UserError
 from casebase.domain.parameters import PARAMETERS, Strategy
-from casebase.features.conduct import ARMY_GROUPS
-from casebase.features.sides import OWN
+from casebase.features.situations import ARMY_GROUPS
+from casebase.features.summary import OWN
 from casebase.models.casebase import CaseBase
 from casebase.policies.base import Choice, Situation
 

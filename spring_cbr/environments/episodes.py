@@ -19,7 +19,7 @@ from bridge.match.planning import SHIPPED, plan_match
 from bridge.match.runner import CannotStart, keep_log, prepare
 from bridge.match.spec import CALLER, MatchSpec
 from bridge.mock.engine import mock_arena
-from bridge.reports.relief import find_relief
+from bridge.reports.backdrops import find_relief
 from casebase.domain.clock import FRAMES_PER_MINUTE, OBSERVATION_INTERVAL
 from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Goal, Outcome

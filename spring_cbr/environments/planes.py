@@ -5,11 +5,11 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from PIL import Image
 
-from bridge.reports.relief import Relief
+from bridge.reports.backdrops import Relief
 from casebase.domain.arena import Arena
 from casebase.domain.errors import UserError
 from casebase.domain.observations import ELMOS_PER_SQUARE
-from casebase.features.sides import OWN
+from casebase.features.summary import OWN
 from casebase.policies.base import Situation
 from spring_cbr.environments.senses import GROUPS, LARGEST, group_worths
 

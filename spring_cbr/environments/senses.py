@@ -13,11 +13,18 @@ from casebase.domain.arrays import Floats
 from casebase.domain.clock import minutes
 from casebase.domain.errors import UserError
 from casebase.domain.observations import ELMOS_PER_SQUARE, MAX_UNITS
-from casebase.features.conduct import ARMY_GROUPS
 from casebase.features.fitness import FITNESS_PER_LOGIT
-from casebase.features.phases import PHASE_NAMES
-from casebase.features.sides import ENEMY, OWN
-from casebase.features.summary import ENERGY, FOOTPRINT_CELL, INNER_RADIUS, METAL, OUTER_RADIUS
+from casebase.features.situations import ARMY_GROUPS
+from casebase.features.summary import (
+    ENEMY,
+    ENERGY,
+    FOOTPRINT_CELL,
+    INNER_RADIUS,
+    METAL,
+    OUTER_RADIUS,
+    OWN,
+    PHASE_NAMES,
+)
 from casebase.policies.base import Situation
 
 GROUPS = ARMY_GROUPS | {

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from casebase.domain.outcomes import Goal
-from casebase.features.sides import ENEMY, OWN
+from casebase.features.summary import ENEMY, OWN
 from casebase.formats.settings import SpringSettings
 from casebase.models.build import build_casebase
 from casebase.models.training_match import Contender, Stretch, as_vector

@@ -3,10 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from casebase.discovery import scores
-from casebase.discovery.payoffs import Payoffs, maximin, robust_mixture
-from casebase.discovery.search import Search
-from casebase.discovery.space import point_of, strategy_at
+from casebase.discovery.payoffs import Payoffs, adjudged, maximin, payoff, robust_mixture, trial_score
+from casebase.discovery.search import Search, point_of, strategy_at
 from casebase.domain.outcomes import Outcome
 from casebase.models import naming
 from casebase.strategies.styles import STYLES
@@ -55,10 +53,10 @@ def test_a_timeout_is_judged_by_the_lead(matches):
     won = next(match for match in matches if match.winner == 0)
     cut_short = replace(won, outcome=Outcome.TIMEOUT)
     level = replace(cut_short, summary=won.summary[:2])
-    assert 0.2 < scores.payoff(cut_short) < scores.payoff(won) == 1
-    assert scores.trial_score(won, 45) > scores.trial_score(cut_short, 45) > scores.trial_score(level, 45)
-    assert [scores.adjudged(match).winner for match in (cut_short, level)] == [0, None]
-    assert scores.adjudged(cut_short).outcome == "timeout"
+    assert 0.2 < payoff(cut_short) < payoff(won) == 1
+    assert trial_score(won, 45) > trial_score(cut_short, 45) > trial_score(level, 45)
+    assert [adjudged(match).winner for match in (cut_short, level)] == [0, None]
+    assert adjudged(cut_short).outcome == "timeout"
 
 
 def test_a_name_is_never_given_twice():

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from casebase.domain.observations import UNIT, Observations
-from casebase.features.conduct import DISCOUNT, TRAIT_NAMES, ConductTracker
+from casebase.features.situations import DISCOUNT, TRAIT_NAMES, ConductTracker
 from casebase.features.summary import Summary, summarise
 from casebase.formats.casebase_file import load_casebase
 from casebase.formats.recording.reader import load_recording

@@ -58,7 +58,7 @@ def test_alone_they_make_a_case_base_that_judges_and_plays_plain_aai(peoples_gam
 
 
 def test_they_teach_the_opponent_model(mock_recordings, peoples_games, monkeypatch):
-    monkeypatch.setattr("casebase.models.behaviours._MATCHES_PER_KIND", 8)
+    monkeypatch.setattr("casebase.models.opponent_model._MATCHES_PER_KIND", 8)
     known, unknown = list_files([mock_recordings]), list_files([peoples_games])
     mixed = built(known[:14] + unknown[14:]).opponents
     assert (built(known[:14]).opponents.strategies, len(mixed.strategies)) == ([], 3)

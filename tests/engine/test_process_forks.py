@@ -12,7 +12,7 @@ from bridge.engine.start_script import start_script, with_blanks
 from bridge.match import runner as host
 from bridge.match.runner import play_match, prepare
 from bridge.match.spec import AAI, Scenario, duel
-from casebase.strategies.playbook import PLAYBOOK
+from casebase.strategies.styles import ARMIES
 
 SCENARIO = Scenario(max_minutes=3)
 
@@ -55,7 +55,7 @@ def loads(monkeypatch):
 
 @pytest.mark.engine
 def test_a_fork_plays_as_a_fresh_engine_does_whatever_came_before(loads, monkeypatch):
-    strategies = list(PLAYBOOK.values())
+    strategies = list(ARMIES.values())
     specs = [
         duel(
             seed, SCENARIO, AAI(parameters=strategies[seed]), AAI(parameters=strategies[-seed]), team=seed % 2

@@ -11,7 +11,7 @@ from bridge.match.spec import Scenario, duel
 from bridge.mock.engine import play_mock_match
 from casebase.domain.observations import UNIT, Observations
 from casebase.domain.outcomes import Outcome
-from casebase.features.conduct import TRAIT_NAMES
+from casebase.features.situations import TRAIT_NAMES
 from casebase.formats.casebase_file import load_casebase, save_casebase
 from casebase.formats.recording.reader import parse_recording
 from casebase.formats.recording.writer import write_recording

@@ -80,7 +80,7 @@ def test_a_folder_is_stacked_and_its_bad_files_are_named(export, save, recording
 def test_a_case_base_is_exported(export, casebase, casebase_folder):
     rows = {each.table: len(pd.read_csv(each.file)) for each in export(casebase_folder, "base.csv").files}
     assert rows["observations"] == len(casebase.history.phases)
-    assert (rows["games"], rows["weights"]) == (len(casebase.games), len(casebase.arena.unit_types))
+    assert (rows["games"], rows["weights"]) == (len(casebase.matches), len(casebase.arena.unit_types))
 
 
 def test_a_strategys_results_are_those_of_the_side_that_played_it(casebase):

@@ -14,7 +14,7 @@ from casebase.domain.clock import clock_time
 from casebase.domain.observations import UNIT, Observations, Sight
 from casebase.domain.outcomes import Outcome
 from casebase.formats.casebase_file import save_casebase
-from casebase.models.league import League, Standing
+from casebase.models.casebase import League, Standing
 from scripts.screenshot import chromium
 from tests.seats import with_our
 

@@ -8,10 +8,8 @@ import numpy as np
 
 from bridge.experiments.runner import Runner
 from bridge.match.spec import AAI, Controller, Scenario, duel
-from casebase.discovery import scores
-from casebase.discovery.scores import adjudged
-from casebase.discovery.search import HEAT_SIZE, HEATS, Search
-from casebase.discovery.space import strategy_at
+from casebase.discovery.payoffs import adjudged, trial_score
+from casebase.discovery.search import HEAT_SIZE, HEATS, Search, strategy_at
 from casebase.domain.parameters import Strategy
 from casebase.formats.intake import take_in
 from casebase.models.training_match import TrainingMatch
@@ -106,5 +104,5 @@ def play_generation(
         for point in points
     ]
     played, limit = budget.play(pairings, is_trial=True), budget.minutes(is_trial=True)
-    merits = np.array([sign * scores.trial_score(match, limit) if match else _FAILURE for match in played])
+    merits = np.array([sign * trial_score(match, limit) if match else _FAILURE for match in played])
     search.tell(merits.reshape(HEATS, HEAT_SIZE))

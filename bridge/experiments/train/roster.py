@@ -11,7 +11,7 @@ from casebase.discovery.payoffs import Payoffs, robust_mixture
 from casebase.domain.arrays import Floats, Indices
 from casebase.domain.parameters import DEFAULT_STRATEGY, Strategy
 from casebase.domain.recording import UNSTEERED
-from casebase.models.league import League, Standing
+from casebase.models.casebase import League, Standing
 
 DEFAULT = "default"
 _OUTSIDE_SHARE = 0.6  # of the training, if there are outside opponents

@@ -1,6 +1,6 @@
 """From a game to a case base that plays it well: what a training starts from, and what it leaves."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
@@ -15,8 +15,7 @@ from bridge.experiments.schedules import named_opponents, rotas_of, scenarios_of
 from bridge.experiments.train.budget import BudgetSpent, Factions, MatchBudget
 from bridge.experiments.train.roster import DEFAULT, Roster, member
 from bridge.experiments.train.seasons import Seasons
-from bridge.match.options import PolicyLike
-from bridge.match.planning import loaded_casebase
+from bridge.match.planning import loaded_casebase, named_strategy
 from bridge.match.policies import short_name
 from bridge.match.runner import content_of, prepare
 from bridge.match.sessions import QUIET, Callbacks
@@ -31,7 +30,6 @@ from casebase.models.casebase import CaseBase
 from casebase.models.extension import extend_casebase
 from casebase.models.naming import unused
 from casebase.models.training_match import TrainingMatch
-from casebase.strategies.files import checked_strategy, read_strategy, strategy_name
 
 
 @dataclass(frozen=True)
@@ -54,7 +52,11 @@ def train(folder: Path, options: TrainOptions, callbacks: Callbacks = QUIET) -> 
         )
     roster = _roster(options, scenarios[0])
     given = _members(
-        [*(_winners(earlier) if earlier else []), *map(_named, options.strategies)], roster.names
+        [
+            *(_winners(earlier) if earlier else []),
+            *(named_strategy(each, options) for each in options.strategies),
+        ],
+        roster.names,
     )
     all_factions = content_of(scenarios[0]).factions or [None]
     ours, theirs = ([side] if side else all_factions for side in (options.side, options.opponent_side))
@@ -101,13 +103,6 @@ def _roster(options: TrainOptions, scenario: Scenario) -> Roster:
 
 def _winners(casebase: CaseBase) -> list[tuple[str, Strategy]]:
     return [each for each in casebase.repertoire.items() if each[1]["COMMANDER_PRIORITY"] >= 0]
-
-
-def _named(given: PolicyLike) -> tuple[str, Strategy]:
-    if isinstance(given, Mapping):
-        return strategy_name(strategy := checked_strategy(given)), strategy
-    path = user_path(str(given))
-    return as_text(path.stem), read_strategy(path)
 
 
 def _members(strategies: Sequence[tuple[str, Strategy]], taken: Sequence[str]) -> list[AAI]:

@@ -9,9 +9,18 @@ from bridge.engine.system import Notify
 from bridge.experiments.train.budget import MatchBudget, Pairing, play_generation
 from bridge.experiments.train.roster import Roster, member
 from bridge.match.spec import AAI, Controller
-from casebase.discovery import scores
-from casebase.discovery.search import HEATS, Search
-from casebase.discovery.space import ARMY_AXES, ROLE_AXES, SPREADS, afresh, origin, point_of, strategy_at
+from casebase.discovery.payoffs import payoff
+from casebase.discovery.search import (
+    ARMY_AXES,
+    HEATS,
+    ROLE_AXES,
+    SPREADS,
+    Search,
+    afresh,
+    origin,
+    point_of,
+    strategy_at,
+)
 from casebase.domain.arrays import Floats
 from casebase.domain.parameters import Strategy
 from casebase.models import naming
@@ -151,7 +160,7 @@ class Seasons:
             ]
             for (player, rival), match in zip(due, self._budget.play(pairings), strict=True):
                 if match:
-                    self._roster.payoffs.add(player, rival, scores.payoff(match))
+                    self._roster.payoffs.add(player, rival, payoff(match))
 
     def _play_switching_games(self) -> None:
         roster = self._roster

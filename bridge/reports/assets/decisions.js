@@ -48,15 +48,13 @@ function decisionsView(list, detail, player) {
     detail.append(html("p", {}, "The policy made no decisions."));
     return () => {};
   }
-  // A policy without a case base sees no fitness.
-  const sawFitness = decisions.some((decision) => decision.fitness);
   const buttons = decisions.map((decision, index) => {
     const button = html(
       "button",
       { type: "button" },
       html("span", { class: "number" }, clock(decision.frame)),
       html("span", {}, data.phases[decision.phase] ?? ""),
-      html("span", { class: "number", title: "The fitness that the policy saw" }, sawFitness ? signed(decision.fitness) : ""),
+      html("span", { class: "number", title: "The fitness that the policy saw" }, decision.fitness === null ? "" : signed(decision.fitness)),
       html("span", {}, decisionText(decision)),
     );
     button.addEventListener("click", () => player.choose(index));

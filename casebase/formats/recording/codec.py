@@ -28,6 +28,8 @@ _SEAT: Layout = {
     "policy": str,
     "goal": str,
     "target": float,
+    "play_out": float,
+    "sight": str,
     "style": str,
     "play_style": str,
 }

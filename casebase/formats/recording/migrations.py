@@ -1,5 +1,6 @@
 """Turns the blocks of each earlier version into those of the next."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,12 @@ STYLES_BY_NAME = {
 
 
 def from_version_2(blocks: list[Block]) -> list[Block]:
-    """It stored a fitness of 0 for a seat without a case base. A real match does not stay exactly level."""
+    """It stored a fitness of 0 for a seat without a case base. A real match does not stay exactly level.
+
+    Of a seat's aim it knew only the goal and the target.
+    """
+    for seat in blocks[0]["seats"]:
+        seat |= {"play_out": math.inf, "sight": "all"}
     decisions = [each for block in blocks if block["kind"] == "play" for each in block["decisions"]]
     judged = {each["seat"] for each in decisions if each["fitness"]}
     unjudged = {each["seat"] for each in decisions if each["frame"] >= FRAMES_PER_MINUTE} - judged

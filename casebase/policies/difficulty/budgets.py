@@ -6,9 +6,9 @@ import numpy as np
 
 from casebase.domain.arena import Arena, unpack_arena
 from casebase.domain.arrays import Floats
-from casebase.features.conduct import ARMY, ARMY_GROUPS, BASE, army_types, spending
 from casebase.features.fitness import war_scale
-from casebase.features.sides import ENEMY, OWN
+from casebase.features.situations import ARMY, ARMY_GROUPS, BASE, army_types, spending
+from casebase.features.summary import ENEMY, OWN
 from casebase.models.fitness_function import FitnessFunction
 from casebase.policies.base import Situation
 

@@ -11,9 +11,8 @@ import numpy as np
 
 from casebase.domain.clock import FRAMES_PER_MINUTE, OBSERVATION_INTERVAL, minutes
 from casebase.domain.parameters import NO_BUDGET, PARAMETERS, Strategy
-from casebase.features.conduct import ARMY, BASE
-from casebase.features.sides import ENEMY
-from casebase.features.summary import OUTER_RADIUS
+from casebase.features.situations import ARMY, BASE
+from casebase.features.summary import ENEMY, OUTER_RADIUS
 from casebase.models.fitness_function import FitnessFunction
 from casebase.policies.base import Context, Situation
 from casebase.policies.difficulty.budgets import Ledger

@@ -6,10 +6,15 @@ import numpy as np
 
 from casebase.domain.arena import Arena
 from casebase.domain.arrays import Floats, Indices
-from casebase.features.conduct import TRAIT_NAMES, ConductTracker
-from casebase.features.sides import ENEMY
-from casebase.features.situations import ABOUT_THE_OPPONENT, ENEMY_FORCES, TIME, describe
-from casebase.features.summary import Summary
+from casebase.features.situations import (
+    ABOUT_THE_OPPONENT,
+    ENEMY_FORCES,
+    TIME,
+    TRAIT_NAMES,
+    ConductTracker,
+    describe,
+)
+from casebase.features.summary import ENEMY, Summary
 from casebase.models.casebase import CaseBase
 from casebase.models.experience import Experience
 from casebase.models.retrieval import nearest, similarities, weighted_distances

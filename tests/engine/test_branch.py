@@ -92,7 +92,7 @@ def test_the_command_plays_the_recorded_policy_on_against_a_fixed_strategy(cli, 
         (lambda r: r, {"opponent": "policy:random"}, "now decides otherwise"),
         (lambda r: r, {"opponent": "rush"}, "only says where"),
         (lambda r: r, {"at": 3}, "from 0 to 2.8"),
-        (lambda r: r, {"at": None}, "--at is missing"),
+        (lambda r: r, {"at": None}, "`at` is missing"),
         (
             lambda r: replace(r, seed=8, seats=(r.ours, replace(r.theirs, policy="none"))),
             {"opponent": None},

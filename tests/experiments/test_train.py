@@ -76,7 +76,7 @@ def test_it_goes_on_from_a_case_base_without_its_recordings(train, tmp_path):
 
 
 def test_too_small_a_budget_is_refused_before_any_match(train, tmp_path):
-    with pytest.raises(spring_cbr.UserError, match="larger --games"):
+    with pytest.raises(spring_cbr.UserError, match="larger `games`"):
         train("a", games=9, from_scratch=True)
     assert not (tmp_path / "a").exists()
 

@@ -1,17 +1,17 @@
 """The commands that play many matches, and `build`."""
 
 import os
-from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
+from bridge.cli import results
 from bridge.cli.options import Json, with_flags
-from bridge.cli.output import print_json, print_table, progress, reserve_stdout, resumable, say, show
+from bridge.cli.output import print_json, progress, reserve_stdout, resumable, say, show
 from bridge.experiments.options import (
     BranchOptions,
     CollectOptions,
@@ -21,25 +21,13 @@ from bridge.experiments.options import (
     ReproduceOptions,
     TrainOptions,
 )
-from casebase.domain.clock import clock_time
-from casebase.domain.outcomes import Goal
 from casebase.formats.inputs import user_path
 
 if TYPE_CHECKING:
-    from bridge.experiments.branch import BranchResult
-    from bridge.experiments.compare.measures import Estimate, Measure
-    from bridge.experiments.compare.schedule import ComparisonResult
-    from bridge.experiments.evaluate import EvaluationResult
-    from bridge.experiments.rate.results import RatingResult
-    from bridge.experiments.reproduce.schedule import ReproductionResult
     from bridge.experiments.runner import BatchResult
-    from bridge.experiments.scoring import Difference, PolicyScore
-    from bridge.experiments.train.schedule import TrainingResult
     from bridge.match.sessions import Callbacks
 
 Result = TypeVar("Result", bound="BatchResult")
-_SHOWN_CIRCLES = 5
-_SHOWN_PERCENT = (25, 50, 75, 100)
 
 
 def run_schedule(
@@ -61,22 +49,6 @@ def run_schedule(
         raise typer.Exit(1)
 
 
-def estimate(
-    form: str, value: float | None, interval: Sequence[float] | None = None, scale: float = 1
-) -> str:
-    """A table's cell, as in "0.5 (0.2 to 0.8)"."""
-    if value is None:
-        return ""
-    mean, *ends = (f"{scale * each:{form}}" for each in (value, *(interval or ())))
-    return f"{mean} ({' to '.join(ends)})" if ends else mean
-
-
-def counted(outcomes: Mapping[str, int]) -> str:
-    return ", ".join(
-        f"{count} {outcome}" for outcome, count in sorted(outcomes.items(), key=lambda each: -each[1])
-    )
-
-
 @with_flags
 def collect(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Gets one recording for each match.")],
@@ -94,7 +66,7 @@ def collect(
     from bridge.experiments.collect import Collected, collect
 
     def print_result(done: Collected) -> None:
-        outcomes = f": {counted(done.outcomes)}" if done.outcomes else ""
+        outcomes = f": {results.counted(done.outcomes)}" if done.outcomes else ""
         show(f"{done.games} games in {folder}; this run played {done.played}{outcomes}")
 
     run_schedule(partial(collect, user_path(folder), options), print_result, as_json)
@@ -134,27 +106,7 @@ def build(
         print_json({**sizes, "decoded": intake.decoded, "skipped": skipped, "accuracy": casebase.measures})
     else:
         show(f"{out}: " + ", ".join(f"{count} {name}" for name, count in sizes.items()))
-        _print_accuracy(**casebase.measures)
-
-
-def _print_accuracy(winner: dict[str, Any], opponent: list[dict[str, float]]) -> None:
-    show("", f"Winner named, in {winner['games']} held-out games")
-    print_table(
-        ["At", *(f"{percent}%" for percent in _SHOWN_PERCENT)],
-        [
-            [title, *(f"{winner[key][winner['percent'].index(percent)]:.1%}" for percent in _SHOWN_PERCENT)]
-            for title, key in (("Fitness function", "evaluation"), ("Dearer army wins", "dearer_army"))
-        ],
-    )
-    if opponent:
-        show("", f"Opponent named, in {opponent[0]['games']} held-out games")
-        print_table(
-            ["At minute", *(str(row["minute"]) for row in opponent)],
-            [
-                [title, *(f"{row[key]:.0%}" for row in opponent)]
-                for title, key in (("Play style", "play_style"), ("Strategy", "strategy"))
-            ],
-        )
+        results.print_accuracy(**casebase.measures)
 
 
 @with_flags
@@ -178,7 +130,7 @@ def evaluate(
         options.policies[:1] if options.policies is EvaluateOptions.policies else options.policies
     )
     policies = [*names, "none"] if len(names) == 1 and not alone else names
-    run_schedule(partial(evaluate, replace(options, policies=policies)), _print_evaluation, as_json)
+    run_schedule(partial(evaluate, replace(options, policies=policies)), results.print_evaluation, as_json)
     say(f"To see it as a page: spring-cbr report {options.out}")
 
 
@@ -191,46 +143,6 @@ def _policy_names(typed: Sequence[object]) -> list[str]:
         for given in map(str, typed)
         for name in ([given] if os.path.isfile(given) else listed_policies(given))  # noqa: PTH113
     ]
-
-
-def _print_scores(goal: str, scores: Sequence["PolicyScore"], differences: Sequence["Difference"]) -> None:
-    is_tie, gaps = goal == Goal.TIE, {gap.against: gap for gap in differences}
-    lead = f"{scores[0].policy} leads by ({'minutes' if is_tie else 'points'})"
-    rows = []
-    for score in scores:
-        row = [score.policy, f"{score.achieved}/{score.games}", estimate(".1%", score.rate, score.interval)]
-        if is_tie:
-            row.append(estimate(".1f", score.tie_minutes, score.tie_interval))
-        if gaps:
-            gap = gaps.get(score.policy)
-            row.append(estimate("+.1f", gap.difference, gap.interval, 1 if is_tie else 100) if gap else "")
-        rows.append([*row, counted(score.outcomes)])
-    print_table(
-        ["Policy", "Achieved", "Rate (95%)", *["Tie minutes"] * is_tie, *[lead] * bool(gaps), "Outcomes"],
-        rows,
-    )
-
-
-def _print_evaluation(result: "EvaluationResult") -> None:
-    early = "; stopped early" if result.stopped_early else ""
-    show(f"Goal {result.goal}, against {result.opponent}, {result.game} on {result.map}{early}", "")
-    _print_scores(result.goal, result.policies, result.differences)
-    if (result.matches[-1].series or 0) > 1:
-        _print_achieved_by("round", result)
-    for key in ("opponent", "map"):
-        if len({getattr(match, key) for match in result.matches}) > 1:
-            _print_achieved_by(key, result)
-
-
-def _print_achieved_by(key: str, result: "EvaluationResult") -> None:
-    achieved = defaultdict[object, dict[str, list[bool]]](lambda: defaultdict(list))
-    for match in result.matches:
-        achieved[getattr(match, key)][match.policy].append(match.achieved)
-    show("")
-    print_table(
-        [key.title(), *(score.policy for score in result.policies)],
-        [[value, *(f"{sum(met)}/{len(met)}" for met in row.values())] for value, row in achieved.items()],
-    )
 
 
 @with_flags
@@ -249,16 +161,8 @@ def branch(
     from bridge.experiments.branch import branch
 
     options = replace(options, policies=_policy_names(options.policies))
-    run_schedule(partial(branch, user_path(recording), options), _print_branches, as_json)
+    run_schedule(partial(branch, user_path(recording), options), results.print_branches, as_json)
     say(f"To see it as a page: spring-cbr report {options.out}")
-
-
-def _print_branches(result: "BranchResult") -> None:
-    show(
-        f"Goal {result.goal}, against {result.opponent}, from {clock_time(result.frame)} of a {result.outcome}",
-        "",
-    )
-    _print_scores(result.goal, result.branches, result.differences)
 
 
 @with_flags
@@ -279,36 +183,8 @@ def rate(
     """
     from bridge.experiments.rate.schedule import rate
 
-    run_schedule(partial(rate, user_path(folder), options), _print_ratings, as_json)
+    run_schedule(partial(rate, user_path(folder), options), results.print_ratings, as_json)
     say(f"To see it as a page: spring-cbr report {folder}")
-
-
-def _print_ratings(result: "RatingResult") -> None:
-    failures = f", of which {result.failures} gave no result" if result.failures else ""
-    show(f"{result.game} on {', '.join(result.maps)}: {result.games} matches{failures}", "")
-    places = {each.player: str(place) for place, each in enumerate(result.players, 1)}
-    met = {(each.player, each.opponent): f"{each.wins}-{each.losses}/{each.games}" for each in result.pairs}
-    print_table(
-        ["", "Player", "Elo (95%)", "Matches", "Score"],
-        [
-            [
-                places[each.player],
-                each.player,
-                estimate("z.0f", each.rating, (each.low, each.high)),
-                each.games,
-                estimate(".0%", each.score),
-            ]
-            for each in result.players
-        ],
-    )
-    show("", "Wins-losses/matches of each row against each column")
-    print_table(
-        ["", *places.values()],
-        [[places[one], *(met.get((one, other), "") for other in places)] for one in places],
-    )
-    for circle in result.circles[:_SHOWN_CIRCLES]:
-        kind = "A circle" if circle.is_clear else "A circle, which may be chance"
-        show(f"{kind}: {' beats '.join([*circle.players, circle.players[0]])}")
 
 
 @with_flags
@@ -327,15 +203,7 @@ def train(
     """
     from bridge.experiments.train.schedule import train
 
-    run_schedule(partial(train, user_path(folder), options), _print_training, as_json)
-
-
-def _print_training(result: "TrainingResult") -> None:
-    show(f"{result.casebase}: {len(result.strategies)} strategies from {result.games} matches", "")
-    print_table(
-        ["Strategy", "Opens"],
-        [[name, estimate(".0%", result.mixture.get(name))] for name in result.strategies],
-    )
+    run_schedule(partial(train, user_path(folder), options), results.print_training, as_json)
 
 
 @with_flags
@@ -351,46 +219,7 @@ def compare(*, options: CompareOptions, as_json: Json = False) -> None:
     """
     from bridge.experiments.compare.schedule import compare
 
-    run_schedule(partial(compare, options), _print_comparison, as_json)
-
-
-def _print_comparison(result: "ComparisonResult") -> None:
-    names = [candidate.name for candidate in result.candidates]
-    show(*(f"{each.name}: {each.game} on {each.map}" for each in result.candidates))
-    show(
-        f"{result.games} matches, with 95% intervals. A star marks a difference whose interval leaves out 0."
-    )
-    _print_measures("Matches", names, result.overall)
-    _print_measures("Wins of each strategy", names, result.strategies)
-    for name, dominant in zip(names, result.dominant, strict=True):
-        show(f"Clearly winning more than half for {name}: {', '.join(dominant) or 'none'}")
-    # Factions have units of their own, which only their roles make comparable.
-    _print_measures(
-        "Built by a side in a match", names, result.roles if result.subject == "side" else result.units
-    )
-
-
-def _print_measures(title: str, names: Sequence[str], measures: Sequence["Measure"]) -> None:
-    def cell(measure: "Measure", value: "Estimate | None", sign: str = "") -> str:
-        return (
-            estimate(f"{sign}z{'.0%' if measure.is_share else '.1f'}", value.mean, value.interval)
-            if value
-            else "-"
-        )
-
-    show("")
-    print_table(
-        [title, *names, "Difference"],
-        [
-            [
-                each.name,
-                cell(each, each.first),
-                cell(each, each.second),
-                cell(each, each.difference, "+") + " *" * each.differs,
-            ]
-            for each in measures
-        ],
-    )
+    run_schedule(partial(compare, options), results.print_comparison, as_json)
 
 
 @with_flags
@@ -411,33 +240,4 @@ def reproduce(
     """
     from bridge.experiments.reproduce.schedule import reproduce
 
-    run_schedule(partial(reproduce, user_path(folder), options), print_reproduction, as_json)
-
-
-def print_reproduction(result: "ReproductionResult") -> None:
-    show(
-        f"{result.game} on {result.map}, against default AAI, for at most {result.max_minutes:g} minutes",
-        f"The case base has {result.games} games and {result.observations} observations. Intervals are 95%.",
-    )
-    rates, ties = [], []
-    for row in result.rows:
-        if row.goal == Goal.TIE:
-            held = estimate(".1f", row.tie_minutes, row.tie_interval), estimate(".1f", row.tie_deviation)
-            fitness = estimate(".2f", row.fitness_mean), estimate(".2f", row.fitness_deviation)
-            lead = estimate("+.1f", row.lead, row.lead_interval)
-            ties.append([row.policy, row.games, *held, lead, *fitness, counted(row.outcomes)])
-        else:
-            rate, lead = (
-                estimate(".0%", row.rate, row.interval),
-                estimate("+.0f", row.lead, row.lead_interval, 100),
-            )
-            rates.append(
-                [row.goal, row.policy, f"{row.achieved}/{row.games}", rate, lead, counted(row.outcomes)]
-            )
-    show("", "Table 1: winning and losing")
-    print_table(["Goal", "Policy", "Achieved", "Rate", "Points over none", "Outcomes"], rates)
-    show("", "Table 2: upholding a tie")
-    print_table(
-        ["Policy", "Matches", "Minutes", "SD", "Minutes over none", "Mean fitness", "SD", "Outcomes"], ties
-    )
-    show("", f"Figure 3: {result.figure}")
+    run_schedule(partial(reproduce, user_path(folder), options), results.print_reproduction, as_json)

@@ -153,10 +153,3 @@ def engine_build() -> str:
 @cache
 def _binary_fingerprint(binary: Path, size: int, changed_at: int) -> str:
     return fingerprint(binary)
-
-
-def plugin_build(notify: Notify = lambda message: None) -> str:
-    """The fingerprint of all that the plugin was made from. It builds the plugin if that is due and possible."""
-    can_build = all(tool.locate() for tool in BUILD_TOOLS)
-    plugin = ensure_plugin(notify) if can_build else built_plugin()
-    return plugin.build if plugin else ABSENT

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from bridge.cli.experiments import print_reproduction
+from bridge.cli.results import print_reproduction
 from bridge.experiments.options import ReproduceOptions
 from bridge.experiments.reproduce.results import Course, measured_rows, typical
 from bridge.experiments.reproduce.schedule import reproduce

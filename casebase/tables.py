@@ -108,6 +108,16 @@ def decision_table(recording: Recording) -> pd.DataFrame:
     return table
 
 
+def prospect_table(recording: Recording) -> pd.DataFrame:
+    """A row for each strategy that our policy weighed in each review, whether or not it then switched."""
+    rows = (
+        {"frame": review.frame, "strategy": name, "prospect": prospect, "chosen": name == review.chosen}
+        for review in recording.ours.reviews
+        for name, prospect in review.prospects.items()
+    )
+    return typed_table(rows, frame=int, strategy=str, prospect=float, chosen=bool).astype({"chosen": bool})
+
+
 def change_table(recording: Recording) -> pd.DataFrame:
     """A row for each parameter that a decision changed."""
     before: Strategy = recording.strategies[0][1] if recording.strategies else {}

@@ -99,6 +99,10 @@ class Recording:
     def decisions(self) -> pd.DataFrame:
         return tables.decision_table(self._stored)
 
+    def prospects(self) -> pd.DataFrame:
+        """A row for each strategy in each review. It has none if the policy recorded none."""
+        return tables.prospect_table(self._stored)
+
     def changes(self) -> pd.DataFrame:
         return tables.change_table(self._stored)
 
@@ -156,6 +160,9 @@ class Recordings(Mapping[str, Recording]):
 
     def decisions(self) -> pd.DataFrame:
         return self._stacked(Recording.decisions)
+
+    def prospects(self) -> pd.DataFrame:
+        return self._stacked(Recording.prospects)
 
     def changes(self) -> pd.DataFrame:
         return self._stacked(Recording.changes)

@@ -71,6 +71,7 @@ class _TakingOver(Adviser):
             self.context.random.seed(self._seed)
         self._wanted = (decision := super().advise(observation)) or self._wanted
         if not is_due:
+            self.reviews.clear()  # the continuation inherits the recorded ones
             return None
         changed, self._recorded = changes(self._recorded, self._wanted.parameters), None
         if decision or not changed:

@@ -172,6 +172,8 @@ class Sessions:
         if self._writer:
             for decision in spec.earlier_decisions(seat):
                 self._writer.add_decision(seat, decision)
+            for review in spec.earlier_reviews(seat):
+                self._writer.add_review(seat, review)
             if seat == 0:
                 self._writer.begin(self._header(hello))
         on_decision = self.callbacks.on_opponent_decision if seat else self.callbacks.on_decision

@@ -14,7 +14,7 @@ from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.memory import Memory
 from casebase.domain.outcomes import Aim
 from casebase.domain.parameters import Strategy
-from casebase.domain.recording import ControllerKind, Decision, SeatRecord
+from casebase.domain.recording import ControllerKind, Decision, Review, SeatRecord
 from casebase.formats.settings import SpringSettings
 from casebase.models.casebase import CaseBase
 from casebase.policies.base import Policy
@@ -210,6 +210,10 @@ class MatchSpec:
             if self.branch
             else []
         )
+
+    def earlier_reviews(self, seat: int) -> list[Review]:
+        branch = self.branch
+        return [each for each in branch.recorded[seat].reviews if each.frame < branch.frame] if branch else []
 
     def branch_seed(self, purpose: str) -> int | None:
         """None where the random numbers run on as they were."""

@@ -37,6 +37,7 @@ class Session:
         self._units_seen: tuple[set[int], set[int]] = set(), set()
         self._start_units = 0, 0
         self._writer, self._seat, self._on_decision = writer, seat, on_decision
+        self._written_reviews = 0
         self.digest = Digest()
 
     def open(self) -> Strategy | None:
@@ -96,7 +97,12 @@ class Session:
             self._writer.add_observation(observation)
 
     def _ask(self, observation: Observations | None) -> Strategy | None:
-        return self._apply(self.guard.ask(observation))
+        decisions = self.guard.ask(observation)
+        if self._writer:
+            for review in self.guard.adviser.reviews[self._written_reviews :]:
+                self._writer.add_review(self._seat, review)
+                self._written_reviews += 1
+        return self._apply(decisions)
 
     def _apply(self, decisions: list[Decision]) -> Strategy:
         changed: dict[str, float] = {}

@@ -37,6 +37,15 @@ class Decision:
 
 
 @dataclass(frozen=True)
+class Review:
+    """One time that a policy weighed its strategies, whether or not it then switched."""
+
+    frame: int
+    prospects: dict[str, float]  # by the strategy's name
+    chosen: str
+
+
+@dataclass(frozen=True)
 class SeatRecord:
     """Who played one team, and how."""
 
@@ -56,6 +65,7 @@ class SeatRecord:
     decisions: list[Decision] = field(default_factory=list)
     play_out: float = math.inf  # with `goal` and `target`, these two make its aim
     sight: str = "all"
+    reviews: list[Review] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -12,14 +12,15 @@ from casebase.domain.clock import OBSERVATION_INTERVAL
 from casebase.domain.observations import Observations
 from casebase.domain.outcomes import Outcome
 from casebase.domain.parameters import PARAMETERS, Strategy, changes, clamped
-from casebase.domain.recording import Decision
+from casebase.domain.recording import Decision, Review
 from casebase.features.own_sight import OwnSight, SeenTracker, with_commander_assumed
 from casebase.features.summary import summarise
-from casebase.formats.fields import check_nesting
-from casebase.policies.base import Choice, Context, Policy, Situation, is_built_in
+from casebase.formats.fields import check_nesting, finite
+from casebase.policies.base import Choice, Context, Policy, Situation, is_built_in, take_prospects
 
 _LONGEST_REASON, _LONGEST_CITATION = 10_000, 100_000  # characters; 64 of each must fit a recording's block
 _LONGEST_NOTE = 10_000
+_MOST_PROSPECTS, _LONGEST_NAME = 1000, 200
 
 
 class Adviser:
@@ -40,6 +41,7 @@ class Adviser:
         self._first_frame, self._sides = frame, sides
         self._phase = 0
         self.fitness_history: list[float] = []
+        self.reviews: list[Review] = []
 
     @property
     def runs_foreign_code(self) -> bool:
@@ -56,7 +58,10 @@ class Adviser:
         if self.kind is None:
             return None
         self._policy = self._policy or self.kind(self.context)
-        return self.decision(situation, self._policy.decide(situation))
+        answer = self._policy.decide(situation)
+        if given := take_prospects(self._policy):
+            self.reviews.append(_storable_review(situation.frame, *given))
+        return self.decision(situation, answer)
 
     def finish(self, outcome: Outcome) -> None:
         """Tells the policy how its match ended, and keeps its note."""
@@ -131,6 +136,20 @@ def checked_choice(answer: Choice | Strategy | None) -> Choice | None:
 
 def _text(value: object) -> str:
     return str(value)[:_LONGEST_REASON].encode(errors="backslashreplace").decode()
+
+
+def _storable_review(frame: int, prospects: Mapping[str, float], chosen: str) -> Review:
+    try:
+        stored = {_text(name): round(finite(float(value)), 4) for name, value in prospects.items()}
+        if _text(chosen) not in stored:
+            raise ValueError(f"the chosen {chosen!r:.60} is not among them")
+        if len(stored) > _MOST_PROSPECTS or max(map(len, stored)) > _LONGEST_NAME:
+            raise ValueError(f"the limit is {_MOST_PROSPECTS} names of {_LONGEST_NAME} characters")
+    except (AttributeError, TypeError, ValueError, OverflowError) as error:
+        raise ValueError(
+            f"the policy's prospects cannot be recorded ({error}). Give a dict of finite numbers by name"
+        ) from None
+    return Review(frame, stored, _text(chosen))
 
 
 def _storable_note(note: dict[str, Any] | None) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -61,6 +62,7 @@ class Policy:
     """One instance plays one match."""
 
     needs_casebase: ClassVar[bool] = False
+    _unrecorded: tuple[Mapping[str, float], str] | None = None
 
     def __init__(self, context: Context) -> None:
         self.context = context
@@ -68,6 +70,10 @@ class Policy:
     def decide(self, situation: Situation) -> Choice | Strategy | None:
         """Called at the start and after every observation. None keeps the strategy."""
         raise NotImplementedError
+
+    def record_prospects(self, prospects: Mapping[str, float], chosen: str) -> None:
+        """Call it within `decide`, to put what you expect of each named strategy into the table `prospects`."""
+        self._unrecorded = prospects, chosen
 
     def on_match_end(self, outcome: Outcome) -> dict[str, Any] | None:
         """Returns a note for the memory, in what JSON can hold. Later matches find it in `context.memory`."""
@@ -83,6 +89,12 @@ class Policy:
         if self.context.casebase is None:
             raise RuntimeError("this match has no case base; set `needs_casebase = True` on the policy")
         return self.context.casebase
+
+
+def take_prospects(policy: Policy) -> tuple[Mapping[str, float], str] | None:
+    """What it has given to `record_prospects` since the last call."""
+    given, policy._unrecorded = policy._unrecorded, None
+    return given
 
 
 def is_built_in(kind: type[Policy]) -> bool:

@@ -58,6 +58,12 @@ def test_a_version_3_recording_opens_whole():
     assert [(made.frame, made.fitness) for made in recording.decisions] == [(0, None)]
 
 
+@pytest.mark.parametrize("version", ["v1", "v2"])
+def test_an_earlier_recording_has_no_prospects(version):
+    table = spring_cbr.load_recording(V1.with_name(version) / "match.cbr").prospects()
+    assert (len(table), list(table)) == (0, ["frame", "strategy", "prospect", "chosen"])
+
+
 def test_a_version_1_case_base_opens_whole_and_judges_as_it_did():
     casebase = spring_cbr.load_casebase(V1)
     assert (len(casebase.games()), len(casebase.observations()), len(casebase.clusters())) == (12, 672, 67)

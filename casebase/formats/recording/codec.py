@@ -9,7 +9,7 @@ from casebase.domain.arena import unpack_arena
 from casebase.domain.observations import Observations
 from casebase.domain.outcomes import Outcome
 from casebase.domain.parameters import Strategy
-from casebase.domain.recording import ControllerKind, Decision, Ending, Recording, SeatRecord
+from casebase.domain.recording import ControllerKind, Decision, Ending, Recording, Review, SeatRecord
 from casebase.formats.fields import Layout, fields_of, numbers_by_name, or_none, read_fields
 from casebase.formats.recording.blocks import UnreadableRecording
 from casebase.formats.recording.columns import from_columns, to_columns
@@ -17,6 +17,7 @@ from casebase.formats.recording.columns import from_columns, to_columns
 Block = dict[str, Any]
 SeatStrategy = tuple[int, int, Strategy]  # the seat's index, the frame, and the strategy
 SeatDecision = tuple[int, Decision]
+SeatReview = tuple[int, Review]
 
 _SEAT: Layout = {
     "team": int,
@@ -43,6 +44,7 @@ _DECISION: Layout = {
     "cases": lambda cases: [dict(case) for case in cases],
     "strategy": str,
 }
+_REVIEW: Layout = {"frame": int, "prospects": numbers_by_name, "chosen": str}
 _ENDING: Layout = {
     "outcome": Outcome,
     "frames": int,
@@ -67,13 +69,17 @@ def header_block(recording: Recording) -> Block:
 
 
 def play_block(
-    observations: Observations, strategies: Sequence[SeatStrategy], decisions: Sequence[SeatDecision]
+    observations: Observations,
+    strategies: Sequence[SeatStrategy],
+    decisions: Sequence[SeatDecision],
+    reviews: Sequence[SeatReview],
 ) -> Block:
     return {
         "kind": "play",
         **to_columns(observations),
         "strategies": [[seat, frame, dict(strategy)] for seat, frame, strategy in strategies],
         "decisions": [{"seat": seat, **fields_of(decision, _DECISION)} for seat, decision in decisions],
+        "reviews": [{"seat": seat, **fields_of(review, _REVIEW)} for seat, review in reviews],
     }
 
 
@@ -100,6 +106,8 @@ def read_recording(blocks: list[Block]) -> Recording:
             seats[seat].strategies.append((int(frame), numbers_by_name(strategy)))
         for fields in block["decisions"]:
             seats[fields["seat"]].decisions.append(Decision(**read_fields(fields, _DECISION)))
+        for fields in block.get("reviews", ()):
+            seats[fields["seat"]].reviews.append(Review(**read_fields(fields, _REVIEW)))
     last = blocks[-1].get("last")
     return Recording(
         arena=unpack_arena(msgpack.packb(header["arena"])),

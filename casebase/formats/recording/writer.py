@@ -11,7 +11,7 @@ from casebase.domain.clock import OBSERVATION_INTERVAL
 from casebase.domain.errors import UserError
 from casebase.domain.observations import Observations
 from casebase.domain.parameters import Strategy
-from casebase.domain.recording import ControllerKind, Decision, Ending, Recording
+from casebase.domain.recording import ControllerKind, Decision, Ending, Recording, Review
 from casebase.formats.recording import codec
 from casebase.formats.recording.blocks import (
     PREAMBLE,
@@ -25,7 +25,7 @@ from casebase.formats.storage import cannot_write, check_replaceable, starts_wit
 
 OBSERVATIONS_PER_BLOCK = 64
 
-Entry = TypeVar("Entry", codec.SeatStrategy, codec.SeatDecision)
+Entry = TypeVar("Entry", codec.SeatStrategy, codec.SeatDecision, codec.SeatReview)
 
 
 class RecordingWriter:
@@ -37,6 +37,7 @@ class RecordingWriter:
         self._observations: list[Observations] = []
         self._strategies: list[codec.SeatStrategy] = []
         self._decisions: list[codec.SeatDecision] = []
+        self._reviews: list[codec.SeatReview] = []
 
     def begin(self, recording: Recording) -> None:
         """Writes the header, and takes whatever play the recording holds already."""
@@ -45,6 +46,7 @@ class RecordingWriter:
         for index, seat in enumerate(recording.seats):
             self._strategies += [(index, frame, strategy) for frame, strategy in seat.strategies]
             self._decisions += [(index, decision) for decision in seat.decisions]
+            self._reviews += [(index, review) for review in seat.reviews]
         for step in range(len(recording.observations)):
             self.add_observation(recording.observations[step])
 
@@ -60,13 +62,17 @@ class RecordingWriter:
     def add_decision(self, seat: int, decision: Decision) -> None:
         self._decisions.append((seat, decision))
 
+    def add_review(self, seat: int, review: Review) -> None:
+        self._reviews.append((seat, review))
+
     def flush(self, settled: float = math.inf) -> None:
         """What other seats than the observer's did after the frame `settled` waits for the next block."""
         strategies = _take(self._strategies, lambda entry: entry[0] == 0 or entry[1] <= settled)
         decisions = _take(self._decisions, lambda entry: entry[0] == 0 or entry[1].frame <= settled)
+        reviews = _take(self._reviews, lambda entry: entry[0] == 0 or entry[1].frame <= settled)
         observations, self._observations = self._observations, []
-        if self._blocks and (observations or strategies or decisions):
-            self._write(codec.play_block(Observations.joined(observations), strategies, decisions))
+        if self._blocks and (observations or strategies or decisions or reviews):
+            self._write(codec.play_block(Observations.joined(observations), strategies, decisions, reviews))
 
     def finish(self, ending: Ending, last: Observations | None = None) -> None:
         self.flush()

@@ -104,8 +104,6 @@ class Pooled(Policy):
         objective, forces = self._objective, self._memory.last_forces
         is_opening = self._playing is None
         shares = objective.opening_mixture() if is_opening and forces is None else None
-        if shares is not None and not self._memory:
-            return self._draw(shares, situation)
         evidence = (
             self._recall.opening_against(*forces)
             if is_opening and forces
@@ -114,10 +112,16 @@ class Pooled(Policy):
         # A held match's result says nothing of its strategies.
         if is_opening and self._memory and not self._difficulty:
             self._expected = objective.prospects(evidence)
+        worth, names = self._worth(evidence), self._experience.names
         if shares is not None:
-            return self._draw(shares, situation)
-        best = int(np.where(objective.options, self._worth(evidence), -np.inf).argmax())
-        return None if best == self._playing else self._choose(best, evidence, situation)
+            choice: Choice | None = self._draw(shares, situation)
+        else:
+            best = int(np.where(objective.options, worth, -np.inf).argmax())
+            choice = None if best == self._playing else self._choose(best, evidence, situation)
+        assert self._playing is not None
+        weighed = [*np.flatnonzero(objective.options), self._playing]
+        self.record_prospects({names[each]: worth[each] for each in weighed}, names[self._playing])
+        return choice
 
     def _worth(self, evidence: Evidence) -> Floats:
         """Each strategy's prospect, corrected by the remembered matches."""

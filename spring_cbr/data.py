@@ -1,9 +1,12 @@
 """Recordings and case bases as pandas tables. The columns are those of `export`; see docs/reports.md."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from functools import cache, cached_property
+from numbers import Integral
 from pathlib import Path
+from typing import TypeAlias
 
+import numpy as np
 import pandas as pd
 
 from bridge.match.planning import loaded_casebase
@@ -11,6 +14,7 @@ from bridge.printable import as_text
 from bridge.reports.sources import recordings_in
 from casebase import tables
 from casebase.domain import recording as model
+from casebase.domain.arrays import Floats
 from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Outcome
 from casebase.formats import casebase_file as store
@@ -19,7 +23,11 @@ from casebase.formats.recording import reader
 from casebase.formats.recording.blocks import UnreadableRecording
 from casebase.formats.recording.reader import SUFFIX, parse_recording, read_content
 from casebase.models.casebase import CaseBase as StoredCaseBase
+from casebase.models.experience import LOSS, WIN
+from casebase.policies.pooled import evidence
 from spring_cbr.calling import warn
+
+SituationRow: TypeAlias = "Mapping[str, float] | pd.Series[float]"  # a column that it lacks is ignored
 
 _warn_once = cache(warn)  # for what a table of each of many recordings would repeat
 
@@ -55,10 +63,60 @@ class CaseBase:
     def accuracy(self) -> pd.DataFrame:
         return tables.accuracy_table(self._stored)
 
+    def mixture(self) -> pd.DataFrame:
+        return tables.mixture_table(self._stored)
+
+    def payoffs(self) -> pd.DataFrame:
+        return tables.payoff_table(self._stored)
+
+    def cases(self) -> pd.DataFrame:
+        return self._cases.copy()
+
+    def nearest(self, situation: SituationRow, count: int = evidence.NEIGHBOURS) -> pd.DataFrame:
+        """The rows of `cases()` that `pooled` would retrieve, the nearest first, with `distance` and `weight`."""
+        if not (isinstance(count, Integral) and count > 0):
+            raise UserError(f"`count` is {count!r}. Give 1 or more.")
+        found, distances = evidence.nearest_cases(
+            self._stored.experience, *self._read(situation), count=count
+        )
+        return self._cases.take(found).assign(distance=distances, weight=evidence.weights_of(distances))
+
+    def prospects(self, situation: SituationRow) -> pd.DataFrame:
+        """Each strategy's prospect of a `win` and of a `loss`, and how many of the nearest `cases` played it."""
+        experience, (here, frame) = self._stored.experience, self._read(situation)
+        found, distances = evidence.nearest_cases(experience, here, frame)
+        expected = evidence.pool(experience, here, found, evidence.weights_of(distances))
+        played = [(experience.strategies[found] == number).sum() for number in range(len(expected))]
+        columns = {"strategy": experience.names, "win": expected[:, WIN], "loss": expected[:, LOSS]}
+        return pd.DataFrame(columns | {"cases": played})
+
+    @cached_property
+    def _cases(self) -> pd.DataFrame:
+        return tables.case_table(self._stored)
+
+    def _read(self, situation: SituationRow) -> tuple[Floats, int]:
+        names, remedy = self._stored.situation_columns, "Give one row of `recording.situations(casebase)`"
+        try:
+            given = dict(situation)
+            here, frame = np.array([float(given.get(name, "nan")) for name in names]), int(given["frame"])
+        except (KeyError, TypeError, ValueError, OverflowError):
+            raise UserError(
+                f"a situation needs a `frame`, and one number for each column. {remedy}."
+            ) from None
+        if unknown := given.keys() - {*self._cases, "recording", "distance", "weight"}:
+            raise UserError(
+                f"this case base has no column {unknown.pop()!r}. {remedy}, or use {', '.join(names)}."
+            )
+        return here, min(max(frame, 0), np.iinfo(np.int32).max)
+
 
 class Recording:
     def __init__(self, stored: model.Recording) -> None:
         self._stored = stored
+
+    @property
+    def stored(self) -> model.Recording:
+        return self._stored
 
     @property
     def game(self) -> str:
@@ -92,6 +150,10 @@ class Recording:
 
     def opponent_model(self, casebase: CaseBase) -> pd.DataFrame:
         return tables.opponent_table(self._stored, self._judge(casebase))
+
+    def situations(self, casebase: CaseBase) -> pd.DataFrame:
+        """A row for each observation, which the case base's `nearest` and `prospects` take."""
+        return tables.situation_table(self._stored, self._judge(casebase))
 
     def units(self) -> pd.DataFrame:
         return tables.unit_table(self._stored)
@@ -154,6 +216,9 @@ class Recordings(Mapping[str, Recording]):
 
     def opponent_model(self, casebase: CaseBase) -> pd.DataFrame:
         return self._stacked(lambda recording: recording.opponent_model(casebase))
+
+    def situations(self, casebase: CaseBase) -> pd.DataFrame:
+        return self._stacked(lambda recording: recording.situations(casebase))
 
     def units(self) -> pd.DataFrame:
         return self._stacked(Recording.units)

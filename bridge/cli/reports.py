@@ -17,7 +17,9 @@ Judge = Annotated[
 
 
 def report(
-    path: Annotated[Path, typer.Argument(metavar="PATH", help="A recording, a case base or an evaluation.")],
+    path: Annotated[
+        Path, typer.Argument(metavar="PATH", help="A recording, a case base, or the folder of a batch.")
+    ],
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The page. [default: PATH's name with .html]")
     ] = None,
@@ -26,14 +28,14 @@ def report(
         list[Path] | None, typer.Option(metavar="DIR", help="Has the match's map in maps/, for the backdrop.")
     ] = None,
     no_replays: Annotated[
-        bool, typer.Option("--no-replays", help="Write no pages for an evaluation's matches.")
+        bool, typer.Option("--no-replays", help="Write no pages for a batch's matches.")
     ] = False,
     as_json: options.Json = False,
 ) -> None:
-    """Show a match, a case base or an evaluation as a web page.
+    """Show a match, a case base, an evaluation, ratings or branches as a web page.
 
     The page is one file, and needs neither the engine nor a network. A match's fitness and opponent model
-    come from the case base. An evaluation's page links to a page for each match, in a folder beside it.
+    come from the case base. The page of a batch links to a page for each match, in a folder beside it.
 
     \b
     Examples:
@@ -67,7 +69,7 @@ def report(
 def export(
     path: Annotated[
         Path,
-        typer.Argument(metavar="PATH", help="A recording, a folder of them, a case base or an evaluation."),
+        typer.Argument(metavar="PATH", help="A recording, a folder of them, a case base or a batch."),
     ],
     out: Annotated[
         Path | None,
@@ -82,11 +84,12 @@ def export(
     FILE gets the first table, and the others go beside it: match.csv, match.decisions.csv and so on.
 
     \b
-    Recordings:  observations (with features), units, opponent, decisions, changes, cases,
-                 strategies, outcomes
-    Case base:   observations, games, weights, clusters, repertoire, accuracy, recognition,
+    Recordings:  observations (with features), units, opponent, decisions, prospects, changes,
+                 cases, strategies, outcomes
+    Case base:   observations, games, cases, weights, clusters, repertoire, accuracy, recognition,
                  results, payoffs, mixture, strength
-    Evaluation:  matches, policies, differences, setup, opponents, rounds, maps
+    Evaluation:  matches, policies, differences, setup, opponents, rounds, maps; branches likewise
+    Ratings:     players, pairs, circles, matches, setup
 
     \b
     Examples:

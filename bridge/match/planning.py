@@ -23,7 +23,7 @@ from bridge.printable import as_text
 from casebase.domain.errors import UserError
 from casebase.domain.parameters import Strategy
 from casebase.domain.recording import UNSTEERED
-from casebase.formats.casebase_file import BUNDLED, load_casebase
+from casebase.formats.casebase_file import BUNDLED, SHIPPED, load_casebase
 from casebase.formats.inputs import user_path
 from casebase.formats.memory_file import MemoryFolder
 from casebase.formats.settings import load_settings
@@ -37,7 +37,6 @@ from casebase.strategies.styles import STYLES, TRAINING_STYLES
 
 LONGEST_MINUTES = 1440
 POLICY_PREFIX, LEVEL_PREFIX, STRATEGY_PREFIX = "policy:", "level:", "strategy:"
-SHIPPED = "shipped"  # in place of a case base's folder
 _SLOWEST_SPEED = 0.1
 ROTAS = {"pool": list(STYLES), "training": [*TRAINING_STYLES, "aai", "aai", "random"]}
 _PLAIN = AAI(style=UNSTEERED, play_style="balanced")

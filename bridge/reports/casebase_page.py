@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 from bridge.experiments.statistics import wilson_interval
-from bridge.reports import strategy_tables
-from bridge.reports.page import Page, records
+from bridge.reports.page import Page, evenly, records
 from casebase import tables
 from casebase.domain.clock import OBSERVATION_INTERVAL, minutes
 from casebase.domain.parameters import DEFAULT_STRATEGY
@@ -40,10 +39,10 @@ def casebase_page(name: str, casebase: CaseBase) -> Page:
         "bins": records(_cluster_bins(tables.cluster_table(casebase))),
         "repertoire": _repertoire(tables.repertoire_table(casebase)),
         "modelled": casebase.opponents.strategies,
-        "results": [_with_win_rate(row) for row in records(strategy_tables.result_table(casebase))],
-        "payoffs": records(strategy_tables.payoff_table(casebase)),
-        "mixture": records(strategy_tables.mixture_table(casebase)),
-        "strength": records(strategy_tables.strength_table(casebase)),
+        "results": [_with_win_rate(row) for row in records(tables.result_table(casebase))],
+        "payoffs": records(tables.payoff_table(casebase)),
+        "mixture": records(tables.mixture_table(casebase)),
+        "strength": records(tables.strength_table(casebase)),
     }
     return Page(name, "casebase.html", ("league.js", "casebase.js"), data)
 
@@ -65,16 +64,12 @@ def _with_intervals(table: pd.DataFrame) -> list[dict[str, Any]]:
 def _curves(casebase: CaseBase) -> list[dict[str, Any]]:
     """The indexes of games taken evenly from the whole case base."""
     history, curves = casebase.history, []
-    for game in _evenly(len(casebase.matches), _DRAWN_GAMES).tolist():
+    for game in evenly(len(casebase.matches), _DRAWN_GAMES).tolist():
         fitness = history.fitness_steps[history.rows(game)] * FITNESS_STEP
-        steps = _evenly(len(fitness), _POINTS_PER_GAME)
+        steps = evenly(len(fitness), _POINTS_PER_GAME)
         points = np.column_stack([steps * minutes(OBSERVATION_INTERVAL), fitness[steps]])
         curves.append({"outcome": casebase.matches[game].outcome, "points": points.round(2).tolist()})
     return curves
-
-
-def _evenly(count: int, most: int) -> np.ndarray:
-    return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)
 
 
 def _cluster_bins(clusters: pd.DataFrame) -> pd.DataFrame:

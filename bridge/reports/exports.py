@@ -10,9 +10,16 @@ import pandas as pd
 
 from bridge.experiments.runner import Progress
 from bridge.printable import as_text
-from bridge.reports import strategy_tables
-from bridge.reports.evaluation_file import load_evaluation
-from bridge.reports.sources import Judges, Kind, Source, casebase_for, check_outputs, recordings_in
+from bridge.reports.result_files import load_result
+from bridge.reports.sources import (
+    RESULT_FILES,
+    Judges,
+    Kind,
+    Source,
+    casebase_for,
+    check_outputs,
+    recordings_in,
+)
 from bridge.reports.table_files import SUFFIXES, TableFile, is_export
 from casebase import tables
 from casebase.domain.errors import UserError
@@ -34,6 +41,7 @@ RECORDING_TABLES: dict[str, Callable[[Recording, CaseBase | None], pd.DataFrame]
     "units": lambda recording, _: tables.unit_table(recording),
     "opponent": tables.opponent_table,
     "decisions": lambda recording, _: tables.decision_table(recording),
+    "prospects": lambda recording, _: tables.prospect_table(recording),
     "changes": lambda recording, _: tables.change_table(recording),
     "cases": lambda recording, _: tables.cited_case_table(recording),
     "strategies": lambda recording, _: tables.strategy_table(recording),
@@ -42,15 +50,16 @@ RECORDING_TABLES: dict[str, Callable[[Recording, CaseBase | None], pd.DataFrame]
 CASEBASE_TABLES: dict[str, Callable[[CaseBase], pd.DataFrame]] = {
     "observations": tables.stored_observation_table,
     "games": tables.game_table,
+    "cases": tables.case_table,
     "weights": tables.unit_weight_table,
     "clusters": tables.cluster_table,
     "repertoire": tables.repertoire_table,
     "accuracy": tables.accuracy_table,
     "recognition": tables.recognition_table,
-    "results": strategy_tables.result_table,
-    "payoffs": strategy_tables.payoff_table,
-    "mixture": strategy_tables.mixture_table,
-    "strength": strategy_tables.strength_table,
+    "results": tables.result_table,
+    "payoffs": tables.payoff_table,
+    "mixture": tables.mixture_table,
+    "strength": tables.strength_table,
 }
 
 
@@ -80,8 +89,8 @@ def export_tables(
     if out.suffix.lower() not in SUFFIXES:
         raise UserError(f"the format of {out} is unknown. Give --out a name that ends in .parquet or .csv.")
     export = Export()
-    if source.kind is Kind.EVALUATION:
-        every, export.notices = load_evaluation(source.path)
+    if source.kind in RESULT_FILES:
+        every, export.notices = load_result(source)
         names = _chosen(list(every), table)
         parts: Parts = ((name, every[name]) for name in names)
     elif source.kind is Kind.CASEBASE:

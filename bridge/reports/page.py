@@ -13,6 +13,7 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from casebase.formats.marks import check_marked
@@ -67,6 +68,11 @@ def check_pages(paths: Iterable[Path]) -> None:
 def records(table: pd.DataFrame) -> list[dict[str, Any]]:
     """Rows for a page's data. What is missing or infinite is null."""
     return list(json.loads(table.to_json(orient="records", double_precision=5)))
+
+
+def evenly(count: int, most: int) -> np.ndarray:
+    """At most `most` of `count` places, with the first and the last."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)
 
 
 @cache

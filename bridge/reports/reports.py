@@ -1,37 +1,30 @@
-"""Writes the page of a recording, a case base or an evaluation, and a page for each match of an evaluation."""
+"""Writes the page of a recording, a case base or a batch of matches."""
 
-import os
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
+
+import pandas as pd
 
 from bridge.content.lookup import searched_folders
-from bridge.engine.cache import fingerprint, folder_fingerprint
-from bridge.experiments.journal import FAILED
 from bridge.experiments.runner import Progress
-from bridge.experiments.workers import CODE_BUILD, Resources, run_jobs
 from bridge.printable import as_text
 from bridge.reports.backdrops import Backdrops
 from bridge.reports.casebase_page import casebase_page
-from bridge.reports.evaluation_file import load_evaluation
 from bridge.reports.match_page import match_page
-from bridge.reports.page import Page, check_pages, records, render, stamp_of
-from bridge.reports.sources import Judges, Kind, Source, check_outputs, recordings_in
+from bridge.reports.page import Page, check_pages, evenly, records, render
+from bridge.reports.replays import Replays, Row
+from bridge.reports.result_files import load_result
+from bridge.reports.sources import Judges, Kind, Source, casebase_for, check_outputs, recordings_in
 from casebase import tables
-from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.errors import UserError
-from casebase.domain.recording import Recording
-from casebase.formats.casebase_file import load_casebase, read_casebase_bytes
-from casebase.formats.recording.blocks import UnreadableRecording
-from casebase.formats.recording.reader import SUFFIX, load_recording, parse_recording, read_content
+from casebase.formats.casebase_file import load_casebase
+from casebase.formats.recording.reader import load_recording
 from casebase.formats.storage import write_atomically
 
-Row = dict[str, Any]
+_DRAWN_CONTINUATIONS, _POINTS_PER_LINE = 40, 120  # for each policy
 
 
 @dataclass(frozen=True)
@@ -39,7 +32,7 @@ class Report:
     file: str
     bytes: int
     notices: list[str]
-    replays: str | None = None  # the folder with the pages of an evaluation's matches
+    replays: str | None = None  # the folder with the pages of a batch's matches
 
 
 def write_report(
@@ -62,12 +55,20 @@ def write_report(
             )
         case Kind.CASEBASE:
             page = casebase_page(source.name, load_casebase(source.path.parent))
-        case Kind.EVALUATION:
-            every, notices = load_evaluation(source.path)
-            data = {name: records(table) for name, table in every.items()}
-            page = Page(source.name, "evaluation.html", ("totals.js", "evaluation.js"), data, notices)
+        case Kind.EVALUATION | Kind.BRANCHES | Kind.RATINGS:
+            every, notices = load_result(source)
+            data: dict[str, Any] = {name: records(table) for name, table in every.items()}
+            (setup,) = data["setup"]
+            replays = Replays(source.path.parent, out, setup, casebase, data_folders)
+            if source.kind is Kind.RATINGS:
+                page = Page(source.name, "ratings.html", ("ratings.js",), data, notices)
+            else:
+                page = Page(
+                    source.name, "evaluation.html", ("totals.js", "fan.js", "evaluation.js"), data, notices
+                )
+            if source.kind is Kind.BRANCHES:
+                data["fan"] = _fan(data["matches"], setup["frame"], replays, Judges(casebase))
             if with_replays:
-                replays = _Replays(source.path.parent, out, data["setup"][0], casebase, data_folders)
                 folder = replays.write(page, on_progress)
         case Kind.RECORDINGS:
             first = recordings_in(source.path)[0]
@@ -80,102 +81,21 @@ def write_report(
     return Report(as_text(out), len(content), page.notices, folder)
 
 
-class _Replays:
-    """The pages of an evaluation's matches, in a folder beside its own. One that is up to date is not made again."""
-
-    def __init__(
-        self, evaluation: Path, page: Path, setup: Row, casebase: Path | None, data_folders: Sequence[Path]
-    ) -> None:
-        self._evaluation, self._page, self._setup = evaluation, page, setup
-        self._judges, self._backdrops = Judges(casebase), Backdrops(data_folders)
-        self._places = [evaluation / name for name in ("recordings", FAILED)]
-        self._by_seed_and_team = defaultdict(list)
-        for path in sorted(path for place in self._places for path in place.glob(f"*{SUFFIX}")):
-            self._by_seed_and_team[tuple(path.name.split("-")[:2])].append(path)
-        maps = [path for folder in data_folders for path in sorted(folder.glob("maps/*")) if path.exists()]
-        self._shared_inputs = fingerprint(
-            *(CODE_BUILD, folder_fingerprint(Path(__file__).parent), Path(tables.__file__)),
-            read_casebase_bytes(casebase) if casebase else "",
-            repr(
-                (page.name, setup["goal"], setup["target"], [(path, path.stat().st_mtime) for path in maps])
-            ),
-        )
-
-    def write(self, page: Page, on_progress: Progress) -> str | None:
-        """Links each of the page's matches to its replay. Returns their folder, if there are any."""
-        matches, folder = page.data["matches"], self._page.with_name(f"{self._page.stem}.replays")
-        paths = [folder / f"{number}.html" for number in range(1, len(matches) + 1)]
-        if folder.exists() and not folder.is_dir():
-            raise UserError(f"{folder} is a file, but the replays go there. Give --out another name.")
-        check_pages(paths)
-        jobs = [partial(self._write_one, match, path) for match, path in zip(matches, paths, strict=True)]
-        written = set()
-        for done, (index, is_written) in enumerate(run_jobs(jobs, Resources()), 1):
-            if is_written:
-                written.add(paths[index])
-            on_progress(done, len(jobs))
-        for match, path in zip(matches, paths, strict=True):
-            match["replay"] = f"{_link(folder)}/{path.name}" if path in written else None
-        for outdated in set(folder.glob("*.html")) - written:
-            if outdated.stem.isdigit() and outdated.is_file() and stamp_of(outdated) is not None:
-                outdated.unlink()
-        if missing := len(paths) - len(written):
-            page.notices.append(
-                f"{missing} of the {len(paths)} matches have no replay: the evaluation's folder has no sound "
-                "recording of them. Run the same `spring-cbr evaluate` again to play them."
-            )
-        return as_text(folder) if written else None
-
-    def _write_one(self, match: Row, out: Path) -> bool:
-        """Tells whether the match has a page."""
-        names = self._candidates(match)
-        stamp = fingerprint(self._shared_inputs, repr(match), *names, *names.values())
-        if out.exists() and stamp_of(out) == stamp:
-            return True
-        found = []
-        for content, name in names.items():
-            with suppress(UnreadableRecording):
-                recording = parse_recording(content)
-                if recording.ending and recording.ending.digest == match["digest"]:
-                    found.append((name, recording))
-        if not found:
-            return False
-        # Two policies may play a seed alike, and a control's recording may name it otherwise than the table.
-        page = self._page_of(match, *min(found, key=lambda each: each[1].ours.policy != match["policy"]))
-        # A map that was not found may be there the next time.
-        write_atomically(out, render(page, "" if page.data["ground"]["isSketch"] else stamp))
-        return True
-
-    def _candidates(self, match: Row) -> dict[bytes, str]:
-        """The name of each recording that may be this match's, by its content.
-
-        The folder may have moved, and a row that an earlier release wrote may name no recording.
-        """
-        if named := match["recording"]:
-            paths = [*(place / Path(named).name for place in self._places), self._evaluation / named]
-        else:
-            paths = self._by_seed_and_team[str(match["seed"]), str(match["team"])]
-        names = {}
-        for path in filter(os.path.isfile, paths):
-            with suppress(UnreadableRecording):
-                names[read_content(path)] = as_text(path.name)
-        return names
-
-    def _page_of(self, match: Row, name: str, recording: Recording) -> Page:
-        assert recording.ending
-        # A control's matches serve every goal, so its recording names none of the evaluation's.
-        ours = replace(recording.ours, goal=self._setup["goal"], target=self._setup["target"])
-        ending = replace(
-            recording.ending, policy_failed=recording.ending.policy_failed or match["policy_error"]
-        )
-        recording = replace(recording, seats=(ours, *recording.seats[1:]), ending=ending)
-        page = match_page(name, recording, self._judges.of(recording.arena), self._backdrops)
-        page.data["evaluation"] = f"../{_link(self._page)}"
-        if ending.is_result:
-            held = None if match["tie_minutes"] is None else round(match["tie_minutes"] * FRAMES_PER_MINUTE)
-            page.data["verdict"] = {"met": match["achieved"], "held": held}
-        return page
+def _fan(matches: list[Row], frame: int, replays: Replays, judges: Judges) -> dict[str, Any] | None:
+    """The course of the match up to the branch, and of each continuation from there."""
+    fan: dict[str, Any] | None = None
+    drawn = Counter[str]()
+    for number, match in enumerate(matches):
+        if drawn[match["policy"]] == _DRAWN_CONTINUATIONS or not (found := replays.recording_of(match)):
+            continue
+        drawn[match["policy"]] += 1
+        judge, _ = casebase_for(found[1], judges.of(found[1].arena))
+        seen = tables.observation_table(found[1], judge)
+        seen["lead"] = seen["fitness"] if judge else seen["own_value"] - seen["enemy_value"]
+        fan = fan or {"isFitness": bool(judge), "trunk": _line(seen[seen["frame"] <= frame]), "lines": []}
+        fan["lines"].append({"match": number, "points": _line(seen[seen["frame"] >= frame])})
+    return fan
 
 
-def _link(path: Path) -> str:
-    return quote(os.fsencode(path.name))
+def _line(seen: pd.DataFrame) -> list[list[float]]:
+    return list(seen[["minute", "lead"]].to_numpy()[evenly(len(seen), _POINTS_PER_LINE)].round(2).tolist())

@@ -6,12 +6,21 @@ from enum import StrEnum
 from functools import cache
 from pathlib import Path
 
-from bridge.experiments.evaluate import FILE_NAME as EVALUATION_FILE
+from bridge.experiments import branch, evaluate
+from bridge.experiments.rate import schedule as rate
+from bridge.match.planning import loaded_casebase
 from bridge.printable import as_text
 from casebase.domain.arena import Arena
 from casebase.domain.errors import UserError
 from casebase.domain.recording import Recording
-from casebase.formats.casebase_file import BUNDLED, FILE_NAME, load_casebase, shipped_for
+from casebase.formats.casebase_file import (
+    BUNDLED,
+    FILE_NAME,
+    SHIPPED,
+    casebase_folder,
+    load_casebase,
+    shipped_for,
+)
 from casebase.formats.recording.reader import SUFFIX
 from casebase.models.casebase import CaseBase
 
@@ -23,6 +32,16 @@ class Kind(StrEnum):
     RECORDINGS = "recordings"
     CASEBASE = "casebase"
     EVALUATION = "evaluation"
+    BRANCHES = "branches"
+    RATINGS = "ratings"
+
+
+RESULT_FILES = {
+    Kind.EVALUATION: evaluate.FILE_NAME,
+    Kind.BRANCHES: branch.FILE_NAME,
+    Kind.RATINGS: rate.FILE_NAME,
+}
+_KINDS = {name: kind for kind, name in RESULT_FILES.items()} | {FILE_NAME: Kind.CASEBASE}
 
 
 @dataclass(frozen=True)
@@ -32,8 +51,10 @@ class Source:
 
     @property
     def name(self) -> str:
+        if self.path.parent == BUNDLED:
+            return SHIPPED
         path = self.path.resolve() if self.kind is Kind.RECORDINGS else self.path.absolute()
-        return as_text(path.parent.name if path.name in (FILE_NAME, EVALUATION_FILE) else path.name)
+        return as_text(path.parent.name if path.name in _KINDS else path.name)
 
     def default_output(self, suffix: str) -> Path:
         """In the working folder."""
@@ -41,16 +62,22 @@ class Source:
 
 
 def find_source(path: Path) -> Source:
-    remedy = f"Name a {SUFFIX} recording, or a folder from `collect`, `build` or `evaluate`."
-    if not path.exists():
+    remedy = (
+        f"Name a {SUFFIX} recording, or a folder from `collect`, `build`, `evaluate`, `rate` or `branch`."
+    )
+    if not (path := casebase_folder(path)).exists():
         raise UserError(f"{path} does not exist. {remedy}")
     if not path.is_dir():
-        if path.name == FILE_NAME:
-            return Source(Kind.CASEBASE, path)
-        return Source(Kind.EVALUATION if path.suffix == ".json" else Kind.RECORDING, path)
-    for kind, name in ((Kind.EVALUATION, EVALUATION_FILE), (Kind.CASEBASE, FILE_NAME)):
-        if (path / name).is_file():
-            return Source(kind, path / name)
+        return Source(
+            _KINDS.get(path.name, Kind.EVALUATION if path.suffix == ".json" else Kind.RECORDING), path
+        )
+    found = [Source(kind, path / name) for name, kind in _KINDS.items() if (path / name).is_file()]
+    if len(results := [each.path.name for each in found if each.kind in RESULT_FILES]) > 1:
+        raise UserError(
+            f"{path} holds {' and '.join(results)}. Name the one that you mean, as {found[0].path}."
+        )
+    if found:
+        return found[0]
     if not recordings_in(path):
         raise UserError(f"{path} holds no recording, case base or evaluation. {remedy}")
     return Source(Kind.RECORDINGS, path)
@@ -77,7 +104,7 @@ class Judges:
     """Gives each match its case base: the user's, or else the one shipped for its game. No file is read twice."""
 
     def __init__(self, given: Path | None) -> None:
-        self._given = given and load_casebase(given)
+        self._given = loaded_casebase(given)
 
     def of(self, arena: Arena) -> CaseBase:
         return self._given or shipped_for(arena) or _bundled()

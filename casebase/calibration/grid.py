@@ -45,9 +45,6 @@ class Grid:
     def count(self, cell: str) -> int:
         return sum(row.count(cell) for row in self.rows)
 
-    def absolute_view(self, row: int) -> View:
-        return "".join(self._rows_ahead(row))
-
     def relative_view(self, row: int, column: int) -> View:
         """Each row is rotated to put the walker in `walker_column`, so the two walls end up adjacent."""
         return self._relative_views[row][column]

@@ -1,5 +1,6 @@
 """How each side has been playing, and a situation as a row of comparable numbers."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -109,6 +110,12 @@ ENEMY_FACTORIES = slice(ENEMY_ARMY.stop, ENEMY_ARMY.stop + len(FACTORY_GROUPS))
 MEMBERSHIPS = slice(ENEMY_FACTORIES.stop, None)  # one for each strategy of the opponent model
 ENEMY_FORCES = slice(ENEMY_ARMY.start, ENEMY_FACTORIES.stop)  # these mean the same in every case base
 ABOUT_THE_OPPONENT = slice(ENEMY_ARMY.start, None)
+
+
+def column_names(kinds_of_opponent: Sequence[str]) -> list[str]:
+    forces = [*ARMY_GROUPS, *TRAIT_NAMES[FACTORY_TRAITS]]
+    of_the_sides = [f"{side}_{group}" for side in ("own", "enemy") for group in forces]
+    return ["time", "lead", "is_opening", *of_the_sides, *(f"like {kind}" for kind in kinds_of_opponent)]
 
 
 def describe(frames: NDArray[np.int64], fitness: Floats, traits: Floats, memberships: Floats) -> Floats:

@@ -21,7 +21,8 @@ from casebase.models.naming import unused
 VERSION = casebase_v2.VERSION
 FILE_NAME = "casebase.npz"
 BUNDLED = Path(__file__).parents[1] / "bundled"
-_SHIPPED = (BUNDLED, BUNDLED / "balanced-annihilation")
+SHIPPED = "shipped"  # in place of a case base's folder
+_SHIPPED_FOLDERS = (BUNDLED, BUNDLED / "balanced-annihilation")
 _STRATEGIES = "strategies"
 _HEADING = "# Found by `spring-cbr train`, which writes this file again. Edit a copy.\n"
 
@@ -33,9 +34,14 @@ class _Newer(Exception):
     """Its argument is the file's version."""
 
 
+def casebase_folder(given: Path) -> Path:
+    """`shipped` stands for that of the bundled game, unless the user has a folder of that name."""
+    return BUNDLED if str(given) == SHIPPED and not given.exists() else given
+
+
 def shipped_for(arena: Arena, variant: str = "") -> CaseBase | None:
     """The case base that comes with spring-cbr for these units. `variant` is a folder within it, if it has that."""
-    for folder in _SHIPPED:
+    for folder in _SHIPPED_FOLDERS:
         if _load_shipped(folder).can_judge(arena):
             return _load_shipped(folder / variant if (folder / variant).is_dir() else folder)
     return None
@@ -96,7 +102,7 @@ def _strategy_files(casebase: CaseBase, folder: Path, ours: Collection[Path]) ->
 
 
 def read_casebase_bytes(folder: Path) -> bytes:
-    path = folder / FILE_NAME
+    path = casebase_folder(folder) / FILE_NAME
     try:
         if path.is_file():
             if path.stat().st_size > MAX_BYTES:

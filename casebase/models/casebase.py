@@ -9,6 +9,7 @@ from casebase.domain.arrays import Floats
 from casebase.domain.errors import UserError
 from casebase.domain.parameters import DEFAULT_STRATEGY, PARAMETERS, Strategy
 from casebase.domain.recording import UNSTEERED
+from casebase.features.situations import column_names
 from casebase.features.summary import OWN
 from casebase.features.unit_types import changed_types, in_order_of, type_names
 from casebase.models.experience import Experience
@@ -86,6 +87,10 @@ class CaseBase:
     def maps(self) -> list[str]:
         return sorted({match.map for match in self.matches})
 
+    @property
+    def situation_columns(self) -> list[str]:
+        return column_names(self.opponents.strategies)
+
     def strategy(self, row: Floats) -> Strategy:
         """Parameters that are newer than the case base were at their defaults in its matches."""
         stored = zip(self.parameter_names, row.tolist(), strict=True)
@@ -123,6 +128,7 @@ class CaseBase:
             "frame": frame,
             "weight": round(weight, 3),
             "outcome": match.outcome_for(side),
+            "digest": match.digest,
         }
 
     def patch(self, arena: Arena) -> dict[str, str]:

@@ -75,14 +75,18 @@ class Experience:
         return read_only(np.flatnonzero(self.frames == self.frames[0]))
 
     @cached_property
-    def points(self) -> NDArray[np.float32]:
-        """`situations`, in a type that processors calculate with."""
-        return read_only(self.situations.astype(np.float32))
+    def points(self) -> Floats:
+        """`situations`, in a type that processors calculate with, and laid out for a search along whole columns."""
+        return read_only(self.situations.astype(np.float64, order="F"))
 
-    @cached_property
-    def columns(self) -> NDArray[np.float32]:
-        """`points` as [column, case], in which a search runs along whole columns."""
-        return read_only(np.ascontiguousarray(self.points.T))
+    @property
+    def followed(self) -> Floats:
+        """[case, prediction]: what the outcome model expected, plus the surprise. NaN for NO_STRATEGY."""
+        followed = np.full(self.surprises.shape, np.nan)
+        for strategy, (intercepts, slopes) in enumerate(zip(self.intercepts, self.slopes, strict=True)):
+            rows = self.strategies == strategy
+            followed[rows] = intercepts + self.points[rows] @ slopes + self.surprises[rows]
+        return followed
 
 
 _FORESIGHT = 0.95  # lambda for each case: near fitness counts for something, the result for most

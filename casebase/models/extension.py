@@ -57,7 +57,6 @@ def extend_casebase(
 
 
 def _pooled(earlier: CaseBase, new: Cases) -> Cases:
-    """An earlier case's future is what the outcome model expected of it, plus its surprise."""
     old = earlier.experience
     vectors = [as_vector(earlier.strategy(row)) for row in old.repertoire]
     strategies = list(dict.fromkeys([*vectors, *new.strategies]))
@@ -65,17 +64,15 @@ def _pooled(earlier: CaseBase, new: Cases) -> Cases:
     old_ids, new_ids = (np.array([ids[vector] for vector in each]) for each in (vectors, new.strategies))
     rows = np.lexsort((old.frames, old.sides, old.games))
     rows = rows[old.strategies[rows] != NO_STRATEGY]
-    played, situations = old.strategies[rows], old.points[rows].astype(np.float64)
-    expected = old.intercepts[played] + np.einsum("rc,rcp->rp", situations, old.slopes[played])
     plays = np.zeros(len(strategies), np.int64)
     np.add.at(plays, np.append(old_ids, new_ids), np.append(old.plays, new.plays))
     return Cases(
         matches=np.append(old.games[rows], new.matches + len(earlier.matches)),
         sides=np.append(old.sides[rows], new.sides),
         frames=np.append(old.frames[rows], new.frames),
-        played=np.append(old_ids[played], new_ids[new.played]),
-        situations=np.vstack([situations, new.situations]),
-        followed=np.vstack([expected + old.surprises[rows], new.followed]),
+        played=np.append(old_ids[old.strategies[rows]], new_ids[new.played]),
+        situations=np.vstack([old.points[rows], new.situations]),
+        followed=np.vstack([old.followed[rows], new.followed]),
         strategies=strategies,
         plays=plays,
         names={**new.names, **dict(zip(vectors, old.names, strict=True))},

@@ -42,13 +42,6 @@ def nearest(distances: Floats, count: int) -> Indices:
     return chosen
 
 
-def weighted_mean(values: NDArray[Any], weights: Floats) -> Floats:
-    """The mean of `values` along the first axis. Weights that are all zero count equally."""
-    if len(values) == 0:
-        raise ValueError("the mean of no cases is undefined")
-    return np.asarray(np.average(values, axis=0, weights=weights if weights.any() else None), np.float64)
-
-
 def weighted_vote(labels: NDArray[np.integer[Any]], weights: Floats | None = None) -> int:
     """The non-negative label with the most weight; without weights, the most frequent one.
 

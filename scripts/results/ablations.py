@@ -9,4 +9,4 @@ class Unfiltered(Pooled):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._objective.options[:] = True
+        self.options[:] = True

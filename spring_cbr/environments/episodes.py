@@ -12,19 +12,20 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from bridge.content.relief import find_relief
 from bridge.engine.loaded import close_idle_engines
 from bridge.match.advisers import shipped_casebase
 from bridge.match.options import MatchOptions, PathLike, PolicyLike
-from bridge.match.planning import SHIPPED, plan_match
+from bridge.match.planning import plan_match
 from bridge.match.runner import CannotStart, keep_log, prepare
 from bridge.match.spec import CALLER, MatchSpec
 from bridge.mock.engine import mock_arena
-from bridge.reports.backdrops import find_relief
 from casebase.domain.clock import FRAMES_PER_MINUTE, OBSERVATION_INTERVAL
 from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Goal, Outcome
 from casebase.domain.parameters import Strategy, changes
 from casebase.features.summary import summarise
+from casebase.formats.casebase_file import SHIPPED
 from casebase.formats.inputs import user_path
 from casebase.formats.storage import cannot_write
 from casebase.models.casebase import CaseBase

@@ -5,7 +5,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from PIL import Image
 
-from bridge.reports.backdrops import Relief
+from bridge.content.relief import Relief
 from casebase.domain.arena import Arena
 from casebase.domain.errors import UserError
 from casebase.domain.observations import ELMOS_PER_SQUARE

@@ -2,6 +2,8 @@
 
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -9,6 +11,7 @@ import pytest
 PAGE = Path(__file__).parents[2] / "docs" / "researchers.md"
 SHORTENED = {
     "play": ["--max-minutes", 1],
+    "branch": ["--at", 0.5, "--games", 2],
     "train": ["--max-minutes", 6, "--games", 24],
     "evaluate": ["--max-minutes", 1, "--games", 2],
 }
@@ -19,11 +22,29 @@ def test_the_researchers_walk_through(cli, tmp_path):
     printed = {}
     for language, block in re.findall(r"```(sh|python)\n(.*?)```", PAGE.read_text(), re.DOTALL):
         if language == "python":
-            (tmp_path / "patient.py").write_text(block)
+            name = "patient.py" if "class Patient" in block else "similarity.py"
+            (tmp_path / name).write_text(block.replace('48, "max_minutes": 20', '6, "max_minutes": 1'))
             continue
         for _, command, *arguments in map(shlex.split, block.splitlines()):
             printed[command] = cli(command, *arguments, *SHORTENED.get(command, [])).stdout
 
     assert "from 24 matches" in printed["train"]
     assert re.search(r"Patient\(lead=10\) +0/2 .* 2 timeout$", printed["evaluate"], re.MULTILINE)
-    assert all((tmp_path / name).exists() for name in ("match.html", "trained.html", "results.csv"))
+    assert all(
+        (tmp_path / name).exists() for name in ("match.html", "branches.html", "trained.html", "results.csv")
+    )
+    compared = run(tmp_path / "similarity.py")
+    assert "__main__:EnemyFirst: won 0 of 6" in compared
+    assert len(re.findall(r"Elo \(", compared)) == 3
+
+
+@pytest.mark.engine
+def test_the_page_on_cases(tmp_path):
+    (script := tmp_path / "cases.py").write_text(
+        re.findall(r"```python\n(.*?)```", PAGE.with_name("cases.md").read_text(), re.DOTALL)[0]
+    )
+    assert re.search(r"2413 .* True", run(script))
+
+
+def run(script):
+    return subprocess.check_output([sys.executable, script], cwd=script.parent, text=True)

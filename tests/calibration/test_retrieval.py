@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from casebase.models.retrieval import nearest, similarities, weighted_distances, weighted_mean, weighted_vote
+from casebase.models.retrieval import nearest, similarities, weighted_distances, weighted_vote
 
 
 def test_distance_weighs_absolute_differences():
@@ -39,20 +39,12 @@ def test_nearest_ranks_nan_last():
     assert nearest(np.array([np.nan, 2.0, np.nan]), 2).tolist() == [1, 0]
 
 
-def test_mean_follows_the_weights_unless_all_are_zero():
-    values = np.array([[0.0, 10.0], [4.0, 30.0]])
-    assert weighted_mean(values, np.array([3.0, 1.0])).tolist() == [1.0, 15.0]
-    assert weighted_mean(values, np.zeros(2)).tolist() == [2.0, 20.0]
-
-
 def test_vote_counts_weight_and_gives_ties_to_the_first():
     assert weighted_vote(np.array([2, 0, 0])) == 0
     assert weighted_vote(np.array([2, 0, 0]), np.array([1.0, 0.4, 0.4])) == 2
     assert weighted_vote(np.array([2, 0, 0, 2])) == 2
 
 
-def test_no_cases_have_no_mean_and_no_vote():
-    with pytest.raises(ValueError, match="no cases"):
-        weighted_mean(np.empty(0), np.empty(0))
+def test_no_cases_have_no_vote():
     with pytest.raises(ValueError, match="at least one"):
         weighted_vote(np.empty(0, dtype=int))

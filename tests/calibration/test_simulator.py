@@ -2,7 +2,17 @@ import random
 
 import pytest
 
-from casebase.calibration.grid import LEFT, RIGHT, STRAIGHT, Grid, Walk, can_be_finished, random_walk, walk
+from casebase.calibration.grid import (
+    LEFT,
+    RIGHT,
+    STRAIGHT,
+    Grid,
+    Walk,
+    can_be_finished,
+    random_walk,
+    walk,
+    walker_column,
+)
 from casebase.calibration.methods import Case, fittest_per_view, label_cases
 
 
@@ -64,16 +74,15 @@ def test_walkers_start_on_every_empty_bottom_cell_and_no_other():
 
 def test_the_view_is_five_rows_farthest_first_without_mines():
     grid = course("#TTT#", "#T..#", "#.U.#", "#MMM#", "#...#", "#..T#", "#.T.#")
-    assert grid.absolute_view(0) == "#T..##.U.##...##...##..T#"
+    assert grid.relative_view(0, 2) == "#T..##.U.##...##...##..T#"
 
 
 def test_the_goal_row_repeats_past_the_top():
-    assert course("#T.#", "#..#").absolute_view(0) == "#GG#" * 4 + "#T.#"
+    assert course("#T.#", "#..#").relative_view(0, walker_column(4)) == "#GG#" * 4 + "#T.#"
 
 
 def test_the_relative_view_rotates_as_in_the_papers_figure():
     grid = course("#..TTTTT...#", *["#..........#"] * 5)
-    assert grid.absolute_view(0)[:12] == "#..TTTTT...#"
     assert grid.relative_view(0, 8)[:12] == "TTTTT...##.."
 
 

@@ -5,8 +5,7 @@ import pytest
 
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.models.experience import WIN, Experience, case_steps
-from casebase.models.retrieval import nearest, weighted_distances
-from casebase.policies.pooled.evidence import NEIGHBOURS, pool, similar_cases
+from casebase.policies.pooled.evidence import nearest_cases, pool
 
 
 def experience(strategies, *, surprises=None):
@@ -36,23 +35,13 @@ def test_cases_come_sooner_in_the_opening(observations, steps):
 def test_many_cases_outweigh_the_model_and_one_does_not():
     strategies, surprises = np.array([0] * 380 + [1]), np.zeros((381, 3))
     surprises[:, WIN] = 0.4
-    evidence = pool(
-        experience(strategies, surprises=surprises), np.zeros(2), np.ones(2), np.arange(381), np.ones(381)
-    )
-    assert evidence.support.tolist() == [380, 1]
-    assert evidence.expected[:, WIN] == pytest.approx([0.38, 0.02], abs=0.005)
+    expected = pool(experience(strategies, surprises=surprises), np.zeros(2), np.arange(381), np.ones(381))
+    assert expected[:, WIN] == pytest.approx([0.38, 0.02], abs=0.005)
 
 
-@pytest.mark.parametrize("count", [40, 2000])
-def test_the_quick_search_finds_exactly_the_nearest_cases(count):
-    """Coarse values make many cases nearly tie, which is where single precision would go wrong."""
-    source = np.random.default_rng(count)
-    situations = (source.integers(4, size=(count, 30)) / 3).astype(np.float16)
-    cases = replace(experience(np.zeros(count, int)), situations=situations)
-    for _ in range(50):
-        here, seen = (
-            source.integers(4, size=30) / 3 + source.normal(0, 1e-7, 30),
-            source.integers(2, size=30) * 1.0,
-        )
-        found, _ = similar_cases(cases, here, 0, seen)
-        assert found.tolist() == nearest(weighted_distances(here, situations, seen), NEIGHBOURS).tolist()
+def test_the_nearest_cases_are_judged_by_the_known_columns_alone():
+    cases = replace(experience(np.zeros(3, int)), situations=np.array([[0, 9], [4, 1], [2, 0]], np.float16))
+    found, distances = nearest_cases(cases, np.array([3.0, 1.0]), 0)
+    assert (found.tolist(), distances.tolist()) == ([1, 2, 0], [1, 2, 11])
+    found, distances = nearest_cases(cases, np.array([0.5, np.nan]), 0, count=2)
+    assert (found.tolist(), distances.tolist()) == ([0, 2], [0.5, 1.5])

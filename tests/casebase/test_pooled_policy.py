@@ -13,8 +13,8 @@ from casebase.domain.outcomes import Goal, Outcome
 from casebase.formats.casebase_file import BUNDLED, load_casebase, save_casebase
 from casebase.formats.intake import list_files, take_in
 from casebase.models.build import build_casebase
-from casebase.models.experience import EARLY_FRAMES, WIN
-from casebase.policies.pooled.policy import Objective
+from casebase.models.experience import EARLY_FRAMES
+from casebase.policies.pooled.policy import Pooled
 from casebase.strategies.styles import STYLES
 from tests import seats
 from tests.seats import under
@@ -126,7 +126,7 @@ def test_it_switches_to_any_better_prospect_and_never_to_a_worse_one(switches):
 
 
 def test_prospects_that_round_alike_are_not_given_as_two_equal_figures(monkeypatch):
-    monkeypatch.setattr(Objective, "prospects", lambda self, evidence: evidence.expected[:, WIN] + 5)
+    monkeypatch.setattr(Pooled, "prospects", lambda *arguments, real=Pooled.prospects: real(*arguments) + 5)
     first, second, *_ = play_mock_match(against("armour", 3, under("pooled", casebase=BUNDLED))).decisions
     assert f"gives it 99% for a win, and rates it above {first.strategy};" in second.reason
 

@@ -4,11 +4,14 @@ from dataclasses import asdict, replace
 
 import numpy as np
 import pytest
+from selenium.webdriver.support.wait import WebDriverWait
 
 from bridge.experiments import scoring
 from bridge.experiments.evaluate import FILE_NAME, VERSION, EvaluationResult
 from bridge.match.spec import Scenario, duel
 from bridge.mock.engine import play_mock_match
+from bridge.reports.reports import write_report
+from bridge.reports.sources import find_source
 from casebase.domain.observations import UNIT, Observations
 from casebase.domain.outcomes import Outcome
 from casebase.features.situations import TRAIT_NAMES
@@ -16,7 +19,10 @@ from casebase.formats.casebase_file import load_casebase, save_casebase
 from casebase.formats.recording.reader import parse_recording
 from casebase.formats.recording.writer import write_recording
 from casebase.models.opponent_model import ANCHOR_MINUTES, OpponentModel
+from scripts.screenshot import chromium
 from tests.seats import under, with_our
+
+PAGE = "a #1 100%.html"  # a link must escape it
 
 
 @pytest.fixture(scope="session")
@@ -167,3 +173,51 @@ def evaluation(tmp_path):
         return folder
 
     return make
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium(1366, 900) as opened:
+        yield opened
+
+
+class Page:
+    def __init__(self, browser):
+        self.browser, self.run = browser, browser.execute_script
+
+    def find(self, selector):
+        return self.browser.find_element("css selector", selector)
+
+    def texts(self, selector):
+        shown = "[...document.querySelectorAll(arguments[0])].filter(node => node.checkVisibility())"
+        return self.run(f"return {shown}.map(node => node.textContent)", selector)
+
+    def wait(self, condition):
+        WebDriverWait(self.browser, 60, 0.02).until(lambda _: condition())
+
+    def scrub(self, frame):
+        script = "arguments[0].value = arguments[1]; arguments[0].dispatchEvent(new Event('input'))"
+        self.run(script, self.find("#scrubber"), int(frame))
+
+    def frame(self):
+        return int(self.find("#scrubber").get_property("value"))
+
+    def colour_at(self, across, down):
+        script = """const [map, x, y] = arguments;
+            return [...map.getContext('2d').getImageData(x * map.width, y * map.height, 1, 1).data]"""
+        return self.run(script, self.find("#map"), across, down)[:3]
+
+
+@pytest.fixture
+def show(browser, casebase_folder, tmp_path):
+    def open_page(path, fragment=""):
+        write_report(find_source(path), out := tmp_path / PAGE, casebase_folder)
+        browser.get(out.as_uri() + fragment)
+        page = Page(browser)
+        page.wait(lambda: page.run("return !document.body.ariaBusy"))
+        assert page.run("return performance.getEntriesByType('resource').length") == 0
+        assert page.run("return document.body.scrollWidth <= innerWidth")
+        return page
+
+    yield open_page
+    assert browser.get_log("browser") == []

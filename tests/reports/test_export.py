@@ -9,9 +9,9 @@ import pytest
 
 from bridge.reports.exports import RECORDING_TABLES, export_tables
 from bridge.reports.sources import find_source
-from bridge.reports.strategy_tables import result_table
 from bridge.reports.table_files import TableFile
 from casebase.domain.errors import UserError
+from casebase.tables import result_table
 from tests.seats import with_our
 
 

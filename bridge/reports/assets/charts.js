@@ -82,6 +82,32 @@ function rateCell({ rate, low, high }, colour = "own") {
   return withTooltip(cell, `95% interval: ${percent(low)} to ${percent(high)}`);
 }
 
+/** A dot and an interval for each row: {name, note, value, low, high, isControl, isTested}. */
+function intervalChart(holder, rows, { title, xRange, reference, format, tick }) {
+  if (!rows.length) {
+    holder.closest("section").hidden = true;
+    return;
+  }
+  const layout = { title, height: 44 * rows.length + 30, xRange, yRange: [rows.length, 0], margins: { left: 150, right: 122, top: 4, bottom: 24 } };
+  chart(holder, layout, (plot) => {
+    const { x, y, add } = plot;
+    xAxis(plot, "", tick);
+    add(segment(x(reference), y.from, x(reference), y.to, "axis dashed"));
+    rows.forEach(({ name, note, value, low, high, isControl, isTested }, index) => {
+      const [middle, colour] = [y(index + 0.5), isControl ? "neutral" : "own"];
+      add(segment(x.from, middle, x.to, middle, "grid"));
+      add(withTooltip(label(0, middle - 7, shortened(name, 19), "start", isTested ? "label strong" : "label"), name));
+      add(label(0, middle + 8, note, "start"), label(x.to + 120, middle - 7, format(value), "end", "label strong"));
+      if (low !== null && high !== null) {
+        add(segment(x(low), middle, x(high), middle, `line ${colour} interval`));
+        add([low, high].map((end) => segment(x(end), middle - 4, x(end), middle + 4, `line ${colour}`)));
+        add(label(x.to + 120, middle + 8, `${format(low)} to ${format(high)}`, "end"));
+      }
+      add(svg("circle", { cx: x(value), cy: middle, r: 5, class: `${isControl ? "hollow" : "solid"} ${colour}` }));
+    });
+  });
+}
+
 const LINE_STYLES = ["own", "enemy dashed", "neutral dotted", "green", "purple dashed", "neutral"];
 
 /**

@@ -113,6 +113,35 @@ function connectFilter(filter, lines, keeps) {
   apply();
 }
 
+/** Each player against each. `cell(row's name, column's name)` gives the cell. */
+function crossTable(names, cell) {
+  const heads = names.map((name, index) => withTooltip(html("th", { scope: "col" }, String(index + 1)), name));
+  const rows = names.map((name, index) =>
+    html("tr", {}, html("th", { scope: "row" }, html("span", {}, String(index + 1)), name), names.map((other) => cell(name, other))),
+  );
+  return html("table", {}, html("thead", {}, html("tr", {}, html("th"), heads)), html("tbody", {}, rows));
+}
+
+/** `lead` runs from -1 to 1. */
+function shadedCell(lead, content) {
+  const cell = html("td", { class: lead < 0 ? "enemy" : "own" }, content);
+  cell.style.setProperty("--strength", percent(0.45 * Math.min(Math.abs(lead), 1)));
+  return cell;
+}
+
+/** Makes this choice in the menu above the matches, and scrolls to them. */
+function listMatchesOf(choice) {
+  byId("against").value = choice;
+  byId("against").dispatchEvent(new Event("input", { bubbles: true }));
+  byId("matches").closest("section").scrollIntoView();
+}
+
+/** The column of links, if any of the matches has a page. */
+function replayColumn(matches) {
+  const show = (href) => html("a", { href, class: "word" }, "▶ Replay");
+  return matches.some((row) => row.replay) ? [{ title: "", key: "replay", show }] : [];
+}
+
 const addNotice = (text) => byId("notices").append(html("p", { class: "notice" }, text));
 
 /** Fills in the header, then draws the page. A failure is shown, so that half a page is not taken for all. */

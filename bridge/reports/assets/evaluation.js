@@ -1,35 +1,10 @@
-// An evaluation's page. The first policy is the one under test.
+// The page of an evaluation, or of the branches of a match. The first policy is the one under test.
 
 const CONTROLS = ["none", "random", "fixed"];
 const [setup] = data.setup;
 const [tested] = data.policies;
+const isBranched = "frame" in setup;
 const hasTies = data.policies.some((row) => row.tie_minutes !== null);
-
-/** A dot and an interval for each row: {name, note, value, low, high, isControl, isTested}. */
-function intervalChart(holder, rows, { title, xRange, reference, format, tick }) {
-  if (!rows.length) {
-    holder.closest("section").hidden = true;
-    return;
-  }
-  const layout = { title, height: 44 * rows.length + 30, xRange, yRange: [rows.length, 0], margins: { left: 150, right: 122, top: 4, bottom: 24 } };
-  chart(holder, layout, (plot) => {
-    const { x, y, add } = plot;
-    xAxis(plot, "", tick);
-    add(segment(x(reference), y.from, x(reference), y.to, "axis dashed"));
-    rows.forEach(({ name, note, value, low, high, isControl, isTested }, index) => {
-      const [middle, colour] = [y(index + 0.5), isControl ? "neutral" : "own"];
-      add(segment(x.from, middle, x.to, middle, "grid"));
-      add(withTooltip(label(0, middle - 7, shortened(name, 19), "start", isTested ? "label strong" : "label"), name));
-      add(label(0, middle + 8, note, "start"), label(x.to + 120, middle - 7, format(value), "end", "label strong"));
-      if (low !== null && high !== null) {
-        add(segment(x(low), middle, x(high), middle, `line ${colour} interval`));
-        add([low, high].map((end) => segment(x(end), middle - 4, x(end), middle + 4, `line ${colour}`)));
-        add(label(x.to + 120, middle + 8, `${format(low)} to ${format(high)}`, "end"));
-      }
-      add(svg("circle", { cx: x(value), cy: middle, r: 5, class: `${isControl ? "hollow" : "solid"} ${colour}` }));
-    });
-  });
-}
 
 function policyRow({ policy }, note, value, low, high) {
   const isTested = policy === tested.policy;
@@ -90,9 +65,8 @@ function showTables() {
     { title: "Units a minute", key: "units_per_minute", number: true, show: oneDecimal },
   ];
   byId("outcomes").append(table(outcomeColumns, data.policies));
-  const watch = (href) => html("a", { href, class: "word" }, "▶ Replay");
   const matchColumns = [
-    ...(data.matches.some((row) => row.replay) ? [{ title: "", key: "replay", show: watch }] : []),
+    ...replayColumn(data.matches),
     { title: "Policy", key: "policy" },
     { title: "Opponent", key: "opponent" },
     ...(hasMaps ? [{ title: "Map", key: "map" }] : []),
@@ -117,13 +91,13 @@ const facts = {
   Map: setup.map,
   Game: setup.game,
   Limit: `${setup.max_minutes} min`,
-  Evaluation: data.title,
+  ...(isBranched ? { "The match itself": setup.outcome, Branches: data.title } : { Evaluation: data.title }),
 };
-const headline = `${tested.policy} met its goal in ${tested.achieved} of ${counted(tested.games, "match", "matches")}`;
+const headline = `${isBranched ? `From ${clock(setup.frame)}, ` : ""}${tested.policy} met its goal in ${tested.achieved} of ${counted(tested.games, "match", "matches")}`;
 await showPage(headline, facts, () => {
   if (data.policies.length < 2) addNotice("No control played these seeds, so there is nothing to compare with.");
   if (setup.stopped_early) {
     addNotice("The evaluation stopped as soon as the difference was clear, which tends to overstate its size.");
   }
-  for (const show of [showRates, showTies, showRounds, showTotals, showTables]) show();
+  for (const show of [showFan, showRates, showTies, showRounds, showTotals, showTables]) show();
 });

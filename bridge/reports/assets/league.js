@@ -11,21 +11,17 @@ function showResults() {
   byId("results").append(sortableTable(columns, data.results.toSorted((a, b) => b.rate - a.rate || b.final_fitness - a.final_fitness)));
 }
 
-function payoffCell({ player, against, payoff, matches }) {
-  const cell = html("td", { class: `${payoff < 0 ? "enemy" : "own"} ${matches ? "" : "unmet"}` }, signed(payoff, 2));
-  cell.style.setProperty("--strength", percent(0.45 * Math.min(Math.abs(payoff), 1)));
-  const basis = matches ? `from ${counted(matches, "match", "matches")}` : "estimated: they have not met";
-  return withTooltip(cell, `${player} against ${against}\n${signed(payoff, 2)}, ${basis}`);
+function payoffCell(player, against) {
+  const pair = data.payoffs.find((each) => each.player === player && each.against === against);
+  if (!pair) return html("td");
+  const cell = shadedCell(pair.payoff, signed(pair.payoff, 2));
+  cell.classList.toggle("unmet", !pair.matches);
+  const basis = pair.matches ? `from ${counted(pair.matches, "match", "matches")}` : "estimated: they have not met";
+  return withTooltip(cell, `${player} against ${against}\n${signed(pair.payoff, 2)}, ${basis}`);
 }
 
 function showPayoffs() {
-  const players = grouped(data.payoffs, "player");
-  const heads = players.map(([name], index) => withTooltip(html("th", { scope: "col" }, String(index + 1)), name));
-  const rows = players.map(([name, pairs], index) => {
-    const cells = pairs.map(payoffCell).toSpliced(index, 0, html("td"));
-    return html("tr", {}, html("th", { scope: "row" }, html("span", {}, String(index + 1)), name), cells);
-  });
-  byId("payoffs").append(html("table", {}, html("thead", {}, html("tr", {}, html("th"), heads)), html("tbody", {}, rows)));
+  byId("payoffs").append(crossTable(grouped(data.payoffs, "player").map(([name]) => name), payoffCell));
 }
 
 function showMixture() {

@@ -162,7 +162,7 @@ await showPage(headline, facts, async () => {
   byId("shapes").append(...shapeLegend(data));
   byId("sketch").hidden = !data.ground.isSketch;
   if (verdictText()) byId("lead").append(html("span", { id: "verdict", class: data.verdict.met ? "met" : "" }, verdictText()));
-  if (data.evaluation) byId("lead").prepend(html("a", { id: "back", href: data.evaluation }, "← Evaluation"));
+  if (data.evaluation) byId("lead").prepend(html("a", { id: "back", href: data.evaluation }, "← All matches"));
   player.views.push(
     controlsView(player),
     addressView(player),

@@ -22,11 +22,7 @@ function totalsTable(every, key, title, show) {
 function showTotals() {
   const filterBy = (name) => {
     const button = html("button", { type: "button", class: "link", title: "List these matches" }, name);
-    button.addEventListener("click", () => {
-      byId("against").value = name;
-      byId("against").dispatchEvent(new Event("input", { bubbles: true }));
-      byId("matches").closest("section").scrollIntoView();
-    });
+    button.addEventListener("click", () => listMatchesOf(name));
     return button;
   };
   byId("opponents").append(totalsTable(data.opponents, "opponent", "Opponent", filterBy));

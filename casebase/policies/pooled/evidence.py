@@ -1,6 +1,9 @@
-"""What a case base expects of each strategy in a situation: the outcome model, corrected by similar cases."""
+"""What a case base expects of each strategy in a situation: the outcome model, corrected by similar cases.
 
-from dataclasses import dataclass
+A situation is a row of numbers, as `describe` makes it. A column that is not known holds NaN.
+"""
+
+from collections.abc import Callable
 
 import numpy as np
 
@@ -17,75 +20,78 @@ from casebase.features.situations import (
 from casebase.features.summary import ENEMY, Summary
 from casebase.models.casebase import CaseBase
 from casebase.models.experience import Experience
-from casebase.models.retrieval import nearest, similarities, weighted_distances
+from casebase.models.retrieval import nearest, similarities
 from casebase.policies.base import Situation
 
 NEIGHBOURS = 300
 MODEL_WEIGHT = 20.0  # the outcome model counts for this many cases
 _SEARCHED = 2500  # cases from about the same game time
-_ROUGH_ERROR = 1e-3  # far more than single precision can be off in a distance
+_MOST_UNREAD = 16  # summaries, so that no one decision has many to catch up on
 
 
-@dataclass(frozen=True)
-class Evidence:
-    here: Floats  # the situation that was asked about
-    expected: Floats  # [strategy, prediction]
-    support: Floats  # the weight of the cases behind each strategy
-    cases: Indices
-    weights: Floats
+def city_block(here: Floats, cases: Floats) -> Floats:
+    """The sum of absolute differences to each row of `cases`."""
+    gaps = cases - here
+    gaps[:, np.isnan(here)] = 0
+    return np.asarray(np.abs(gaps, out=gaps).sum(axis=1))
 
 
-def similar_cases(experience: Experience, here: Floats, frame: int, seen: Floats) -> tuple[Indices, Floats]:
-    """The nearest cases and their weights. `seen` is 1 for each column that the policy may look at."""
-    candidates = _shortlist(experience, here, _same_time(experience, frame), seen)
-    distances = weighted_distances(here, experience.points.take(candidates, axis=0), seen)
-    found = nearest(distances, NEIGHBOURS)
-    distances = distances[found]
-    return candidates[found], similarities(distances, distances[-1] + 1e-6)
-
-
-def _same_time(experience: Experience, frame: int) -> slice:
+def nearest_cases(
+    experience: Experience,
+    here: Floats,
+    frame: int,
+    measure: Callable[[Floats, Floats], Floats] = city_block,
+    count: int = NEIGHBOURS,
+) -> tuple[Indices, Floats]:
+    """Among those from about that game time: the nearest first, and their distances."""
     frames = experience.frames
     now = frames.dtype.type(frame)  # or the search would convert every frame
     middle = int(frames.searchsorted(now, "left") + frames.searchsorted(now, "right")) // 2
     first = max(0, min(middle - _SEARCHED // 2, len(frames) - _SEARCHED))
-    return slice(first, first + _SEARCHED)
+    cases = experience.points[first : first + _SEARCHED]
+    distances = np.asarray(measure(here, cases), float)
+    if distances.shape != (len(cases),) or not (distances >= 0).all():
+        raise ValueError(f"`distances` must give a number, 0 or more, for each of the {len(cases)} cases")
+    found = nearest(distances, count)
+    return first + found, distances[found]
 
 
-def _shortlist(experience: Experience, here: Floats, searched: slice, seen: Floats) -> Indices:
-    """The cases that could be among the nearest, by a quick pass in single precision."""
-    gaps = experience.columns[:, searched] - here.astype(np.float32)[:, None]
-    rough = seen.astype(np.float32) @ np.abs(gaps, out=gaps)
-    last = min(NEIGHBOURS, len(rough)) - 1
-    (kept,) = (~(rough > np.partition(rough, last)[last] + _ROUGH_ERROR)).nonzero()
-    return np.asarray(searched.start + kept)
+def weights_of(distances: Floats) -> Floats:
+    """The farthest case counts half as much as an identical one."""
+    return similarities(distances, distances.max() + 1e-6)
 
 
-def pool(experience: Experience, here: Floats, seen: Floats, cases: Indices, weights: Floats) -> Evidence:
+def pool(experience: Experience, here: Floats, cases: Indices, weights: Floats) -> Floats:
+    """[strategy, prediction]"""
     # Where the policy is blind, it assumes what similar cases had; and it never extrapolates in time.
-    typical = weights @ experience.points.take(cases, axis=0) / weights.sum()
-    assumed = np.where(seen > 0, here, typical)
+    typical = weights @ experience.points[cases] / weights.sum()
+    assumed = np.where(np.isnan(here), typical, here)
     assumed[TIME] = min(assumed[TIME], typical[TIME])
     # [strategy, case]: a case's weight, in the row of the strategy that it played.
     votes = (experience.strategies[cases] == np.arange(len(experience.names))[:, None]) * weights
-    support = votes.sum(axis=1)
     surprise = votes @ experience.surprises.take(cases, axis=0).astype(np.float64)
-    expected = experience.predict(assumed) + surprise / (support + MODEL_WEIGHT)[:, None]
-    return Evidence(here, expected, support, cases, weights)
+    return np.asarray(experience.predict(assumed) + surprise / (votes.sum(axis=1) + MODEL_WEIGHT)[:, None])
 
 
-_MOST_UNREAD = 16  # summaries, so that no one decision has many to catch up on
+def openings_against(experience: Experience, frame: int, forces: Floats) -> tuple[Indices, Floats]:
+    """The first cases, and their weights, of the matches whose opponent had these `ENEMY_FORCES` at that frame."""
+    here = np.full(experience.points.shape[1], np.nan)
+    here[ENEMY_FORCES] = forces
+    alike, distances = nearest_cases(experience, here, frame)
+    runs, openings = 2 * experience.games + experience.sides, experience.openings
+    likeness = np.zeros(runs.max() + 1)
+    np.maximum.at(likeness, runs[alike], weights_of(distances))
+    cases = openings[np.argsort(-likeness[runs[openings]], kind="stable")[: len(alike)]]
+    return cases, likeness[runs[cases]] + 1e-6
 
 
-class Recall:
-    def __init__(
-        self, casebase: CaseBase, arena: Arena, opening_cases: Indices, *, models_opponent: bool
-    ) -> None:
-        self._casebase, self._opening_cases = casebase, opening_cases
+class Describer:
+    """Follows a match, and gives its present situation as a row of numbers."""
+
+    def __init__(self, casebase: CaseBase, arena: Arena) -> None:
+        self._opponents = casebase.opponents
         self._tracker, self._unread = ConductTracker(arena), list[Summary]()
         self._traits = np.zeros((1, 2, len(TRAIT_NAMES)))
-        self._seen = np.ones(len(casebase.experience.columns))
-        self._seen[ABOUT_THE_OPPONENT] = models_opponent
 
     def follow(self, situation: Situation) -> None:
         """Takes every situation. Several summaries at once cost little more than one, so they are left to gather."""
@@ -94,31 +100,14 @@ class Recall:
         if len(self._unread) >= _MOST_UNREAD:
             self._catch_up()
 
-    def evidence(self, situation: Situation) -> Evidence:
+    def row(self, situation: Situation) -> Floats:
         self._catch_up()
-        experience, frames = self._casebase.experience, np.array([situation.frame])
-        memberships = self._casebase.opponents.memberships(frames, self._traits[:, ENEMY])
+        frames = np.array([situation.frame])
+        memberships = self._opponents.memberships(frames, self._traits[:, ENEMY])
         (here,) = describe(frames, np.array([situation.fitness]), self._traits, memberships)
         if situation.estimate:
             here[ABOUT_THE_OPPONENT] = situation.estimate.opponent
-        if situation.observation is None:
-            cases = self._opening_cases
-            return pool(experience, here, np.zeros_like(here), cases, np.ones(len(cases)))
-        return pool(
-            experience, here, self._seen, *similar_cases(experience, here, situation.frame, self._seen)
-        )
-
-    def opening_against(self, frame: int, forces: Floats) -> Evidence:
-        """For the opening, from the matches whose opponent had these `ENEMY_FORCES` at that frame."""
-        experience = self._casebase.experience
-        here, seen = np.zeros_like(self._seen), np.zeros_like(self._seen)
-        here[ENEMY_FORCES], seen[ENEMY_FORCES] = forces, 1
-        alike, weights = similar_cases(experience, here, frame, seen)
-        runs, openings = 2 * experience.games + experience.sides, experience.openings
-        likeness = np.zeros(runs.max() + 1)
-        np.maximum.at(likeness, runs[alike], weights)
-        cases = openings[np.argsort(-likeness[runs[openings]], kind="stable")[: len(alike)]]
-        return pool(experience, np.zeros_like(here), np.zeros_like(here), cases, likeness[runs[cases]] + 1e-6)
+        return np.asarray(here)
 
     def _catch_up(self) -> None:
         if self._unread:

@@ -1,19 +1,26 @@
-"""The default policy. It pools the evidence of many similar cases, and asks its goal's objective what is best."""
+"""The default policy. It pools the evidence of many similar cases, and plays the strategy with the best prospect."""
 
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
 from casebase.domain.arrays import Flags, Floats, Indices
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.outcomes import Goal, Outcome
-from casebase.features.situations import MEMBERSHIPS
+from casebase.features.situations import ABOUT_THE_OPPONENT, MEMBERSHIPS
 from casebase.models.casebase import CaseBase
 from casebase.models.experience import EARLY_FRAMES, LOSS, WIN
 from casebase.policies.base import Choice, Context, Policy, Situation
 from casebase.policies.difficulty.controller import DifficultyController
-from casebase.policies.pooled.evidence import Evidence, Recall
+from casebase.policies.pooled.evidence import (
+    Describer,
+    city_block,
+    nearest_cases,
+    openings_against,
+    pool,
+    weights_of,
+)
 from casebase.policies.pooled.opponent_memory import OpponentMemory
 
 _REVIEW_FRAMES = FRAMES_PER_MINUTE // 2
@@ -36,104 +43,113 @@ def suitable_for(goal: Goal, casebase: CaseBase) -> Flags:
     return np.asarray(suitable | ~suitable.any())
 
 
-class Objective:
-    """What is asked of a strategy: a win or a loss. Its arrays have an entry for each of the repertoire."""
-
-    def __init__(self, casebase: CaseBase, goal: Goal) -> None:
-        """For a tie it chooses as for a win, and the difficulty's controller holds the strategy back."""
-        self._casebase, self._wins = casebase, goal != Goal.LOSE
-        self.wanted = Outcome.WIN if self._wins else Outcome.LOSS
-        self.options = suitable_for(Goal.WIN if self._wins else Goal.LOSE, casebase)
-
-    def prospects(self, evidence: Evidence) -> Floats:
-        return evidence.expected[:, WIN if self._wins else LOSS]
-
-    def opening_mixture(self) -> Floats | None:
-        """How often to open with each strategy, so that no one trick beats every opening."""
-        if not (self._wins and (league := self._casebase.league)):
-            return None
-        return np.array([league.mixture.get(name, 0) for name in self._casebase.experience.names])
-
-    def opening_cases(self) -> Indices:
-        """A win is planned against any opponent, and a loss against plain AAI."""
-        experience = self._casebase.experience
-        if self._wins:
-            return experience.openings
-        is_plain = ~np.array([match.is_against_a_style for match in self._casebase.matches])
-        plain = experience.openings[is_plain[experience.games[experience.openings]]]
-        return plain if len(plain) else experience.openings
+def opening_cases(casebase: CaseBase, goal: Goal) -> Indices:
+    """A win is planned against any opponent, and a loss against plain AAI."""
+    experience = casebase.experience
+    if goal != Goal.LOSE:
+        return experience.openings
+    is_plain = ~np.array([match.is_against_a_style for match in casebase.matches])
+    plain = experience.openings[is_plain[experience.games[experience.openings]]]
+    return plain if len(plain) else experience.openings
 
 
 class Pooled(Policy):
+    """A review takes five steps, and a subclass may replace any: describe, distances, retrieve, prospects, choose.
+
+    For a tie it chooses as for a win, and the difficulty's controller holds the strategy back.
+    """
+
     needs_casebase = True
-    models_opponent: ClassVar[bool] = True
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        casebase = self.casebase
+        casebase, is_to_lose = self.casebase, context.goal == Goal.LOSE
         self._experience = casebase.experience
-        self._objective = Objective(casebase, context.goal)
-        self._recall = Recall(
-            casebase, context.arena, self._objective.opening_cases(), models_opponent=self.models_opponent
-        )
+        self.columns = casebase.situation_columns
+        self.strategies = list(self._experience.names)
+        self.options = suitable_for(Goal.LOSE if is_to_lose else Goal.WIN, casebase)
+        self.playing: int | None = None
+        self._wanted = Outcome.LOSS if is_to_lose else Outcome.WIN
+        self._describer = Describer(casebase, context.arena)
         self._memory = OpponentMemory(context, self._experience)
         self._difficulty = (
             DifficultyController(context, casebase.fitness_function, self._memory.strength)
             if context.goal == Goal.TIE
             else None
         )
-        self._playing: int | None = None
-        self._expected: Floats | None = (
-            None  # the prospects at the start, if there are remembered matches to weigh
-        )
+        self._expected: Floats | None = None  # the opening's prospects, if the memory has matches to weigh
         self._frame, self._reviewed_at = 0, 0
 
+    def describe(self, situation: Situation) -> Floats:
+        """A number for each of `columns`, or NaN for one that is to be ignored."""
+        return self._describer.row(situation)
+
+    def distances(self, here: Floats, cases: Floats) -> Floats:
+        """How unlike the situation each row of `cases` is."""
+        return city_block(here, cases)
+
+    def retrieve(self, here: Floats, frame: int) -> tuple[Indices, Floats]:
+        """The numbers of the cases to learn from, and their weights."""
+        cases, distances = nearest_cases(self._experience, here, frame, self.distances)
+        return cases, weights_of(distances)
+
+    def prospects(self, here: Floats, cases: Indices, weights: Floats) -> Floats:
+        """The chance that each of `strategies` meets the goal."""
+        return pool(self._experience, here, cases, weights)[:, LOSS if self._wanted == Outcome.LOSS else WIN]
+
+    def choose(self, prospects: Floats) -> int:
+        """A place in `strategies`. `options` marks those that suit the goal, and `playing` is the present one."""
+        return int(np.where(self.options, prospects, -np.inf).argmax())
+
     def decide(self, situation: Situation) -> Choice | None:
-        self._recall.follow(situation)
+        self._describer.follow(situation)
         self._frame = situation.frame
         if self.context.opponent and self._memory.is_note_due(situation.frame):
-            self._memory.note_forces(self._recall.evidence(situation).here)
-        choice = self._review(situation) if self._playing is None or self._is_review_due(situation) else None
+            self._memory.note_forces(self._describer.row(situation))
+        choice = self._review(situation) if self.playing is None or self._is_review_due(situation) else None
         return self._held_back(choice, situation, self._difficulty) if self._difficulty else choice
 
     def on_match_end(self, outcome: Outcome) -> dict[str, Any]:
         return self._memory.note(self._frame, self._difficulty.suited if self._difficulty else None)
 
     def _review(self, situation: Situation) -> Choice | None:
-        self._reviewed_at = situation.frame
-        objective, forces = self._objective, self._memory.last_forces
-        is_opening = self._playing is None
-        shares = objective.opening_mixture() if is_opening and forces is None else None
-        evidence = (
-            self._recall.opening_against(*forces)
-            if is_opening and forces
-            else self._recall.evidence(situation)
-        )
+        self._reviewed_at, is_opening = situation.frame, self.playing is None
+        here, cases, weights = self._evidence(situation)
+        worth = prospects = np.asarray(self.prospects(here, cases, weights), float)
         # A held match's result says nothing of its strategies.
         if is_opening and self._memory and not self._difficulty:
-            self._expected = objective.prospects(evidence)
-        worth, names = self._worth(evidence), self._experience.names
-        if shares is not None:
-            choice: Choice | None = self._draw(shares, situation)
-        else:
-            best = int(np.where(objective.options, worth, -np.inf).argmax())
-            choice = None if best == self._playing else self._choose(best, evidence, situation)
-        assert self._playing is not None
-        weighed = [*np.flatnonzero(objective.options), self._playing]
-        self.record_prospects({names[each]: worth[each] for each in weighed}, names[self._playing])
+            self._expected = prospects
+        if self._expected is not None:
+            worth = prospects + self._memory.corrections(self._expected, self._wanted)
+        league, choice = self.casebase.league, None
+        if is_opening and league and self._wanted == Outcome.WIN and self._memory.last_forces is None:
+            choice = self._draw([league.mixture.get(name, 0) for name in self.strategies], situation)
+        elif (best := range(len(self.strategies))[self.choose(worth)]) != self.playing:
+            reason = self._reason(best, prospects, here, cases)
+            choice = self._play(best, reason, self._citations(best, cases, weights), situation)
+        assert self.playing is not None
+        weighed = [*np.flatnonzero(self.options), self.playing]
+        self.record_prospects(
+            {self.strategies[each]: worth[each] for each in weighed}, self.strategies[self.playing]
+        )
         return choice
 
-    def _worth(self, evidence: Evidence) -> Floats:
-        """Each strategy's prospect, corrected by the remembered matches."""
-        prospects = self._objective.prospects(evidence)
-        if self._expected is None:
-            return prospects
-        return prospects + self._memory.corrections(self._expected, self._objective.wanted)
+    def _evidence(self, situation: Situation) -> tuple[Floats, Indices, Floats]:
+        """Before the first observation nothing is known, but for what the memory holds of this opponent."""
+        unknown = np.full(len(self.columns), np.nan)
+        if self.playing is None and (forces := self._memory.last_forces):
+            return unknown, *openings_against(self._experience, *forces)
+        if situation.observation is None:
+            cases = opening_cases(self.casebase, self.context.goal)
+            return unknown, cases, np.ones(len(cases))
+        here = self.describe(situation)
+        cases, weights = self.retrieve(here, situation.frame)
+        return here, np.asarray(cases), np.asarray(weights, float)
 
-    def _draw(self, shares: Floats, situation: Situation) -> Choice:
-        (opening,) = self.context.random.choices(range(len(shares)), shares.tolist())
+    def _draw(self, shares: list[float], situation: Situation) -> Choice:
+        (opening,) = self.context.random.choices(range(len(shares)), shares)
         reason = (
-            f"drawn by lot, as in {shares[opening] / shares.sum():.0%} of openings, so that no one trick wins"
+            f"drawn by lot, as in {shares[opening] / sum(shares):.0%} of openings, so that no one trick wins"
         )
         return self._play(opening, reason, [], situation)
 
@@ -150,48 +166,47 @@ class Pooled(Policy):
     ) -> Choice | None:
         if not (controller.follow(situation) or choice):
             return None
-        assert self._playing is not None
-        name, strategy = (
-            self._experience.names[self._playing],
-            self.casebase.repertoire_strategy(self._playing),
-        )
+        assert self.playing is not None
+        name, strategy = self.strategies[self.playing], self.casebase.repertoire_strategy(self.playing)
         parameters, why = controller.applied_to(strategy), controller.reason(situation)
         if choice:
             return replace(choice, parameters=parameters, reason=f"{choice.reason}; {why}")
         return Choice(parameters, f"{name}: {why}", name=name)
 
-    def _choose(self, strategy: int, evidence: Evidence, situation: Situation) -> Choice:
-        """Only cases that played the strategy moved its prospect, so only those are cited."""
-        experience, objective = self._experience, self._objective
-        prospects = objective.prospects(evidence)
-        reasons = [f"the case base gives it {_as_percent(prospects[strategy])} for a {objective.wanted}"]
-        if self._playing is not None and self._playing != strategy:
-            left, its = experience.names[self._playing], _as_percent(prospects[self._playing])
+    def _reason(self, strategy: int, prospects: Floats, here: Floats, cases: Indices) -> str:
+        reasons = [f"the case base gives it {_as_percent(prospects[strategy])} for a {self._wanted}"]
+        if self.playing is not None:
+            left, its = self.strategies[self.playing], _as_percent(prospects[self.playing])
             is_level = its == _as_percent(prospects[strategy])
             reasons[0] += f", and rates it above {left}" if is_level else f", and {its} to {left}"
-        (own,) = np.nonzero(experience.strategies[evidence.cases] == strategy)
-        reasons.append(f"{len(own)} of the {len(evidence.cases)} most similar cases played it")
-        memberships = evidence.here[MEMBERSHIPS]
-        if self.models_opponent and situation.observation and len(memberships) and memberships.max() > 0.5:
+        played = (self._experience.strategies[cases] == strategy).sum()
+        reasons.append(f"{played} of the {len(cases)} most similar cases played it")
+        if (memberships := here[MEMBERSHIPS]).max(initial=0) > 0.5:
             reasons.append(
                 f"the opponent plays like {self.casebase.opponents.strategies[memberships.argmax()]}"
             )
-        tried, achieved = self._memory.record(objective.wanted)
+        tried, achieved = self._memory.record(self._wanted)
         if not self._difficulty and tried[strategy] > _WORTH_TELLING:
             reasons.append(
                 f"it met the goal in {achieved[strategy] / tried[strategy]:.0%} of remembered matches like this"
             )
         elif not self._difficulty and tried.sum() - achieved.sum() > _WORTH_TELLING:
             reasons.append(
-                f"{experience.names[(tried - achieved).argmax()]} failed in remembered matches like this"
+                f"{self.strategies[(tried - achieved).argmax()]} failed in remembered matches like this"
             )
-        cited = evidence.cases[own[:_CITED]]
-        origins = (part[cited].tolist() for part in (experience.games, experience.sides, experience.frames))
-        cases = list(map(self.casebase.cite, *origins, evidence.weights[own].tolist()))
-        return self._play(strategy, "; ".join(reasons), cases, situation)
+        return "; ".join(reasons)
+
+    def _citations(self, strategy: int, cases: Indices, weights: Floats) -> list[dict[str, Any]]:
+        """Only cases that played the strategy moved its prospect, so only those are cited."""
+        experience = self._experience
+        own = np.flatnonzero(experience.strategies[cases] == strategy)[:_CITED]
+        origins = (
+            part[cases[own]].tolist() for part in (experience.games, experience.sides, experience.frames)
+        )
+        return list(map(self.casebase.cite, *origins, weights[own].tolist()))
 
     def _play(self, strategy: int, reason: str, cases: list[dict[str, Any]], situation: Situation) -> Choice:
-        self._playing, name = strategy, self._experience.names[strategy]
+        self.playing, name = strategy, self.strategies[strategy]
         self._memory.play(strategy, situation.frame)
         return Choice(self.casebase.repertoire_strategy(strategy), f"{name}: {reason}", cases, name)
 
@@ -199,7 +214,10 @@ class Pooled(Policy):
 class Unmodelled(Pooled):
     """The ablation: the same policy, knowing of the opponent only what the fitness says."""
 
-    models_opponent = False
+    def describe(self, situation: Situation) -> Floats:
+        here = super().describe(situation)
+        here[ABOUT_THE_OPPONENT] = np.nan
+        return here
 
 
 def _as_percent(prospect: float) -> str:

@@ -1,20 +1,21 @@
-"""Reads and checks the file that `evaluate` writes, and lays it out as tables."""
+"""Reads and checks the files that `evaluate`, `branch` and `rate` write, and lays them out as tables."""
 
 import json
 from dataclasses import asdict
 from functools import lru_cache
-from pathlib import Path
+from itertools import pairwise
 from typing import Any
 
 import pandas as pd
 
-from bridge.experiments import scoring
-from bridge.experiments.evaluate import VERSION
+from bridge.experiments import branch, evaluate, scoring
+from bridge.experiments.rate import schedule as rate
 from bridge.experiments.statistics import Interval, mean_interval
+from bridge.reports.sources import Kind, Source
 from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Goal, Outcome
 from casebase.domain.recording import POLICY_FAILED
-from casebase.tables import typed_table
+from casebase.tables.columns import typed_table
 
 # The fields that are read, with their types. Intervals become two columns.
 _HEAD = {"goal": str, "target": float, "opponent": str, "game": str, "map": str, "max_minutes": float}
@@ -34,6 +35,13 @@ _LATER = {"series": int, "round": int, "recording": str, "map": str}
 _LATER_HEAD = {"stopped_early": bool, "reproducible": bool, "policy_errors": int}
 _TOTAL = {"games": int, "achieved": int, "rate": float, "low": float, "high": float}
 _TOTAL |= {"win": int, "loss": int, "tie_minutes": float}
+_TRUNK = {"recording": str, "frame": int, "outcome": str, "digest": str}
+_PLAYER = {"player": str, "rating": float, "low": float, "high": float, "games": int}
+_PAIR = {"player": str, "opponent": str, "games": int, "wins": int, "losses": int, "score": float}
+_PAIR |= {"low": float, "high": float, "expected": float}
+_RATED_MATCH = {"player": str, "opponent": str, "seed": int, "team": int, "map": str, "outcome": str}
+_RATED_MATCH |= {"frames": int, "digest": str}
+_TOURNAMENT = {"game": str, "map": str, "max_minutes": float, "games": int, "failures": int}
 _NO_RESULTS = (Outcome.CRASH, Outcome.NOT_STARTED, POLICY_FAILED)
 _RESCORED = (
     "An earlier release stored this evaluation. Its figures are worked out again: a match whose policy failed "
@@ -41,31 +49,70 @@ _RESCORED = (
 )
 
 
-def load_evaluation(path: Path) -> tuple[dict[str, pd.DataFrame], list[str]]:
+Tables = dict[str, pd.DataFrame]
+
+
+def load_result(source: Source) -> tuple[Tables, list[str]]:
     """Its tables, and any notices about it."""
+    command, version, read = {
+        Kind.EVALUATION: ("evaluate", evaluate.VERSION, _evaluation),
+        Kind.BRANCHES: ("branch", branch.VERSION, _branches),
+        Kind.RATINGS: ("rate", rate.VERSION, _ratings),
+    }[source.kind]
     try:
-        fields = json.loads(path.read_bytes())
-        if fields["version"] != VERSION:
+        fields = json.loads(source.path.read_bytes())
+        if fields["version"] != version:
             raise UserError(
-                f"{path} has format {fields['version']!r}, not this release's {VERSION}. Upgrade spring-cbr."
+                f"{source.path} has format {fields['version']!r}, not this release's {version}. Upgrade spring-cbr."
             )
-        if not fields["policies"]:
-            raise ValueError("it names no policy")
-        is_rescored = _rescore(fields)
-        tables = _tables(fields)
+        tables, notices = read(fields)
     except (KeyError, ValueError, TypeError, AttributeError, IndexError, RecursionError) as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else error
+        what = "evaluation" if source.kind is Kind.EVALUATION else f"table of {source.kind}"
         raise UserError(
-            f"{path} is not a readable evaluation ({cause}). Run `spring-cbr evaluate` again."
+            f"{source.path} is not a readable {what} ({cause}). Run `spring-cbr {command}` again."
         ) from error
+    if fields.get("reproducible") is False:
+        notices.append(
+            "Some of these matches cannot be reproduced, so the same command may give other figures."
+        )
+    return tables, notices
+
+
+def _ratings(fields: dict[str, Any]) -> tuple[Tables, list[str]]:
+    if not fields["players"]:
+        raise ValueError("it names no player")
+    links = [
+        {"circle": number, "player": player, "beats": beaten, "is_clear": each["is_clear"]}
+        for number, each in enumerate(fields["circles"], 1)
+        for player, beaten in pairwise([*each["players"], each["players"][0]])
+    ]
+    tables = {
+        "players": _table(fields["players"], _PLAYER, {"score": float}),
+        "pairs": _table([_spread(row) for row in fields["pairs"]], _PAIR, {}),
+        "circles": _table(links, {"circle": int, "player": str, "beats": str, "is_clear": bool}, {}),
+        "matches": _table(fields["matches"], _RATED_MATCH, {"recording": str}),
+        "setup": _table([fields | {"map": ", ".join(fields["maps"])}], _TOURNAMENT, {}),
+    }
+    failures = tables["setup"]["failures"][0]
+    return tables, [f"{failures} of the matches gave no result, and count for nobody."] * bool(failures)
+
+
+def _branches(fields: dict[str, Any]) -> tuple[Tables, list[str]]:
+    tables, notices = _evaluation(fields | {"policies": fields["branches"]})
+    tables["setup"] = tables["setup"].join(_table([fields], _TRUNK, {}))
+    return tables, notices
+
+
+def _evaluation(fields: dict[str, Any]) -> tuple[Tables, list[str]]:
+    if not fields["policies"]:
+        raise ValueError("it names no policy")
+    is_rescored = _rescore(fields)
+    tables = _tables(fields)
     notices = [_RESCORED] * is_rescored
     if failed := tables["setup"]["policy_errors"][0]:
         notices.append(
             f"A policy failed in {failed} of the {len(tables['matches'])} matches. None of those meets its goal."
-        )
-    if fields.get("reproducible") is False:
-        notices.append(
-            "Some of these matches cannot be reproduced, so the same command may give other figures."
         )
     return tables, notices
 
@@ -88,7 +135,7 @@ def _rescore(fields: dict[str, Any]) -> bool:
     return True
 
 
-def _tables(fields: dict[str, Any]) -> dict[str, pd.DataFrame]:
+def _tables(fields: dict[str, Any]) -> Tables:
     matches = _table(
         [row | {"map": row.get("map") or fields["map"]} for row in fields["matches"]], _MATCH, _TIE | _LATER
     )

@@ -1,28 +1,23 @@
-"""Tidy DataFrames of a recording and of a case base. docs/reports.md describes their columns.
-
-A table has the same columns and types whatever it holds, so tables of several matches can be concatenated.
-"""
-
-from collections.abc import Iterable, Mapping
-from typing import Any
+"""The tables of a recording."""
 
 import numpy as np
 import pandas as pd
 
-from casebase.domain.clock import FRAMES_PER_MINUTE, OBSERVATION_INTERVAL
+from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.observations import ELMOS_PER_SQUARE
 from casebase.domain.parameters import Strategy
 from casebase.domain.recording import Recording
 from casebase.features.fitness import FEATURE_NAMES, win_chance
-from casebase.features.situations import ConductTracker
+from casebase.features.situations import ConductTracker, column_names, describe
 from casebase.features.summary import ENEMY, ENERGY, METAL, summarise
 from casebase.models.casebase import CaseBase
-from casebase.models.history import FITNESS_STEP, positions
+from casebase.tables.columns import labels, public_table, time_columns, typed_table
 
 SIDES = ("own", "enemy")
 TRUNCATED = "truncated"  # in place of the outcome of a recording that was cut off
 
 
+@public_table
 def observation_table(recording: Recording, casebase: CaseBase | None = None) -> pd.DataFrame:
     """A row for each observation. The fitness and the features are NaN without a case base, or with over two sides."""
     arena, observations = recording.arena, recording.observations
@@ -41,7 +36,7 @@ def observation_table(recording: Recording, casebase: CaseBase | None = None) ->
     }
     return pd.DataFrame(
         {
-            **_time(summary.frames),
+            **time_columns(summary.frames),
             "phase": summary.phases.astype(np.int64),
             "fitness": fitness,
             "win_chance": win_chance(fitness),
@@ -55,6 +50,7 @@ def observation_table(recording: Recording, casebase: CaseBase | None = None) ->
     )
 
 
+@public_table
 def unit_table(recording: Recording) -> pd.DataFrame:
     """A row for each unit in each observation. Positions are in elmos."""
     observations, kinds = recording.observations, recording.arena.unit_types
@@ -64,9 +60,10 @@ def unit_table(recording: Recording) -> pd.DataFrame:
         {
             "frame": observations.frames[observations.owners],
             "unit": units["id"].astype(np.int32),
-            "side": _labels(SIDES, units["side"]),
-            "type": _labels([each.name for each in kinds], kind),
-            "role": _labels([each.role for each in kinds], kind),
+            "side": labels(SIDES, units["side"]),
+            "type": labels([each.name for each in kinds], kind),
+            "type_id": units["type"].astype(np.int16),
+            "role": labels([each.role for each in kinds], kind),
             "health": units["health"].astype(np.int16),
             "finished": units["built"] > 0,
             **{axis: units[axis].astype(np.int32) * ELMOS_PER_SQUARE for axis in "xz"},
@@ -74,6 +71,7 @@ def unit_table(recording: Recording) -> pd.DataFrame:
     )
 
 
+@public_table
 def opponent_table(recording: Recording, casebase: CaseBase | None = None) -> pd.DataFrame:
     """A row for each observation and kind of opponent; none without a model, or with over two sides."""
     frames, names, styles = recording.observations.frames, list[str](), list[str]()
@@ -87,14 +85,28 @@ def opponent_table(recording: Recording, casebase: CaseBase | None = None) -> pd
     strategy = np.tile(np.arange(len(names)), len(frames))
     return pd.DataFrame(
         {
-            **_time(frames.repeat(len(names))),
-            "play_style": _labels(styles, strategy),
-            "strategy": _labels(names, strategy),
+            **time_columns(frames.repeat(len(names))),
+            "play_style": labels(styles, strategy),
+            "strategy": labels(names, strategy),
             "membership": memberships.ravel(),
         }
     )
 
 
+@public_table
+def situation_table(recording: Recording, casebase: CaseBase | None = None) -> pd.DataFrame:
+    """A row for each observation, as `pooled` describes it with full sight; none without a case base or a duel."""
+    frames, names = recording.observations.frames[:0], column_names([])
+    rows = np.empty((0, len(names)))
+    if casebase and recording.sides <= 2:
+        summary, names = summarise(recording.arena, recording.observations), casebase.situation_columns
+        fitness = casebase.for_arena(recording.arena).fitness_function.assess(summary).fitness
+        frames, traits = summary.frames, ConductTracker(recording.arena).traits(summary)
+        rows = describe(frames, fitness, traits, casebase.opponents.memberships(frames, traits[:, ENEMY]))
+    return pd.DataFrame(time_columns(frames) | dict(zip(names, rows.T, strict=True)))
+
+
+@public_table
 def decision_table(recording: Recording) -> pd.DataFrame:
     """A row for each decision, with the fitness that the policy saw."""
     rows = (
@@ -108,6 +120,7 @@ def decision_table(recording: Recording) -> pd.DataFrame:
     return table
 
 
+@public_table
 def prospect_table(recording: Recording) -> pd.DataFrame:
     """A row for each strategy that our policy weighed in each review, whether or not it then switched."""
     rows = (
@@ -118,6 +131,7 @@ def prospect_table(recording: Recording) -> pd.DataFrame:
     return typed_table(rows, frame=int, strategy=str, prospect=float, chosen=bool).astype({"chosen": bool})
 
 
+@public_table
 def change_table(recording: Recording) -> pd.DataFrame:
     """A row for each parameter that a decision changed."""
     before: Strategy = recording.strategies[0][1] if recording.strategies else {}
@@ -132,16 +146,20 @@ def change_table(recording: Recording) -> pd.DataFrame:
     return typed_table(rows, decision=int, frame=int, parameter=str, before=float, after=float)
 
 
+@public_table
 def cited_case_table(recording: Recording) -> pd.DataFrame:
-    """A row for each case behind each decision. `side`, `frame` and `outcome` are of the stored game."""
+    """A row for each case behind each decision. `side`, `frame`, `outcome` and `digest` are of the stored game."""
     rows = (
         {**case, "decision": number}
         for number, made in enumerate(recording.decisions, 1)
         for case in made.cases
     )
-    return typed_table(rows, decision=int, game=str, side=int, frame=int, weight=float, outcome=str)
+    return typed_table(
+        rows, decision=int, game=str, side=int, frame=int, weight=float, outcome=str, digest=str
+    )
 
 
+@public_table
 def strategy_table(recording: Recording) -> pd.DataFrame:
     """A row for each parameter of each strategy that was in force: ours, and the enemy's if it is known."""
     # Of two strategies reported at one frame, only the later was ever played.
@@ -158,6 +176,7 @@ def strategy_table(recording: Recording) -> pd.DataFrame:
     return typed_table(rows, side=str, frame=int, parameter=str, value=float)
 
 
+@public_table
 def outcome_table(recording: Recording) -> pd.DataFrame:
     """One row: how the match was arranged, and how it ended."""
     seen = {"outcome": TRUNCATED, "frames": recording.observations.frames.max(initial=0)}
@@ -177,120 +196,3 @@ def outcome_table(recording: Recording) -> pd.DataFrame:
         **{"opponent": str, "outcome": str, "frames": int, "observations": int, "decisions": int},
         **{"digest": str, "reproducible": bool, "detail": str},
     )
-
-
-def game_table(casebase: CaseBase) -> pd.DataFrame:
-    """A row for each stored game, as side 0 saw it. Names may repeat; the number in `game` does not."""
-    history = casebase.history
-    rows = ({"game": number, **vars(match)} for number, match in enumerate(casebase.matches))
-    table = typed_table(rows, game=int, name=str, map=str, seed=int, opponent=str, outcome=str, digest=str)
-    return table.assign(
-        observations=history.lengths,
-        minutes=(history.lengths - 1) * OBSERVATION_INTERVAL / FRAMES_PER_MINUTE,
-        final_fitness=history.fitness_at(int(history.lengths.max())),
-        style=pd.array([match.style for match in casebase.matches], dtype="string"),
-        play_style=pd.array([match.play_style for match in casebase.matches], dtype="string"),
-    )
-
-
-def stored_observation_table(casebase: CaseBase) -> pd.DataFrame:
-    """A row for each stored observation, as side 0 saw it, with its place among the clusters."""
-    history = casebase.history
-    game = np.repeat(np.arange(len(history.lengths)), history.lengths)
-    return pd.DataFrame(
-        {
-            "game": game,
-            **_time((np.arange(len(game)) - history.starts[game]) * OBSERVATION_INTERVAL),
-            "phase": history.phases.astype(np.int64),
-            "fitness": history.fitness_steps * FITNESS_STEP,
-            **dict(zip(FEATURE_NAMES, history.features.T.astype(np.float64), strict=True)),
-            "position": positions(history.phases, history.features),
-            "cluster": history.clusters,
-        }
-    )
-
-
-def unit_weight_table(casebase: CaseBase) -> pd.DataFrame:
-    """A row for each unit type. `weight` is what a lead of one such unit adds to the material in a usual war."""
-    kinds, weights = casebase.arena.unit_types, casebase.fitness_function.unit_weights.tolist()
-    rows = (
-        vars(kind) | {"type": kind.name, "cost": kind.cost, "weight": weight}
-        for kind, weight in zip(kinds, weights, strict=True)
-    )
-    return typed_table(rows, type=str, title=str, role=str, motion=str, level=int, cost=float, weight=float)
-
-
-def cluster_table(casebase: CaseBase) -> pd.DataFrame:
-    """A row for each cluster. `won` and `lost` count its observations by how their games ended."""
-    history = casebase.history
-    outcomes = np.repeat([match.outcome for match in casebase.matches], history.lengths)
-    count = len(history.centres)
-    return pd.DataFrame(
-        {
-            "cluster": np.arange(count),
-            "centre": history.centres,
-            "observations": np.bincount(history.clusters, minlength=count),
-            "won": np.bincount(history.clusters[outcomes == "win"], minlength=count),
-            "lost": np.bincount(history.clusters[outcomes == "loss"], minlength=count),
-        }
-    )
-
-
-def repertoire_table(casebase: CaseBase) -> pd.DataFrame:
-    """A row for each parameter of each strategy that the policy `pooled` chooses among."""
-    experience = casebase.experience
-    rows = (
-        {"strategy": name, "plays": plays, "parameter": parameter, "value": value}
-        for name, plays, values in zip(experience.names, experience.plays, experience.repertoire, strict=True)
-        for parameter, value in zip(casebase.parameter_names, values, strict=True)
-    )
-    return typed_table(rows, strategy=str, plays=int, parameter=str, value=float)
-
-
-def accuracy_table(casebase: CaseBase) -> pd.DataFrame:
-    """How often each predictor names the winner of a held-out game, at each `percent` of its length."""
-    winner = casebase.measures["winner"]
-    rows = (
-        {"predictor": predictor, "percent": percent, "games": winner["games"], "accuracy": accuracy}
-        for predictor in ("evaluation", "dearer_army")
-        for percent, accuracy in zip(winner["percent"], winner[predictor], strict=True)
-    )
-    return typed_table(rows, predictor=str, percent=int, games=int, accuracy=float)
-
-
-def recognition_table(casebase: CaseBase) -> pd.DataFrame:
-    """How often each level of the opponent model names the opponent of a held-out game, by game minute."""
-    rows = (
-        row | {"level": level, "accuracy": row[level]}
-        for level in ("play_style", "strategy")
-        for row in casebase.measures["opponent"]
-    )
-    return typed_table(rows, level=str, minute=int, games=int, accuracy=float)
-
-
-def typed_table(rows: Iterable[Mapping[str, Any]], /, **columns: type) -> pd.DataFrame:
-    """The named columns, each of str, int, float or bool. A value that is absent or unfit is missing."""
-    rows = list(rows)
-    dtypes: dict[type, Any] = {str: "string", int: "Int64", float: "float64", bool: "boolean"}
-    return pd.DataFrame(
-        {
-            name: pd.array([_cell(row.get(name), kind) for row in rows], dtype=dtypes[kind])
-            for name, kind in columns.items()
-        }
-    )
-
-
-def _cell(value: Any, kind: type) -> Any:
-    try:
-        cell = None if value is None else kind(value)
-    except (TypeError, ValueError, OverflowError):
-        return None
-    return None if isinstance(cell, int) and abs(cell) >> 63 else cell
-
-
-def _time(frames: np.ndarray) -> dict[str, np.ndarray]:
-    return {"frame": frames, "minute": frames / FRAMES_PER_MINUTE}
-
-
-def _labels(names: Iterable[str], chosen: np.ndarray) -> "pd.Categorical":
-    return pd.Categorical(pd.array(list(names), dtype="string")).take(chosen.astype(np.intp))

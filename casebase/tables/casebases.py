@@ -1,0 +1,192 @@
+"""The tables of a case base."""
+
+import numpy as np
+import pandas as pd
+
+from casebase.domain.clock import FRAMES_PER_MINUTE, OBSERVATION_INTERVAL
+from casebase.features.fitness import FEATURE_NAMES
+from casebase.features.summary import Lead
+from casebase.models.casebase import CaseBase, StoredMatch
+from casebase.models.experience import LOSS, WIN
+from casebase.models.history import FITNESS_STEP, positions
+from casebase.tables.columns import public_table, time_columns, typed_table
+
+
+@public_table
+def game_table(casebase: CaseBase) -> pd.DataFrame:
+    """A row for each stored game, as side 0 saw it. Names may repeat; the number in `game` does not."""
+    history = casebase.history
+    rows = ({"game": number, **vars(match)} for number, match in enumerate(casebase.matches))
+    table = typed_table(rows, game=int, name=str, map=str, seed=int, opponent=str, outcome=str, digest=str)
+    return table.assign(
+        observations=history.lengths,
+        minutes=(history.lengths - 1) * OBSERVATION_INTERVAL / FRAMES_PER_MINUTE,
+        final_fitness=history.fitness_at(int(history.lengths.max())),
+        style=pd.array([match.style for match in casebase.matches], dtype="string"),
+        play_style=pd.array([match.play_style for match in casebase.matches], dtype="string"),
+    )
+
+
+@public_table
+def stored_observation_table(casebase: CaseBase) -> pd.DataFrame:
+    """A row for each stored observation, as side 0 saw it, with its place among the clusters."""
+    history = casebase.history
+    game = np.repeat(np.arange(len(history.lengths)), history.lengths)
+    return pd.DataFrame(
+        {
+            "game": game,
+            **time_columns((np.arange(len(game)) - history.starts[game]) * OBSERVATION_INTERVAL),
+            "phase": history.phases.astype(np.int64),
+            "fitness": history.fitness_steps * FITNESS_STEP,
+            **dict(zip(FEATURE_NAMES, history.features.T.astype(np.float64), strict=True)),
+            "position": positions(history.phases, history.features),
+            "cluster": history.clusters,
+        }
+    )
+
+
+@public_table
+def case_table(casebase: CaseBase) -> pd.DataFrame:
+    """A row for each case of `pooled`: where it is from, the strategy played, what followed, and the situation."""
+    experience = casebase.experience
+    followed, sides = experience.followed, experience.sides.tolist()
+    matches = [casebase.matches[game] for game in experience.games.tolist()]
+    return pd.DataFrame(
+        {
+            "case": np.arange(len(matches)),
+            "game": experience.games.astype(np.int64),
+            "side": experience.sides.astype(np.int64),
+            **time_columns(experience.frames.astype(np.int64)),
+            "strategy": pd.Series(
+                pd.Categorical.from_codes(experience.strategies, pd.Index(experience.names))
+            ),
+            "outcome": pd.array(list(map(StoredMatch.outcome_for, matches, sides)), dtype="string"),
+            "win": followed[:, WIN],
+            "loss": followed[:, LOSS],
+            **dict(zip(casebase.situation_columns, experience.points.T, strict=True)),
+        }
+    )
+
+
+@public_table
+def unit_weight_table(casebase: CaseBase) -> pd.DataFrame:
+    """A row for each unit type. `weight` is what a lead of one such unit adds to the material in a usual war."""
+    kinds, weights = casebase.arena.unit_types, casebase.fitness_function.unit_weights.tolist()
+    rows = (
+        vars(kind) | {"type": kind.name, "type_id": kind.id, "cost": kind.cost, "weight": weight}
+        for kind, weight in zip(kinds, weights, strict=True)
+    )
+    return typed_table(
+        rows, type=str, type_id=int, title=str, role=str, motion=str, level=int, cost=float, weight=float
+    )
+
+
+@public_table
+def cluster_table(casebase: CaseBase) -> pd.DataFrame:
+    """A row for each cluster. `won` and `lost` count its observations by how their games ended."""
+    history = casebase.history
+    outcomes = np.repeat([match.outcome for match in casebase.matches], history.lengths)
+    count = len(history.centres)
+    return pd.DataFrame(
+        {
+            "cluster": np.arange(count),
+            "centre": history.centres,
+            "observations": np.bincount(history.clusters, minlength=count),
+            "won": np.bincount(history.clusters[outcomes == "win"], minlength=count),
+            "lost": np.bincount(history.clusters[outcomes == "loss"], minlength=count),
+        }
+    )
+
+
+@public_table
+def repertoire_table(casebase: CaseBase) -> pd.DataFrame:
+    """A row for each parameter of each strategy that the policy `pooled` chooses among."""
+    experience = casebase.experience
+    rows = (
+        {"strategy": name, "plays": plays, "parameter": parameter, "value": value}
+        for name, plays, values in zip(experience.names, experience.plays, experience.repertoire, strict=True)
+        for parameter, value in zip(casebase.parameter_names, values, strict=True)
+    )
+    return typed_table(rows, strategy=str, plays=int, parameter=str, value=float)
+
+
+@public_table
+def accuracy_table(casebase: CaseBase) -> pd.DataFrame:
+    """How often each predictor names the winner of a held-out game, at each `percent` of its length."""
+    winner = casebase.measures["winner"]
+    rows = (
+        {"predictor": predictor, "percent": percent, "games": winner["games"], "accuracy": accuracy}
+        for predictor in ("evaluation", "dearer_army")
+        for percent, accuracy in zip(winner["percent"], winner[predictor], strict=True)
+    )
+    return typed_table(rows, predictor=str, percent=int, games=int, accuracy=float)
+
+
+@public_table
+def recognition_table(casebase: CaseBase) -> pd.DataFrame:
+    """How often each level of the opponent model names the opponent of a held-out game, by game minute."""
+    rows = (
+        row | {"level": level, "accuracy": row[level]}
+        for level in ("play_style", "strategy")
+        for row in casebase.measures["opponent"]
+    )
+    return typed_table(rows, level=str, minute=int, games=int, accuracy=float)
+
+
+@public_table
+def result_table(casebase: CaseBase) -> pd.DataFrame:
+    """A row for each strategy of the repertoire. A match counts for every strategy that has a case from it."""
+    experience, history = casebase.experience, casebase.history
+    final = Lead(history.fitness_at(int(history.lengths.max())))
+    plays = np.unique(np.column_stack([experience.strategies, experience.games, experience.sides]), axis=0)
+    fitness, rows = final.seen_by_both(), []
+    for number, name in enumerate(experience.names):
+        games, sides = plays[plays[:, 0] == number, 1:].T
+        outcomes = [casebase.matches[game].outcome_for(side) for game, side in zip(games, sides, strict=True)]
+        won, lost = outcomes.count("win"), outcomes.count("loss")
+        rows.append(
+            {
+                "strategy": name,
+                "matches": len(games),
+                "won": won,
+                "lost": lost,
+                "undecided": len(games) - won - lost,
+            }
+            | {"final_fitness": fitness[games, sides].mean() if len(games) else None}
+        )
+    return typed_table(rows, strategy=str, matches=int, won=int, lost=int, undecided=int, final_fitness=float)
+
+
+@public_table
+def payoff_table(casebase: CaseBase) -> pd.DataFrame:
+    """A row for each ordered pair of the league's players."""
+    rows = (
+        {"player": player, "against": other, "payoff": payoff, "matches": matches}
+        for league in filter(None, [casebase.league])
+        for player, payoffs, meetings in zip(league.players, league.payoffs, league.meetings, strict=True)
+        for other, payoff, matches in zip(league.players, payoffs, meetings, strict=True)
+        if other != player
+    )
+    return typed_table(rows, player=str, against=str, payoff=float, matches=int)
+
+
+@public_table
+def mixture_table(casebase: CaseBase) -> pd.DataFrame:
+    """A row for each strategy of the mixture, and for the best single one."""
+    rows = (
+        {"strategy": name, "share": share, "best_single": name == league.best_single}
+        for league in filter(None, [casebase.league])
+        for name, share in ({league.best_single: 0.0} | league.mixture).items()
+    )
+    return typed_table(rows, strategy=str, share=float, best_single=bool)
+
+
+@public_table
+def strength_table(casebase: CaseBase) -> pd.DataFrame:
+    """A row for each yardstick, at each point where the training took stock of its mixture."""
+    rows = (
+        {"matches": standing.matches, "against": other, "payoff": payoff}
+        for standing in (casebase.league.standings if casebase.league else [])
+        for other, payoff in standing.payoffs.items()
+    )
+    return typed_table(rows, matches=int, against=str, payoff=float)

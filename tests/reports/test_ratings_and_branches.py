@@ -1,0 +1,88 @@
+"""What `report` and `export` make of the folders of `rate` and `branch`."""
+
+import json
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+
+import spring_cbr
+from bridge.experiments.rate import results
+from bridge.reports.sources import find_source
+
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+@pytest.fixture
+def ratings(tmp_path, recording, save):
+    """Each of three players wins six rounds against the next."""
+    names, folder = ["aai", MARKUP, "rush"], tmp_path / "ladder"
+    matches = [
+        results.RatedMatch(names[i], names[i - 2], seed, team, "Map", "win", 900, f"{i}{seed}{team}", "0.cbr")
+        for i in range(3)
+        for seed in range(6)
+        for team in range(2)
+    ]
+    save(replace(recording, ending=replace(recording.ending, digest="100")), folder / "0.cbr")
+    players = results.ladder(names, matches)
+    pairs = results.meetings(players, matches)
+    result = results.RatingResult(
+        1, players, "Game", ["Map"], 45, 36, 0, pairs, results.circles(pairs), matches
+    )
+    (folder / "ratings.json").write_text(json.dumps(result, default=vars))
+    return folder
+
+
+@pytest.mark.browser
+def test_a_cell_of_the_table_of_pairs_opens_its_matches(show, ratings):
+    page = show(ratings)
+    assert page.texts("#pairs tbody th") == ["1aai", f"2{MARKUP}", "3rush"]
+    assert page.texts("#pairs .clear") == ["100%", "0%", "0%", "100%", "100%", "0%"]
+    assert page.texts("#circles li") == [
+        f"{MARKUP} beats rush, which beats aai, which beats {MARKUP}. This is clear."
+    ]
+    assert len(page.texts("#ladder circle")) == 3
+    page.find("#pairs tbody tr:nth-child(3) td:nth-child(3) button").click()
+    assert page.texts("#matches td:nth-child(2)") == [MARKUP] * 12
+    page.find("#matches a").click()
+    page.wait(lambda: page.texts("#back"))
+
+
+def test_ratings_are_exported(cli, ratings, tmp_path):
+    cli("export", ratings, "--out", tmp_path / "r.csv")
+    assert pd.read_csv(tmp_path / "r.csv")["games"].tolist() == [24] * 3
+    assert pd.read_csv(tmp_path / "r.circles.csv")["beats"].tolist() == ["rush", "aai", MARKUP]
+
+
+def test_a_damaged_file_names_its_command(cli, ratings):
+    (ratings / "ratings.json").write_text('{"version": 1, "players": [{}]}')
+    assert "Run `spring-cbr rate` again" in cli("report", ratings, status=1).stderr
+
+
+def test_a_folder_with_two_results_asks_which(ratings):
+    (ratings / "branches.json").touch()
+    with pytest.raises(spring_cbr.UserError, match=r"holds branches\.json and ratings\.json"):
+        find_source(ratings)
+
+
+def test_shipped_stands_for_the_bundled_case_base(cli, tmp_path):
+    cli("export", "shipped", "--table", "cases")
+    assert len(pd.read_parquet(tmp_path / "shipped.parquet")) == len(spring_cbr.load_casebase().cases())
+
+
+@pytest.mark.browser
+@pytest.mark.engine
+def test_the_fan_starts_at_the_branch_and_leads_to_the_replays(show, tmp_path):
+    spring_cbr.play(seed=1, max_minutes=2, record=tmp_path / "m.cbr")
+    spring_cbr.branch(
+        tmp_path / "m.cbr", at=1, policies=["pooled", "none"], games=2, out=tmp_path / "what-if"
+    )
+    page = show(tmp_path / "what-if")
+    assert page.find("h1").text == "From 1:03, pooled met its goal in 0 of 2 matches"
+    assert page.texts("#fan h3") == ["pooled: 0 of 2", "none: 0 of 2"]
+    shapes = "return [...document.querySelectorAll(arguments[0])].map(each => each.getAttribute('d'))"
+    trunk, fan = page.run(shapes, "#fan .neutral")[0], page.run(shapes, "#fan .faint")
+    assert len(set(fan)) == 4
+    assert {line[1:].split("L")[0] for line in fan} == {trunk.split("L")[-1]}
+    page.browser.get(page.run("return new URL(document.querySelector('#fan a').href.baseVal, location).href"))
+    page.wait(lambda: page.texts("#back"))

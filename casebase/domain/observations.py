@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import IntFlag
 from functools import cached_property
 from typing import Any
@@ -89,6 +89,10 @@ class Observations:
             None if self.stock is None else self.stock[one],
             None if self.neutral is None else self.neutral[index],
         )
+
+    def copy(self) -> "Observations":
+        parts = (getattr(self, each.name) for each in fields(self))
+        return Observations(*(part if part is None else part.copy() for part in parts))  # type: ignore[arg-type]
 
     def mirrored(self) -> "Observations":
         """As the enemy's seat is told them."""

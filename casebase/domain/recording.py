@@ -41,7 +41,7 @@ class Review:
     """One time that a policy weighed its strategies, whether or not it then switched."""
 
     frame: int
-    prospects: dict[str, float]  # by the strategy's name
+    prospects: Mapping[str, float]  # by the strategy's name
     chosen: str
 
 

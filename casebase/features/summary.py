@@ -30,7 +30,7 @@ class Lead:
 
     def seen_by_both(self) -> Floats:
         """With a last axis of sides."""
-        return np.stack([self.seen_by(side) for side in SIDES], axis=-1)
+        return np.multiply.outer(self.values, (1, -1) if self.side == OWN else (-1, 1))
 
 
 def own_side_first(by_side: Floats, side: int) -> Floats:

@@ -77,7 +77,7 @@ class Experience:
     @cached_property
     def points(self) -> Floats:
         """`situations`, in a type that processors calculate with, and laid out for a search along whole columns."""
-        return read_only(self.situations.astype(np.float64, order="F"))
+        return read_only(self.situations.astype(np.float32, order="F"))
 
     @property
     def followed(self) -> Floats:
@@ -225,7 +225,7 @@ def _fit_outcome_model(cases: Cases, rows: Indices) -> tuple[Floats, Floats]:
 
     It gives intercepts of [strategy, prediction], and slopes of [strategy, column, prediction].
     """
-    from sklearn.linear_model import Ridge
+    from scipy.linalg import solve  # scikit-learn takes longer to import than this takes to fit
 
     scaled = (np.array(cases.strategies) - _LOW) / (_HIGH - _LOW)
     centred = scaled - np.average(scaled, axis=0, weights=cases.plays)
@@ -237,9 +237,10 @@ def _fit_outcome_model(cases: Cases, rows: Indices) -> tuple[Floats, Floats]:
     mean = cases.situations[rows].mean(axis=0)
     context = np.column_stack([np.ones(len(rows)), cases.situations[rows] - mean]).astype(np.float32)
     design = components.astype(np.float32)[cases.played[rows], :, None] * context[:, None, :]
-    regression = Ridge(_RIDGE, fit_intercept=False, copy_X=False)
-    regression.fit(design.reshape(len(rows), -1), cases.followed[rows].astype(np.float32))
-    effects = np.einsum("sk,pkc->scp", components, regression.coef_.reshape(-1, *design.shape[1:]))
+    flat = design.reshape(len(rows), -1)
+    spread = flat.T @ flat + _RIDGE * np.eye(flat.shape[1], dtype=np.float32)
+    coefficients = solve(spread, flat.T @ cases.followed[rows].astype(np.float32), assume_a="pos").T
+    effects = np.einsum("sk,pkc->scp", components, coefficients.reshape(-1, *design.shape[1:]))
     at_the_mean, slopes = effects[:, 0], effects[:, 1:]
     return at_the_mean - np.einsum("c,scp->sp", mean, slopes), slopes
 

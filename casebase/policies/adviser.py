@@ -1,6 +1,5 @@
 """Follows one match for a policy: turns observations into situations, and choices into decisions."""
 
-import copy
 import json
 import math
 from collections.abc import Mapping
@@ -60,7 +59,8 @@ class Adviser:
         self._policy = self._policy or self.kind(self.context)
         answer = self._policy.decide(situation)
         if given := take_prospects(self._policy):
-            self.reviews.append(_storable_review(situation.frame, *given))
+            review = Review(situation.frame, *given)
+            self.reviews.append(_storable_review(review) if self.runs_foreign_code else review)
         return self.decision(situation, answer)
 
     def finish(self, outcome: Outcome) -> None:
@@ -83,7 +83,7 @@ class Adviser:
             observation = self._fog[0].view(observation)
         if self.kind is None or self.runs_foreign_code:
             # What a user writes into these arrays must not reach the recording.
-            observation = copy.deepcopy(observation)
+            observation = observation.copy()
         summary = summarise(self.context.arena, observation, self._phase)
         earlier, self._phase = self._phase, int(summary.phases[0])
         fitness, features, estimate = math.nan, None, None
@@ -110,7 +110,8 @@ class Adviser:
 
     def decision(self, situation: Situation, answer: Choice | Strategy | None) -> Decision | None:
         """Raises ValueError or TypeError, and changes nothing, if the answer could not be applied or recorded."""
-        if (choice := checked_choice(answer)) is None:
+        is_ours = isinstance(answer, Choice) and self.kind is not None and not self.runs_foreign_code
+        if not isinstance(choice := answer if is_ours else checked_choice(answer), Choice):
             return None
         changed = changes(self._parameters, clamped(changes(self._parameters, choice.parameters)))
         self._parameters = self._parameters | changed
@@ -138,18 +139,18 @@ def _text(value: object) -> str:
     return str(value)[:_LONGEST_REASON].encode(errors="backslashreplace").decode()
 
 
-def _storable_review(frame: int, prospects: Mapping[str, float], chosen: str) -> Review:
+def _storable_review(review: Review) -> Review:
     try:
-        stored = {_text(name): round(finite(float(value)), 4) for name, value in prospects.items()}
-        if _text(chosen) not in stored:
-            raise ValueError(f"the chosen {chosen!r:.60} is not among them")
+        stored = {_text(name): round(finite(float(value)), 4) for name, value in review.prospects.items()}
+        if _text(review.chosen) not in stored:
+            raise ValueError(f"the chosen {review.chosen!r:.60} is not among them")
         if len(stored) > _MOST_PROSPECTS or max(map(len, stored)) > _LONGEST_NAME:
             raise ValueError(f"the limit is {_MOST_PROSPECTS} names of {_LONGEST_NAME} characters")
     except (AttributeError, TypeError, ValueError, OverflowError) as error:
         raise ValueError(
             f"the policy's prospects cannot be recorded ({error}). Give a dict of finite numbers by name"
         ) from None
-    return Review(frame, stored, _text(chosen))
+    return Review(review.frame, stored, _text(review.chosen))
 
 
 def _storable_note(note: dict[str, Any] | None) -> dict[str, Any]:

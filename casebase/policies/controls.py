@@ -66,7 +66,7 @@ class Fixed(Policy):
 
     def _prospects(self) -> Floats:
         experience = self.casebase.experience
-        expected = experience.predict(experience.points[experience.openings].mean(axis=0))
+        expected = experience.predict(experience.points[experience.openings].mean(axis=0, dtype=np.float64))
         return np.asarray(
             expected[:, WIN if self.context.goal == Goal.WIN else LOSS] - experience.standard_errors
         )

@@ -63,7 +63,7 @@ def case_table(casebase: CaseBase) -> pd.DataFrame:
             "outcome": pd.array(list(map(StoredMatch.outcome_for, matches, sides)), dtype="string"),
             "win": followed[:, WIN],
             "loss": followed[:, LOSS],
-            **dict(zip(casebase.situation_columns, experience.points.T, strict=True)),
+            **dict(zip(casebase.situation_columns, experience.points.T.astype(np.float64), strict=True)),
         }
     )
 

@@ -19,11 +19,15 @@ _LIVE_MATCHES = 3
 
 
 class _EagerPaper(Paper):
+    __module__ = Paper.__module__  # so that it is run as a built-in policy is
+
     def decide(self, situation: Situation) -> Choice | None:
         return super().decide(replace(situation, new_phase=True))
 
 
 class _EagerPooled(Pooled):
+    __module__ = Pooled.__module__
+
     def _is_review_due(self, situation: Situation) -> bool:
         return True
 

@@ -42,8 +42,9 @@ def build_and_decide(folder: Path) -> None:
         for command, suffix in (("report", ".html"), ("export", ".parquet")):
             print(f"{command} of that case base: {_timed(command, out, '--out', out.with_suffix(suffix))[2]}")
     print(f"Ten times the size takes {seconds[1] / seconds[0]:.1f}x the time")
-    synthetic.write_recording(recordings / "added.cbr", arena, 10**6, short)
-    _timed_build(recordings, out)
+    (added := folder / "added").mkdir()
+    synthetic.write_recording(added / "one.cbr", arena, 10**6, short)
+    print(f"build --extend, with one more game: {_timed('build', added, '--extend', out, '--out', out)[2]}")
     _against_kmeans(*paper_sized, seconds[0])
 
 

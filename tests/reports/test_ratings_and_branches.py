@@ -56,7 +56,7 @@ def test_ratings_are_exported(cli, ratings, tmp_path):
 
 def test_a_damaged_file_names_its_command(cli, ratings):
     (ratings / "ratings.json").write_text('{"version": 1, "players": [{}]}')
-    assert "Run `spring-cbr rate` again" in cli("report", ratings, status=1).stderr
+    assert "Run `spring-cbr rate` again" in cli("report", ratings, status=2).stderr
 
 
 def test_a_folder_with_two_results_asks_which(ratings):

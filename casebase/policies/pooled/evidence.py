@@ -31,8 +31,9 @@ _MOST_UNREAD = 16  # summaries, so that no one decision has many to catch up on
 
 def city_block(here: Floats, cases: Floats) -> Floats:
     """The sum of absolute differences to each row of `cases`."""
-    gaps = cases - here
+    gaps = cases - here.astype(cases.dtype)
     gaps[:, np.isnan(here)] = 0
+    # Not a BLAS product, whose rounding differs between processors.
     return np.asarray(np.abs(gaps, out=gaps).sum(axis=1))
 
 

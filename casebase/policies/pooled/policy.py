@@ -128,9 +128,9 @@ class Pooled(Policy):
             reason = self._reason(best, prospects, here, cases)
             choice = self._play(best, reason, self._citations(best, cases, weights), situation)
         assert self.playing is not None
-        weighed = [*np.flatnonzero(self.options), self.playing]
+        weighed, rounded = [*self.options.nonzero()[0].tolist(), self.playing], worth.round(4).tolist()
         self.record_prospects(
-            {self.strategies[each]: worth[each] for each in weighed}, self.strategies[self.playing]
+            {self.strategies[each]: rounded[each] for each in weighed}, self.strategies[self.playing]
         )
         return choice
 

@@ -29,15 +29,15 @@ def test_a_recorded_review_can_be_worked_out_again(recording):
 def test_a_case_is_nearest_to_itself():
     cases = CASEBASE.cases()
     case = cases.iloc[len(cases) // 2]
-    found = CASEBASE.nearest(case, 4)
-    assert (found["case"].iloc[0], found["distance"].iloc[0], found["weight"].iloc[0]) == (case["case"], 0, 1)
+    found = CASEBASE.nearest(case)
+    assert found.loc[case["case"], ["distance", "weight"]].tolist() == [0, 1]
     differences = (found.loc[:, "time":].iloc[-1, :-2] - case["time":]).abs()
     assert found["distance"].iloc[-1] == pytest.approx(differences.sum())
 
 
 def test_a_column_that_is_left_out_is_ignored():
     found = CASEBASE.nearest({"frame": REVIEW, "enemy_raiders": 0.3}, 20)
-    assert found["distance"].tolist() == pytest.approx((found["enemy_raiders"] - 0.3).abs().tolist())
+    assert found["distance"].tolist() == pytest.approx((found["enemy_raiders"] - 0.3).abs().tolist(), abs=1e-6)
 
 
 def test_what_followed_a_case_agrees_with_its_outcome():

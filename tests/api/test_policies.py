@@ -59,7 +59,7 @@ def test_cases_that_cannot_be_stored_are_the_policys_error(tmp_path, cases):
             record=tmp_path / "m.cbr",
             max_minutes=1,
         )
-    assert spring_cbr.load_recording(tmp_path / "m.cbr").outcome == "timeout"
+    assert spring_cbr.load_recording(tmp_path / "m.cbr").outcomes()["outcome"][0] == "policy_failed"
 
 
 def test_a_reason_that_is_not_text_is_stored_escaped(tmp_path):
@@ -104,7 +104,7 @@ def test_a_policy_that_hangs_or_is_cancelled_is_dropped_and_the_match_ends(tmp_p
         spring_cbr.play_mock(
             policy=answering(fault), policy_timeout=0.3, record=tmp_path / "m.cbr", max_minutes=1
         )
-    assert spring_cbr.load_recording(tmp_path / "m.cbr").outcome == "timeout"
+    assert spring_cbr.load_recording(tmp_path / "m.cbr").outcomes()["outcome"][0] == "policy_failed"
 
 
 def test_an_endless_loop_does_not_outlive_its_match():

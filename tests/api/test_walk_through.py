@@ -10,8 +10,8 @@ import pytest
 
 PAGE = Path(__file__).parents[2] / "docs" / "researchers.md"
 SHORTENED = {
-    "play": ["--max-minutes", 1],
-    "branch": ["--at", 0.5, "--games", 2],
+    "play": ["--max-minutes", 1.5],
+    "branch": ["--games", 2],
     "train": ["--max-minutes", 6, "--games", 24],
     "evaluate": ["--max-minutes", 1, "--games", 2],
 }

@@ -64,7 +64,7 @@ def test_a_fork_plays_as_a_fresh_engine_does_whatever_came_before(loads, monkeyp
     ]
     forked = [play_match(spec).digest for spec in (*specs, specs[0])]
     assert len(loads) == 1
-    monkeypatch.setattr(process, "with_blanks", lambda script: None)
+    monkeypatch.setattr(process, "with_blanks", lambda script, at_branch: None)
     first, second = (play_match(spec).digest for spec in specs)
     assert first != second
     assert forked == [first, second, first]
@@ -122,5 +122,5 @@ def test_what_a_game_draws_as_it_starts_follows_the_matchs_seed_alone(unpacked, 
     assert places == 1
     rules.write_text(drawing)
     forked = play_match(spec)
-    monkeypatch.setattr(process, "with_blanks", lambda script: None)
+    monkeypatch.setattr(process, "with_blanks", lambda script, at_branch: None)
     assert (forked.outcome, forked.digest) == ("timeout", play_match(spec).digest)

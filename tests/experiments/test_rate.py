@@ -149,7 +149,7 @@ def simulated(source, elos, rounds, alike):
 )
 def test_the_intervals_cover_players_of_known_strength(elos, rounds, alike):
     source, covered = np.random.default_rng(0), []
-    for _ in range(40):
+    for _ in range(100):
         ratings = simulated(source, elos, rounds, alike)
         covered += [
             low <= elos[each] / ELO <= high for each in (1, 2, 3) for low, high in [ratings.interval(each)]

@@ -26,8 +26,8 @@ def test_a_difficulty_is_a_target_that_is_played_out(options, aim):
     [
         ({"difficulty": "nightmare"}, "beginner, easy"),
         ({"difficulty": "nan"}, "0 to 100"),
-        ({"difficulty": 50, "goal": "win"}, "Leave out --goal"),
-        ({"play_out": 10}, "Add --difficulty"),
+        ({"difficulty": 50, "goal": "win"}, "Leave out `goal`"),
+        ({"play_out": 10}, "Add `difficulty`"),
         ({"target": 0, "play_out": -1}, "game minutes from 0"),
         ({"sight": "radar"}, "own or all"),
         ({"opponent": "policy:"}, "lacks the policy's name"),

@@ -14,6 +14,7 @@ from bridge.reports.reports import write_report
 from bridge.reports.sources import find_source
 from casebase.domain.observations import UNIT, Observations
 from casebase.domain.outcomes import Outcome
+from casebase.domain.recording import Review
 from casebase.features.situations import TRAIT_NAMES
 from casebase.formats.casebase_file import load_casebase, save_casebase
 from casebase.formats.recording.reader import parse_recording
@@ -54,7 +55,7 @@ def played(mock_casebase):
     """The result and the recording of a mock match under the paper's policy."""
     spec = duel(1000, Scenario(max_minutes=10), under("paper", casebase=mock_casebase))
     result = play_mock_match(spec, stream := io.BytesIO())
-    return result, parse_recording(stream.getvalue())
+    return result, with_our(parse_recording(stream.getvalue()), reviews=[Review(0, {"a": 0.5}, "a")])
 
 
 @pytest.fixture(scope="session")

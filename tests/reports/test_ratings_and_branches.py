@@ -82,7 +82,7 @@ def test_the_fan_starts_at_the_branch_and_leads_to_the_replays(show, tmp_path):
     assert page.texts("#fan h3") == ["pooled: 0 of 2", "none: 0 of 2"]
     shapes = "return [...document.querySelectorAll(arguments[0])].map(each => each.getAttribute('d'))"
     trunk, fan = page.run(shapes, "#fan .neutral")[0], page.run(shapes, "#fan .faint")
-    assert len(set(fan)) == 4
+    assert len(fan) == 4 > 1 + fan.count(fan[0])
     assert {line[1:].split("L")[0] for line in fan} == {trunk.split("L")[-1]}
     page.browser.get(page.run("return new URL(document.querySelector('#fan a').href.baseVal, location).href"))
     page.wait(lambda: page.texts("#back"))

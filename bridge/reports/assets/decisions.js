@@ -54,7 +54,7 @@ function decisionsView(list, detail, player) {
       { type: "button" },
       html("span", { class: "number" }, clock(decision.frame)),
       html("span", {}, data.phases[decision.phase] ?? ""),
-      html("span", { class: "number", title: "The fitness that the policy saw" }, decision.fitness === null ? "" : signed(decision.fitness)),
+      html("span", { class: "number", title: "The fitness that the policy saw" }, signed(decision.fitness)),
       html("span", {}, decisionText(decision)),
     );
     button.addEventListener("click", () => player.choose(index));

@@ -1,7 +1,6 @@
 #include "host/steering/control.hpp"
 
 #include "host/steering/steering.hpp"
-#include "host/steering/worth.hpp"
 #include "host/wrap.hpp"
 
 namespace cbr {

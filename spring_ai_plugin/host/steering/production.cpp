@@ -9,10 +9,6 @@ constexpr double kSharpness = 8;           // of the softmax over likings
 constexpr double kOwnChoiceBonus = 0.3;    // for the unit that AAI itself would order
 constexpr double kNewFactoryChance = 0.3;  // that a choice may fall on a unit whose factory is still to build
 
-constexpr std::pair<const char*, Parameter> kRoleLikings[] = {
-    {"raider", PREFER_RAIDERS},      {"assault", PREFER_ASSAULT},   {"long_range", PREFER_LONG_RANGE},
-    {"artillery", PREFER_ARTILLERY}, {"anti_air", PREFER_ANTI_AIR}, {"fighter", PREFER_ANTI_AIR}};
-
 double strongestLiking() {
   double strongest = 0;
   for (int parameter = PREFER_BOTS; parameter <= PREFER_TECHNOLOGY; ++parameter)
@@ -39,15 +35,6 @@ std::vector<UnitDefId> candidates(bool newFactory) {
 
 }  // namespace
 
-double liking(const UnitType& type) {
-  double sum = motionLiking(type) + team.strategy[PREFER_TECHNOLOGY] * (type.level - 1);
-  for (const auto& [role, parameter] : kRoleLikings)
-    if (type.role == role) sum += team.strategy[parameter];
-  // Unless they are asked for, units that cannot hit the ground are left to AAI's own judgement.
-  if (type.role == "anti_air" || type.role == "fighter") sum -= 0.4;
-  return sum;
-}
-
 bool armyIsFull() {
   return !team.strategy.isNeutral(ARMY_LIMIT) && armySize(true) >= team.strategy[ARMY_LIMIT];
 }
@@ -66,7 +53,8 @@ WRAP(
   double total = 0;
   for (UnitDefId unit :
        candidates(team.ai->UnitTable()->activeFactories == 0 || team.chance(kNewFactoryChance))) {
-    const double weight = std::exp(kSharpness * (liking(team.type(unit)) + kOwnChoiceBonus * (unit == own)));
+    const double weight = std::exp(
+        kSharpness * (planner::liking(team.strategy, team.type(unit)) + kOwnChoiceBonus * (unit == own)));
     total += weight;
     if (team.draw() * total < weight) choice = unit;
   }

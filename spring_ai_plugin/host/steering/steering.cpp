@@ -1,6 +1,6 @@
 #include "host/steering/steering.hpp"
 
-#include "host/steering/budget.hpp"
+#include "host/team.hpp"
 
 void cbr::steer(int frame) {
   steerProduction(frame);
@@ -10,10 +10,5 @@ void cbr::steer(int frame) {
 
   const bool plans = !team.strategy.isNeutral(PLANNED_ECONOMY), leads = !team.strategy.isNeutral(SQUAD_SHARE);
   if (frame % 15 != 11 || !team.ai->m_initialized || !(plans || leads)) return;
-  field.update();
-  if (leads) steerSquads();
-  if (!plans) return;
-  budget.update();
-  steerBuilders();
-  steerFactories();
+  runPlanner();
 }

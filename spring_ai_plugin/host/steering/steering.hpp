@@ -13,8 +13,6 @@ void steerProduction(int frame);
 void steerEconomy(int frame);
 void steerAttack(int frame);
 void steerGuard(int frame);
-void steerBuilders();
-void steerFactories();
-void steerSquads();
+void runPlanner();
 
 }  // namespace cbr

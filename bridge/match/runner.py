@@ -16,7 +16,7 @@ from bridge.engine.process import EngineProcess
 from bridge.engine.sandbox import sandbox
 from bridge.engine.system import ENGINE, Notify, require
 from bridge.match.sessions import QUIET, Callbacks, MatchResult, Sessions
-from bridge.match.spec import MatchSpec, Scenario, SkirmishAI, duel
+from bridge.match.spec import AAI, MatchSpec, Scenario, SkirmishAI, duel
 from bridge.match.start_script import match_script, named_files
 from bridge.match.stepping import LiveMatch
 from bridge.match.watch import Deadlines, Watch
@@ -24,6 +24,7 @@ from bridge.match.window import WINDOW_VARIABLES, Captions, check_display
 from bridge.service.listener import Listener, private_address
 from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Outcome
+from casebase.domain.parameters import UNTRAINED_PLANNER
 from casebase.domain.recording import Recording
 from casebase.formats.recording.reader import load_recording
 from casebase.formats.storage import write_atomically
@@ -140,14 +141,15 @@ def content_of(scenario: Scenario, *, headless: bool = True) -> PreparedContent:
 def prepare(scenario: Scenario, notify: Notify, deadlines: Deadlines = _USUAL_DEADLINES) -> MatchHost:
     """Builds what is missing, and rehearses once for each game and map.
 
-    The rehearsal shows within seconds whether AAI can play there. It also leaves the engine's caches and AAI's
+    The rehearsal shows within seconds whether the bot can play there. It also leaves the engine's caches and AAI's
     analysis of the map, so that every match starts quickly and from the same files.
     """
     prepared, plugin = content_of(scenario), ensure_plugin(notify)
 
     def rehearse(folder: Path) -> None:
         notify(f"Preparing {prepared.game} on {prepared.map}")
-        spec = duel(0, replace(scenario, max_minutes=_REHEARSAL_MINUTES))
+        planner = AAI("the planner", UNTRAINED_PLANNER)
+        spec = duel(0, replace(scenario, max_minutes=_REHEARSAL_MINUTES), planner, planner)
         host, record = MatchHost(plugin, prepared, folder), io.BytesIO()
         with host.start(spec, record, QUIET, deadlines, rehearsal=True) as match:
             result = match.play_out()

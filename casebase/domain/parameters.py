@@ -103,6 +103,7 @@ STEERING_PARAMETERS = (
 
 PARAMETERS = {parameter.name: parameter for parameter in PAPER_PARAMETERS + STEERING_PARAMETERS}
 DEFAULT_STRATEGY: Strategy = {name: parameter.default for name, parameter in PARAMETERS.items()}
+UNTRAINED_PLANNER: Strategy = {"PLANNED_ECONOMY": 1, "SQUAD_SHARE": 1}
 
 
 def clamped(strategy: Strategy) -> dict[str, float]:

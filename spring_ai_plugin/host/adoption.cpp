@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "AISEvents.h"
+#include "host/steering/steering.hpp"
 #include "host/team.hpp"
 
 namespace cbr {
@@ -10,6 +11,8 @@ namespace {
 
 std::optional<int> ownUnitOf(int topic, const void* data) {
   switch (topic) {
+    case EVENT_UNIT_CREATED:
+      return static_cast<const SUnitCreatedEvent*>(data)->unit;
     case EVENT_UNIT_FINISHED:
       return static_cast<const SUnitFinishedEvent*>(data)->unit;
     case EVENT_UNIT_IDLE:
@@ -66,27 +69,43 @@ void introduce(int unit) {
   }
 }
 
+bool isUnfinished(int unit) { return team.engine->Unit_isBeingBuilt(team.engine.id, unit); }
+
+// A script may make a site that has no builder, and AAI would crash on it.
+bool isOrderedByAAI(const SUnitCreatedEvent& event) {
+  const bool hasBuilder = event.builder >= 0 && team.ai->UnitTable()->units[event.builder].cons;
+  return !isPlanned(event.builder) && (hasBuilder || team.type(team.ai->GetUnitDefId(event.unit)).moves());
+}
+
 }  // namespace
 
 void Adoption::adopt(int unit) {
-  if (team.engine->Unit_isBeingBuilt(team.engine.id, unit))
-    unfinished_.insert(unit);
+  if (team.ai->m_initialized && (isAllPlanned() || isUnfinished(unit)))
+    unknown_.insert(unit);
   else
     introduce(unit);
 }
 
 bool Adoption::intercepts(int topic, const void* data) {
+  if (!team.ai->m_initialized) return false;
+  if (std::exchange(isAsleep_, isAllPlanned()) && !isAsleep_)
+    for (int unit : std::exchange(unknown_, {})) adopt(unit);
   const std::optional<int> unit = ownUnitOf(topic, data);
-  if (!unit) return false;
+  if (!unit) return isAsleep_ && topic != EVENT_ENEMY_DESTROYED;
+
+  bool isLost = topic == EVENT_UNIT_DESTROYED;
   if (topic == EVENT_UNIT_GIVEN || topic == EVENT_UNIT_CAPTURED) {
     const int owner = topic == EVENT_UNIT_GIVEN ? static_cast<const SUnitGivenEvent*>(data)->newTeamId
                                                 : static_cast<const SUnitCapturedEvent*>(data)->newTeamId;
-    if (owner != team.engine.team()) return unfinished_.erase(*unit) > 0;
-    if (team.engine->Unit_isBeingBuilt(team.engine.id, *unit)) unfinished_.insert(*unit);
+    isLost = owner != team.engine.team();
+    if (!isLost && (isAsleep_ || isUnfinished(*unit))) unknown_.insert(*unit);
   }
-  if (!unfinished_.count(*unit)) return false;
-  if (topic == EVENT_UNIT_FINISHED || topic == EVENT_UNIT_DESTROYED) unfinished_.erase(*unit);
-  if (topic == EVENT_UNIT_FINISHED) introduce(*unit);
+  if (topic == EVENT_UNIT_CREATED &&
+      (isAsleep_ || (isUnfinished(*unit) && !isOrderedByAAI(*static_cast<const SUnitCreatedEvent*>(data)))))
+    unknown_.insert(*unit);
+  if (!unknown_.count(*unit)) return isAsleep_ && !isLost && topic != EVENT_UNIT_FINISHED;
+  if (isLost) unknown_.erase(*unit);
+  if (topic == EVENT_UNIT_FINISHED && !isAsleep_) unknown_.erase(*unit), introduce(*unit);
   return true;
 }
 

@@ -1,4 +1,5 @@
-// Introduces AAI to units that it has not ordered itself, as when it takes a team over in mid-match.
+// Decides which of the team's units AAI knows. It cannot account for an unfinished unit that it has not
+// ordered, so it hears of one only when that is finished, and of none while it sleeps.
 #pragma once
 
 #include <set>
@@ -7,14 +8,14 @@ namespace cbr {
 
 class Adoption {
  public:
-  // AAI's first unit must be a finished builder.
+  // For a unit that is older than AAI. The first must be a finished builder.
   void adopt(int unit);
-  // Whether AAI must not get this event. It cannot account for an unfinished unit that it has not ordered, so
-  // it hears of one only when that is finished.
+  // Whether AAI must not get this event.
   bool intercepts(int topic, const void* data);
 
  private:
-  std::set<int> unfinished_;
+  std::set<int> unknown_;
+  bool isAsleep_ = false;
 };
 
 }  // namespace cbr

@@ -23,11 +23,11 @@ int orderThroughReferee(int /*ai*/, int unit, int /*group*/, void* data) {
   return 0;
 }
 
-int (*deliverOrder)(int ai, int unit, int group, void* data);
+int (*orderPath)(int ai, int unit, int group, void* data);
 
 int orderUnlessOverruled(int ai, int unit, int group, void* data) {
-  return isOverruled(unit, static_cast<const RawCommand*>(data)->id[0]) ? 0
-                                                                        : deliverOrder(ai, unit, group, data);
+  const bool isOverruled = static_cast<const RawCommand*>(data)->id[0] != CMD_FIRE_STATE && isPlanned(unit);
+  return isOverruled ? 0 : orderPath(ai, unit, group, data);
 }
 
 bool locatePath(int, char* path, int capacity, const char* const name, bool writable, bool, bool, bool) {
@@ -47,7 +47,7 @@ bool canBuildAt(int ai, int type, float* site, int facing) {
 void markBuildable(const UnitType& type) {
   buildable[type.id] = true;
   for (int product : type.builds)
-    if (!buildable[product] && !team.type(product).isDisabled) markBuildable(team.type(product));
+    if (!buildable[product] && !team.type(product).isDisabled()) markBuildable(team.type(product));
 }
 
 // AAI would go on ordering a disabled type for ever. So it sees a build tree without those, and without
@@ -55,7 +55,7 @@ void markBuildable(const UnitType& type) {
 int allowedBuildOptions(int, int type, int* products, int capacity) {
   int count = 0;
   for (int product : team.type(type).builds) {
-    if (!buildable[type] || team.type(product).isDisabled) continue;
+    if (!buildable[type] || team.type(product).isDisabled()) continue;
     if (products && count < capacity) products[count] = product;
     ++count;
   }
@@ -65,7 +65,7 @@ int allowedBuildOptions(int, int type, int* products, int capacity) {
 void hideDisabledTypes(SSkirmishAICallback& table) {
   const Catalogue& types = *team.catalogue;
   if (std::none_of(types.begin(), types.end(),
-                   [](const UnitType& type) { return type.isDisabled && type.level > 0; }))
+                   [](const UnitType& type) { return type.isDisabled() && type.level > 0; }))
     return;
   buildable.assign(types.size(), false);
   for (const UnitType& type : types)
@@ -74,6 +74,13 @@ void hideDisabledTypes(SSkirmishAICallback& table) {
 }
 
 }  // namespace
+
+void deliverOrder(int unit, int command, const std::vector<float>& fields) {
+  Command order(command);
+  for (float field : fields) order.PushParam(field);
+  RawCommand raw = order.ToRawCommand();
+  orderPath(team.engine.id, unit, -1, &raw);
+}
 
 const SSkirmishAICallback* callbacksForAAI(const Engine& engine, const std::filesystem::path& folder,
                                            const std::filesystem::path& config, bool lockstep) {
@@ -86,7 +93,7 @@ const SSkirmishAICallback* callbacksForAAI(const Engine& engine, const std::file
   hideDisabledTypes(table);
   table.DataDirs_locatePath = locatePath;
   table.Map_isPossibleToBuildAt = canBuildAt;
-  deliverOrder = lockstep ? orderThroughReferee : engine->Engine_executeCommand;
+  orderPath = lockstep ? orderThroughReferee : engine->Engine_executeCommand;
   table.Engine_executeCommand = orderUnlessOverruled;
   return &table;
 }

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "host/aai.hpp"
+#include "shim/roles.hpp"
 
 namespace fs = std::filesystem;
 
@@ -36,8 +37,17 @@ void listUnits(std::ostream& file, std::string line, const Catalogue& catalogue,
 fs::path derivedConfiguration(const Catalogue& catalogue, const fs::path& folder) {
   const fs::path path = folder / "cfg/derived.cfg";
   const auto isStart = [](const UnitType& type) { return type.isStartUnit; };
-  const auto hasRole = [](const char* role) {
-    return [=](const UnitType& type) { return type.role == role; };
+  // Plain AAI is the yardstick of every result, so these lists do not follow our own roles.
+  const auto isUnit = [](const UnitType& type) { return type.moves() && type.builds.empty(); };
+  const auto scouts = [&](const UnitType& type) {
+    return isUnit(type) && type.speed > kScoutSpeed && (!type.flies() || type.range == 0);
+  };
+  const auto bombs = [&](const UnitType& type) { return isUnit(type) && type.flies() && type.dropsBombs; };
+  const auto fights = [&](const UnitType& type) {
+    return isUnit(type) && !type.flies() && !scouts(type) && type.aimsAtSurface;
+  };
+  const auto raids = [&](const UnitType& type) {
+    return fights(type) && groundRole(catalogue, type, fights, &UnitType::range) == Role::Raider;
   };
   const int sides = std::count_if(catalogue.begin(), catalogue.end(), isStart);
   std::ofstream file(path);
@@ -46,9 +56,9 @@ fs::path derivedConfiguration(const Catalogue& catalogue, const fs::path& folder
   file << "\nMAX_BUILDERS_PER_TYPE 4\nMAX_GROUP_SIZE 10\nMAX_MEX_DISTANCE 8\nMAX_MEX_DEFENCE_DISTANCE 7\n"
           "SCOUT_SPEED 120\nSTATIONARY_ARTY_RANGE 3210\nNON_AMPHIB_MAX_WATERDEPTH 22\n";
   listUnits(file, "START_UNITS", catalogue, isStart);
-  listUnits(file, "SCOUTS", catalogue, hasRole("scout"));
-  listUnits(file, "BOMBERS", catalogue, hasRole("bomber"));
-  listUnits(file, "MELEE", catalogue, hasRole("raider"));
+  listUnits(file, "SCOUTS", catalogue, scouts);
+  listUnits(file, "BOMBERS", catalogue, bombs);
+  listUnits(file, "MELEE", catalogue, raids);
   return path;
 }
 

@@ -44,12 +44,13 @@ class HostedAAI : public HostedAI {
   int handleEvent(int topic, const void* data) override {
     if (topic == EVENT_UNIT_CREATED && !team.ai->m_initialized)
       team.start = team.ai->GetAICallback()->GetUnitPos(static_cast<const SUnitCreatedEvent*>(data)->unit);
-    if (adoption_.intercepts(topic, data)) return 0;
-    if (topic != EVENT_UPDATE) return events_->handleEvent(topic, data);
+    const bool isForAAI = !adoption_.intercepts(topic, data);
+    if (topic != EVENT_UPDATE) return isForAAI ? events_->handleEvent(topic, data) : 0;
 
     const int frame = static_cast<const SUpdateEvent*>(data)->frame;
-    if (!std::exchange(hasPlayed_, true) && frame > 0) team.ai->Brain()->BuildUnits();  // frame 0's work
-    const int status = events_->handleEvent(topic, data);
+    if (!std::exchange(hasPlayed_, true) && frame > 0 && isForAAI)
+      team.ai->Brain()->BuildUnits();  // frame 0's work
+    const int status = isForAAI ? events_->handleEvent(topic, data) : 0;
     steer(frame);
     return status;
   }

@@ -3,4 +3,5 @@
 #include "host/steering/steering.hpp"
 
 void cbr::steer(int) {}
-bool cbr::isOverruled(int, int) { return false; }
+bool cbr::isPlanned(int) { return false; }
+bool cbr::isAllPlanned() { return false; }

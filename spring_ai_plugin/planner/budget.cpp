@@ -1,133 +1,202 @@
 #include "planner/budget.hpp"
 
-#include "planner/preferences.hpp"
-#include "planner/tuning.hpp"
-
 namespace cbr::planner {
+namespace {
 
-const Type* Budget::bestProduct(const Type& factory) const {
-  const Type* best = nullptr;
+bool isTower(const UnitType& type) { return type.role == Role::Defence || type.role == Role::AirDefence; }
+bool isOfArmy(const UnitType& type) { return type.moves() && type.role != Role::Builder; }
+
+}  // namespace
+
+void Budget::update() {
+  const auto smooth = [](float& value, float now) { value += kSmoothing * (now - value); };
+  smooth(metalIncome, world_.metal.income), smooth(energyIncome, world_.energy.income);
+  smooth(metalDemand_, world_.metal.demand), smooth(energyDemand_, world_.energy.demand);
+  metalShare = world_.metal.stock / std::max(world_.metal.storage, 1.0f);
+  energyShare = world_.energy.stock / std::max(world_.energy.storage, 1.0f);
+  earned_ += world_.metal.income * (world_.frame - updatedAt_) / kSecond;
+  updatedAt_ = world_.frame;
+}
+
+int Budget::count(Role role) const {
+  return total([&](const UnitType& type, bool) { return type.role == role; });
+}
+
+int Budget::underWay(Role role) const {
+  return total([&](const UnitType& type, bool isFinished) { return type.role == role && !isFinished; });
+}
+
+int Budget::fighters() const {
+  return total([](const UnitType& type, bool) { return type.isCombat(); });
+}
+
+std::vector<const UnitType*> Budget::options(const UnitType& maker,
+                                             const std::function<double(const UnitType&)>& rating) const {
+  std::multimap<double, const UnitType*, std::greater<>> rated;
+  for (int id : maker.builds) {
+    const UnitType& type = world_.types[id];
+    const double value = type.needsVent || orders_.isRefused(type) ? 0 : rating(type);
+    const bool isScarce = type.limit <= static_cast<int>(knowledge_.own.size() + orders_.tasks().size());
+    if (value > 0 &&
+        !(isScarce && total([&](const UnitType& each, bool) { return each.id == id; }) >= type.limit))
+      rated.emplace(value, &type);
+  }
+  std::vector<const UnitType*> types;
+  for (const auto& [value, type] : rated) types.push_back(type);
+  return types;
+}
+
+double Budget::affordability(const UnitType& type) const {
+  return 1 / (1 + type.metal / (kAffordableSeconds * metalIncome + 1) +
+              type.energy / (world_.energy.stock + kAffordableSeconds * energyIncome + 1) / 2);
+}
+
+const UnitType* Budget::bestProduct(const UnitType& factory) const {
+  const UnitType* best = nullptr;
   for (int id : factory.builds) {
-    const Type& product = world.type(id);
-    if (isFighter(product) && world.isAvailable(product) &&
-        (!best || appealOf(world.strategy, product) > appealOf(world.strategy, *best)))
-      best = &product;
+    const UnitType& type = world_.types[id];
+    if (type.isCombat() && !orders_.isRefused(type) &&
+        (!best || preferences_.appealOf(type) > preferences_.appealOf(*best)))
+      best = &type;
   }
   return best;
 }
 
-// Of the unit that the team builds, or is about to.
-float Budget::energyPerMetal() const {
-  std::vector<const Type*> factories = planned("factory");
-  for (const Unit& unit : knowledge.own)
-    if (factories.empty())
-      if (const Type* factory = bestBuilding(*unit.type, "factory")) factories.push_back(factory);
-  const Type* product = factories.empty() ? nullptr : bestProduct(*factories.back());
-  return product ? product->energy / std::max(product->metal, 1.0f) : 0;
+float Budget::appealOf(const UnitType& factory) const {
+  const UnitType* product = factory.role == Role::Factory ? bestProduct(factory) : nullptr;
+  return product ? preferences_.appealOf(*product) : -kAnywhere;
 }
 
-// Such a gun shells whatever radar shows, and so would kill a commander that is to be spared.
-bool Budget::reachesTheirHalf(const Type& tower) const {
-  return tower.weapons.range > world.start.distanceTo(knowledge.enemyHome) / 2;
+float Budget::bestAppeal(bool finishedOnly) const {
+  float best = -kAnywhere;
+  total([&](const UnitType& type, bool isFinished) {
+    return best = isFinished || !finishedOnly ? std::max(best, appealOf(type)) : best;
+  });
+  return best;
 }
 
-double Budget::rating(const Type& type) const {
-  if (type.role == "defence" && world.strategy[COMMANDER_PRIORITY] < 0 && reachesTheirHalf(type)) return 0;
-  if (type.role == "factory") {
-    const Type* product = bestProduct(type);
-    if (!product) return 0;
-    // A dear factory has to wait for the income that can feed it.
-    const double wait = type.metal / (metal + 2 * kSpendingSeconds * metalIncome + 1);
-    return std::exp(appealOf(world.strategy, *product) - wait);
-  }
-  const double yield = type.role == "power"       ? type.power / type.cost
-                       : type.role == "defence"   ? worthOf(world.strategy, type)
-                       : type.role == "assistant" ? type.buildPower / type.cost
-                                                  : 1 / type.cost;
-  return yield / (1 + type.metal / (kAffordableSeconds * metalIncome + 1));
-}
-
-void Budget::update() {
-  metalIncome += kSmoothing * (world.metal.income - metalIncome);
-  energyIncome += kSmoothing * (world.energy.income - energyIncome);
-  metal = world.metal.stock;
-  energy = world.energy.stock;
-  metalShare = metal / std::max(world.metal.storage, 1.0f);
-  energyShare = energy / std::max(world.energy.storage, 1.0f);
-  armyCost = baseCost = 0;
-  for (const Unit& unit : knowledge.own) {
-    const Type& type = *unit.type;
-    if (type.isStartUnit || type.role == "defence") continue;
-    (type.speed > 0 && type.builds.empty() ? armyCost : baseCost) += type.cost;
-  }
+int Budget::tier() const {
+  int highest = 1;
+  total([&](const UnitType& type, bool) {
+    return highest = type.role == Role::Factory ? std::max(highest, preferences_.tierOf(type)) : highest;
+  });
+  return highest;
 }
 
 bool Budget::allowsFighter() const {
-  return world.strategy.isNeutral(ARMY_BUDGET) || armyCost < world.strategy[ARMY_BUDGET];
+  return world_.strategy.isNeutral(ARMY_BUDGET) || total([](const UnitType& type, bool) {
+                                                     return isOfArmy(type) * type.cost();
+                                                   }) < world_.strategy[ARMY_BUDGET];
 }
 
 // Without a factory and its power, a team could not answer when its budgets rise.
-bool Budget::allowsBuilding(const std::string& role) const {
-  return world.strategy.isNeutral(BASE_BUDGET) || baseCost < world.strategy[BASE_BUDGET] ||
-         role == "defence" || (role == "factory" && planned("factory").empty()) ||
-         (role == "power" && energyShare < kLowEnergy);
+bool Budget::allows(const UnitType& building) const {
+  const auto cost = [](const UnitType& type, bool) {
+    return type.isCommander() || isTower(type) || isOfArmy(type) ? 0 : type.cost();
+  };
+  return world_.strategy.isNeutral(BASE_BUDGET) || isTower(building) ||
+         total(cost) < world_.strategy[BASE_BUDGET] ||
+         (building.role == Role::Factory && count(Role::Factory) == 0) ||
+         (building.role == Role::Power && energyShare < kLowEnergy);
+}
+
+bool Budget::mayAdvance(float cost) const {
+  const double liking = world_.strategy[PREFER_TECHNOLOGY];
+  return liking > -1 && earned_ > cost * std::pow(kEarningsPerAdvance, 1 - liking);
+}
+
+// An army would take most of the income, and the new level would come far too late.
+bool Budget::savesForTechnology() const {
+  const auto isAdvance = [&](const UnitType& type, bool isFinished) {
+    return !isFinished && !type.isCombat() &&
+           (type.role == Role::Extractor ? type.level : preferences_.tierOf(type)) > 1;
+  };
+  if (metalShare > kLowEnergy || world_.strategy[PREFER_TECHNOLOGY] < 0.5 || total(isAdvance) == 0)
+    return false;
+  float lead = 0;
+  for (const KnownUnit& unit : knowledge_.own) lead += unit.type->isCombat() * unit.strength[kSurface];
+  for (const KnownUnit& enemy : knowledge_.enemies) lead -= enemy.type->isCombat() * enemy.strength[kSurface];
+  return lead >= 0;
+}
+
+// Of what the team builds, or is about to.
+float Budget::energyPerMetal() const {
+  const UnitType* factory = nullptr;
+  float ratio = 0;
+  const auto weigh = [&](const UnitType& type) {
+    if (appealOf(type) > (factory ? appealOf(*factory) : -kAnywhere)) factory = &type;
+  };
+  total([&](const UnitType& type, bool isFinished) {
+    if (!isFinished && type.level > 1 && !type.moves())
+      ratio = std::max(ratio, type.energy / std::max(type.metal, 1.0f));
+    return weigh(type), 0;
+  });
+  if (!factory)
+    for (const Unit& unit : knowledge_.own)
+      for (int id : unit.type->builds) weigh(world_.types[id]);
+  const UnitType* product = factory ? bestProduct(*factory) : nullptr;
+  return std::max(ratio, product ? product->energy / std::max(product->metal, 1.0f) : 0);
 }
 
 bool Budget::needsPower() const {
-  float supply = 0, coming = 0;
-  for (const Type* plant : planned("power")) coming += plant->power;
-  for (const Unit& unit : knowledge.own) {
-    if (unit.isFinished) supply += unit.type->power;
-    if (unit.isFinished && unit.type->role == "power") coming -= unit.type->power;
-  }
-  if (energyShare < kLowEnergy && coming < kUrgentGrowth * energyIncome) return true;
-  if (energyShare > kFullEnergy && !planned("factory").empty()) return false;
-  const float demand = energyPerMetal() * (metalIncome + metal / kSpendingSeconds);
-  return std::max(supply, energyIncome) + coming < world.strategy[ENERGY_MARGIN] * demand;
+  const float supply =
+      total([](const UnitType& type, bool isFinished) { return isFinished * std::max(type.power, 0.0f); });
+  const float coming =
+      total([](const UnitType& type, bool isFinished) { return !isFinished * std::max(type.power, 0.0f); });
+  if (energyShare < kLowEnergy && coming <= kUrgentGrowth * energyIncome) return true;
+  if (energyShare > kFull && count(Role::Factory) > 0) return false;
+  const float upkeep =
+      total([](const UnitType& type, bool) { return !type.switchesOff * std::max(-type.power, 0.0f); });
+  const float demand = upkeep + energyPerMetal() * (metalIncome + world_.metal.stock / kSpendingSeconds);
+  return std::max(supply, energyIncome) + coming < world_.strategy[ENERGY_MARGIN] * demand;
 }
 
 bool Budget::needsBuildPower() const {
-  const bool isGrowing = std::any_of(knowledge.own.begin(), knowledge.own.end(), [](const Unit& unit) {
-    return !unit.isFinished && (unit.type->role == "factory" || unit.type->role == "assistant");
-  });
-  const int walkedTo = planned("factory").size() + planned("assistant").size() - knowledge.count("factory") -
-                       knowledge.count("assistant");
-  return metalShare > kMetalPilingUp && energyShare > 2 * kLowEnergy && !isGrowing && walkedTo == 0 &&
-         metalIncome > world.metal.usage;
-}
-
-bool Budget::needsBuilder() const {
-  // The start unit is one of them.
-  return allowsBuilding("builder") &&
-         knowledge.count("builder") < 1.5 + metalIncome / world.strategy[INCOME_PER_BUILDER];
+  return metalShare > kPilingUp && energyShare > kLowEnergy && metalIncome > metalDemand_ &&
+         underWay(Role::Factory) + underWay(Role::Assistant) <= (metalShare > kFull);
 }
 
 bool Budget::needsTower() const {
-  float towers = 0, army = 0;
-  for (const Type* tower : planned("defence")) towers += tower->cost;
-  for (const Unit& unit : knowledge.own)
-    if (isFighter(*unit.type)) army += unit.type->cost;
-  return towers < world.strategy[TOWER_SHARE] * (towers + army);
+  const float towers =
+      total([](const UnitType& type, bool) { return (type.role == Role::Defence) * type.cost(); });
+  const float army = total([](const UnitType& type, bool) { return type.isCombat() * type.cost(); });
+  return towers < world_.strategy[TOWER_SHARE] * (towers + army);
 }
 
-std::vector<const Type*> Budget::planned(const char* role) const {
-  std::vector<const Type*> found;
-  for (const Unit& unit : knowledge.own) {
-    if (unit.type->role == role) found.push_back(unit.type);
-    if (const Type* next = world.walksToBuild(unit.id); next && next->role == role) found.push_back(next);
-  }
-  return found;
+// Towers are to make up a third of the answer, and all of it if no factory gives the rest.
+bool Budget::needsAnswerTo(Layer layer, bool byTowers) const {
+  const float wanted = kAnswerShare * knowledge_.enemyCostIn(layer);
+  if (wanted == 0) return false;
+  const auto answers = [&](const UnitType& type) {
+    return layer == kAir ? type.role == Role::AntiAir || type.role == Role::Fighter
+                         : type.isCombat() && type.against[layer].damage > 0;
+  };
+  const float units = total([&](const UnitType& type, bool) { return answers(type) * type.cost(); });
+  const float towers = total([&](const UnitType& type, bool) {
+    return (layer == kAir && type.role == Role::AirDefence) * type.cost();
+  });
+  if (!byTowers) return units + std::min(towers, wanted / 3) < wanted;
+  return towers < (units > 0 ? wanted / 3 : wanted);
 }
 
-const Type* Budget::bestBuilding(const Type& builder, const std::string& role) const {
-  const Type* best = nullptr;
-  double highest = 0;
-  for (int id : builder.builds) {
-    const Type& type = world.type(id);
-    if (type.role != role || !world.isAvailable(type) || !type.standsOnLand) continue;
-    if (const double rated = rating(type); rated > highest) best = &type, highest = rated;
-  }
-  return best;
+bool Budget::needsStorage(const UnitType& depot) const {
+  const auto isDepot = [](const UnitType& type) {
+    return type.role == Role::Support && type.metalStorage + type.energyStorage > 0;
+  };
+  if (!isDepot(depot) ||
+      total([&](const UnitType& type, bool isFinished) { return isDepot(type) && !isFinished; }) > 0)
+    return false;
+  return (world_.metal.storage < kMetalReserve * metalIncome &&
+          depot.metalStorage > world_.metal.storage / 2) ||
+         (world_.energy.storage < kEnergyReserve * energyIncome &&
+          depot.energyStorage > world_.energy.storage / 2);
+}
+
+bool Budget::hasEnergyFor(const UnitType& converter) const {
+  const float coming =
+      total([](const UnitType& type, bool isFinished) { return !isFinished * type.conversion; });
+  return converter.conversion > 0 && energyShare > kFull && metalShare < kPilingUp &&
+         energyIncome - energyDemand_ - coming > converter.conversion / 2;
 }
 
 }  // namespace cbr::planner

@@ -1,74 +1,203 @@
 #include "planner/knowledge.hpp"
 
-#include <utility>
-
-#include "planner/preferences.hpp"
-#include "planner/tuning.hpp"
-
 namespace cbr::planner {
+namespace {
 
-bool Knowledge::isWatched(const Point& place) const {
-  return std::any_of(own.begin(), own.end(), [&](const Unit& unit) {
-    return unit.isFinished && unit.distanceTo(place) < kSureSight * unit.type->sight;
-  });
+UnitType typicalFighter(const Catalogue& types) {
+  std::vector<const UnitType*> fighters;
+  for (const UnitType& type : types)
+    if (type.level == 1 && (type.role == Role::Raider || type.role == Role::Assault))
+      fighters.push_back(&type);
+  std::stable_sort(fighters.begin(), fighters.end(), [](auto a, auto b) { return a->cost() < b->cost(); });
+  return fighters.empty() ? UnitType{} : *fighters[fighters.size() / 4];
+}
+
+}  // namespace
+
+const KnownUnit* withId(const std::vector<KnownUnit>& units, int id) {
+  const auto found =
+      std::partition_point(units.begin(), units.end(), [&](const Unit& unit) { return unit.id < id; });
+  return found != units.end() && found->id == id ? &*found : nullptr;
+}
+
+Knowledge::Knowledge(const World& world, const Terrain& terrain)
+    : enemyHome(world.map.size - world.start),
+      seenAt(world.map.size, kSightCell, -kLongMemory),
+      world_(world),
+      terrain_(terrain),
+      unknownFighter_(typicalFighter(world.types)) {
+  unknownBuilding_.metal = unknownFighter_.metal;
+  unknownBuilding_.health = unknownFighter_.health;
+  // Starts lie opposite each other, and beside metal.
+  const auto spot =
+      std::min_element(world.spots.begin(), world.spots.end(), [&](const Spot& a, const Spot& b) {
+        return a.place.distanceTo(enemyHome) < b.place.distanceTo(enemyHome);
+      });
+  if (spot != world.spots.end() && spot->place.distanceTo(enemyHome) < spot->place.distanceTo(world.start))
+    enemyHome = spot->place;
 }
 
 void Knowledge::update() {
-  if (std::exchange(frame, world.frame) == 0) {
-    for (const Point& place : world.spots) spots.push_back({static_cast<int>(spots.size()), place});
-    enemyHome = world.size - world.start;
+  std::vector<KnownUnit> now;
+  for (const Unit& unit : world_.own) now.push_back(judged(unit, own));
+  own = std::move(now);
+  for (const Unit& ally : world_.allies)
+    if (!ally.type->builds.empty()) allyHomes_.try_emplace(ally.team, ally.place);
+  markSight();
+  rememberEnemies();
+  placeEnemyHome();
+}
+
+KnownUnit Knowledge::judged(const Unit& unit, const std::vector<KnownUnit>& before) const {
+  KnownUnit known{unit};
+  const KnownUnit* earlier = withId(before, unit.id);
+  if (!known.type) {
+    // A unit that radar has lost and found again is a dot once more.
+    const bool isRemembered = earlier && earlier->type != &unknownBuilding_;
+    known.type = isRemembered ? earlier->type : unit.speed > 0 ? &unknownFighter_ : &unknownBuilding_;
+    known.layer = unit.speed > kAircraftSpeed ? kAir : isRemembered ? earlier->layer : kSurface;
   }
-  const auto judged = [&](Unit unit) {
-    unit.strength = unit.isFinished ? strengthOf(*unit.type, unit.health) : 0;
-    unit.seenAt = frame;
-    return unit;
+  if (earlier && earlier->type != known.type) earlier = nullptr;
+  if (known.health <= 0) known.health = earlier ? earlier->health : known.type->health;
+  known.seenAt = world_.frame;
+  known.firstSeenAt = earlier ? earlier->firstSeenAt : world_.frame;
+  if (earlier) known.hurtAt = known.health < earlier->health ? world_.frame : earlier->hurtAt;
+  for (int layer = 0; layer < kLayerCount && known.isFinished(); ++layer) {
+    const Firepower& weapons = known.type->against[layer];
+    known.strength[layer] =
+        std::sqrt(known.health * weapons.damage * std::min(weapons.range / kUsualRange, 2.0f)) *
+        (layer == kSurface && known.type->manualRange > 0 ? kManualWeaponBonus : 1);
+  }
+  return known;
+}
+
+void Knowledge::rememberEnemies() {
+  std::vector<KnownUnit> now, lost;
+  for (const Unit& enemy : world_.enemies) noteKind(now.emplace_back(judged(enemy, enemies)));
+  for (int id : world_.destroyed) sightings_.erase(id);
+  for (const KnownUnit& enemy : enemies) {
+    if (withId(now, enemy.id) || std::count(world_.destroyed.begin(), world_.destroyed.end(), enemy.id))
+      continue;
+    const int age = world_.frame - enemy.seenAt;
+    const bool moves = enemy.type->moves();
+    const bool isStale =
+        (moves || enemy.type == &unknownBuilding_) && !enemy.type->isCommander() && age > kMemory;
+    if (!isStale && !(age > (moves ? kGlimpse : 0) && isWatched(enemy.place))) lost.push_back(enemy);
+  }
+  enemies.clear();
+  std::merge(now.begin(), now.end(), lost.begin(), lost.end(), std::back_inserter(enemies),
+             [](const Unit& a, const Unit& b) { return a.id < b.id; });
+}
+
+void Knowledge::noteKind(const KnownUnit& enemy) {
+  const UnitType& type = *enemy.type;
+  if (type.role == Role::Factory) {
+    int fighters = 0, aircraft = 0;
+    float cost = 0;
+    for (int id : type.builds) {
+      const UnitType& product = world_.types[id];
+      fighters += product.isCombat();
+      if (product.isCombat() && product.flies()) ++aircraft, cost += product.cost();
+    }
+    if (2 * aircraft > fighters) sightings_[enemy.id] = {kAir, cost / aircraft, world_.frame};
+  } else if (enemy.strength[kSurface] > 0 && &type != &unknownFighter_ && (type.flies() || hasLostEnemy)) {
+    // What hides under water is worth an answer only once nothing else is left.
+    sightings_[enemy.id] = {type.flies() ? kAir : enemy.layer, type.cost(), world_.frame};
+  }
+}
+
+float Knowledge::enemyCostIn(Layer layer) const {
+  float sum = 0;
+  for (const auto& [id, seen] : sightings_)
+    if (seen.layer == layer && world_.frame - seen.frame < kLongMemory) sum += seen.cost;
+  return sum;
+}
+
+void Knowledge::markSight() {
+  if (hasMetal.cells.empty() || markedSpots_ != world_.spots.size()) {
+    hasMetal = {world_.map.size, kSightCell};
+    for (const Spot& spot : world_.spots) hasMetal[spot.place] = true;
+    markedSpots_ = world_.spots.size();
+  }
+  for (const Unit& unit : own) {
+    if (!unit.isFinished()) continue;
+    seenAt[unit.place] = world_.frame;
+    const float sight = kSureSight * unit.type->sight,
+                reach = std::floor(sight / kSightCell + 0.5f) * kSightCell;
+    for (float x = -reach; x <= reach; x += kSightCell)
+      for (float z = -reach; z <= reach; z += kSightCell)
+        if (const int cell = seenAt.indexOf(unit.place + Point{x, z});
+            unit.distanceTo(seenAt.centreOf(cell)) < sight)
+          seenAt.cells[cell] = world_.frame;
+  }
+}
+
+void Knowledge::placeEnemyHome() {
+  const auto rank = [&](const KnownUnit& enemy) {
+    return enemy.is(Role::Factory)     ? 3
+           : enemy.type->isCommander() ? 2
+                                       : !enemy.type->moves() && enemy.type->id;
   };
-  own.clear();
-  for (const Unit& unit : world.own) own.push_back(judged(unit));
-  for (Unit enemy : world.enemies) {
-    if (enemy.health <= 0)
-      enemy.health = enemies.count(enemy.id) ? enemies.at(enemy.id).health : enemy.type->health;
-    enemies.insert_or_assign(enemy.id, judged(enemy));
-    if (enemy.type->role == "factory") enemyHome = enemy.place;
+  const KnownUnit* best = nullptr;
+  for (const KnownUnit& enemy : enemies)
+    if (rank(enemy) && (!best || std::pair(rank(enemy), enemy.distanceTo(world_.start)) >
+                                     std::pair(rank(*best), best->distanceTo(world_.start))))
+      best = &enemy;
+  const bool isRefuted = world_.frame - seenAt[enemyHome] < kGlimpse;
+  if (best && (rank(*best) == 3 || isRefuted || hasLostEnemy)) enemyHome = best->place;
+  if (best) hasLostEnemy &= rank(*best) < 3;
+  if (best || !isRefuted) return;
+
+  // Next it is expected where nobody has looked: first where walkers can go, and by metal, and far from us.
+  hasLostEnemy = true;
+  const KnownUnit* walker =
+      nearest(own, world_.start, kAnywhere, [](const Unit& unit) { return unit.type->moves(); });
+  std::tuple<int, bool, bool, float> highest{};
+  for (int cell = 0; cell < seenAt.count(); ++cell) {
+    const Point place = seenAt.centreOf(cell);
+    const std::tuple<int, bool, bool, float> merit{
+        std::min(world_.frame - seenAt.cells[cell], kLongMemory),
+        walker && terrain_.approach(*walker->type, walker->place, place, kProbeStep), hasMetal.cells[cell],
+        place.distanceTo(world_.start)};
+    if (merit > highest) highest = merit, enemyHome = place;
   }
-  for (auto known = enemies.begin(); known != enemies.end();) {
-    const Unit& enemy = known->second;
-    const int age = frame - enemy.seenAt;
-    const bool moves = enemy.type->speed > 0;
-    const bool isGone = (moves && !enemy.type->isStartUnit && age > kMemory) ||
-                        (age > (moves ? kGlimpse : 0) && isWatched(enemy.place));
-    known = isGone ? enemies.erase(known) : std::next(known);
-  }
-  for (Spot& spot : spots)
-    if (isWatched(spot.place)) spot.seenAt = frame;
 }
 
-float Knowledge::threatAt(const Point& place, float margin) const {
+bool Knowledge::isWatched(Point place) const {
+  return std::any_of(own.begin(), own.end(), [&](const Unit& unit) {
+    return unit.isFinished() && unit.distanceTo(place) < kSureSight * unit.type->sight;
+  });
+}
+
+float Knowledge::threatAt(Point place, float margin, Layer layer) const {
   float sum = 0;
-  for (const auto& [id, enemy] : enemies)
-    if (enemy.strength > 0 && enemy.type->motion != "air" &&
-        enemy.distanceTo(place) < enemy.type->weapons.range + margin)
-      sum += enemy.strength;
+  for (const KnownUnit& enemy : enemies)
+    if (enemy.strength[layer] > 0 && (enemy.layer != kAir || layer == kAir) &&
+        enemy.distanceTo(place) < std::min(enemy.range(layer), kHomeGround) + margin)
+      sum += enemy.strength[layer];
   return sum;
 }
 
-float Knowledge::supportAt(const Point& place, float radius) const {
+float Knowledge::supportAt(Point place, float radius, Layer against) const {
   float sum = 0;
-  for (const Unit& unit : own)
-    if (unit.strength > 0 &&
-        unit.distanceTo(place) <
-            (unit.type->builds.empty() && unit.type->speed > 0 ? radius : unit.type->weapons.range))
-      sum += unit.strength;
+  for (const KnownUnit& unit : own)
+    if (unit.strength[against] > 0 &&
+        unit.distanceTo(place) < (unit.type->isCombat() ? radius : unit.range(against)))
+      sum += unit.strength[against];
   return sum;
 }
 
-float Knowledge::depthOf(const Point& place) const {
-  const float fromHome = place.distanceTo(world.start);
+float Knowledge::depthOf(Point place) const {
+  const float fromHome = place.distanceTo(world_.start);
   return fromHome / std::max(1.0f, fromHome + place.distanceTo(enemyHome));
 }
 
-int Knowledge::count(const char* role) const {
-  return std::count_if(own.begin(), own.end(), [&](const Unit& unit) { return unit.type->role == role; });
+bool Knowledge::belongsToAlly(Point place) const {
+  return std::any_of(allyHomes_.begin(), allyHomes_.end(), [&](const auto& home) {
+    return place.distanceTo(home.second) < std::min(kAllysGround, place.distanceTo(world_.start)) &&
+           std::any_of(world_.allies.begin(), world_.allies.end(),
+                       [&](const Unit& ally) { return ally.team == home.first; });
+  });
 }
 
 }  // namespace cbr::planner

@@ -1,39 +1,74 @@
-// What the team knows: its own units, and the enemies that it sees or remembers.
+// What the team knows: its own units, the enemies that it sees or remembers, and where it has looked.
 #pragma once
 
-#include <map>
-
-#include "planner/world.hpp"
+#include "planner/terrain.hpp"
 
 namespace cbr::planner {
 
-// A place for a mine.
-struct Spot {
-  int id;
-  Point place;
-  int seenAt = 0, triedAt = -1;
+struct KnownUnit : Unit {
+  // Against each layer. Strengths add up, and of two armies that meet the stronger should win.
+  std::array<float, kLayerCount> strength{};
+  int firstSeenAt = 0, seenAt = 0, hurtAt = -kLongMemory;
+
+  float range(Layer target) const { return type->against[target].range; }
 };
 
-struct Knowledge {
-  explicit Knowledge(const World& world) : world(world) {}
+// The nearest of the units that is `wanted` and closer than `farthest`, or none.
+template <class Wanted>
+const KnownUnit* nearest(const std::vector<KnownUnit>& units, Point place, float farthest, Wanted wanted) {
+  const KnownUnit* found = nullptr;
+  for (const KnownUnit& unit : units)
+    if (const float distance = unit.distanceTo(place); distance < farthest && wanted(unit))
+      found = &unit, farthest = distance;
+  return found;
+}
 
-  const World& world;
-  int frame = 0;
-  std::vector<Unit> own;
-  std::map<int, Unit> enemies;
-  std::vector<Spot> spots;
-  Point enemyHome;  // a guess, until a factory is seen
+const KnownUnit* withId(const std::vector<KnownUnit>& units, int id);
 
+constexpr float kAnywhere = 1e9;
+
+class Knowledge {
+ public:
+  Knowledge(const World& world, const Terrain& terrain);
   void update();
-  bool isWatched(const Point& place) const;
-  bool isInView(const Unit& enemy) const { return enemy.seenAt == frame; }
-  // The strength of the enemies that can shoot to within `margin` of a place.
-  float threatAt(const Point& place, float margin) const;
-  float supportAt(const Point& place, float radius) const;
+
+  std::vector<KnownUnit> own, enemies;  // each by id
+  Point enemyHome;                      // a guess, until a building is seen
+  bool hasLostEnemy = false;  // it was not where it was expected, and none of its buildings is known
+  Grid<int> seenAt;
+  Grid<char> hasMetal;  // in the same cells
+
+  bool isInView(const KnownUnit& enemy) const { return enemy.seenAt == world_.frame; }
+  // The strength of the enemies that can shoot to within `margin` of a place. Nothing on the ground can flee
+  // from aircraft, so they count only against other aircraft.
+  float threatAt(Point place, float margin, Layer layer = kSurface) const;
+  float supportAt(Point place, float radius, Layer against = kSurface) const;
   // 0 at the team's start, a half midway, and 1 at the enemy's.
-  float depthOf(const Point& place) const;
-  // Own units, finished or not.
-  int count(const char* role) const;
+  float depthOf(Point place) const;
+  bool belongsToAlly(Point place) const;
+  // The cost of the enemy's forces in a layer, as seen lately. A factory counts for its first product.
+  float enemyCostIn(Layer layer) const;
+
+ private:
+  struct Sighting {
+    Layer layer;
+    float cost;
+    int frame;
+  };
+
+  KnownUnit judged(const Unit& unit, const std::vector<KnownUnit>& before) const;
+  void rememberEnemies();
+  void noteKind(const KnownUnit& enemy);
+  void markSight();
+  void placeEnemyHome();
+  bool isWatched(Point place) const;
+
+  const World& world_;
+  const Terrain& terrain_;
+  UnitType unknownFighter_, unknownBuilding_;  // stand for dots on the radar
+  std::map<int, Sighting> sightings_;          // by unit
+  std::map<int, Point> allyHomes_;             // by team
+  size_t markedSpots_ = 0;
 };
 
 }  // namespace cbr::planner

@@ -3,32 +3,41 @@
 
 #include "planner/builders.hpp"
 #include "planner/factories.hpp"
+#include "planner/ferries.hpp"
 #include "planner/squads.hpp"
 
 namespace cbr::planner {
 
+constexpr int kPlanInterval = kSecond / 2;
+
+// Whether the strategy puts a unit into the planner's hands.
+inline bool leads(const Strategy& strategy, int unit, const UnitType& type) {
+  const bool isOfArmy = type.moves() && type.role != Role::Builder;
+  return shareRankOf(unit, type) < strategy[isOfArmy ? SQUAD_SHARE : PLANNED_ECONOMY];
+}
+
 class Planner {
  public:
-  explicit Planner(World& world) : world_(world) {}
+  // The caller brings the world up to date before each plan.
+  explicit Planner(const World& world) : state_(world) {}
 
-  void plan() {
-    knowledge_.update();
-    if (!world_.strategy.isNeutral(SQUAD_SHARE)) squads_.plan();
-    if (world_.strategy.isNeutral(PLANNED_ECONOMY)) return;
-    budget_.update();
+  std::vector<Order> plan() {
+    state_.knowledge.update();
+    state_.orders.update();
+    state_.preferences.update();
+    state_.budget.update();
+    squads_.plan(ferries_.plan());
     builders_.plan();
     factories_.plan();
+    return state_.orders.take();
   }
-  void forget(int enemy) { knowledge_.enemies.erase(enemy); }
 
  private:
-  World& world_;
-  Knowledge knowledge_{world_};
-  Budget budget_{world_, knowledge_};
-  const Module shared_{world_, knowledge_, budget_};
-  Squads squads_{{shared_}};
-  Builders builders_{{shared_}};
-  Factories factories_{shared_};
+  State state_;
+  Ferries ferries_{state_};
+  Squads squads_{state_};
+  Builders builders_{state_};
+  Factories factories_{state_};
 };
 
 }  // namespace cbr::planner

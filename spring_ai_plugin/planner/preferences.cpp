@@ -1,50 +1,130 @@
 #include "planner/preferences.hpp"
 
-#include "planner/tuning.hpp"
-
 namespace cbr::planner {
+namespace {
 
-constexpr std::pair<const char*, Parameter> kRoleLikings[] = {
-    {"raider", PREFER_RAIDERS},      {"assault", PREFER_ASSAULT},   {"long_range", PREFER_LONG_RANGE},
-    {"artillery", PREFER_ARTILLERY}, {"anti_air", PREFER_ANTI_AIR}, {"fighter", PREFER_ANTI_AIR}};
+constexpr std::pair<Role, Parameter> kRoleLikings[] = {
+    {Role::Raider, PREFER_RAIDERS},       {Role::Assault, PREFER_ASSAULT},
+    {Role::LongRange, PREFER_LONG_RANGE}, {Role::Artillery, PREFER_ARTILLERY},
+    {Role::AntiAir, PREFER_ANTI_AIR},     {Role::Fighter, PREFER_ANTI_AIR}};
 
-float strengthOf(const Type& type, float health) {
-  const Weapons& weapons = type.weapons;
-  return std::sqrt(std::max(health, 0.0f) * weapons.damage * std::min(weapons.range / kUsualRange, 2.0f)) *
-         (weapons.manualRange > 0 ? kManualWeaponBonus : 1);
+Layer preyOf(const UnitType& type) {
+  return type.role == Role::AntiAir || type.role == Role::Fighter ? kAir : kSurface;
 }
 
-float worthOf(const Strategy& strategy, const Type& type) {
-  const Weapons& weapons = type.weapons;
-  const float bare = std::sqrt(type.health * weapons.damage) / std::max(type.cost, 1.0f);
-  // An aircraft's range and speed do not compare with those on the ground.
-  if (type.motion == "air") return bare;
-  const float range = std::min(weapons.range, kUsefulRange * type.sight);
-  return bare * std::pow(range / kUsualRange, strategy[RANGE_WORTH]) *
-         std::pow(type.speed > 0 ? type.speed / kUsualSpeed : 1, strategy[SPEED_WORTH]) *
-         std::pow(type.health / kUsualHealth, strategy[HEALTH_WORTH]);
-}
+}  // namespace
 
-// The strategy's liking for a way of moving, from -1 to 1.
 double motionLiking(const Strategy& strategy, const UnitType& type) {
-  if (type.motion == "bot") return strategy[PREFER_BOTS];
-  if (type.motion == "vehicle") return strategy[PREFER_VEHICLES];
-  return type.motion == "air" ? strategy[PREFER_AIRCRAFT] : 0;
+  if (type.motion == Motion::Bot) return strategy[PREFER_BOTS];
+  if (type.motion == Motion::Vehicle) return strategy[PREFER_VEHICLES];
+  return type.flies() ? strategy[PREFER_AIRCRAFT] : 0;
 }
 
 double liking(const Strategy& strategy, const UnitType& type) {
-  double sum = motionLiking(strategy, type) + strategy[PREFER_TECHNOLOGY] * (type.level - 1);
+  double sum = motionLiking(strategy, type);
   for (const auto& [role, parameter] : kRoleLikings)
     if (type.role == role) sum += strategy[parameter];
-  // Unless they are asked for, units that cannot hit the ground are left to AAI's own judgement.
-  if (type.role == "anti_air" || type.role == "fighter") sum -= 0.4;
   return sum;
 }
 
-double appealOf(const Strategy& strategy, const Type& type) {
-  // AAI leads the aircraft, and loses them too easily for their numbers to count in full.
-  return liking(strategy, type) + kWorthWeight * std::log(worthOf(strategy, type) + 1e-3) -
-         kAircraftDoubt * (type.motion == "air");
+float worthOf(const Strategy& strategy, const UnitType& type, Layer against) {
+  const Firepower& weapons = type.against[against];
+  const float bare = std::sqrt(type.health * weapons.damage) / std::max(type.cost(), 1.0f);
+  // An aircraft's range and speed do not compare with those on the ground.
+  if (type.flies()) return bare;
+  return bare * std::pow(std::min(weapons.range, kUsefulRange * type.sight), strategy[RANGE_WORTH]) *
+         std::pow(std::max(type.speed, 1.0f), strategy[SPEED_WORTH]) *
+         std::pow(type.health, strategy[HEALTH_WORTH]);
+}
+
+std::vector<const UnitType*> Preferences::buildTree() const {
+  std::vector<bool> isListed(world_.types.size());
+  std::vector<const UnitType*> tree;
+  const auto list = [&](const UnitType& type) {
+    if (!isListed[type.id] && !type.isDisabled()) tree.push_back(&type), isListed[type.id] = true;
+  };
+  for (const Unit& unit : knowledge_.own) list(*unit.type);
+  for (size_t next = 0; next < tree.size(); ++next)
+    for (int product : tree[next]->builds) list(world_.types[product]);
+  return tree;
+}
+
+void Preferences::assignTiers(const std::vector<const UnitType*>& tree) {
+  std::vector<const UnitType*> factories;
+  std::copy_if(tree.begin(), tree.end(), std::back_inserter(factories), [&](const UnitType* type) {
+    return type->role == Role::Factory && std::any_of(type->builds.begin(), type->builds.end(),
+                                                      [&](int id) { return world_.types[id].isCombat(); });
+  });
+  // The dearest come first, so that a unit that several make ends up with the lowest tier.
+  std::stable_sort(factories.begin(), factories.end(), [](auto a, auto b) { return a->cost() > b->cost(); });
+  const int first =
+      std::count_if(factories.begin(), factories.end(), [](auto type) { return type->level <= 1; });
+  tiers_.assign(world_.types.size(), 1);
+  for (const UnitType* factory : factories) {
+    const bool isDear = factory->cost() > kDearFactory * factories[factories.size() - 1 - first / 4]->cost();
+    tiers_[factory->id] = isDear ? std::max(factory->level, 2) : 1;
+    for (int product : factory->builds) tiers_[product] = tiers_[factory->id];
+  }
+}
+
+bool Preferences::reachesEnemy(const UnitType& type) const {
+  const auto origin = terrain_.groundFor(type, world_.start, kCoast);
+  return origin && terrain_.approach(type, *origin, knowledge_.enemyHome,
+                                     std::max(kLanding, type.against[kSurface].range));
+}
+
+float Preferences::doubtAbout(const UnitType& type) const {
+  const float doubt = kAircraftDoubt * type.flies() + kAntiAirDoubt * (preyOf(type) == kAir) +
+                      kShipDoubt * (type.motion == Motion::Ship);
+  if (reachesEnemy(type)) return doubt;
+  // Ships that get to the enemy's coast are still of more use than an army that stays at home.
+  const auto origin = terrain_.groundFor(type, world_.start, kCoast);
+  if (!origin) return doubt + 2 * kStranded;
+  const bool blockades =
+      type.motion == Motion::Ship && terrain_.approach(type, *origin, knowledge_.enemyHome, kCoast);
+  return doubt + (blockades ? kStranded / 2 : kStranded);
+}
+
+void Preferences::update() {
+  const Strategy& strategy = world_.strategy;
+  if (!appeals_.empty() && strategy.values == weighedFor_.values && world_.frame < weighedAt_ + kStuck)
+    return;
+  weighedFor_ = strategy, weighedAt_ = world_.frame;
+  appeals_.assign(world_.types.size(), -3 * kStranded);
+
+  std::vector<const UnitType*> fighters = buildTree();
+  assignTiers(fighters);
+  fighters.erase(
+      std::remove_if(fighters.begin(), fighters.end(), [](auto type) { return !type->isCombat(); }),
+      fighters.end());
+
+  // Worth chooses freely within a role. Between roles it only breaks ties, so that a liking is carried out.
+  const auto classOf = [&](const UnitType& type) {
+    return std::tuple(tierOf(type), type.flies(), type.motion == Motion::Ship, preyOf(type));
+  };
+  std::vector<float> worths;
+  for (const UnitType* type : fighters) {
+    // One that takes minutes of the whole income comes too late, and too seldom.
+    const float wait =
+        type->metal / (kSpendingSeconds * std::max(world_.metal.income, kLeastIncome) * tierOf(*type));
+    worths.push_back(worthOf(strategy, *type, preyOf(*type)) / (1 + wait) + 1e-6f);
+  }
+  for (size_t index = 0; index < fighters.size(); ++index) {
+    const UnitType& type = *fighters[index];
+    float bestOfRole = 0, bestOfClass = 0;
+    for (size_t other = 0; other < fighters.size(); ++other) {
+      if (classOf(*fighters[other]) != classOf(type)) continue;
+      bestOfClass = std::max(bestOfClass, worths[other]);
+      if (fighters[other]->role == type.role && fighters[other]->motion == type.motion)
+        bestOfRole = std::max(bestOfRole, worths[other]);
+    }
+    appeals_[type.id] =
+        liking(strategy, type) - doubtAbout(type) +
+        kLevelAppeal * (1 + strategy[PREFER_TECHNOLOGY]) * (tierOf(type) - 1) +
+        kWorthWeight * std::log(worths[index] / bestOfRole) +
+        kRoleWorth * std::tanh(kWorthWeight * std::log(bestOfRole / bestOfClass) / kRoleWorth) -
+        (type.against[preyOf(type)].damage > 0 ? 0 : 2 * kStranded);
+  }
 }
 
 }  // namespace cbr::planner

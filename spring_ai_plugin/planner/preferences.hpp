@@ -1,28 +1,45 @@
 // What a unit type is worth, and how much the strategy wants it.
 #pragma once
 
-#include "planner/world.hpp"
+#include "planner/knowledge.hpp"
 
 namespace cbr::planner {
-
-inline bool isFighter(const UnitType& type) {
-  return type.speed > 0 && type.range > 0 && type.builds.empty() && type.role != "scout" &&
-         type.motion != "ship";
-}
-
-// Strengths add up, and of two armies that meet on the ground the stronger should win.
-float strengthOf(const Type& type, float health);
-
-// Strength for its cost, with range, speed and health counted as the strategy says.
-float worthOf(const Strategy& strategy, const Type& type);
 
 // For a way of moving, from -1 to 1.
 double motionLiking(const Strategy& strategy, const UnitType& type);
 
-// The sum of the strategy's likings that apply to a combat unit.
+// The sum of the strategy's likings for a combat unit's role and its way of moving.
 double liking(const Strategy& strategy, const UnitType& type);
 
-// How much the strategy wants a combat unit; one more means as much as a full liking.
-double appealOf(const Strategy& strategy, const Type& type);
+// Strength for its cost, with range, speed and health counted as the strategy says. Only ratios mean
+// anything.
+float worthOf(const Strategy& strategy, const UnitType& type, Layer against);
+
+class Preferences {
+ public:
+  Preferences(const World& world, const Terrain& terrain, const Knowledge& knowledge)
+      : world_(world), terrain_(terrain), knowledge_(knowledge) {}
+  void update();
+
+  // How much the strategy wants a combat unit; one more means as much as a full liking.
+  float appealOf(const UnitType& type) const { return appeals_[type.id]; }
+  // Its level of technology. A factory that is hardly dearer than the first ones is of their tier, and so is
+  // all that it makes, wherever the build tree has it.
+  int tierOf(const UnitType& type) const { return tiers_[type.id]; }
+  bool reachesEnemy(const UnitType& type) const;
+
+ private:
+  std::vector<const UnitType*> buildTree() const;
+  void assignTiers(const std::vector<const UnitType*>& tree);
+  float doubtAbout(const UnitType& type) const;
+
+  const World& world_;
+  const Terrain& terrain_;
+  const Knowledge& knowledge_;
+  std::vector<float> appeals_;  // by type
+  std::vector<int> tiers_;      // likewise
+  Strategy weighedFor_;
+  int weighedAt_ = 0;
+};
 
 }  // namespace cbr::planner

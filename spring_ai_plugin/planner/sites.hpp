@@ -1,83 +1,45 @@
-// Where a planned building goes.
+// Where a building goes.
 #pragma once
 
-#include "planner/module.hpp"
+#include "planner/state.hpp"
 
 namespace cbr::planner {
 
-struct Sites : Module {
-  // AAI's factories all face south.
-  bool isBeforeDoor(const Point& factory, const Point& place) {
-    return std::abs(place.x - factory.x) < kDoorWidth && place.z > factory.z &&
-           place.z < factory.z + kDoorLength;
-  }
+// A rectangle along the map's axes.
+struct Plot {
+  Point centre, half;
 
-  bool blocksDoor(const Type& building, const Point& site) {
-    const bool isFactory = building.role == "factory";
-    if (isFactory && site.z + kDoorLength > world.size.z) return true;
-    return std::any_of(knowledge.own.begin(), knowledge.own.end(), [&](const Unit& unit) {
-      return (unit.type->role == "factory" && isBeforeDoor(unit.place, site)) ||
-             (isFactory && unit.type->speed == 0 && isBeforeDoor(site, unit.place));
-    });
-  }
+  static Plot of(const UnitType& building, Point centre, int facing);
+  // The ground that a factory's products leave by.
+  static Plot doorOf(const UnitType& factory, Point centre, int facing);
+  bool overlaps(const Plot& other, float gap = 0) const;
+};
 
-  bool isFree(const Type& building, const Point& site) {
-    const Type& size = building;
-    const int gap = building.role == "factory" ? kFactoryGap : kGap;
-    const auto isCovered = [&](const Spot& spot) {
-      return spot.place.distanceTo(site) < kSpotRadius + (size.xSize + 2 * gap) * kSquare / 2;
-    };
-    return world.hasRoom(building, site, gap) &&
-           std::none_of(knowledge.spots.begin(), knowledge.spots.end(), isCovered) &&
-           !blocksDoor(building, site) && world.canBuild(building, site);
-  }
+class Sites : Module {
+ public:
+  using Module::Module;
 
-  std::optional<Point> siteNear(const Unit& builder, const Type& building, const Point& place) {
-    const Type& size = building;
-    // Any nearer, and the builder would first have to step aside.
-    const float clearance = std::max(size.xSize, size.zSize) * kSquare * 0.7f + kSiteStep;
-    for (int ring = 1; ring * kSiteStep < kFarthestSite; ++ring) {
-      for (int turn = 0; turn < 6 * ring; ++turn) {
-        const float angle = turn * 2 * M_PI / (6 * ring);
-        Point site = place + Point{std::sin(angle), -std::cos(angle)} * (ring * kSiteStep);
-        site = world.snapped(building, site);
-        if (builder.distanceTo(site) > clearance && isFree(building, site) && world.canReach(builder, site))
-          return site;
-      }
-    }
-    return std::nullopt;
-  }
+  // An order to build one of the types, which are tried in turn.
+  std::optional<Order> near(const Unit& builder, const std::vector<const UnitType*>& types, Point place);
+  std::optional<Order> forMine(const Unit& builder, const std::vector<const UnitType*>& mines,
+                               float farthest) const;
+  bool isSafe(Point place) const;
+  bool mayWorkAt(const Unit& builder, Point place) const;
+  // Spots that the builders may take, outside fields.
+  int freeSpots() const;
 
-  std::optional<Point> wayOut(const Unit& unit, const Unit& factory) {
-    const Type& size = *factory.type;
-    const Point offset = unit.place - factory.place;
-    const float wall = size.zSize * kSquare / 2.0f;
-    if (std::abs(offset.x) > size.xSize * kSquare / 2.0f || offset.z < -wall || offset.z > wall + kSiteStep)
-      return std::nullopt;
-    return factory.place + Point{0, kDoorLength};
-  }
+ private:
+  struct Neighbour {
+    Plot plot;
+    float gap;
+  };
 
-  Spot* freeSpotFor(const Unit& builder, const Type& mine, float farthest) {
-    Spot* nearest = nullptr;
-    for (Spot& spot : knowledge.spots) {
-      const Point& place = spot.place;
-      const auto standsThere = [&](const Unit& unit) {
-        return unit.type->speed == 0 && unit.distanceTo(place) < kSpotRadius;
-      };
-      if (builder.distanceTo(place) >= farthest ||
-          (spot.triedAt >= 0 && knowledge.frame < spot.triedAt + kRetry) ||
-          knowledge.depthOf(place) > world.strategy[BUILDER_REACH] || !world.canReach(builder, place) ||
-          knowledge.threatAt(place, kSafeMargin) > knowledge.supportAt(place, 2 * kSafeMargin) / 2 ||
-          std::any_of(knowledge.own.begin(), knowledge.own.end(), standsThere) ||
-          std::any_of(knowledge.enemies.begin(), knowledge.enemies.end(),
-                      [&](const auto& known) { return standsThere(known.second); }))
-        continue;
-      if (world.isClaimed(spot.id, kSpotRadius) || !world.canBuild(mine, place)) continue;
-      nearest = &spot;
-      farthest = builder.distanceTo(place);
-    }
-    return nearest;
-  }
+  std::optional<Order> near(const Unit& builder, const UnitType& building, Point place) const;
+  std::vector<Neighbour> neighbours(Point place, float radius) const;
+  bool hasWayOut(const UnitType& factory, Point site, int facing) const;
+  bool isTaken(Point spot, int builder) const;
+
+  std::map<std::pair<int, int>, int> crowdedUntil_;  // by type, and by cell of the grid of sight
 };
 
 }  // namespace cbr::planner

@@ -1,64 +1,101 @@
-// The planner's tuned numbers.
+// The planner's tuned numbers. An appeal is on the scale of the strategy's likings, and a share runs from 0
+// to 1.
 #pragma once
 
 #include "planner/world.hpp"
 
 namespace cbr::planner {
 
-// Worth
-constexpr float kUsualRange = 300, kUsualSpeed = 60, kUsualHealth = 600;  // only to keep the numbers near 1
-constexpr float kUsefulRange = 1.25f;                                     // times the unit's own sight
-constexpr float kManualWeaponBonus = 1.5f;
+// Terrain and metal
+constexpr float kProbeStep = 48;       // elmos between the places that a search of the ground tries
+constexpr float kLargestSpot = 200;    // elmos across; a larger patch of metal is a field
+constexpr float kFieldSpacing = 96;    // elmos between a field's mines, at least
+constexpr float kPoorestSpot = 0.15f;  // share of the median spot's metal
+constexpr float kCoast = 1200;         // elmos from a base, within which water is of use to it
+constexpr float kLanding = 500;        // elmos from a base, within which an army has reached it
 
 // Knowledge
-constexpr int kMemory = 40 * kSecond;  // of a unit that can move
-constexpr int kGlimpse = 6 * kSecond;  // one that slips out of sight is still near
-constexpr float kSureSight = 0.6f;     // of a unit's sight; hills may hide the rest
+constexpr int kMemory = 40 * kSecond;     // of where a unit was that can move
+constexpr int kGlimpse = 6 * kSecond;     // for which one that slips out of sight is still near
+constexpr int kLongMemory = 4 * kMinute;  // of what kinds of unit the enemy has, and of an empty place
+constexpr float kSureSight = 0.6f;        // share of a unit's sight; hills may hide the rest
+constexpr float kSightCell = 256;         // elmos
+constexpr float kAircraftSpeed = 140;     // elmos a second, from which a dot on the radar is taken to fly
+constexpr float kAllysGround = 700;       // elmos around its start
+
+// Orders
+constexpr int kOrderDelay = 3 * kSecond / 2;  // that an order may take to arrive
+constexpr int kRepeat = 2 * kSecond;          // before an order that has ended is given again
+constexpr float kSamePlace = 60;              // elmos
+constexpr int kStuck = 20 * kSecond;          // without moving or doing harm, before a goal is given up
+constexpr int kShunned = kMinute;             // for which a goal or a type that failed is left alone
+
+// Preferences
+constexpr float kUsualRange = 300;          // elmos
+constexpr float kUsefulRange = 1.25f;       // times the unit's own sight
+constexpr float kManualWeaponBonus = 1.5f;  // times the strength
+constexpr float kWorthWeight = 1.5f;        // appeal for each e-fold of worth
+constexpr float kRoleWorth = 0.45f;         // appeal that a whole role can lose for its worth
+constexpr float kAircraftDoubt = 0.45f, kAntiAirDoubt = 0.6f, kShipDoubt = 0.6f;  // appeal
+constexpr float kStranded = 3;          // appeal that a unit loses if it cannot reach the enemy
+constexpr float kLevelAppeal = 0.35f;   // appeal for each level of technology, doubled at the full liking
+constexpr float kDearFactory = 1.7f;    // times the cost of a cheap first one
+constexpr float kLeastIncome = 8;       // metal a second, to judge by before the first mines stand
+constexpr float kClearlyBetter = 0.3f;  // appeal that is worth another factory
+constexpr float kSharpness = 6;         // e-folds of a product's chance, for each 1 of appeal
 
 // Budget
-constexpr float kSmoothing = 0.15f;
-constexpr float kSpendingSeconds = 90;    // over which the metal in store is to be spent
-constexpr float kAffordableSeconds = 25;  // of income, for a building that is not a factory
-constexpr float kLowEnergy = 0.25f, kFullEnergy = 0.9f, kMetalPilingUp = 0.45f;
-constexpr float kUrgentGrowth = 0.15f;  // of the energy income, under way at one time
-constexpr double kWorthWeight = 1.5, kAircraftDoubt = 0.5;
+constexpr float kSmoothing = 0.15f;                   // share of an income that each plan renews
+constexpr float kSpendingSeconds = 90;                // over which the metal in store is to be spent
+constexpr float kAffordableSeconds = 25;              // of income, for a building that is not a factory
+constexpr float kLowEnergy = 0.25f, kStalled = 0.1f;  // shares of the storage
+constexpr float kPilingUp = 0.45f, kFull = 0.85f;     // likewise
+constexpr float kUrgentGrowth = 0.15f;                // share of the energy income, under way at one time
+constexpr float kEarningsPerAdvance = 5;              // times a new level's factory, without a liking
+constexpr float kBetterMine = 1.3f;                   // times the extraction
+constexpr float kMetalReserve = 10, kEnergyReserve = 1.5f;  // seconds of income that the storage should hold
+constexpr float kAnswerShare = 0.6f;   // of the cost of the enemy's aircraft or submarines
+constexpr float kSpotsPerBuilder = 6;  // free ones, for each builder beyond the income's
 
 // Sites
 constexpr float kSiteStep = 32, kFarthestSite = 700;  // elmos
-constexpr int kGap = 2, kFactoryGap = 6;              // map squares around a building
-constexpr float kSpotRadius = 60, kDoorWidth = 110, kDoorLength = 260, kSafeMargin = 250;
-constexpr int kRetry = 25 * kSecond;
+constexpr float kGap = 34, kFactoryGap = 64;          // elmos around a building
+constexpr float kSpotRadius = 56;                     // elmos
+constexpr float kDoorLength = 200;                    // elmos before a factory
+constexpr float kSafeMargin = 250;                    // elmos beyond an enemy's range
 
 // Builders
 constexpr float kDangerMargin = 180, kFlightStep = 350, kNearby = 450;  // elmos
+constexpr float kShotWidth = 40;                                        // elmos beside a manual weapon's line
 constexpr float kShortWalk = 8, kReclaimWalk = 40;                      // seconds
 constexpr float kLeastWreck = 15;                                       // metal
-constexpr float kWorthRepairing = 0.7f;
-constexpr float kMineDeposit = 0.8f;  // of a mine's energy, in store before it is begun
-constexpr float kStalled = 0.1f;      // of the energy storage
-constexpr int kUsualOpeningMines = 3, kOpeningPlants = 2, kAssistantsPerFactory = 2;
+constexpr float kWorthRepairing = 0.7f;                                 // share of the health
+constexpr float kMineDeposit = 0.8f;       // share of a mine's energy, before it is begun
+constexpr int kRethink = 3 * kSecond / 2;  // for a builder that only helps
+constexpr int kUsualOpeningMines = 3, kOpeningPlants = 2, kAssistantsPerFactory = 2;  // buildings
 
 // Factories
-constexpr double kSharpness = 6;        // of the softmax over appeal
-constexpr float kAntiAirShare = 0.6f;   // of the cost of the enemy's known aircraft
-constexpr int kFightersPerBuilder = 2;  // before each builder after the second
-constexpr int kScoutInterval = 60 * kSecond;
+constexpr float kNearlyDone = 0.7f;      // share of a product, from which the next is ordered
+constexpr int kFightersPerBuilder = 2;   // before each builder after the second
+constexpr int kScoutInterval = kMinute;  // over MAX_SCOUTS
+constexpr int kFightersPerFerry = 4;
 
 // Skirmish
-constexpr float kContact = 220;      // elmos beyond a weapon's range
-constexpr float kFightRadius = 450;  // within which units count as one fight
-constexpr float kStep = 220;
-constexpr float kLastStand = 450;  // from the start unit
-constexpr float kTheirHalf = 0.55f;
-constexpr float kOutranges = 40, kTooClose = 130;
-constexpr float kNerve = 0.6f;  // a fight once begun is kept up at worse odds, since flight costs too
+constexpr float kContact = 220;                    // elmos beyond a weapon's range
+constexpr float kFightRadius = 450;                // elmos within which units count as one fight
+constexpr float kStep = 220;                       // elmos that a unit backs away
+constexpr float kLastStand = 450;                  // elmos from the commander or a factory
+constexpr float kOutranges = 40, kTooClose = 130;  // elmos
+constexpr float kTheirHalf = 0.55f;                // share of the way to the enemy
+constexpr float kNerve = 0.6f;  // times the caution, once a fight has begun: flight costs too
 
 // Squads
-constexpr float kCoreRadius = 400, kGuardMargin = 350, kHomeGround = 500;  // elmos
-constexpr float kDetour = 600;    // added to every distance, so that the nearest goal does not always win
-constexpr float kLoyalty = 1.5f;  // to the goal already chosen
-constexpr float kRallyDepth = 0.25f, kEnemyGround = 0.4f;
-constexpr float kEconomyValue = 2.5f;  // a mine or a builder, over its cost
-constexpr float kCuriosity = 30;       // the value of a place for each minute that it has not been seen
+constexpr float kCoreRadius = 400, kGuardMargin = 350, kHomeGround = 1000;  // elmos
+constexpr float kDetour = 600;                             // elmos added to the way to every goal
+constexpr float kLoyalty = 1.5f;                           // times the value of the present goal
+constexpr float kRallyDepth = 0.25f, kEnemyGround = 0.4f;  // shares of the way to the enemy
+constexpr float kEconomyValue = 2.5f;                      // times the cost of a mine or a builder
+constexpr float kCuriosity = 30;     // metal, for each minute that a place with metal has not been seen
+constexpr float kBareGround = 0.1f;  // share of that for any other place
 
 }  // namespace cbr::planner

@@ -1,7 +1,8 @@
-// All that the planner knows of the engine: what it may ask, and the orders that it may give.
+// What goes into the planner, and what comes out. Lengths are in elmos, and times in frames.
 #pragma once
 
 #include <cmath>
+#include <functional>
 #include <vector>
 
 #include "shim/strategy.hpp"
@@ -9,103 +10,149 @@
 
 namespace cbr::planner {
 
-constexpr int kSecond = 30;  // frames
-constexpr int kSquare = 8;   // elmos along a map square
+constexpr int kSecond = 30, kMinute = 60 * kSecond;
 
 struct Point {
   float x = 0, z = 0;
 
-  Point operator+(const Point& other) const { return {x + other.x, z + other.z}; }
-  Point operator-(const Point& other) const { return {x - other.x, z - other.z}; }
+  Point operator+(Point other) const { return {x + other.x, z + other.z}; }
+  Point operator-(Point other) const { return {x - other.x, z - other.z}; }
   Point operator*(float factor) const { return {x * factor, z * factor}; }
-  float distanceTo(const Point& other) const {
-    const Point gap = *this - other;
-    return std::sqrt(gap.x * gap.x + gap.z * gap.z);
-  }
+  float dot(Point other) const { return x * other.x + z * other.z; }
+  float distanceTo(Point other) const { return std::sqrt((*this - other).dot(*this - other)); }
 };
 
 // The place that lies `distance` from one place in the direction of another; if negative, away from it.
-inline Point towards(const Point& from, const Point& to, float distance) {
+inline Point towards(Point from, Point to, float distance) {
   return from + (to - from) * (distance / std::max(1.0f, from.distanceTo(to)));
 }
 
-struct Weapons {
-  float damage = 0, range = 0;            // of those that fire at the ground by themselves
-  float manualRange = 0, manualCost = 0;  // of the one that fires only on an order
+// A value for each square of the map.
+template <class Value>
+struct Grid {
+  float side = 16;
+  int columns = 0, rows = 0;
+  std::vector<Value> cells;
+
+  Grid() = default;
+  Grid(Point size, float side, Value value = {})
+      : side(side),
+        columns(std::ceil(size.x / side)),
+        rows(std::ceil(size.z / side)),
+        cells(columns * rows, value) {}
+
+  int count() const { return cells.size(); }
+  int indexOf(Point place) const {
+    return std::clamp<int>(place.z / side, 0, rows - 1) * columns +
+           std::clamp<int>(place.x / side, 0, columns - 1);
+  }
+  Point centreOf(int index) const { return Point{index % columns + 0.5f, index / columns + 0.5f} * side; }
+  Value& operator[](Point place) { return cells[indexOf(place)]; }
+  const Value& operator[](Point place) const { return cells[indexOf(place)]; }
+
+  // The cells that can be reached from one, through neighbours that `claim` accepts. It accepts each only
+  // once.
+  template <class Claim>
+  std::vector<int> flood(int first, Claim claim) const {
+    std::vector<int> found;
+    if (claim(first)) found.push_back(first);
+    for (size_t next = 0; next < found.size(); ++next) {
+      const int at = found[next], column = at % columns;
+      for (int other :
+           {column > 0 ? at - 1 : -1, column + 1 < columns ? at + 1 : -1, at - columns, at + columns})
+        if (other >= 0 && other < count() && claim(other)) found.push_back(other);
+    }
+    return found;
+  }
 };
 
-struct Type : UnitType {
-  Weapons weapons;
-  float cost = 0, power = 0;  // metal plus a sixtieth of the energy; energy a second
-  int xSize = 0, zSize = 0;   // map squares
-  bool standsOnLand = false, reclaims = false;
+struct Map {
+  Point size;
+  Grid<float> heights, slopes;  // above the water; 0 is flat and 1 a wall
+};
+
+// A place for a mine. One of a field has many others around it.
+struct Spot {
+  Point place;
+  bool isOfField = false;
 };
 
 struct Unit {
-  int id;
-  const Type* type;
+  int id = 0;
+  const UnitType* type = nullptr;  // none for a dot on the radar that the team has never seen
   Point place;
-  float health;
-  bool isFinished;
-  float strength = 0;
-  int seenAt = 0;
+  float health = 0;    // 0 if it is only on the radar
+  float progress = 1;  // of its construction
+  Layer layer = kSurface;
+  int team = 0, facing = 0;
+  float speed = 0;     // of a dot on the radar
+  int orders = 0;      // in its queue
+  bool isLed = false;  // by the planner
 
-  float distanceTo(const Point& other) const { return place.distanceTo(other); }
+  bool isFinished() const { return progress >= 1; }
+  bool is(Role role) const { return type->role == role; }
+  float distanceTo(Point other) const { return place.distanceTo(other); }
 };
 
-struct Wreck {
-  int id;
+// A wreck, a rock or a tree.
+struct Feature {
+  int id = 0;
   Point place;
-  float metal;
+  float metal = 0, radius = 0;
+  bool blocks = false, isReclaimable = true;
 };
+
 struct Resource {
-  float stock, storage, income, usage;
+  float stock = 0, storage = 0, income = 0, demand = 0;  // a second
 };
 
-enum class Action { Attack, ManualFire, Repair, Guard, Reclaim };
-
-// Its answers take in the orders already given.
+// As the team sees it.
 struct World {
-  std::vector<Type> types;
+  Catalogue types;
+  Map map;
+  std::vector<Spot> spots;
+  Point start;
   Strategy strategy;
-  Point start, size;
-  float diagonal = 0;
-  bool isAllMetal = false;
-  std::vector<Point> spots;
   int frame = 0;
-  Resource metal{}, energy{};
-  std::vector<Unit> own, enemies;  // an enemy's health is 0 if it is only on the radar
+  Resource metal, energy;
+  std::vector<Unit> own, allies, enemies;  // each by id
+  std::vector<int> destroyed;              // enemies, since the last plan
 
-  virtual ~World() = default;
-  const Type& type(int id) const { return types[id]; }
-  virtual double draw() = 0;
-  virtual int maxScouts() const = 0;
-  virtual bool mayLaunch() const = 0;
-  virtual bool isTimeToAttack() const = 0;
-  virtual bool armyIsFull() const = 0;
-  virtual bool isAvailable(const Type& type) const = 0;
-  virtual double shareRankOf(int unit) const = 0;
-  virtual bool isPlannedBuilder(int unit) const = 0;
-  virtual bool isInSquad(int unit) const = 0;
-  virtual bool isBusy(int builder) const = 0;
-  virtual bool awaitsProduct(int factory) const = 0;
-  virtual bool isWorkedOn(int site) const = 0;
-  virtual const Type* walksToBuild(int builder) const = 0;
-  virtual bool isClaimed(int spot, float radius) const = 0;
-  virtual bool canReach(const Unit& unit, const Point& place) const = 0;
-  virtual Point snapped(const Type& building, const Point& site) const = 0;
-  virtual bool hasRoom(const Type& building, const Point& site, int gap) const = 0;
-  virtual bool canBuild(const Type& building, const Point& site) const = 0;
-  virtual std::vector<Wreck> wrecksNear(const Point& place, float radius) const = 0;
-
-  virtual void release(int builder) = 0;
-  virtual void build(int builder, const Type& building, const Point& site) = 0;
-  virtual void claim(int spot) = 0;
-  // Without a product, the factory goes on with its queue.
-  virtual void produce(int factory, const Type* product) = 0;
-  virtual bool hasQueue(int factory) const = 0;
-  virtual void move(int unit, const Point& place) = 0;
-  virtual void orderOn(int unit, Action action, int target) = 0;
+  // These would cost too much to list in advance.
+  std::function<bool(const UnitType&, Point, int facing)> canBuild;
+  std::function<std::vector<Feature>(Point, float radius)> featuresNear;
+  std::function<double()> draw;  // from 0 to 1
 };
+
+enum class Action {
+  Stop,
+  Move,
+  Attack,
+  AttackGround,
+  ManualFire,
+  Build,
+  Produce,
+  Repair,
+  Guard,
+  ReclaimFeature,
+  ReclaimUnit,
+  Load,
+  Unload,
+  Switch
+};
+
+struct Order {
+  int unit = 0;
+  Action action = Action::Move;
+  int target = 0;  // a unit, a feature, the type to build, or whether to switch on
+  Point place{};
+  int facing = 0;  // south, east, north or west
+};
+
+// A number from 0 to 1 that a unit keeps for life. It is in every share above that.
+inline double shareRankOf(int unit, const UnitType& type) {
+  constexpr double kGoldenRatio = 0.6180339887498949;  // its multiples spread evenly
+  return type.isCommander() ? 0 : std::fmod(unit * kGoldenRatio, 1);
+}
 
 }  // namespace cbr::planner

@@ -1,157 +1,179 @@
 #include "shim/catalogue.hpp"
 
-#include <algorithm>
-#include <deque>
+#include <cstdlib>
+#include <fstream>
 #include <map>
+#include <numeric>
+
+#include "shim/roles.hpp"
 
 namespace cbr {
 namespace {
 
-constexpr float kScoutSpeed = 120;  // above this, AAI takes a ground unit for a scout
-constexpr float kArtilleryRange = 1.6f, kLongRange = 1.15f, kRaiderSpeed = 1.2f;  // times the level's median
-constexpr int kDefaultArmour = 0;
-constexpr float kSecondsPerFrame = 1 / 30.0f;
+constexpr int kDefaultArmour = 0, kSquare = 8;
+constexpr float kSecondsPerFrame = 1 / 30.0f, kBombingRun = 20;  // seconds
+constexpr float kUsualWind = 0.74f;                              // of the map's strongest
+constexpr float kStrayFire = 0.1f;  // of a weapon's damage to the layer that it hurts most
 
-struct Arms {
-  float range = 0, damage = 0;
-  bool hitsSurface = false, dropsBombs = false;
+// The game's units in one layer: how many there are of each category and armour.
+using Targets = std::map<std::pair<int, int>, int>;
+
+// Games that run their economy from Lua describe it in a type's custom parameters, under keys like these.
+float customNumber(const Engine& engine, int type, std::initializer_list<std::string_view> wanted) {
+  std::vector<const char*> keys(engine->UnitDef_getCustomParams(engine.id, type, nullptr, nullptr)),
+      values(keys);
+  if (!keys.empty()) engine->UnitDef_getCustomParams(engine.id, type, keys.data(), values.data());
+  for (size_t index = 0; index < keys.size(); ++index)
+    if (std::count(wanted.begin(), wanted.end(), keys[index]))
+      return text(values[index]) == "true" ? 1 : std::atof(values[index]);
+  return 0;
+}
+
+void readEconomy(const Engine& engine, UnitType& type) {
+  const int ai = engine.id, id = type.id, metal = engine.metal(), energy = engine.energy();
+  const float strongest = engine->Map_getMaxWind(ai), upkeep = engine->UnitDef_getUpkeep(ai, id, energy);
+  const float wind = std::max((engine->Map_getMinWind(ai) + strongest) / 2, kUsualWind * strongest);
+  const float steady =
+      engine->UnitDef_getResourceMake(ai, id, energy) - upkeep + customNumber(engine, id, {"income_energy"});
+  const float byWind = engine->UnitDef_getWindResourceGenerator(ai, id, energy),
+              byTide = engine->UnitDef_getTidalResourceGenerator(ai, id, energy);
+  type.isPlant = steady + byWind + byTide > 0;
+  type.power = steady + std::min(wind, byWind) + engine->Map_getTidalStrength(ai) * byTide;
+  type.extraction = engine->UnitDef_getExtractsResource(ai, id, metal);
+  if (type.extraction <= 0)
+    type.extraction = customNumber(engine, id, {"metal_extractor", "metal_extractor_mult", "ismex"});
+  type.switchesOff = engine->UnitDef_getMakesResource(ai, id, metal) > 0 && upkeep > 0;
+  type.conversion = type.switchesOff ? upkeep : customNumber(engine, id, {"energyconv_capacity"});
+  type.metalStorage = engine->UnitDef_getStorage(ai, id, metal);
+  type.energyStorage = engine->UnitDef_getStorage(ai, id, energy);
+  type.needsVent = engine->UnitDef_isNeedGeo(ai, id);
+}
+
+void readMotion(const Engine& engine, UnitType& type) {
+  const int ai = engine.id, id = type.id;
+  type.speed = engine->UnitDef_getSpeed(ai, id);
+  type.width = kSquare * engine->UnitDef_getXSize(ai, id);
+  type.length = kSquare * engine->UnitDef_getZSize(ai, id);
+  type.height = engine->UnitDef_getHeight(ai, id);
+  type.mass = engine->UnitDef_isNotTransportable(ai, id) ? 1e9 : engine->UnitDef_getMass(ai, id);
+  if (engine->UnitDef_getTransportCapacity(ai, id) > 0) {
+    type.liftsMass = engine->UnitDef_getTransportMass(ai, id);
+    type.liftsWidth = 2 * kSquare * engine->UnitDef_getTransportSize(ai, id);
+  }
+  if (engine->UnitDef_isAbleToFly(ai, id)) {
+    type.motion = Motion::Air;
+    type.circles = !engine->UnitDef_isHoverAttack(ai, id);
+  } else if (engine->UnitDef_isMoveDataAvailable(ai, id)) {
+    type.motion = Motion(std::clamp(engine->UnitDef_MoveData_getSpeedModClass(ai, id), 0, 3));
+    if (type.motion != Motion::Ship) type.maxSlope = engine->UnitDef_MoveData_getMaxSlope(ai, id);
+    if (type.motion != Motion::Hover)
+      (type.motion == Motion::Ship ? type.minDepth : type.maxDepth) =
+          engine->UnitDef_MoveData_getDepth(ai, id);
+  } else {
+    type.minDepth = engine->UnitDef_getMinWaterDepth(ai, id);
+    type.maxDepth = engine->UnitDef_getMaxWaterDepth(ai, id);
+  }
+}
+
+struct Damage {
+  float mean = 0, highest = 0;
 };
 
-std::string motionOf(const Engine& engine, int type) {
-  if (engine->UnitDef_isAbleToFly(engine.id, type)) return "air";
-  if (!engine->UnitDef_isMoveDataAvailable(engine.id, type)) return "static";
-  const char* names[] = {"vehicle", "bot", "hover", "ship"};
-  return names[std::clamp(engine->UnitDef_MoveData_getSpeedModClass(engine.id, type), 0, 3)];
-}
-
-float shotsPerSecond(const Engine& engine, int weapon) {
-  const float reload = std::max(engine->WeaponDef_getReload(engine.id, weapon), kSecondsPerFrame);
-  return engine->WeaponDef_getSalvoSize(engine.id, weapon) *
-         engine->WeaponDef_getProjectilesPerShot(engine.id, weapon) / reload;
-}
-
-Arms armsOf(const Engine& engine, int type, int surfaceCategories) {
-  Arms arms;
-  for (int mount = 0; mount < engine->UnitDef_getWeaponMounts(engine.id, type); ++mount) {
-    const int weapon = engine->UnitDef_WeaponMount_getWeaponDef(engine.id, type, mount);
-    std::vector<float> damages(engine->WeaponDef_Damage_getTypes(engine.id, weapon, nullptr, 1 << 16));
-    engine->WeaponDef_Damage_getTypes(engine.id, weapon, damages.data(), damages.size());
-    if (!damages.empty()) arms.damage += damages[kDefaultArmour] * shotsPerSecond(engine, weapon);
-    if (std::none_of(damages.begin(), damages.end(), [](float damage) { return damage > 1; })) continue;
-    arms.range = std::max(arms.range, engine->WeaponDef_getRange(engine.id, weapon));
-    arms.hitsSurface |=
-        (engine->UnitDef_WeaponMount_getOnlyTargetCategory(engine.id, type, mount) & surfaceCategories) != 0;
-    arms.dropsBombs |= text(engine->WeaponDef_getType(engine.id, weapon)) == "AircraftBomb";
+Damage damageTo(const Targets& targets, const std::vector<float>& damages, int categories) {
+  std::vector<float> each;
+  size_t all = 0;
+  for (const auto& [kind, types] : targets) {
+    all += types;
+    if ((kind.first & categories) && kind.second < static_cast<int>(damages.size()))
+      each.insert(each.end(), types, damages[kind.second]);
   }
-  return arms;
+  // A few types always have the categories or the armour of another layer.
+  if (each.empty() || 2 * each.size() < all) return {};
+  std::sort(each.begin(), each.end());
+  return {std::accumulate(each.begin(), each.end(), 0.0f) / each.size(), each[each.size() * 9 / 10]};
 }
 
-std::string buildingRole(const Engine& engine, const UnitType& type, const Arms& arms) {
-  const int ai = engine.id, energy = engine.energy();
-  const float power = engine->UnitDef_getResourceMake(ai, type.id, energy) -
-                      engine->UnitDef_getUpkeep(ai, type.id, energy) +
-                      engine->UnitDef_getWindResourceGenerator(ai, type.id, energy) +
-                      20 * engine->UnitDef_getTidalResourceGenerator(ai, type.id, energy);
-  if (!type.builds.empty()) return "factory";
-  if (engine->UnitDef_isAbleToAssist(ai, type.id)) return "assistant";
-  if (engine->UnitDef_getExtractsResource(ai, type.id, engine.metal()) > 0) return "extractor";
-  if (arms.range > 0) return arms.hitsSurface ? "defence" : "air_defence";
-  if (power >= 10) return "power";
-  return engine->UnitDef_getRadarRadius(ai, type.id) > 0 ? "radar" : "support";
-}
+void readWeapon(const Engine& engine, UnitType& type, int mount, int startType, const Targets& surface,
+                const Targets& air) {
+  const int ai = engine.id, weapon = engine->UnitDef_WeaponMount_getWeaponDef(ai, type.id, mount);
+  const int categories = engine->UnitDef_WeaponMount_getOnlyTargetCategory(ai, type.id, mount);
+  const std::string kind = text(engine->WeaponDef_getType(ai, weapon));
+  const float range = engine->WeaponDef_getRange(ai, weapon);
+  const float reload = std::max(engine->WeaponDef_getReload(ai, weapon), kSecondsPerFrame);
+  const int salvo = engine->WeaponDef_getSalvoSize(ai, weapon),
+            shots = engine->WeaponDef_getProjectilesPerShot(ai, weapon);
+  std::vector<float> damages(engine->WeaponDef_Damage_getTypes(ai, weapon, nullptr, 1 << 16));
+  engine->WeaponDef_Damage_getTypes(ai, weapon, damages.data(), damages.size());
+  if (!damages.empty()) type.damage += damages[kDefaultArmour] * (salvo * shots / reload);
+  if (std::none_of(damages.begin(), damages.end(), [](float damage) { return damage > 1; })) return;
+  type.range = std::max(type.range, range);
+  type.aimsAtSurface |= (categories & engine->UnitDef_getCategory(ai, startType)) != 0;
+  type.dropsBombs |= kind == "AircraftBomb";
 
-std::string mobileRole(const UnitType& type, const Arms& arms) {
-  const bool flies = type.motion == "air";
-  if (!type.builds.empty()) return "builder";
-  if (type.speed > kScoutSpeed && (!flies || arms.range == 0)) return "scout";
-  if (arms.range == 0) return "support";
-  if (flies) return arms.dropsBombs ? "bomber" : arms.hitsSurface ? "gunship" : "fighter";
-  return arms.hitsSurface ? "assault" : "anti_air";
-}
-
-// A level is a factory and its products: two steps down the build tree.
-void assignLevelsFrom(Catalogue& types, int start) {
-  types[start].isStartUnit = true;
-  for (std::deque<std::pair<int, int>> open{{start, 0}}; !open.empty(); open.pop_front()) {
-    const auto [maker, depth] = open.front();
-    for (int product : types[maker].builds) {
-      if (types[product].level > 0 || types[product].isStartUnit) continue;
-      types[product].level = depth / 2 + 1;
-      open.emplace_back(product, depth + 1);
-    }
+  if (engine->WeaponDef_isShield(ai, weapon) || engine->WeaponDef_isParalyzer(ai, weapon) ||
+      engine->WeaponDef_isStockpileable(ai, weapon) || engine->WeaponDef_getInterceptor(ai, weapon))
+    return;
+  if (engine->WeaponDef_isManualFire(ai, weapon) && kind != "AircraftBomb") {
+    type.manualRange = range;
+    type.manualCost = engine->WeaponDef_getCost(ai, weapon, engine.energy());
+    return;
   }
-}
-
-// The other factions' start units are builders that nothing builds and that open a new part of the tree.
-void assignLevels(Catalogue& types, int startType) {
-  assignLevelsFrom(types, startType);
-  std::vector<bool> buildable(types.size());
-  for (const UnitType& type : types)
-    for (int product : type.builds) buildable[product] = true;
-  for (const UnitType& type : types) {
-    const auto isNew = [&](int product) { return types[product].level == 0; };
-    if (type.role == "builder" && !buildable[type.id] && !type.isStartUnit &&
-        std::all_of(type.builds.begin(), type.builds.end(), isNew))
-      assignLevelsFrom(types, type.id);
-  }
-}
-
-float median(const std::vector<UnitType*>& peers, decltype(&UnitType::range) field) {
-  std::vector<float> values;
-  for (const UnitType* peer : peers) values.push_back(peer->*field);
-  std::sort(values.begin(), values.end());
-  return values[(values.size() - 1) / 2];
-}
-
-void splitGroundRoles(Catalogue& types) {
-  std::map<std::pair<int, bool>, std::vector<UnitType*>> peerGroups;
-  for (UnitType& type : types)
-    if (type.role == "assault") peerGroups[{type.level, type.motion == "ship"}].push_back(&type);
-  for (const auto& [key, peers] : peerGroups) {
-    const float range = median(peers, &UnitType::range), speed = median(peers, &UnitType::speed);
-    for (UnitType* type : peers) {
-      if (type->range >= kArtilleryRange * range)
-        type->role = "artillery";
-      else if (type->range >= kLongRange * range)
-        type->role = "long_range";
-      else if (type->speed >= kRaiderSpeed * speed)
-        type->role = "raider";
-    }
+  // The pulses of a steady beam share its damage, while each of a burst has all of it.
+  const bool isSteady = kind == "BeamLaser" && !engine->WeaponDef_isBeamBurst(ai, weapon);
+  const float rate =
+      (isSteady ? 1 : salvo) * shots / (kind == "AircraftBomb" ? std::max(reload, kBombingRun) : reload);
+  const bool isTorpedo = kind == "TorpedoLauncher" && !engine->WeaponDef_isSubMissile(ai, weapon);
+  const Damage onSurface = isTorpedo ? Damage{} : damageTo(surface, damages, categories);
+  const Damage inAir = isTorpedo || kind == "AircraftBomb" ? Damage{} : damageTo(air, damages, categories);
+  type.airBias += rate * (inAir.mean - 1.5f * onSurface.highest);
+  const std::array<float, kLayerCount> harm{
+      onSurface.mean, inAir.mean, engine->WeaponDef_isWaterWeapon(ai, weapon) ? damages[kDefaultArmour] : 0};
+  for (int layer = 0; layer < kLayerCount; ++layer) {
+    if (harm[layer] <= std::max(1.0f, kStrayFire * *std::max_element(harm.begin(), harm.end()))) continue;
+    // The range is that of the main weapon, since a unit that keeps to a side arm's does little.
+    Firepower& total = type.against[layer];
+    if (harm[layer] * rate > total.damage || (harm[layer] * rate > total.damage / 2 && range > total.range))
+      total.range = range;
+    total.damage += harm[layer] * rate;
   }
 }
 
 }  // namespace
 
 Catalogue readCatalogue(const Engine& engine, int startType) {
-  const int ai = engine.id;
-  Catalogue types(engine->getUnitDefs(ai, nullptr, 1 << 16) + 1);
-  const int surfaceCategories = engine->UnitDef_getCategory(ai, startType);
-  for (int id = 1; id < static_cast<int>(types.size()); ++id) {
+  const int ai = engine.id, count = engine->getUnitDefs(ai, nullptr, 1 << 16);
+  Catalogue types(count + 1);
+  Targets surface, air;
+  for (int id = 1; id <= count; ++id) {
     UnitType& type = types[id];
-    const Arms arms = armsOf(engine, id, surfaceCategories);
     type.id = id;
     type.name = text(engine->UnitDef_getName(ai, id));
     type.title = text(engine->UnitDef_getHumanName(ai, id));
-    type.motion = motionOf(engine, id);
     type.metal = engine->UnitDef_getCost(ai, id, engine.metal());
     type.energy = engine->UnitDef_getCost(ai, id, engine.energy());
     type.health = engine->UnitDef_getHealth(ai, id);
-    type.speed = engine->UnitDef_getSpeed(ai, id);
-    type.range = arms.range;
-    type.damage = arms.damage;
     type.buildTime = engine->UnitDef_getBuildTime(ai, id);
     type.buildPower = engine->UnitDef_getBuildSpeed(ai, id);
+    type.buildRange = engine->UnitDef_getBuildDistance(ai, id);
+    type.reclaims = engine->UnitDef_isAbleToReclaim(ai, id);
+    type.assists = engine->UnitDef_isAbleToAssist(ai, id);
     type.sight = engine->UnitDef_getLosRadius(ai, id);
-    type.isDisabled = engine->UnitDef_getMaxThisUnit(ai, id) <= 0;
-    type.builds = engine.buildOptions(id);
-    const auto unknown = [&](int product) {
-      return product < 1 || product >= static_cast<int>(types.size());
-    };
-    type.builds.erase(std::remove_if(type.builds.begin(), type.builds.end(), unknown), type.builds.end());
-    type.role = type.motion == "static" ? buildingRole(engine, type, arms) : mobileRole(type, arms);
+    type.radar = engine->UnitDef_getRadarRadius(ai, id);
+    type.limit = engine->UnitDef_getMaxThisUnit(ai, id);
+    for (int product : engine.buildOptions(id))
+      if (product >= 1 && product <= count) type.builds.push_back(product);
+    readEconomy(engine, type);
+    readMotion(engine, type);
+    if (type.moves() && type.motion != Motion::Ship)
+      ++(type.flies() ? air
+                      : surface)[{engine->UnitDef_getCategory(ai, id), engine->UnitDef_getArmorType(ai, id)}];
   }
-  assignLevels(types, startType);
-  splitGroundRoles(types);
+  for (int id = 1; id <= count; ++id)
+    for (int mount = 0; mount < engine->UnitDef_getWeaponMounts(ai, id); ++mount)
+      readWeapon(engine, types[id], mount, startType, surface, air);
+  std::string overruled;
+  std::getline(std::ifstream(engine.option("roles")), overruled);
+  assignRoles(types, startType, overruled);
   return types;
 }
 

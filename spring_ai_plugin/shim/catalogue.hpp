@@ -1,4 +1,4 @@
-// The game's unit types, with a role and a technology level worked out from their definitions alone.
+// Reads the game's unit types from the engine.
 #pragma once
 
 #include "shim/engine.hpp"

@@ -37,11 +37,11 @@ struct Definitions {
   void msgpack_pack(Packer& packer) const {
     packer.pack_array(catalogue.size() - 1);
     for (auto type = catalogue.begin() + 1; type != catalogue.end(); ++type)
-      packMap(packer, "id", type->id, "name", type->name, "title", type->title, "role", type->role, "motion",
-              type->motion, "level", type->level, "metal", type->metal, "energy", type->energy, "health",
-              type->health, "speed", type->speed, "range", type->range, "builds", type->builds, "damage",
-              type->damage, "build_time", type->buildTime, "build_power", type->buildPower, "sight",
-              type->sight);
+      packMap(packer, "id", type->id, "name", type->name, "title", type->title, "role",
+              kRoleNames[int(type->role)], "motion", kMotionNames[int(type->motion)], "level", type->level,
+              "metal", type->metal, "energy", type->energy, "health", type->health, "speed", type->speed,
+              "range", type->range, "builds", type->builds, "damage", type->damage, "build_time",
+              type->buildTime, "build_power", type->buildPower, "sight", type->sight);
   }
 };
 

@@ -147,6 +147,11 @@ void answerForUnits(SSkirmishAICallback& api) {
   };
 }
 
+template <typename... Functions>
+void zero(Functions&... functions) {
+  ((functions = [](auto... arguments) { return decltype(Functions()(arguments...)){}; }), ...);
+}
+
 void answerForDefinitions(SSkirmishAICallback& api) {
   api.getUnitDefs = [](int, int*, int) { return static_cast<int>(kDefinitions.size()); };
   api.UnitDef_getName = api.UnitDef_getHumanName = [](int, int type) { return definition(type).name; };
@@ -184,6 +189,14 @@ void answerForDefinitions(SSkirmishAICallback& api) {
   api.WeaponDef_getSalvoSize = [](int, int) { return 3; };
   api.WeaponDef_getProjectilesPerShot = [](int, int) { return 2; };
   api.WeaponDef_getType = [](int, int) { return "Cannon"; };
+  zero(api.UnitDef_getBuildDistance, api.UnitDef_isAbleToReclaim, api.UnitDef_getCustomParams,
+       api.Map_getMaxWind, api.Map_getMinWind, api.Map_getTidalStrength, api.UnitDef_getMakesResource,
+       api.UnitDef_getStorage, api.UnitDef_isNeedGeo, api.UnitDef_getXSize, api.UnitDef_getZSize,
+       api.UnitDef_getHeight, api.UnitDef_isNotTransportable, api.UnitDef_getMass,
+       api.UnitDef_getTransportCapacity, api.UnitDef_MoveData_getMaxSlope, api.UnitDef_MoveData_getDepth,
+       api.UnitDef_getMinWaterDepth, api.UnitDef_getMaxWaterDepth, api.UnitDef_getArmorType,
+       api.WeaponDef_isShield, api.WeaponDef_isParalyzer, api.WeaponDef_isStockpileable,
+       api.WeaponDef_getInterceptor, api.WeaponDef_isManualFire, api.WeaponDef_isWaterWeapon);
   api.WeaponDef_Damage_getTypes = [](int, int, float* out, int capacity) {
     return copyOut<float>({50, 7}, out, capacity);
   };

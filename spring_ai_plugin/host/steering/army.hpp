@@ -23,10 +23,4 @@ inline const std::list<UnitDefId>& typesIn(AAIUnitCategory category) {
   return AAI::s_buildTree.GetUnitsInCategory(category, team.ai->GetSide());
 }
 
-bool armyIsFull();
-bool mayLaunch();
-
-// Whether ATTACK_MINUTE has come.
-bool isTimeToAttack();
-
 }  // namespace cbr

@@ -8,12 +8,19 @@ namespace {
 constexpr double kSharpness = 8;           // of the softmax over likings
 constexpr double kOwnChoiceBonus = 0.3;    // for the unit that AAI itself would order
 constexpr double kNewFactoryChance = 0.3;  // that a choice may fall on a unit whose factory is still to build
+constexpr double kAntiAirDoubt = 0.4;      // unless it is asked for, anti-air is left to AAI's own judgement
 
 double strongestLiking() {
   double strongest = 0;
   for (int parameter = PREFER_BOTS; parameter <= PREFER_TECHNOLOGY; ++parameter)
     strongest = std::max(strongest, std::abs(team.strategy.values[parameter]));
   return strongest;
+}
+
+double likingFor(const UnitType& type) {
+  const bool ignoresGround = type.role == Role::AntiAir || type.role == Role::Fighter;
+  return planner::liking(team.strategy, type) + team.strategy[PREFER_TECHNOLOGY] * (type.level - 1) -
+         kAntiAirDoubt * ignoresGround;
 }
 
 // Unit types that a factory can build now or, with `newFactory`, that a builder could open up next.
@@ -53,8 +60,8 @@ WRAP(
   double total = 0;
   for (UnitDefId unit :
        candidates(team.ai->UnitTable()->activeFactories == 0 || team.chance(kNewFactoryChance))) {
-    const double weight = std::exp(
-        kSharpness * (planner::liking(team.strategy, team.type(unit)) + kOwnChoiceBonus * (unit == own)));
+    const double weight =
+        std::exp(kSharpness * (likingFor(team.type(unit)) + kOwnChoiceBonus * (unit == own)));
     total += weight;
     if (team.draw() * total < weight) choice = unit;
   }
@@ -63,7 +70,9 @@ WRAP(
 
 // Left alone, AAI orders units every 650 frames, and only one at first.
 void steerProduction(int frame) {
-  if (frame % 60 != 13 || !team.chance(team.strategy[PRODUCTION_PACE]) || armyIsFull()) return;
+  if (frame % 60 != 13 || team.strategy[PLANNED_ECONOMY] == 1 ||
+      !team.chance(team.strategy[PRODUCTION_PACE]) || armyIsFull())
+    return;
   const auto& factories = typesIn(EUnitCategory::STATIC_CONSTRUCTOR);
   const bool queueIsShort = std::any_of(factories.begin(), factories.end(), [](UnitDefId factory) {
     const Buildqueue queue = team.ai->BuildTable()->GetBuildqueueOfFactory(factory);

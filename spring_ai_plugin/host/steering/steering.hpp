@@ -6,13 +6,14 @@ namespace cbr {
 // What steering does on its own clock, after AAI's turn. The rest happens in wrappers around AAI's calls.
 void steer(int frame);
 
-// Whether an order of AAI's own is to be dropped, because steering leads that unit.
-bool isOverruled(int unit, int command);
+// Whether the planner leads that unit, so that AAI's orders to it are dropped.
+bool isPlanned(int unit);
+// Then AAI has nothing to decide, and sleeps.
+bool isAllPlanned();
 
 void steerProduction(int frame);
 void steerEconomy(int frame);
 void steerAttack(int frame);
 void steerGuard(int frame);
-void runPlanner();
 
 }  // namespace cbr

@@ -1,0 +1,177 @@
+#include "planner/squads.hpp"
+
+namespace cbr::planner {
+namespace {
+
+// A unit that searches is a squad of its own, named by its id.
+enum SquadName { kMain = -1, kRaid = -2, kStayAtHome = -3, kFleet = -4, kAirStrike = -5, kAirCover = -6 };
+
+}  // namespace
+
+// The best goal so far.
+class Squads::Choice {
+ public:
+  Choice(const Squads& squads, const Squad& squad, Point before)
+      : squads_(squads), squad_(squad), before_(before) {}
+
+  void weigh(Point place, float value, bool mustBeSafe, float reach) {
+    const float loyalty = place.distanceTo(before_) < kCoreRadius ? kLoyalty : 1;
+    const float rating = loyalty * value / (squad_.centre.distanceTo(place) + kDetour);
+    if (rating > highest_ && (!mustBeSafe || isSafe(place, loyalty)) &&
+        !squads_.orders.isShunned(place, kSightCell) && squads_.canGetWithin(*squad_.leader, place, reach))
+      goal = place, highest_ = rating;
+  }
+
+  std::optional<Point> goal;
+
+ private:
+  bool isSafe(Point place, float loyalty) const {
+    const float strength = *std::max_element(squad_.strength.begin(), squad_.strength.end());
+    const float threat =
+        squads_.knowledge.threatAt(place, kGuardMargin, squad_.leader->type->flies() ? kAir : kSurface);
+    return squads_.strategy[SQUAD_CAUTION] * threat <= std::sqrt(loyalty) * strength;
+  }
+
+  const Squads& squads_;
+  const Squad& squad_;
+  Point before_;
+  float highest_ = 0;
+};
+
+void Squads::plan(const std::set<int>& passengers) {
+  const int army = std::count_if(world.own.begin(), world.own.end(),
+                                 [](const Unit& unit) { return unit.isFinished() && unit.type->isCombat(); });
+  const bool attacks = isTimeToAttack() && army >= strategy[ATTACK_ARMY];
+  const bool isSearching =
+      attacks && knowledge.hasLostEnemy &&
+      std::none_of(knowledge.enemies.begin(), knowledge.enemies.end(), [](const KnownUnit& enemy) {
+        return enemy.strength[kSurface] > 0 && enemy.layer == kSurface;
+      });
+  std::map<int, Squad> squads;
+  for (const KnownUnit& unit : knowledge.own)
+    if (unit.isLed && unit.isFinished() && (unit.type->isCombat() || unit.is(Role::Scout)) &&
+        !passengers.count(unit.id))
+      squads[squadOf(unit, isSearching)].units.push_back(&unit);
+  for (auto course = courses_.begin(); course != courses_.end();)
+    course = squads.count(course->first) ? std::next(course) : courses_.erase(course);
+  for (auto& [name, squad] : squads) lead(name, squad, attacks || name >= 0);
+}
+
+int Squads::squadOf(const KnownUnit& unit, bool isSearching) const {
+  const double rank = shareRankOf(unit.id, *unit.type) / strategy[SQUAD_SHARE];
+  if (unit.is(Role::Scout) || (isSearching && rank < 0.5)) return unit.id;
+  if (unit.type->flies()) return unit.is(Role::Fighter) ? kAirCover : kAirStrike;
+  if (unit.type->motion == Motion::Ship) return kFleet;
+  if (!canGetWithin(unit, knowledge.enemyHome, kLanding)) return kStayAtHome;
+  return rank < strategy[RAID_SHARE] ? kRaid : kMain;
+}
+
+void Squads::findCore(Squad& squad) const {
+  const float radius = squad.units[0]->type->flies() ? 2 * kCoreRadius : kCoreRadius;
+  float most = -1;
+  for (const KnownUnit* unit : squad.units) {
+    float around = 0;
+    for (const KnownUnit* other : squad.units)
+      if (other->distanceTo(unit->place) < radius) around += other->strength[kSurface] + 1;
+    // Of two equal crowds, the one behind is to join the one in front.
+    around *= 1 + knowledge.depthOf(unit->place);
+    if (around > most) squad.leader = unit, most = around;
+  }
+  for (const KnownUnit* unit : squad.units) {
+    if (unit->distanceTo(squad.leader->place) >= radius) continue;
+    squad.centre = squad.centre + unit->place;
+    for (int layer = 0; layer < kLayerCount; ++layer) squad.strength[layer] += unit->strength[layer];
+    ++squad.coreSize;
+  }
+  squad.centre = squad.centre * (1.0f / squad.coreSize);
+}
+
+// The cost of the buildings and builders that an enemy is near, as far as it could destroy them.
+float Squads::endangeredBy(const KnownUnit& enemy, const Squad& squad) const {
+  float cost = 0, urgency = 1;
+  for (const Unit& unit : knowledge.own) {
+    if ((unit.type->moves() && !unit.is(Role::Builder) && enemy.layer != kAir) ||
+        unit.distanceTo(enemy.place) > std::min(enemy.range(kSurface), kHomeGround) + kGuardMargin)
+      continue;
+    cost += unit.type->cost();
+    const float recall = strategy[COMMANDER_GUARD] * world.map.size.distanceTo({});
+    if (unit.type->isCommander() && squad.centre.distanceTo(unit.place) < recall)
+      urgency = kEconomyValue * kEconomyValue * kEconomyValue;
+  }
+  return urgency * std::min(cost, 3 * std::max(knowledge.threatAt(enemy.place, 0), enemy.strength[kSurface]));
+}
+
+void Squads::weighEnemies(Choice& choice, const Squad& squad, bool attacks) const {
+  for (const KnownUnit& enemy : knowledge.enemies) {
+    if (squad.strength[enemy.layer] == 0 || skirmish_.isSpared(enemy)) continue;
+    if (enemy.layer == kAir && !squad.leader->is(Role::Fighter) && !squad.leader->is(Role::AntiAir)) continue;
+    const bool isFresh = !enemy.type->moves() || world.frame - enemy.seenAt < 2 * kGlimpse;
+    const float reach = std::max(squad.leader->range(enemy.layer), kProbeStep);
+    if (!squad.searches && enemy.strength[kSurface] > 0 && isFresh)
+      choice.weigh(enemy.place, endangeredBy(enemy, squad), enemy.distanceTo(world.start) > kHomeGround,
+                   reach);
+    if (!attacks) continue;
+    const bool earns = enemy.is(Role::Extractor) || enemy.is(Role::Builder);
+    if (enemy.type->isCommander())
+      choice.weigh(enemy.place, enemy.type->cost() * (0.2 + strategy[COMMANDER_PRIORITY]), true, reach);
+    else if (isFresh && enemy.type->speed < squad.leader->type->speed)
+      choice.weigh(enemy.place, enemy.type->cost() * (earns ? kEconomyValue : 1), true, reach);
+  }
+}
+
+void Squads::weighUnseenGround(Choice& choice, const Squad& squad, int name) const {
+  std::vector<bool> isCovered(knowledge.seenAt.count());
+  for (const auto& [other, course] : courses_)
+    if (other != name && other >= 0) isCovered[knowledge.seenAt.indexOf(course.goal)] = true;
+  const int home = knowledge.seenAt.indexOf(knowledge.enemyHome);
+  for (int cell = 0; cell < knowledge.seenAt.count(); ++cell) {
+    const Point place = knowledge.seenAt.centreOf(cell);
+    const bool isLikely = knowledge.hasMetal.cells[cell] || cell == home;
+    if ((squad.searches && isCovered[cell]) ||
+        (!knowledge.hasLostEnemy && (!isLikely || knowledge.depthOf(place) < kEnemyGround)))
+      continue;
+    const float minutes = std::min(world.frame - knowledge.seenAt.cells[cell], kLongMemory) / float(kMinute);
+    choice.weigh(place, kCuriosity * minutes * (isLikely ? 1 : kBareGround), true,
+                 kSureSight * squad.leader->type->sight - kProbeStep);
+  }
+}
+
+void Squads::giveUpIfStuck(Course& course, const Squad& squad) {
+  const auto isBeingHurt = [&](const KnownUnit& enemy) { return world.frame - enemy.hurtAt < kRepeat; };
+  if (course.isRally || squad.centre.distanceTo(course.anchor) > kStep ||
+      nearest(knowledge.enemies, squad.centre, kHomeGround, isBeingHurt))
+    course.anchor = squad.centre, course.anchoredAt = world.frame;
+  if (world.frame - course.anchoredAt < kStuck) return;
+  orders.shun(course.goal);
+  course.anchoredAt = world.frame;
+}
+
+void Squads::lead(int name, Squad& squad, bool attacks) {
+  squad.searches = name >= 0;
+  findCore(squad);
+  Course& course = courses_[name];
+  giveUpIfStuck(course, squad);
+  if (world.frame - course.chosenAt >= (squad.searches ? kRepeat : kSecond)) {
+    Choice choice(*this, squad, course.goal);
+    weighEnemies(choice, squad, attacks);
+    if (attacks && name != kAirCover) weighUnseenGround(choice, squad, name);
+    const float rallyDistance = kRallyDepth * world.start.distanceTo(knowledge.enemyHome);
+    course.goal = choice.goal.value_or(towards(world.start, knowledge.enemyHome, rallyDistance));
+    course.isRally = !choice.goal, course.chosenAt = world.frame;
+  }
+  const Point goal = course.goal;
+  const bool isAbroad = knowledge.depthOf(goal) > kEnemyGround, flies = squad.leader->type->flies();
+  const float spread = (flies ? 3 : 1) * (100 + 35 * std::sqrt(squad.coreSize));
+  for (const KnownUnit* unit : squad.units) {
+    const float offCentre = unit->distanceTo(squad.centre);
+    const bool isAstray = offCentre > std::max(kCoreRadius, spread),
+               isApart = offCentre > spread && unit != squad.leader;
+    const bool isBeyondSquad = isAstray && knowledge.depthOf(squad.centre) < knowledge.depthOf(unit->place);
+    if (skirmish_.fight(*unit, isBeyondSquad ? squad.centre : world.start)) continue;
+    const bool isAhead = unit->distanceTo(goal) < squad.centre.distanceTo(goal);
+    if (isApart && (isAhead ? isAbroad : isAstray) && move(*unit, squad.leader->place)) continue;
+    if (unit->distanceTo(goal) > spread || !course.isRally) move(*unit, goal, kCoast);
+  }
+}
+
+}  // namespace cbr::planner

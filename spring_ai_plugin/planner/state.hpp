@@ -1,0 +1,53 @@
+// What every module of the planner reads, and where it posts its orders.
+#pragma once
+
+#include "planner/budget.hpp"
+
+namespace cbr::planner {
+
+struct State {
+  explicit State(const World& world) : world(world) {}
+
+  const World& world;
+  Terrain terrain{world.map};
+  Knowledge knowledge{world, terrain};
+  Orders orders{world, knowledge};
+  Preferences preferences{world, terrain, knowledge};
+  Budget budget{world, knowledge, orders, preferences};
+};
+
+class Module {
+ public:
+  explicit Module(State& state)
+      : world(state.world),
+        strategy(state.world.strategy),
+        terrain(state.terrain),
+        knowledge(state.knowledge),
+        preferences(state.preferences),
+        budget(state.budget),
+        orders(state.orders) {}
+
+ protected:
+  bool isTimeToAttack() const { return world.frame >= strategy[ATTACK_MINUTE] * kMinute; }
+  bool canGetWithin(const Unit& unit, Point place, float reach) const {
+    return terrain.approach(*unit.type, unit.place, place, reach).has_value();
+  }
+  // As near as the unit can get, if that is within `reach`.
+  bool move(const Unit& unit, Point place, float reach = kLanding) {
+    const auto goal = terrain.approach(*unit.type, unit.place, place, reach);
+    return goal && orders.give({unit.id, Action::Move, 0, *goal});
+  }
+  bool orderOn(const Unit& unit, Action action, const Unit& target) {
+    return orders.give({unit.id, action, target.id, target.place});
+  }
+
+  const World& world;
+  const Strategy& strategy;
+  const Terrain& terrain;
+  const Knowledge& knowledge;
+  const Preferences& preferences;
+  const Budget& budget;
+  Orders& orders;
+};
+
+}  // namespace cbr::planner

@@ -1,5 +1,6 @@
 """A game and a map, laid out and ready for any number of matches."""
 
+import base64
 import itertools
 import json
 import math
@@ -42,17 +43,18 @@ class PreparedContent:
 
 
 def prepare_content(content: Content, *, headless: bool) -> PreparedContent:
-    code = [*sorted((SOURCES / "lua").glob("*.lua")), *sorted(Path(__file__).parent.glob("*.py"))]
+    here = Path(__file__).parent
+    code = sorted([*(SOURCES / "lua").glob("*.lua"), *here.glob("*.lua"), *here.glob("*.py")])
     key = fingerprint(repr((content, headless)), *code, archives_stamp(content.folders))
 
     def fill(folder: Path) -> None:
         short_name = ask_unitsync(content.folders)["games"][content.game][1]
+        details = ask_unitsync(content.folders, content.game, content.map)
+        entry_points = {path: base64.b64decode(code) for path, code in details["entry_points"].items()}
         (folder / "games").mkdir()
-        overlay = overlay_archive(content.game, short_name, headless=headless)
+        overlay = overlay_archive(content.game, short_name, entry_points, headless=headless)
         (folder / "games" / "spring-cbr-overlay.sdz").write_bytes(overlay)
-        (folder / "details.json").write_text(
-            json.dumps(ask_unitsync(content.folders, content.game, content.map))
-        )
+        (folder / "details.json").write_text(json.dumps(details))
 
     folder = cached_folder(f"stages/{key}", fill)
     details = json.loads((folder / "details.json").read_text())

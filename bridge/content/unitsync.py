@@ -19,6 +19,7 @@ _BOOL, _LIST, _NUMBER, _STRING = 1, 2, 3, 4
 _EIGHT_BITS, _SIXTEEN_BITS, _SQUARE = 1, 2, 8
 _GAME_AND_MAP = "Mm"  # sections of the engine's virtual file system
 _DECORATION_FOLDERS = ("bitmaps/", "sounds/", "unitpics/", "unittextures/")
+_ENTRY_POINTS = ("gamedata/defs.lua", "luarules/main.lua")
 _RELIEF_SAMPLES = 256  # at least, along a map's longer side
 
 
@@ -78,6 +79,9 @@ class Unitsync:
             "options": options,
             "factions": [self.text("GetSideName", index) for index in range(self.call("GetSideCount"))],
             "lua_ais": [name for name, _ in lua_ais],
+            "entry_points": {
+                path: base64.b64encode(code).decode() for path in _ENTRY_POINTS if (code := self.read(path))
+            },
         }
         return details | {"checksums": {"game": self.checksum(game), "map": self.checksum(map_name)}}
 
@@ -91,12 +95,17 @@ class Unitsync:
         digest = hashlib.sha256()
         for path in sorted(self.files(""), key=str.lower):
             if not path.lower().startswith(_DECORATION_FOLDERS) and not path.lower().endswith(".smt"):
-                file = self.call("OpenFileVFS", path)
-                content = ctypes.create_string_buffer(max(self.call("FileSizeVFS", file), 0))
-                self.call("ReadFileVFS", file, content, len(content))
-                self.call("CloseFileVFS", file)
-                digest.update(os.fsencode(path.lower()) + hashlib.sha256(content).digest())
+                digest.update(os.fsencode(path.lower()) + hashlib.sha256(self.read(path)).digest())
         return digest.hexdigest()[:16]
+
+    def read(self, path: str) -> bytes:
+        """A file of the loaded games and maps; nothing if they lack it."""
+        if not (file := self.call("OpenFileVFS", path)):
+            return b""
+        content = ctypes.create_string_buffer(max(self.call("FileSizeVFS", file), 0))
+        self.call("ReadFileVFS", file, content, len(content))
+        self.call("CloseFileVFS", file)
+        return content.raw
 
     def files(self, folder: str) -> list[str]:
         """All below a folder of the loaded games and maps."""

@@ -52,7 +52,7 @@ def _code_build() -> str:
         path
         for root in (Path(package.__path__[0]) for package in (bridge, casebase))
         for path in sorted(root.rglob("*"))
-        if path.suffix in (".py", ".npz") and path.relative_to(root).parts[0] not in _APART_FROM_PLAY
+        if path.suffix in (".py", ".npz", ".lua") and path.relative_to(root).parts[0] not in _APART_FROM_PLAY
     ]
     return fingerprint(*files, *sorted((SOURCES / "lua").glob("*.lua")), version("numpy"))
 

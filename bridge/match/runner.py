@@ -1,6 +1,7 @@
 """Plays one match in the real engine."""
 
 import io
+import json
 import shutil
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from bridge.content.lookup import find_content
+from bridge.content.overlay import options_against
 from bridge.content.prepared import PreparedContent, prepare_content
 from bridge.engine.cache import cache_root, cached_folder, fingerprint
 from bridge.engine.plugin import Plugin, engine_build, ensure_plugin
@@ -31,7 +33,7 @@ from casebase.formats.storage import write_atomically
 
 _REHEARSAL_MINUTES = 1.0
 _KEPT_FROM_REHEARSAL = ("cache", "analysis")
-_REHEARSAL = "rehearsal.cbr"
+_REHEARSAL, _MENDS = "rehearsal.cbr", "mends.json"
 _USUAL_DEADLINES = Deadlines()
 
 
@@ -82,7 +84,7 @@ class MatchHost:
                 yield LiveMatch(sessions, Watch(sessions, engine, listener, deadlines, await_exit=rehearsal))
             for name in _KEPT_FROM_REHEARSAL:
                 if rehearsal and (box.folder / name).exists():
-                    shutil.copytree(box.folder / name, self.warm / name)
+                    shutil.copytree(box.folder / name, self.warm / name, dirs_exist_ok=True)
 
 
 class CannotStart(UserError):
@@ -125,7 +127,8 @@ def live_match(
         check_display("--watch" if spec.watched else "--human")
     host = prepare(spec.scenario, callbacks.notify, deadlines)
     if spec.has_window:
-        host = replace(host, prepared=content_of(spec.scenario, headless=False))
+        drawn = content_of(spec.scenario, headless=False)
+        host = replace(host, prepared=replace(drawn, options=host.prepared.options))
     with host.start(spec, record, callbacks, deadlines) as match:
         yield match
 
@@ -146,19 +149,29 @@ def prepare(scenario: Scenario, notify: Notify, deadlines: Deadlines = _USUAL_DE
     """
     prepared, plugin = content_of(scenario), ensure_plugin(notify)
 
-    def rehearse(folder: Path) -> None:
-        notify(f"Preparing {prepared.game} on {prepared.map}")
+    def host_in(folder: Path, mends: dict[str, str]) -> MatchHost:
+        return MatchHost(plugin, replace(prepared, options=prepared.options | mends), folder)
+
+    def rehearse(folder: Path, mends: dict[str, str]) -> None:
+        notify(
+            f"Preparing {prepared.game} on {prepared.map}" + " again, as for an older engine" * bool(mends)
+        )
         planner = AAI("the planner", UNTRAINED_PLANNER)
         spec = duel(0, replace(scenario, max_minutes=_REHEARSAL_MINUTES), planner, planner)
-        host, record = MatchHost(plugin, prepared, folder), io.BytesIO()
-        with host.start(spec, record, QUIET, deadlines, rehearsal=True) as match:
+        record = io.BytesIO()
+        with host_in(folder, mends).start(spec, record, QUIET, deadlines, rehearsal=True) as match:
             result = match.play_out()
         (folder / _REHEARSAL).write_bytes(record.getvalue())
-        if result.outcome != Outcome.TIMEOUT:
+        (folder / _MENDS).write_text(json.dumps(mends))
+        if result.outcome == Outcome.TIMEOUT:
+            return
+        if (more := mends | options_against(result.log)) == mends:
             detail = (
                 result.detail if result.outcome.is_failure else "the game ended by itself within a minute"
             )
             raise CannotStart(MatchResult(Outcome.NOT_STARTED, detail=detail, log=result.log))
+        rehearse(folder, more)
 
     key = fingerprint(prepared.key, plugin.folder.name, scenario.aai_config or "", _REHEARSAL)
-    return MatchHost(plugin, prepared, cached_folder(f"rehearsed/{key}", rehearse))
+    folder = cached_folder(f"rehearsed/{key}", lambda folder: rehearse(folder, {}))
+    return host_in(folder, json.loads((folder / _MENDS).read_text()))

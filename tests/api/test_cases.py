@@ -37,7 +37,9 @@ def test_a_case_is_nearest_to_itself():
 
 def test_a_column_that_is_left_out_is_ignored():
     found = CASEBASE.nearest({"frame": REVIEW, "enemy_raiders": 0.3}, 20)
-    assert found["distance"].tolist() == pytest.approx((found["enemy_raiders"] - 0.3).abs().tolist(), abs=1e-6)
+    assert found["distance"].tolist() == pytest.approx(
+        (found["enemy_raiders"] - 0.3).abs().tolist(), abs=1e-6
+    )
 
 
 def test_what_followed_a_case_agrees_with_its_outcome():

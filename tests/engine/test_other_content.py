@@ -1,5 +1,6 @@
 """Users' games and maps, as small archives made from the bundled ones."""
 
+import codecs
 import json
 import re
 import subprocess
@@ -119,6 +120,43 @@ def test_an_sd7_map_plays_with_a_notice(cli, tmp_path):
 )
 def test_these_games_play(tmp_path, files):
     assert play(game=save(tmp_path / "game.sdz", files())).outcome == "timeout"
+
+
+def starting_with(code):
+    """A game that gives no start units if this Lua fails."""
+    rules = game_files()["luarules/gadgets/commanders.lua"]
+    return game(luarules__gadgets__commanders=code.encode() + b"\n" + rules)
+
+
+def test_a_game_sees_the_engines_version_in_its_rules_and_its_definitions(tmp_path):
+    check = """
+        assert(tonumber(Engine.version) == 106 and Game.version == Engine.version)
+        assert(Script.IsEngineMinVersion(104, 0, 1166) and Script.IsEngineMinVersion(106))
+        assert(not Script.IsEngineMinVersion(106, 0, 1) and not Script.IsEngineMinVersion(107))
+    """
+    files = starting_with(check)
+    files["gamedata/movedefs.lua"] = check.encode() + files["gamedata/movedefs.lua"]
+    files["luarules/main.lua"] = codecs.BOM_UTF8 + files["luarules/main.lua"]
+    result = play(game=save(tmp_path / "game.sdz", files))
+    assert result.outcome == "timeout", result.detail
+
+
+@pytest.mark.parametrize(
+    ("options", "metal"),
+    [(8, 3), (7, 3), (7, 2)],
+    ids=["this engine's", "older team", "older team and ground"],
+)
+def test_a_game_gets_the_order_of_values_that_it_relies_on(tmp_path, options, metal):
+    check = f"""
+        local startMetal = select({options}, Spring.GetTeamInfo(0)).startmetal
+        assert(type(select(8, Spring.GetTeamInfo(0))) == "table")
+        assert({options} == 7 or select(7, Spring.GetTeamInfo(0)) == 1)
+        assert(select({metal}, Spring.GetGroundInfo(240, 240)) > 400)
+    """
+    result = play(
+        game=save(tmp_path / "game.sdz", starting_with(check)), map=save(tmp_path / "m.sdz", odd_map())
+    )
+    assert result.outcome == "timeout", result.detail
 
 
 @pytest.mark.parametrize(

@@ -28,9 +28,15 @@ def casebase_page(name: str, casebase: CaseBase) -> Page:
         "observations": len(history.phases),
         "clusters": len(history.centres),
         "games": records(tables.game_table(casebase).drop(columns="digest")),
-        "curves": _curves(casebase),
+        "curves": [
+            {"outcome": casebase.matches[game].outcome, "points": game_curve(casebase, game)}
+            for game in evenly(len(casebase.matches), _DRAWN_GAMES).tolist()
+        ],
         "accuracy": _with_intervals(tables.accuracy_table(casebase)),
         "recognition": _with_intervals(tables.recognition_table(casebase)),
+        "reliability": [
+            _with_win_rate(row, row["games"]) for row in records(tables.reliability_table(casebase))
+        ],
         "weights": records(tables.unit_weight_table(casebase)),
         "phases": [
             {"phase": phase, "observations": size, "share": share}
@@ -39,19 +45,19 @@ def casebase_page(name: str, casebase: CaseBase) -> Page:
         "bins": records(_cluster_bins(tables.cluster_table(casebase))),
         "repertoire": _repertoire(tables.repertoire_table(casebase)),
         "modelled": casebase.opponents.strategies,
-        "results": [_with_win_rate(row) for row in records(tables.result_table(casebase))],
+        "results": [_with_win_rate(row, row["matches"]) for row in records(tables.result_table(casebase))],
         "payoffs": records(tables.payoff_table(casebase)),
         "mixture": records(tables.mixture_table(casebase)),
         "strength": records(tables.strength_table(casebase)),
     }
-    return Page(name, "casebase.html", ("league.js", "casebase.js"), data)
+    return Page(name, "casebase.html", ("league.js", "reliability.js", "casebase.js"), data)
 
 
-def _with_win_rate(row: dict[str, Any]) -> dict[str, Any]:
-    if not row["matches"]:
+def _with_win_rate(row: dict[str, Any], matches: int) -> dict[str, Any]:
+    if not matches:
         return row | {"rate": None}
-    low, high = wilson_interval(row["won"], row["matches"])
-    return row | {"rate": row["won"] / row["matches"], "low": low, "high": high}
+    low, high = wilson_interval(row["won"], matches)
+    return row | {"rate": row["won"] / matches, "low": low, "high": high}
 
 
 def _with_intervals(table: pd.DataFrame) -> list[dict[str, Any]]:
@@ -61,15 +67,11 @@ def _with_intervals(table: pd.DataFrame) -> list[dict[str, Any]]:
     return rows
 
 
-def _curves(casebase: CaseBase) -> list[dict[str, Any]]:
-    """The indexes of games taken evenly from the whole case base."""
-    history, curves = casebase.history, []
-    for game in evenly(len(casebase.matches), _DRAWN_GAMES).tolist():
-        fitness = history.fitness_steps[history.rows(game)] * FITNESS_STEP
-        steps = evenly(len(fitness), _POINTS_PER_GAME)
-        points = np.column_stack([steps * minutes(OBSERVATION_INTERVAL), fitness[steps]])
-        curves.append({"outcome": casebase.matches[game].outcome, "points": points.round(2).tolist()})
-    return curves
+def game_curve(casebase: CaseBase, game: int) -> list[list[float]]:
+    """Points of a stored game's index: the minute, and the fitness as side 0 saw it."""
+    fitness = casebase.history.fitness_steps[casebase.history.rows(game)] * FITNESS_STEP
+    steps = evenly(len(fitness), _POINTS_PER_GAME)
+    return list(np.column_stack([steps * minutes(OBSERVATION_INTERVAL), fitness[steps]]).round(2).tolist())
 
 
 def _cluster_bins(clusters: pd.DataFrame) -> pd.DataFrame:

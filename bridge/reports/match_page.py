@@ -1,4 +1,4 @@
-"""The data of a match's page: its curves and decisions, how it ended, and its units over time."""
+"""A match's page, and the data of its curves and of its units over time."""
 
 import base64
 import json
@@ -9,18 +9,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bridge.experiments.scoring import is_achieved, tie_time
 from bridge.reports.backdrops import Backdrops
+from bridge.reports.match_decisions import decision_data
+from bridge.reports.match_ending import difficulty_verdict, fallen_commanders, goal_verdict, last_field
 from bridge.reports.page import Page, records
 from bridge.reports.sources import casebase_for
 from casebase import tables
 from casebase.domain.arena import TOWER_ROLES, Arena, UnitType
 from casebase.domain.observations import ELMOS_PER_SQUARE, Observations, Sight
-from casebase.domain.outcomes import Goal, Outcome
-from casebase.domain.parameters import PARAMETERS
 from casebase.domain.recording import Recording
 from casebase.features.fitness import TIE_BAND
-from casebase.features.summary import ENEMY, OWN, PHASE_NAMES
+from casebase.features.summary import ENEMY, PHASE_NAMES
 from casebase.models.casebase import CaseBase
 
 _SERIES = ["frame", "phase"] + [
@@ -70,6 +69,7 @@ def match_page(
         "match": records(tables.outcome_table(recording))[0],
         "style": style if any(row["name"] == style for row in beliefs) else "",
         "verdict": goal_verdict(recording, observations),
+        "difficulty": difficulty_verdict(recording, observations),
         "fallen": fallen_commanders(recording),
         "last": last and records(tables.observation_table(replace(recording, observations=last)))[0],
         "ground": (backdrops or Backdrops()).of(recording),
@@ -78,18 +78,14 @@ def match_page(
         "tieBand": TIE_BAND,
         "series": {name: observations[name].to_numpy(float).round(3).tolist() for name in series},
         "opponent": beliefs,
-        "decisions": records(tables.decision_table(recording)),
-        # As arrays, because a policy may change every parameter at every observation.
-        "changes": _by_decision(tables.change_table(recording).drop(columns="frame")),
-        "cases": _by_decision(tables.cited_case_table(recording)),
-        "parameters": {each.name: [each.low, each.high, each.meaning] for each in PARAMETERS.values()},
+        **decision_data(recording, casebase),
     }
     room = max(_DATA_BYTES - len(json.dumps(data)), _LEAST_REPLAY_BYTES)
     shown = Observations.joined([recording.observations, last]) if last else recording.observations
     data["replay"] = replay = replay_data(recording.arena, shown, room)
     if replay["stride"] > 1:
         notices.append(f"To keep the file small, the map shows one observation in {replay['stride']}.")
-    scripts = ("replay.js", "shapes.js", "map.js", "timelines.js", "decisions.js", "match.js")
+    scripts = ("replay.js", "shapes.js", "map.js", "timelines.js", "cases.js", "decisions.js", "match.js")
     return Page(name, "match.html", scripts, data, notices)
 
 
@@ -121,67 +117,6 @@ def _opponent_rows(table: pd.DataFrame) -> list[dict[str, Any]]:
             for name in sorted(set(strategies[members]))
         ]
     return rows
-
-
-def _by_decision(table: pd.DataFrame) -> dict[int, list[list[Any]]]:
-    grouped: dict[int, list[list[Any]]] = {}
-    for row in records(table):
-        grouped.setdefault(row.pop("decision"), []).append(list(row.values()))
-    return grouped
-
-
-_LOSERS = {Outcome.WIN: (ENEMY,), Outcome.LOSS: (OWN,), Outcome.DRAW: (OWN, ENEMY)}
-
-
-def last_field(recording: Recording) -> Observations | None:
-    """The survivors at the match's last frame. The engine still lists a unit that has just been destroyed."""
-    last, ending = recording.last, recording.ending
-    if last is None or ending is None or not len(recording.observations):
-        return None
-    lives = last.units["health"] > 0
-    return replace(
-        last,
-        frames=np.array([max(ending.frames, recording.observations.frames[-1])]),
-        sizes=np.array([lives.sum()]),
-        units=last.units[lives],
-        sight=None if last.sight is None else last.sight[lives],
-    )
-
-
-def fallen_commanders(recording: Recording) -> list[dict[str, Any]]:
-    """When and where each loser's last commander was destroyed. A side that resigned or ran out of time has none."""
-    last = last_field(recording)
-    if not (recording.ending and len(recording.observations)):
-        return []
-    seen = Observations.joined(
-        [recording.observations, *([recording.last] if last and recording.last else [])]
-    )
-    frames = np.append(recording.observations.frames, last.frames if last else [])
-    is_commander, owners, fallen = recording.arena.is_commander[seen.units["type"] - 1], seen.owners, []
-    for side in _LOSERS.get(recording.ending.outcome, ()):
-        (rows,) = np.nonzero(is_commander & (seen.units["side"] == side))
-        alive = owners[rows[seen.units["health"][rows] > 0]]
-        if len(alive) and alive[-1] + 1 < len(frames):
-            place = {axis: int(seen.units[axis][rows[-1]]) * ELMOS_PER_SQUARE for axis in "xz"}
-            fallen.append({"side": side, "frame": int(frames[alive[-1] + 1]), **place})
-    return fallen
-
-
-def goal_verdict(recording: Recording, observations: pd.DataFrame) -> dict[str, Any]:
-    """As `evaluate` judges it. `met` is None without a result, and for a tie that no case base can judge."""
-    ending, ours, held = recording.ending, recording.ours, None
-    if ending is None or not ending.is_result or ours.goal not in tuple(Goal):
-        return {"met": None, "held": None}
-    if ours.goal == Goal.TIE:
-        fitness = observations["fitness"].to_numpy()
-        if np.isnan(fitness).all():
-            could_be = is_achieved(Goal.TIE, ending.outcome, in_band_at_end=True)
-            return {"met": None if could_be else False, "held": None}
-        held = tie_time(observations["frame"].tolist(), fitness, ours.target, ending.frames)
-    return {
-        "met": is_achieved(Goal(ours.goal), ending.outcome, in_band_at_end=held == ending.frames),
-        "held": held,
-    }
 
 
 _FIELDS = ("id", "type", "side", "health", "built", "x", "z")
@@ -230,6 +165,8 @@ def _shape(arena: Arena, kind: UnitType) -> str:
         return "commander"
     if kind.motion == "static":
         return "tower" if kind.role in TOWER_ROLES else "factory" if kind.role == "factory" else "building"
+    if kind.role == "transport":
+        return "transport"
     return "aircraft" if kind.motion == "air" else "fighter" if arena.is_combat[kind.id - 1] else "worker"
 
 

@@ -18,7 +18,7 @@ import pandas as pd
 
 from casebase.formats.marks import check_marked
 
-_SHARED_SCRIPTS = ("elements.js", "charts.js")
+_SHARED_SCRIPTS = ("elements.js", "tables.js", "charts.js")
 _MARK = re.compile(rb'<meta name="generator" content="spring-cbr" data-stamp="(\w*)">')
 _HEAD_BYTES = 256
 

@@ -4,12 +4,14 @@ import numpy as np
 import pandas as pd
 
 from casebase.domain.clock import FRAMES_PER_MINUTE, OBSERVATION_INTERVAL
-from casebase.features.fitness import FEATURE_NAMES
+from casebase.features.fitness import FEATURE_NAMES, win_chance
 from casebase.features.summary import Lead
 from casebase.models.casebase import CaseBase, StoredMatch
 from casebase.models.experience import LOSS, WIN
 from casebase.models.history import FITNESS_STEP, positions
 from casebase.tables.columns import public_table, time_columns, typed_table
+
+_CHANCE_BINS = 10
 
 
 @public_table
@@ -120,6 +122,28 @@ def accuracy_table(casebase: CaseBase) -> pd.DataFrame:
         for percent, accuracy in zip(winner["percent"], winner[predictor], strict=True)
     )
     return typed_table(rows, predictor=str, percent=int, games=int, accuracy=float)
+
+
+@public_table
+def reliability_table(casebase: CaseBase) -> pd.DataFrame:
+    """A row for each phase and tenth of the chance of a win: the mean `chance` given, and the games `won`.
+
+    The games are the decided ones that the case base stores, so they are not held out. A game counts once in a row,
+    at its first such observation, which keeps the games of a row independent.
+    """
+    seen = stored_observation_table(casebase)
+    outcomes = np.array([match.outcome for match in casebase.matches])[seen["game"]]
+    chance = win_chance(seen["fitness"].to_numpy())
+    seen = seen.assign(
+        chance=chance,
+        won=outcomes == "win",
+        tenth=(chance * _CHANCE_BINS).clip(max=_CHANCE_BINS - 1).astype(int),
+    )
+    firsts = seen[np.isin(outcomes, ["win", "loss"])].drop_duplicates(["game", "phase", "tenth"])
+    totals = firsts.groupby(["phase", "tenth"]).agg(
+        chance=("chance", "mean"), games=("won", "size"), won=("won", "sum")
+    )
+    return totals.reset_index().drop(columns="tenth")
 
 
 @public_table

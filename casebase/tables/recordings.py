@@ -11,6 +11,7 @@ from casebase.features.fitness import FEATURE_NAMES, win_chance
 from casebase.features.situations import ConductTracker, column_names, describe
 from casebase.features.summary import ENEMY, ENERGY, METAL, summarise
 from casebase.models.casebase import CaseBase
+from casebase.tables.armies import adjusted_decisions, armies
 from casebase.tables.columns import labels, public_table, time_columns, typed_table
 
 SIDES = ("own", "enemy")
@@ -108,12 +109,27 @@ def situation_table(recording: Recording, casebase: CaseBase | None = None) -> p
 
 @public_table
 def decision_table(recording: Recording) -> pd.DataFrame:
-    """A row for each decision, with the fitness that the policy saw."""
+    """A row for each decision, with the fitness that the policy saw and how far it was carried out."""
+    adjusted = adjusted_decisions(recording)
+    results = {
+        number: {
+            "asked": army.description,
+            "begun": None if army.begun is None else army.begun.total(),
+            "carried_out": army.carried_out,
+        }
+        for number, army in armies(recording).items()
+    }
     rows = (
-        vars(made) | {"decision": number, "changes": len(made.changed)}
+        vars(made)
+        | {"decision": number, "changes": len(made.changed), "adjusts": adjusted.get(number)}
+        | results.get(number, {})
         for number, made in enumerate(recording.decisions, 1)
     )
-    table = typed_table(rows, decision=int, frame=int, phase=int, fitness=float, changes=int, reason=str)
+    table = typed_table(
+        rows,
+        **{"decision": int, "frame": int, "phase": int, "fitness": float, "changes": int, "reason": str},
+        **{"adjusts": int, "asked": str, "begun": int, "carried_out": float},
+    )
     if recording.sides > 2:
         table["fitness"] = np.nan
     table.insert(2, "minute", table["frame"].astype(float) / FRAMES_PER_MINUTE)

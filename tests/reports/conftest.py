@@ -8,13 +8,14 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 from bridge.experiments import scoring
 from bridge.experiments.evaluate import FILE_NAME, VERSION, EvaluationResult
+from bridge.experiments.rate import results
 from bridge.match.spec import Scenario, duel
 from bridge.mock.engine import play_mock_match
 from bridge.reports.reports import write_report
 from bridge.reports.sources import find_source
 from casebase.domain.observations import UNIT, Observations
 from casebase.domain.outcomes import Outcome
-from casebase.domain.recording import Review
+from casebase.domain.recording import Decision, Review
 from casebase.features.situations import TRAIT_NAMES
 from casebase.formats.casebase_file import load_casebase, save_casebase
 from casebase.formats.recording.reader import parse_recording
@@ -24,6 +25,7 @@ from scripts.screenshot import chromium
 from tests.seats import under, with_our
 
 PAGE = "a #1 100%.html"  # a link must escape it
+MARKUP = "<img src=x onerror=alert(1)>"
 
 
 @pytest.fixture(scope="session")
@@ -122,6 +124,45 @@ def decided(recording):
     return with_our(won, decisions=[])
 
 
+@pytest.fixture(scope="session")
+def ordered(recording):
+    """Makes a match from our decisions and units. Decisions are (step, name, changed parameters).
+
+    A unit is (id, type's name, its steps) and then, if it is not ours and finished, its side and whether it is built.
+    """
+    traits = {
+        "Walker": ("raider", "bot"),
+        "Buggy": ("raider", "vehicle"),
+        "Gun": ("artillery", "vehicle"),
+        "Plane": ("bomber", "air"),
+        "Lifter": ("transport", "air"),
+    }
+    known = recording.arena.unit_types
+    added = {
+        name: replace(known[0], id=id, name=name, title=name, role=role, motion=motion, builds=())
+        for id, (name, (role, motion)) in enumerate(traits.items(), len(known) + 1)
+    }
+    arena = replace(recording.arena, unit_types=(*known, *added.values()), width=4096, height=4096)
+
+    def field(step, units):
+        rows = [
+            (id, added[name].id, side, 100, built, 256, 256)
+            for id, name, steps, side, built in ((*unit, 0, 1)[:5] for unit in units)
+            if step in steps
+        ]
+        return Observations.single(127 * step, np.array(rows, UNIT), np.zeros(4, np.float32))
+
+    def make(decisions, units=()):
+        made, strategy = [], {}
+        for step, name, changed in decisions:
+            strategy = strategy | changed
+            made.append(Decision(127 * step, 0, None, strategy, changed, f"at step {step}", [], name))
+        seen = Observations.joined([field(step, units) for step in range(10)])
+        return with_our(replace(recording, arena=arena, observations=seen, last=None), decisions=made)
+
+    return make
+
+
 @pytest.fixture
 def store(save):
     """Puts a recording into an evaluation's folder, as that of the first policy's match with this number."""
@@ -174,6 +215,26 @@ def evaluation(tmp_path):
         return folder
 
     return make
+
+
+@pytest.fixture
+def ratings(tmp_path, recording, save):
+    """Each of three players wins six rounds against the next."""
+    names, folder = ["aai", MARKUP, "rush"], tmp_path / "ladder"
+    matches = [
+        results.RatedMatch(names[i], names[i - 2], seed, team, "Map", "win", 900, f"{i}{seed}{team}", "0.cbr")
+        for i in range(3)
+        for seed in range(6)
+        for team in range(2)
+    ]
+    save(replace(recording, ending=replace(recording.ending, digest="100")), folder / "0.cbr")
+    players = results.ladder(names, matches)
+    pairs = results.meetings(players, matches)
+    result = results.RatingResult(
+        1, players, "Game", ["Map"], 45, 36, 0, pairs, results.circles(pairs), matches
+    )
+    (folder / "ratings.json").write_text(json.dumps(result, default=vars))
+    return folder
 
 
 @pytest.fixture(scope="module")

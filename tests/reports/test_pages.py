@@ -10,6 +10,7 @@ from casebase import tables
 from casebase.domain.clock import clock_time
 from casebase.domain.observations import UNIT, Observations, Sight
 from casebase.domain.outcomes import Outcome
+from casebase.features.summary import PHASE_NAMES
 from casebase.formats.casebase_file import save_casebase
 from casebase.models.casebase import League, Standing
 from tests.reports.conftest import PAGE
@@ -143,7 +144,8 @@ def test_our_view_hides_what_we_did_not_see(show, save, recording):
     def enemies():
         return [page.colour_at(x / 512, 100 / 512) == ENEMY_COLOUR for x in (370, 300, 200)]
 
-    assert (enemies(), page.find("#seen").text) == ([True] * 3, "Enemies: 1 of 3 in sight, 1 on radar")
+    assert enemies() == [True] * 3
+    assert page.find("#seen").text.endswith("1 in sight and 1 on radar.")
     ActionChains(page.browser).send_keys("v").perform()
     assert enemies() == [True, False, False]
     assert page.colour_at(300 / 512, 100 / 512) == [255] * 3, "a blip"
@@ -199,11 +201,21 @@ def test_a_case_base(show, casebase, tmp_path):
 
 def test_a_filter_counts_its_rows_and_takes_a_hyphen_for_a_minus(show, casebase, casebase_folder):
     page, behind = show(casebase_folder), (tables.game_table(casebase)["final_fitness"] < -0.5).sum()
-    assert page.find("#filter-count").text == "24 of 24"
+    assert page.find("#games-count").text == "24 games"
     assert set(page.texts("#games td:nth-child(3)")) == {"random"}
     page.find("#filter").send_keys("-")
     assert 0 < behind < 24
-    assert page.find("#filter-count").text == f"{behind} of 24"
+    assert page.find("#games-count").text == f"{behind} of 24 games"
+
+
+def test_a_case_base_has_a_reliability_diagram_for_each_phase(show, casebase, casebase_folder):
+    page, rows = show(casebase_folder), tables.reliability_table(casebase)
+    assert page.texts("#reliability h3") == [PHASE_NAMES[phase] for phase in rows["phase"].unique()]
+    assert "not held out" in page.texts("section:has(#reliability) p")[0]
+    assert len(page.texts("#reliability circle")) == len(rows)
+    ActionChains(page.browser, duration=0).move_to_element(page.find("#reliability circle")).perform()
+    chance, games, won = (rows[name][0] for name in ("chance", "games", "won"))
+    assert page.find("#tooltip").text.startswith(f"Given {chance:.0%}, won {won} of {games} game")
 
 
 def test_a_case_base_without_an_opponent_model(show, mock_casebase):
@@ -251,7 +263,7 @@ def test_an_evaluation_has_totals_by_opponent_and_by_round(show, evaluation):
     assert page.texts("#opponents small") == ["12 of 12", "8 of 12", "3 of 8", "0 of 8"]
     assert len(page.texts("#rounds circle")) == 10
     page.find("#opponents tr:last-child .link").click()
-    assert page.find("#filter-count").text == "16 of 40"
+    assert page.find("#matches-count").text == "16 of 40 matches"
 
 
 def test_an_evaluation_shows_its_maps_and_its_failures(show, evaluation):
@@ -271,16 +283,28 @@ def test_a_decision_without_fitness_shows_no_number(show, save, recording):
     assert page.texts("#decisions span:nth-child(3)") == ["\u2013", "+7"]
 
 
-def test_an_evaluation_leads_to_a_replay_and_back(show, evaluation, store, decided):
-    folder = evaluation({"pooled": 15})
+@pytest.mark.parametrize(
+    "way_back", [lambda page: page.find("#back").click(), lambda page: page.browser.back()]
+)
+def test_going_back_from_a_replay_finds_the_list_as_it_was(show, evaluation, store, decided, way_back):
+    folder = evaluation(
+        {"pooled": 15, "none": 8}, fields=lambda number: {"opponent": "a&b #%"[: 5 + number % 2]}
+    )
     store(folder, decided, 3)
     page = show(folder)
-    assert len(page.texts("#matches a")) == 1
-    page.find("#matches tr:nth-child(4) a").click()
+    assert page.texts(".count") == ["2 opponents", "2 policies", "40 matches"]
+    page.find("#opponents tr:last-child .link").click()
+    page.find("#filter").send_keys("pooled win")
+    for _ in range(2):
+        page.find("#matches th:nth-child(6) button").click()
+    page.find("#matches a").click()
     page.wait(lambda: page.texts("#verdict"))
     assert page.find("h1").text == "Won after 0:06"
-    page.find("#back").click()
+    way_back(page)
     page.wait(lambda: page.texts("#matches a"))
+    assert [page.find(id).get_property("value") for id in ("#against", "#filter")] == ["a&b #%", "pooled win"]
+    assert page.texts("#matches td:nth-child(6)") == list("6543210")
+    assert page.find("#matches-count").text == "7 of 40 matches"
 
 
 def test_an_evaluation_of_ties(show, evaluation):

@@ -1,36 +1,11 @@
 """What `report` and `export` make of the folders of `rate` and `branch`."""
 
-import json
-from dataclasses import replace
-
 import pandas as pd
 import pytest
 
 import spring_cbr
-from bridge.experiments.rate import results
 from bridge.reports.sources import find_source
-
-MARKUP = "<img src=x onerror=alert(1)>"
-
-
-@pytest.fixture
-def ratings(tmp_path, recording, save):
-    """Each of three players wins six rounds against the next."""
-    names, folder = ["aai", MARKUP, "rush"], tmp_path / "ladder"
-    matches = [
-        results.RatedMatch(names[i], names[i - 2], seed, team, "Map", "win", 900, f"{i}{seed}{team}", "0.cbr")
-        for i in range(3)
-        for seed in range(6)
-        for team in range(2)
-    ]
-    save(replace(recording, ending=replace(recording.ending, digest="100")), folder / "0.cbr")
-    players = results.ladder(names, matches)
-    pairs = results.meetings(players, matches)
-    result = results.RatingResult(
-        1, players, "Game", ["Map"], 45, 36, 0, pairs, results.circles(pairs), matches
-    )
-    (folder / "ratings.json").write_text(json.dumps(result, default=vars))
-    return folder
+from tests.reports.conftest import MARKUP
 
 
 @pytest.mark.browser

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from bridge.reports.exports import export_tables
-from bridge.reports.match_page import fallen_commanders, match_page, replay_data
+from bridge.reports.match_ending import fallen_commanders
+from bridge.reports.match_page import match_page, replay_data
 from bridge.reports.reports import write_report
 from bridge.reports.sources import find_source
 from casebase.domain.errors import UserError

@@ -9,6 +9,7 @@ from casebase import tables
 from casebase.domain.errors import UserError
 from casebase.domain.observations import Observations
 from casebase.formats.recording.reader import load_recording
+from casebase.models.history import FITNESS_STEP
 from tests.seats import with_our
 
 
@@ -96,3 +97,80 @@ def test_clusters_count_their_observations(casebase):
     won = stored.merge(tables.game_table(casebase), on="game").query("outcome == 'win'")
     assert clusters["observations"].sum() == len(stored)
     assert clusters["won"][clusters["won"] > 0].to_dict() == won["cluster"].value_counts().to_dict()
+
+
+def test_a_decision_counts_the_army_begun_until_the_next_switch(ordered):
+    decisions = [
+        (0, "raid", {"PREFER_RAIDERS": 1}),
+        (3, "siege", {"PREFER_RAIDERS": 0, "PREFER_ARTILLERY": 1}),
+        (4, "siege", {"ARMY_BUDGET": 500}),
+        (8, "any", {"PREFER_ARTILLERY": 0}),
+    ]
+    units = [
+        (1, "Gun", range(10)),  # there from the start
+        (2, "Walker", [1, 2, 3, 4]),
+        (2, "Gun", [5]),  # the id is reused at once
+        (3, "Buggy", [3, 4]),  # seen by the second decision, so begun before it
+        (4, "Gun", [4, 6]),  # two units
+        (5, "Walker", [7], 0, 0),
+        (6, "Gun", [5], 1),
+        (7, "Lifter", [5]),
+        (8, "Plane", [9]),
+    ]
+    match = ordered(decisions, units)
+    table = tables.decision_table(match)[["adjusts", "asked", "begun", "carried_out"]]
+    assert table.astype(object).where(table.notna(), None).to_numpy().tolist() == [
+        [None, "raider", 2, 1.0],
+        [None, "artillery", 4, 0.75],
+        [2, None, None, None],
+        [None, None, 1, None],
+    ]
+    team = replace(match, seats=(*match.seats, replace(match.ours, team=5)))
+    assert tables.decision_table(team)[["begun", "carried_out"]].isna().all(axis=None)
+
+
+@pytest.mark.parametrize(
+    ("likings", "asked"),
+    [
+        ({"PREFER_AIRCRAFT": 1, "PREFER_VEHICLES": 0.3}, "air"),
+        ({"PREFER_RAIDERS": 0.6, "PREFER_BOTS": 0.3}, "raider bot"),
+        ({"PREFER_RAIDERS": 0.6, "PREFER_BOTS": 0.1, "PREFER_ARTILLERY": 0.5}, "artillery, raider"),
+        ({"PREFER_AIRCRAFT": -1, "PREFER_VEHICLES": -1}, "bot"),
+        ({"PREFER_RAIDERS": 0.1}, ""),
+    ],
+)
+def test_a_decision_asks_for_the_types_that_it_clearly_likes_best(ordered, likings, asked):
+    assert tables.decision_table(ordered([(0, "", likings)]))["asked"].fillna("").item() == asked
+
+
+@pytest.mark.parametrize(
+    ("names", "changed", "adjusts"),
+    [
+        (["a", "a"], {"BASE_BUDGET": 9, "ATTACK_MINUTE": 9}, True),
+        (["", ""], {"BASE_BUDGET": 9}, True),
+        (["", ""], {"BASE_BUDGET": 9, "ATTACK_MINUTE": 9}, False),
+        (["a", "b"], {"BASE_BUDGET": 9}, False),
+        (["a", "a"], {"PREFER_BOTS": 1}, False),
+    ],
+)
+def test_an_adjustment_is_told_from_a_switch(ordered, names, changed, adjusts):
+    match = ordered([(0, names[0], {"ARMY_BUDGET": 1}), (1, names[1], changed)])
+    assert tables.decision_table(match)["adjusts"].notna().tolist() == [False, adjusts]
+
+
+def test_reliability_counts_each_decided_game_once_in_a_row(casebase):
+    history, outcomes = casebase.history, ["win", "win", "loss", "timeout"] * 6
+    # Every game is level in its first phase, and then at fitness 20: four to one.
+    phases = (np.arange(len(history.phases)) > np.repeat(history.starts + 2, history.lengths)).astype(
+        np.uint8
+    )
+    changed = replace(
+        casebase,
+        history=replace(
+            history, phases=phases, fitness_steps=phases.astype(np.int16) * int(20 / FITNESS_STEP)
+        ),
+        matches=[
+            replace(match, outcome=each) for match, each in zip(casebase.matches, outcomes, strict=True)
+        ],
+    )
+    np.testing.assert_allclose(tables.reliability_table(changed), [[0, 0.5, 18, 12], [1, 0.8, 18, 12]])

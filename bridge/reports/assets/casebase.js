@@ -52,14 +52,14 @@ function showWeights() {
     { title: "Weight", key: "weight", number: true, show: (weight) => signed(weight, 2) },
     { title: "", key: "weight", show: (weight) => bar(weight, ...range) },
   ];
-  byId("weights").append(sortableTable(columns, rows));
+  showTable("weights", sortableTable(columns, rows), "unit type");
   const phaseColumns = [
     { title: "Phase", key: "phase" },
     { title: "Observations", key: "observations", number: true, show: whole },
     { title: "Material's share of fitness", key: "share", number: true, show: percent },
     { title: "", key: "share", show: (share) => bar(share, 0, 1) },
   ];
-  byId("phases").append(table(phaseColumns, data.phases));
+  showTable("phases", table(phaseColumns, data.phases), "phase");
 }
 
 function showCurves() {
@@ -116,7 +116,7 @@ function showGames() {
     { title: "Minutes", key: "minutes", number: true, show: (minutes) => minutes.toFixed(1) },
     { title: "Final fitness", key: "final_fitness", number: true, show: (fitness) => signed(fitness) },
   ];
-  byId("games").append(sortableTable(columns, data.games, byId("filter")));
+  showList("games", columns, data.games, ["game"]);
 }
 
 function showRepertoire() {
@@ -125,7 +125,7 @@ function showRepertoire() {
     { title: "Plays", key: "plays", number: true, show: whole },
     { title: "Parameters that differ from the defaults", key: "settings", show: (settings) => settings.map((text) => html("code", {}, text)) },
   ];
-  byId("repertoire").append(sortableTable(columns, data.repertoire));
+  showTable("repertoire", sortableTable(columns, data.repertoire), "strategy", "strategies");
 }
 
 const facts = {
@@ -136,5 +136,5 @@ const facts = {
   Folder: data.title,
 };
 await showPage(`A case base of ${counted(data.games.length, "game")}`, facts, () => {
-  for (const show of [showResults, showLeague, showAccuracy, showWeights, showCurves, showClusters, showGames, showRepertoire]) show();
+  for (const show of [showResults, showLeague, showAccuracy, showReliability, showWeights, showCurves, showClusters, showRepertoire, showGames]) show();
 });

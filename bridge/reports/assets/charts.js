@@ -25,12 +25,25 @@ const path = (points, style) =>
   svg("path", { d: points.map(([x, y], i) => `${i ? "L" : "M"}${x.toFixed(1)} ${y.toFixed(1)}`).join(""), class: style });
 const tickText = (value) => String(value).replace("-", "−");
 
+const ruler = html("canvas").getContext("2d");
+
+/** Of a label in bold, which is its widest. */
+function textWidth(text, size = 11) {
+  ruler.font = `600 ${size}px ${getComputedStyle(document.body).fontFamily}`;
+  return ruler.measureText(text).width;
+}
+
+/** A name as a label that starts at `x`. Only one that is wider than `room` is shortened. */
+function nameLabel(x, y, name, room, style) {
+  const fitting = Math.floor((name.length * room) / textWidth(name, style.includes("label") ? 12 : 11));
+  return withTooltip(label(x, y, shortened(name, fitting), "start", style), name);
+}
+
 /**
  * Draws a chart in `holder`, and again whenever its width changes. `draw` gets {x, y, add, root}: the scales,
- * and a function that adds marks.
+ * and a function that adds marks. `margins` gives them for a width.
  */
-function chart(holder, { title, height, xRange, yRange = [0, 1], margins = {} }, draw) {
-  const { left = 46, right = 14, top = 10, bottom = 36 } = margins;
+function chart(holder, { title, height, xRange, yRange = [0, 1], margins = () => ({}) }, draw) {
   const root = svg("svg", { width: "100%", height, role: "img", "aria-label": title });
   holder.prepend(root);
   let drawnWidth = null;
@@ -38,6 +51,7 @@ function chart(holder, { title, height, xRange, yRange = [0, 1], margins = {} },
     if (holder.clientWidth === drawnWidth) return;
     drawnWidth = holder.clientWidth;
     root.replaceChildren();
+    const { left = 50, right = 20, top = 10, bottom = 36 } = margins(drawnWidth);
     const x = scale(xRange, [left, Math.max(drawnWidth - right, left + 1)]);
     draw({ x, y: scale(yRange, [height - bottom, top]), root, add: (...marks) => filled(root, {}, marks) });
   };
@@ -88,20 +102,24 @@ function intervalChart(holder, rows, { title, xRange, reference, format, tick })
     holder.closest("section").hidden = true;
     return;
   }
-  const layout = { title, height: 44 * rows.length + 30, xRange, yRange: [rows.length, 0], margins: { left: 150, right: 122, top: 4, bottom: 24 } };
-  chart(holder, layout, (plot) => {
+  // Where the texts would leave too little room between them, an interval goes below its texts.
+  const left = 14 + largest(rows.flatMap(({ name, note }) => [textWidth(name, 12), textWidth(note)]));
+  const margins = (width) => ({ ...(width - left > 330 ? { left, right: 122 } : { left: 20 }), top: 0, bottom: 24 });
+  chart(holder, { title, height: 50 * rows.length + 24, xRange, yRange: [rows.length, 0], margins }, (plot) => {
     const { x, y, add } = plot;
+    const [isBelow, end] = [x.from < left, holder.clientWidth - 2];
     xAxis(plot, "", tick);
-    add(segment(x(reference), y.from, x(reference), y.to, "axis dashed"));
     rows.forEach(({ name, note, value, low, high, isControl, isTested }, index) => {
-      const [middle, colour] = [y(index + 0.5), isControl ? "neutral" : "own"];
-      add(segment(x.from, middle, x.to, middle, "grid"));
-      add(withTooltip(label(0, middle - 7, shortened(name, 19), "start", isTested ? "label strong" : "label"), name));
-      add(label(0, middle + 8, note, "start"), label(x.to + 120, middle - 7, format(value), "end", "label strong"));
+      const [top, colour] = [y(index) + (isBelow ? 10 : 17), isControl ? "neutral" : "own"];
+      const [middle, reach] = isBelow ? [top + 29, 7] : [top + 8, 25];
+      const room = end - textWidth(format(value), 12) - 6;
+      add(segment(x.from, middle, x.to, middle, "grid"), segment(x(reference), middle - reach, x(reference), middle + reach, "axis dashed"));
+      add(nameLabel(0, top, name, room, isTested ? "label strong" : "label"));
+      add(label(0, top + 15, note, "start"), label(end, top, format(value), "end", "label strong"));
       if (low !== null && high !== null) {
         add(segment(x(low), middle, x(high), middle, `line ${colour} interval`));
-        add([low, high].map((end) => segment(x(end), middle - 4, x(end), middle + 4, `line ${colour}`)));
-        add(label(x.to + 120, middle + 8, `${format(low)} to ${format(high)}`, "end"));
+        add([low, high].map((bound) => segment(x(bound), middle - 4, x(bound), middle + 4, `line ${colour}`)));
+        add(label(end, top + 15, `${format(low)} to ${format(high)}`, "end"));
       }
       add(svg("circle", { cx: x(value), cy: middle, r: 5, class: `${isControl ? "hollow" : "solid"} ${colour}` }));
     });
@@ -119,7 +137,7 @@ function lineChart(holder, lines, { title, along, value, xTitle, xFormat, xStart
   const style = (index) => LINE_STYLES[index % LINE_STYLES.length];
   const reading = (row) => yFormat(row[value]) + ("low" in row ? ` (${yFormat(row.low)} to ${yFormat(row.high)})` : "");
   holder.append(legend(lines.map(([name], index) => [name, style(index)])));
-  chart(holder, { title, height: 230, xRange: [xStart, steps.at(-1)], yRange, margins: { right: 20 } }, (plot) => {
+  chart(holder, { title, height: 230, xRange: [xStart, steps.at(-1)], yRange }, (plot) => {
     const { x, y, add } = plot;
     const points = (rows, key) => rows.map((row) => [x(row[along]), y(row[key])]);
     yAxis(plot, yFormat);

@@ -1,4 +1,4 @@
-// The list of decisions, and for the one in force: the parameters it changed and the cases behind it.
+// The list of decisions, and for the one in force: the army that followed, its changes, its cases and its adjustments.
 
 const decisionText = ({ reason, changes }) => reason || `${counted(changes, "parameter")} changed`;
 
@@ -21,29 +21,47 @@ const CHANGE_COLUMNS = [
   { title: "To", key: "after", number: true, show: tickText },
   { title: "", key: "after", show: (_, change) => movement(change) },
 ];
-const CASE_COLUMNS = [
-  { title: "Game", key: "game", show: (name) => withTooltip(html("code", { class: "clipped" }, name.replace(/\.cbr$/, "")), name) },
-  { title: "Side", key: "side", number: true },
-  { title: "At", key: "frame", number: true, show: clock },
-  { title: "Weight", key: "weight", number: true, show: (weight) => weight.toFixed(2) },
-  { title: "Ended", key: "outcome", show: (outcome) => html("span", { class: "word" }, outcome) },
-];
 
-function decisionDetail({ decision }) {
-  const changes = (data.changes[decision] ?? []).map(([name, before, after]) => ({ name, before, after }));
-  const cases = (data.cases[decision] ?? []).map(([game, side, frame, weight, outcome]) => ({ game, side, frame, weight, outcome }));
+const changesOf = (decision) => (data.changes[decision] ?? []).map(([name, before, after]) => ({ name, before, after }));
+
+function armyText({ decision, asked, begun, carried_out: share }) {
+  const wish = asked === null ? "It asked for no particular army." : `It asked for ${asked} units.`;
+  if (begun === null) return `${wish} The recording does not tell our units from an ally's.`;
+  if (!begun) return `${wish} No combat unit was begun while it was in force.`;
+  const units = data.armies[decision].map(([title, count, isAsked]) => `${whole(count)} ${title}${isAsked ? " ✓" : ""}`);
+  const result = share === null ? "" : `, ${percent(share)} as asked`;
+  return `${wish} While it was in force, the bot began ${counted(begun, "combat unit")}${result}: ${units.join(", ")}.`;
+}
+
+function decisionDetail({ decision }, player) {
+  const changes = changesOf(decision);
+  const cases = (data.cases[decision] ?? []).map(([game, side, frame, weight, outcome, stored]) => ({ game, side, frame, weight, outcome, stored }));
+  const adjustments = (data.adjustments[decision] ?? []).map(([number, frame, reason]) => ({ frame, reason, changes: changesOf(number) }));
+  const adjustmentColumns = [
+    { title: "At", key: "frame", number: true, show: (frame) => linkButton(clock(frame), "Go to this moment", () => player.seek(frame)) },
+    { title: "Set", key: "changes", show: (all) => all.map(({ name, after }) => html("div", {}, html("code", { class: "word" }, `${name} ${tickText(after)}`))) },
+    { title: "Reason", key: "reason" },
+  ];
   const part = (id, title, columns, rows, otherwise) => {
     const content = rows.length ? table(columns, rows) : html("p", {}, otherwise);
     return html("div", { id }, html("h3", {}, title), html("div", { class: "scroll", tabindex: 0 }, content));
   };
-  return [
+  const parts = [
     part("changes", `${counted(changes.length, "parameter")} changed`, CHANGE_COLUMNS, changes, "The strategy was kept."),
     part("cases", `${counted(cases.length, "case")} cited`, CASE_COLUMNS, cases, "The policy named no cases."),
   ];
+  if (cases.some(({ stored }) => stored === null)) {
+    parts[1].lastChild.append(html("p", {}, "A game without a link is not in this case base. Pass the --casebase that the match was played with."));
+  }
+  if (Object.keys(data.adjustments).length) {
+    parts.push(part("adjustments", `${counted(adjustments.length, "later adjustment")}, with no switch of strategy`, adjustmentColumns, adjustments, ""));
+  }
+  return parts;
 }
 
 function decisionsView(list, detail, player) {
   const { decisions } = data;
+  byId("decisions-note").hidden = !decisions.some(({ reason }) => reason.includes("%"));
   if (!decisions.length) {
     detail.append(html("p", {}, "The policy made no decisions."));
     return () => {};
@@ -56,6 +74,7 @@ function decisionsView(list, detail, player) {
       html("span", {}, data.phases[decision.phase] ?? ""),
       html("span", { class: "number", title: "The fitness that the policy saw" }, signed(decision.fitness)),
       html("span", {}, decisionText(decision)),
+      html("span", { class: "number" }, decision.carried_out === null ? "" : `${percent(decision.carried_out)} carried out`),
     );
     button.addEventListener("click", () => player.choose(index));
     list.append(html("li", {}, button));
@@ -68,7 +87,8 @@ function decisionsView(list, detail, player) {
     shown = player.decision;
     const button = buttons[shown];
     byId("decision-count").textContent = `◆ ${shown + 1} of ${decisions.length}`;
-    detail.replaceChildren(...(button ? decisionDetail(decisions[shown]) : [html("p", {}, "No decision yet.")]));
+    byId("army").textContent = button ? armyText(decisions[shown]) : "";
+    detail.replaceChildren(...(button ? decisionDetail(decisions[shown], player) : [html("p", {}, "No decision yet.")]));
     if (!button) return;
     button.setAttribute("aria-current", "true");
     // Not scrollIntoView, which would scroll the page as well.

@@ -1,4 +1,4 @@
-// Elements, tables and number formats. Strings only ever become text nodes, never markup.
+// Elements, tooltips and number formats. Strings only ever become text nodes, never markup.
 
 const FRAMES_PER_SECOND = 30;
 const FRAMES_PER_MINUTE = 60 * FRAMES_PER_SECOND;
@@ -61,85 +61,6 @@ function withTooltip(node, describe) {
     updateTooltip();
   });
   return node;
-}
-
-/** A column is {title, key, show, number}. `show(value, row)` gives the cell; a null value is a dash. */
-function table(columns, rows) {
-  const style = (column) => (column.number ? { class: "number" } : {});
-  const cell = (column, row) => {
-    const value = row[column.key];
-    return html("td", style(column), value === null ? "–" : (column.show ?? String)(value, row));
-  };
-  const heads = columns.map((column) => html("th", { scope: "col", ...style(column) }, column.title));
-  const body = rows.map((row) => html("tr", {}, columns.map((column) => cell(column, row))));
-  return html("table", {}, html("thead", {}, html("tr", {}, heads)), html("tbody", {}, body));
-}
-
-/** A table that sorts by a click on a heading, and shows the rows with every word in `filter` that `keeps` accepts. */
-function sortableTable(columns, rows, filter, keeps = () => true) {
-  const node = table(columns, rows);
-  const lines = [...node.tBodies[0].rows].map((line, index) => ({ line, row: rows[index] }));
-  const heads = [...node.tHead.rows[0].cells];
-  columns.forEach(({ title, key }, index) => {
-    if (!title) return;
-    const button = html("button", { type: "button", title: "Sort by this column" }, title);
-    heads[index].replaceChildren(button);
-    button.addEventListener("click", () => {
-      const sign = heads[index].ariaSort === "ascending" ? -1 : 1;
-      for (const head of heads) head.removeAttribute("aria-sort");
-      heads[index].setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
-      lines.sort((a, b) => sign * ((a.row[key] > b.row[key]) - (a.row[key] < b.row[key])));
-      for (const { line } of lines) node.tBodies[0].append(line);
-    });
-  });
-  if (filter) connectFilter(filter, lines, keeps);
-  return node;
-}
-
-function connectFilter(filter, lines, keeps) {
-  // Numbers are shown with a minus sign, which no keyboard has.
-  const plain = (text) => text.toLowerCase().replaceAll("−", "-");
-  const count = html("output", { id: `${filter.id}-count`, class: "count" });
-  const apply = () => {
-    const words = plain(filter.value).split(/\s+/);
-    for (const { line, row } of lines) {
-      const text = plain([...line.cells].map((cell) => cell.textContent).join(" "));
-      line.hidden = !(keeps(row) && words.every((word) => text.includes(word)));
-    }
-    count.textContent = `${whole(lines.filter(({ line }) => !line.hidden).length)} of ${whole(lines.length)}`;
-  };
-  filter.before(count);
-  filter.parentNode.addEventListener("input", apply);
-  apply();
-}
-
-/** Each player against each. `cell(row's name, column's name)` gives the cell. */
-function crossTable(names, cell) {
-  const heads = names.map((name, index) => withTooltip(html("th", { scope: "col" }, String(index + 1)), name));
-  const rows = names.map((name, index) =>
-    html("tr", {}, html("th", { scope: "row" }, html("span", {}, String(index + 1)), name), names.map((other) => cell(name, other))),
-  );
-  return html("table", {}, html("thead", {}, html("tr", {}, html("th"), heads)), html("tbody", {}, rows));
-}
-
-/** `lead` runs from -1 to 1. */
-function shadedCell(lead, content) {
-  const cell = html("td", { class: lead < 0 ? "enemy" : "own" }, content);
-  cell.style.setProperty("--strength", percent(0.45 * Math.min(Math.abs(lead), 1)));
-  return cell;
-}
-
-/** Makes this choice in the menu above the matches, and scrolls to them. */
-function listMatchesOf(choice) {
-  byId("against").value = choice;
-  byId("against").dispatchEvent(new Event("input", { bubbles: true }));
-  byId("matches").closest("section").scrollIntoView();
-}
-
-/** The column of links, if any of the matches has a page. */
-function replayColumn(matches) {
-  const show = (href) => html("a", { href, class: "word" }, "▶ Replay");
-  return matches.some((row) => row.replay) ? [{ title: "", key: "replay", show }] : [];
 }
 
 const addNotice = (text) => byId("notices").append(html("p", { class: "notice" }, text));

@@ -64,7 +64,7 @@ function showTables() {
     ...Object.entries(counts).map(([key, title]) => ({ title, key, number: true })),
     { title: "Units a minute", key: "units_per_minute", number: true, show: oneDecimal },
   ];
-  byId("outcomes").append(table(outcomeColumns, data.policies));
+  showTable("outcomes", table(outcomeColumns, data.policies), "policy", "policies");
   const matchColumns = [
     ...replayColumn(data.matches),
     { title: "Policy", key: "policy" },
@@ -82,7 +82,7 @@ function showTables() {
   const against = byId("against");
   against.append(...grouped(data.opponents, "opponent").map(([name]) => html("option", { value: name }, name)));
   const keeps = (row) => ["", row.opponent].includes(against.value);
-  byId("matches").append(sortableTable(matchColumns, data.matches, byId("filter"), keeps));
+  showList("matches", matchColumns, data.matches, ["match", "matches"], keeps);
 }
 
 const facts = {

@@ -8,7 +8,8 @@ function showResults() {
     ...Object.entries(counts).map(([key, title]) => ({ title, key, number: true, show: whole })),
     { title: "Mean final fitness", key: "final_fitness", number: true, show: (fitness) => signed(fitness) },
   ];
-  byId("results").append(sortableTable(columns, data.results.toSorted((a, b) => b.rate - a.rate || b.final_fitness - a.final_fitness)));
+  const rows = data.results.toSorted((a, b) => b.rate - a.rate || b.final_fitness - a.final_fitness);
+  showTable("results", sortableTable(columns, rows), "strategy", "strategies");
 }
 
 function payoffCell(player, against) {
@@ -21,7 +22,7 @@ function payoffCell(player, against) {
 }
 
 function showPayoffs() {
-  byId("payoffs").append(crossTable(grouped(data.payoffs, "player").map(([name]) => name), payoffCell));
+  showTable("payoffs", crossTable(grouped(data.payoffs, "player").map(([name]) => name), payoffCell), "player");
 }
 
 function showMixture() {
@@ -30,7 +31,7 @@ function showMixture() {
     { title: "Share", key: "share", number: true, show: percent },
     { title: "", key: "share", show: (share) => bar(share, 0, 1) },
   ];
-  byId("mixture").append(table(columns, data.mixture.toSorted((a, b) => b.share - a.share)));
+  showTable("mixture", table(columns, data.mixture.toSorted((a, b) => b.share - a.share)), "strategy", "strategies");
 }
 
 function showStrength() {

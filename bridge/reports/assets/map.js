@@ -6,10 +6,12 @@ const SEEN_TEXTS = ["Hidden from us", "On our radar", "In our sight"];
 
 const wreckText = ({ side }) => (side ? "The enemy's commander was destroyed" : "Our commander was destroyed");
 
+/** The table below the map counts only finished units, so this names both numbers. */
 function sightText(units) {
-  const count = (seen) => units.filter((unit) => unit.side === 1 && unit.seen === seen).length;
-  const all = count(HIDDEN) + count(ON_RADAR) + count(IN_SIGHT);
-  return `Enemies: ${whole(count(IN_SIGHT))} of ${whole(all)} in sight, ${whole(count(ON_RADAR))} on radar`;
+  const enemies = units.filter((unit) => unit.side === 1);
+  const count = (test) => whole(enemies.filter(test).length);
+  const all = `${count((unit) => unit.finished)} finished and ${count((unit) => !unit.finished)} being built`;
+  return `Enemy units: ${all}. Of these, ${count(({ seen }) => seen === IN_SIGHT)} in sight and ${count(({ seen }) => seen === ON_RADAR)} on radar.`;
 }
 
 /** Returns the function that shows a frame. While `ownSight` is ticked, it shows only what our side saw. */
@@ -91,7 +93,7 @@ async function mapView(canvas, ownSight, { replay: field, ground, fallen }) {
     units.forEach(drawUnit);
     pen.globalAlpha = 1;
     for (const wreck of wrecks) drawWreck(pen, wreck.side, x(wreck.x), y(wreck.z));
-    byId("seen").textContent = knowsSight ? sightText(all) : "This recording does not say what was seen";
+    byId("seen").textContent = knowsSight ? sightText(all) : "This recording does not say what was seen.";
   }
 
   withTooltip(canvas, ({ offsetX, offsetY }) => {

@@ -77,7 +77,7 @@ function controlsView(player) {
   // They work wherever the focus is. A button still has Enter, and the menu has the up and down arrows.
   for (const type of ["keydown", "keyup"]) {
     addEventListener(type, (event) => {
-      if (event.altKey || event.ctrlKey || event.metaKey || !keys[event.key]) return;
+      if (event.altKey || event.ctrlKey || event.metaKey || !keys[event.key] || byId("game").open) return;
       event.preventDefault();
       if (type === "keydown") keys[event.key]();
     });
@@ -91,7 +91,7 @@ function controlsView(player) {
 
 function standingView(holder, player) {
   const columns = [
-    { title: "Units", key: "units", show: whole },
+    { title: "Finished units", key: "units", show: whole },
     { title: "Combat", key: "combat_units", show: whole },
     { title: "Value", key: "value", show: whole },
     { title: "Metal/s", key: "metal_income", show: (income) => income.toFixed(1) },
@@ -119,7 +119,17 @@ function endingView(banner, player, headline) {
   return (frame) => (banner.hidden = player.end === 0 || frame < player.end);
 }
 
+function difficultyText({ level, until, within, endedEarly }) {
+  const period = until === null ? "throughout" : `until ${clock(until)}, and then to play the match out`;
+  return [
+    `${level ? `At difficulty ${level}, the` : "The"} bot was to hold a fitness of ${signed(match.target, 1)} ${period}.`,
+    within === null ? "There is no fitness to judge that by." : `It was within ${data.tieBand} of that aim for ${percent(within)} of that time, and needed 50%.`,
+    endedEarly ? `The match was decided too early, at ${clock(match.frames)}.` : "",
+  ].join(" ");
+}
+
 function verdictText() {
+  if (difficulty) return difficulty.kept === null ? "" : `Difficulty ${difficulty.kept ? "held" : "not held"}`;
   const { met, held } = data.verdict;
   if (met === null) return match.goal === "tie" && !data.judged && ["timeout", "draw"].includes(match.outcome) ? "No case base to judge the tie" : "";
   return `Goal ${met ? "met" : "not met"}${held === null || met ? "" : `: held until ${clock(held)}`}`;
@@ -144,10 +154,11 @@ function addressView(player) {
   return () => (timer ??= setTimeout(write, 350));
 }
 
-const { match } = data;
+const { match, difficulty } = data;
 const ENDINGS = { win: "Won", loss: "Lost", draw: "Drawn", timeout: "Timed out", crash: "Crashed", truncated: "Cut off", policy_failed: "A policy failed. The match ended" };
 const headline = ENDINGS[match.outcome] ? `${ENDINGS[match.outcome]} after ${clock(match.frames)}` : "Not started";
 const facts = {
+  Difficulty: difficulty?.level ?? null,
   Goal: goalText(match),
   Policy: match.policy,
   Opponent: opponentText(match.opponent, data.style),
@@ -161,8 +172,10 @@ await showPage(headline, facts, async () => {
   const player = new Player(series.frame.length ? Math.max(series.frame.at(-1), match.frames) : 0);
   byId("shapes").append(...shapeLegend(data));
   byId("sketch").hidden = !data.ground.isSketch;
-  if (verdictText()) byId("lead").append(html("span", { id: "verdict", class: data.verdict.met ? "met" : "" }, verdictText()));
-  if (data.evaluation) byId("lead").prepend(html("a", { id: "back", href: data.evaluation }, "← All matches"));
+  if (verdictText()) byId("lead").append(html("span", { id: "verdict", class: (difficulty ? difficulty.kept : data.verdict.met) ? "met" : "" }, verdictText()));
+  if (difficulty) Object.assign(byId("summary"), { textContent: difficultyText(difficulty), hidden: false });
+  // The list put its filters into our address.
+  if (data.evaluation) byId("lead").prepend(html("a", { id: "back", href: data.evaluation + location.search.replace("?", "#") }, "← All matches"));
   player.views.push(
     controlsView(player),
     addressView(player),

@@ -50,11 +50,11 @@ function showMatches() {
   const once = data.pairs.filter(({ player, opponent }) => names.indexOf(player) < names.indexOf(opponent));
   byId("against").append(...once.map((pair) => html("option", { value: pairKey(pair) }, `${pair.player} and ${pair.opponent}`)));
   const keeps = (row) => ["", pairKey(row)].includes(byId("against").value);
-  byId("matches").append(sortableTable(columns, data.matches, byId("filter"), keeps));
+  showList("matches", columns, data.matches, ["match", "matches"], keeps);
 }
 
 const facts = { Matches: whole(setup.games), Map: setup.map, Game: setup.game, Limit: `${setup.max_minutes} min`, Tournament: data.title };
 await showPage(`${names[0]} leads ${counted(names.length, "player")}`, facts, () => {
-  byId("pairs").append(crossTable(names, pairCell));
+  showTable("pairs", crossTable(names, pairCell), "player");
   for (const show of [showLadder, showCircles, showMatches]) show();
 });

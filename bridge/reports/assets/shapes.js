@@ -24,6 +24,7 @@ const SHAPES = {
   tower: { name: "Tower", radius: 5.5, corners: polygon(4) },
   worker: { name: "Worker", radius: 2.6 },
   fighter: { name: "Combat", radius: 4.2 },
+  transport: { name: "Transport", radius: 6, corners: polygon(3, 1 / 2) },
   aircraft: { name: "Aircraft", radius: 6, corners: polygon(3) },
   commander: { name: "Commander", radius: 11, corners: polygon(10, 0, 0.48) },
 };

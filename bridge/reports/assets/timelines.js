@@ -1,8 +1,8 @@
 // The charts of a match over game time. They share one time axis, and dragging on them seeks.
 
 const { series } = data;
-const LONGEST_NAME = clamp(largest(data.opponent.map(({ name }) => name.length)), 12, innerWidth > 900 ? 30 : 14);
-const TIMELINE_MARGINS = { left: 20 + 6.2 * LONGEST_NAME, right: 42, top: 20, bottom: 22 };
+const AXIS_WIDTH = 56;
+const NAMES_WIDTH = largest([AXIS_WIDTH, ...data.opponent.map(({ name }) => textWidth(name) + 14)]);
 const stepAt = (frame) => Math.max(lastAtMost(series.frame, frame), 0);
 const overTime = (values, x, y) => values.map((value, step) => [x(series.frame[step] / FRAMES_PER_MINUTE), y(value)]);
 
@@ -10,7 +10,8 @@ const overTime = (values, x, y) => values.map((value, step) => [x(series.frame[s
 function timeline(holder, player, layout, draw) {
   let update, time;
   const xRange = [0, Math.max(player.end, 1) / FRAMES_PER_MINUTE];
-  const margins = { ...TIMELINE_MARGINS, ...layout.margins };
+  // On a narrow page, the opponent model's names lie over its strips and not beside them.
+  const margins = (width) => ({ left: NAMES_WIDTH < 0.35 * width ? NAMES_WIDTH : AXIS_WIDTH, right: 42, top: 20, bottom: 22, ...layout.margins });
   const root = chart(holder, { ...layout, xRange, margins }, (plot) => {
     const { x, y, add } = plot;
     const follow = draw(plot);
@@ -39,10 +40,9 @@ function drawPhases({ x, y, add }) {
   const place = (step) => (step === undefined ? x.to : x(series.frame[step] / FRAMES_PER_MINUTE));
   starts.forEach((step, index) => {
     const [from, to, name] = [place(step), place(starts[index + 1]), data.phases[series.phase[step]]];
-    const room = Math.floor((to - from) / 5.9);
     add(box(from, y.from, to, y.to - 18, index % 2 ? "shade" : "hover"));
     if (index) add(segment(from, y.from, from, y.to - 18, "grid"));
-    if (room > 2) add(label((from + to) / 2, y.to - 9, shortened(name, room), "middle", "phase"));
+    if (0.9 * textWidth(name) < to - from) add(label((from + to) / 2, y.to - 9, name, "middle", "phase"));
     add(withTooltip(box(from, y.to, to, y.to - 18, "hover"), `${name}, from ${clock(series.frame[step])}`));
   });
 }
@@ -64,10 +64,12 @@ function curveView(holder, player) {
     yAxis(plot, (value) => signed(value));
     xAxis(plot, "", (minute) => clock(Math.round(minute * FRAMES_PER_MINUTE)));
     if (data.judged) {
-      add(band.map((edge) => segment(x.from, y(edge), x.to, y(edge), "axis dashed")));
-      add(label(x.to + 6, y(target), "tie", "start"));
+      const end = Math.min(x((data.difficulty?.until ?? Infinity) / FRAMES_PER_MINUTE), x.to);
+      add(band.map((edge) => segment(x.from, y(edge), end, y(edge), "axis dashed")));
+      if (end < x.to) add(segment(end, y.from, end, y.to, "axis dashed play-out"));
+      add(label(x.to + 6, y(target), data.difficulty ? "aim" : "tie", "start"));
     }
-    add(label(x.from - 94, y.to + 6, "ahead", "start"), label(x.from - 94, y.from - 6, "behind", "start"));
+    add(label(x.from + 4, y.to + 8, "ahead", "start"), label(x.from + 4, y.from - 8, "behind", "start"));
     for (const [bound, side] of [[Math.min, "own"], [Math.max, "enemy"]]) {
       const edge = points.map(([across, down]) => [across, bound(down, y(0))]);
       add(path([[points[0][0], y(0)], ...edge, [points.at(-1)[0], y(0)]], `area ${side}`));
@@ -87,7 +89,7 @@ function curveView(holder, player) {
       current = markers[player.decision];
       current?.classList.add("current");
       const step = stepAt(frame);
-      const chance = data.judged ? ` · chance to win ${percent(series.win_chance[step])}` : "";
+      const chance = data.judged ? ` · ${percent(series.win_chance[step])} to win, by the fitness alone` : "";
       byId("reading").textContent = `${signed(values[step], data.judged ? 1 : 0)}${chance} · ${data.phases[series.phase[step]]}`;
     };
   });
@@ -102,7 +104,7 @@ function opponentView(holder, player) {
     return () => {};
   }
   const margins = { top: 2, bottom: 2 };
-  const layout = { title: "Memberships over game time", height: 15 * rows.length + 4, yRange: [rows.length, 0], margins };
+  const layout = { title: "Memberships over game time", height: 16 * rows.length + 4, yRange: [rows.length, 0], margins };
   return timeline(holder, player, layout, ({ x, y, add }) => {
     const readings = rows.map(({ name, isStyle, values }, index) => {
       const level = scale([0, 1], [y(index + 1) - 1, y(index) + 1]);
@@ -110,7 +112,7 @@ function opponentView(holder, player) {
       const reading = label(x.to + 40, middle, "", "end", weight);
       add(box(x.from, level.from, x.to, level.to, "shade"), reading);
       add(path([[points[0][0], level.from], ...points, [points.at(-1)[0], level.from]], `enemy ${isStyle ? "solid" : "soft"}`));
-      add(withTooltip(label(isStyle ? 0 : 10, middle, shortened(name, LONGEST_NAME), "start", weight), name));
+      add(nameLabel(isStyle ? 0 : 10, middle, name, x.to - 10, `over ${weight}`));
       return reading;
     });
     return (frame) => {

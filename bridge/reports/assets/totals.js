@@ -20,13 +20,9 @@ function totalsTable(every, key, title, show) {
 }
 
 function showTotals() {
-  const filterBy = (name) => {
-    const button = html("button", { type: "button", class: "link", title: "List these matches" }, name);
-    button.addEventListener("click", () => listMatchesOf(name));
-    return button;
-  };
-  byId("opponents").append(totalsTable(data.opponents, "opponent", "Opponent", filterBy));
-  byId("maps").append(totalsTable(data.maps, "map", "Map"));
+  const filterBy = (name) => linkButton(name, "List these matches", () => listMatchesOf(name));
+  showTable("opponents", totalsTable(data.opponents, "opponent", "Opponent", filterBy), "opponent");
+  showTable("maps", totalsTable(data.maps, "map", "Map"), "map");
   byId("maps").closest("section").hidden = !hasMaps;
 }
 

@@ -1,0 +1,97 @@
+"""How a match ended: whose commander fell, and whether the goal was met or the difficulty held."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bridge.experiments.scoring import is_achieved, tie_time
+from bridge.match.options import DIFFICULTIES, MatchOptions, checked_aim
+from casebase.domain.clock import FRAMES_PER_MINUTE
+from casebase.domain.observations import ELMOS_PER_SQUARE, Observations
+from casebase.domain.outcomes import Goal, Outcome
+from casebase.domain.recording import Recording
+from casebase.features.fitness import TIE_BAND
+from casebase.features.summary import ENEMY, OWN
+
+_LOSERS = {Outcome.WIN: (ENEMY,), Outcome.LOSS: (OWN,), Outcome.DRAW: (OWN, ENEMY)}
+
+
+def last_field(recording: Recording) -> Observations | None:
+    """The survivors at the match's last frame. The engine still lists a unit that has just been destroyed."""
+    last, ending = recording.last, recording.ending
+    if last is None or ending is None or not len(recording.observations):
+        return None
+    lives = last.units["health"] > 0
+    return replace(
+        last,
+        frames=np.array([max(ending.frames, recording.observations.frames[-1])]),
+        sizes=np.array([lives.sum()]),
+        units=last.units[lives],
+        sight=None if last.sight is None else last.sight[lives],
+    )
+
+
+def fallen_commanders(recording: Recording) -> list[dict[str, Any]]:
+    """When and where each loser's last commander was destroyed. A side that resigned or ran out of time has none."""
+    last = last_field(recording)
+    if not (recording.ending and len(recording.observations)):
+        return []
+    seen = Observations.joined(
+        [recording.observations, *([recording.last] if last and recording.last else [])]
+    )
+    frames = np.append(recording.observations.frames, last.frames if last else [])
+    is_commander, owners, fallen = recording.arena.is_commander[seen.units["type"] - 1], seen.owners, []
+    for side in _LOSERS.get(recording.ending.outcome, ()):
+        (rows,) = np.nonzero(is_commander & (seen.units["side"] == side))
+        alive = owners[rows[seen.units["health"][rows] > 0]]
+        if len(alive) and alive[-1] + 1 < len(frames):
+            place = {axis: int(seen.units[axis][rows[-1]]) * ELMOS_PER_SQUARE for axis in "xz"}
+            fallen.append({"side": side, "frame": int(frames[alive[-1] + 1]), **place})
+    return fallen
+
+
+def goal_verdict(recording: Recording, observations: pd.DataFrame) -> dict[str, Any]:
+    """As `evaluate` judges it. `met` is None without a result, and for a tie that no case base can judge."""
+    ending, ours, held = recording.ending, recording.ours, None
+    if ending is None or not ending.is_result or ours.goal not in tuple(Goal):
+        return {"met": None, "held": None}
+    if ours.goal == Goal.TIE:
+        fitness = observations["fitness"].to_numpy()
+        if np.isnan(fitness).all():
+            could_be = is_achieved(Goal.TIE, ending.outcome, in_band_at_end=True)
+            return {"met": None if could_be else False, "held": None}
+        held = tie_time(observations["frame"].tolist(), fitness, ours.target, ending.frames)
+    return {
+        "met": is_achieved(Goal(ours.goal), ending.outcome, in_band_at_end=held == ending.frames),
+        "held": held,
+    }
+
+
+def difficulty_verdict(recording: Recording, observations: pd.DataFrame) -> dict[str, Any] | None:
+    """None unless the bot held a level or was to play a held game out. `kept` is None if it cannot be judged.
+
+    It was kept if no side won before the play-out, and the fitness was within the band for half of the time.
+    """
+    ours, ending = recording.ours, recording.ending
+    until = ours.play_out * FRAMES_PER_MINUTE if math.isfinite(ours.play_out) else None
+    level = _level_of(ours.target)
+    if ours.goal != Goal.TIE or (until is None and not (ours.target and level)):
+        return None
+    misses = (observations["fitness"] - ours.target)[observations["minute"] <= ours.play_out].abs().dropna()
+    within = float((misses <= TIE_BAND).mean()) if len(misses) else None
+    is_early = bool(ending and ending.outcome in _LOSERS and (until is None or ending.frames < until))
+    kept = None
+    if ending and ending.is_result and (is_early or within is not None):
+        kept = not is_early and (within or 0) >= 0.5
+    return {"level": level, "until": until, "within": within, "endedEarly": is_early, "kept": kept}
+
+
+def _level_of(target: float) -> str | None:
+    """A recording holds the target that `--difficulty` set, and not the level."""
+    levels = (*DIFFICULTIES, *map(str, range(101)))
+    return next(
+        (each for each in levels if checked_aim(MatchOptions(difficulty=each)).target == target), None
+    )

@@ -1,0 +1,98 @@
+"""What a player asks of a match's page, in headless Chromium."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from bridge.match.options import MatchOptions, checked_aim
+from casebase import tables
+from casebase.domain.observations import Sight
+from casebase.domain.outcomes import Outcome
+from tests.seats import with_our
+
+pytestmark = pytest.mark.browser
+
+
+def test_a_decision_says_how_far_it_was_carried_out(show, save, ordered):
+    units = [(1, "Gun", [1]), (2, "Gun", [2]), (3, "Gun", [2]), (4, "Walker", [3])]
+    page = show(save(ordered([(0, "a", {"PREFER_ARTILLERY": 1}), (5, "b", {"PREFER_ARTILLERY": 0})], units)))
+    assert page.texts("#decisions span:last-child") == ["75% carried out", ""]
+    assert page.find("#army").text == (
+        "It asked for artillery units. While it was in force, the bot began 4 combat units, 75% as asked: "
+        "3 Gun ✓, 1 Walker."
+    )
+    page.scrub(5 * 127)
+    assert page.find("#army").text.startswith("It asked for no particular army. No combat unit was begun")
+
+
+def test_a_change_of_a_budget_is_not_listed_as_a_switch(show, save, ordered):
+    page = show(save(ordered([(0, "a", {"MAX_SCOUTS": 2}), (2, "a", {"ARMY_BUDGET": 500}), (5, "b", {})])))
+    assert page.texts("#decisions span:nth-child(4)") == ["at step 0", "at step 5"]
+    assert len(page.texts("#curve .marker")) == 2
+    assert page.texts("#adjustments td") == ["0:08", "ARMY_BUDGET 500", "at step 2"]
+    page.find("#adjustments .link").click()
+    assert page.frame() == 254
+
+
+def test_a_transport_has_a_shape_of_its_own(show, save, ordered):
+    page = show(save(ordered([], [(1, "Lifter", [0])])))
+    picture = "return document.getElementById('map').toDataURL()"
+    transport = page.run(picture)
+    page = show(save(ordered([], [(1, "Plane", [0])])))
+    assert page.run(picture) != transport
+    assert "Transport" in page.texts("#shapes span")
+
+
+@pytest.mark.parametrize(
+    ("level", "outcome", "frames", "verdict", "words"),
+    [
+        ("normal", "loss", 2000, "Difficulty held", "fitness of 0.0 until 1:00, and then to play"),
+        ("60", "timeout", 1200, "Difficulty held", "for 100% of that time"),
+        ("expert", "win", 2000, "Difficulty not held", "for 0% of that time"),
+        ("normal", "loss", 1200, "Difficulty not held", "decided too early, at 0:40"),
+    ],
+)
+def test_the_difficulty_is_named_and_judged(show, save, recording, level, outcome, frames, verdict, words):
+    aim = checked_aim(MatchOptions(difficulty=level, play_out=1))
+    ending = replace(recording.ending, outcome=Outcome(outcome), frames=frames)
+    match = replace(recording, observations=recording.observations[0], ending=ending, last=None)
+    page = show(save(with_our(match, goal=aim.goal, target=aim.target, play_out=aim.play_out, decisions=[])))
+    assert (page.find("#verdict").text, page.texts("#facts dd")[0]) == (verdict, level)
+    assert words in page.find("#summary").text
+
+
+def test_the_two_chances_say_which_is_which(show, save, recording):
+    made = replace(recording.decisions[0], reason="the case base gives it 62% for a win")
+    page = show(save(with_our(recording, decisions=[made])))
+    assert "50% to win, by the fitness alone" in page.find("#reading").text
+    assert "A chance in a reason is a prospect" in page.find("#decisions-note").text
+
+
+def test_the_two_counts_of_enemies_agree(show, save, ordered):
+    match = ordered([], [(1, "Gun", [0], 1), (2, "Gun", [0], 1), (3, "Gun", [0], 1, 0)])
+    seen = replace(match.observations, sight=np.full(3, Sight.OURS_KNOWN, np.uint8))
+    page = show(save(replace(match, observations=seen)))
+    assert page.texts("#standing :is(th, td):nth-child(2)") == ["Finished units", "0", "2"]
+    assert page.find("#seen").text.startswith("Enemy units: 2 finished and 1 being built.")
+
+
+def test_a_cited_case_opens_its_game(show, save, recording, casebase):
+    number = tables.game_table(casebase)["final_fitness"].idxmax()
+    game, cited = casebase.matches[number], casebase.cite(number, 1, 254, 1.0)
+    # The same name in another case base is another game; without a digest, the name must do.
+    cases = [cited, cited | {"digest": "other"}, {"game": game.name, "side": 0}]
+    page = show(save(with_our(recording, decisions=[replace(recording.decisions[0], cases=cases)])))
+    assert "not in this case base" in page.find("#cases").text
+    assert page.texts("#cases tr:nth-child(2) .link") == []
+    rises = []
+    for row in (1, 3):
+        page.find(f"#cases tr:nth-child({row}) .link").click()
+        assert page.find("#game-name").text == game.name
+        assert f"with seed {game.seed}" in page.find("#game").text
+        heights = [
+            float(point.split()[1]) for point in page.find("#game path.own").get_attribute("d").split("L")
+        ]
+        rises.append(heights[-1] < heights[0])
+        page.find("#game button").click()
+    assert (rises, page.texts("#game")) == ([False, True], [])

@@ -128,7 +128,7 @@ def decided(recording):
 def ordered(recording):
     """Makes a match from our decisions and units. Decisions are (step, name, changed parameters).
 
-    A unit is (id, type's name, its steps) and then, if it is not ours and finished, its side and whether it is built.
+    A unit is (id, type's name, its steps) and then, unless it is ours and finished, both its side and `built`.
     """
     traits = {
         "Walker": ("raider", "bot"),

@@ -38,7 +38,10 @@ def test_csv_holds_what_parquet_holds(export, save, recording, tmp_path):
     path = save(recording)
     for plain, typed in zip(export(path, "a.csv").files, export(path, "a.parquet").files, strict=True):
         expected = pd.read_parquet(typed.file)
-        read = pd.read_csv(plain.file, dtype=expected.dtypes.to_dict(), keep_default_na=False)
+        unknown = dict.fromkeys(expected.columns[expected.isna().any()], "")
+        read = pd.read_csv(
+            plain.file, dtype=expected.dtypes.to_dict(), keep_default_na=False, na_values=unknown
+        )
         pd.testing.assert_frame_equal(read, expected)
 
 

@@ -70,7 +70,7 @@ def test_the_two_chances_say_which_is_which(show, save, recording):
 
 
 def test_the_two_counts_of_enemies_agree(show, save, ordered):
-    match = ordered([], [(1, "Gun", [0], 1), (2, "Gun", [0], 1), (3, "Gun", [0], 1, 0)])
+    match = ordered([], [(1, "Gun", [0], 1, 1), (2, "Gun", [0], 1, 1), (3, "Gun", [0], 1, 0)])
     seen = replace(match.observations, sight=np.full(3, Sight.OURS_KNOWN, np.uint8))
     page = show(save(replace(match, observations=seen)))
     assert page.texts("#standing :is(th, td):nth-child(2)") == ["Finished units", "0", "2"]

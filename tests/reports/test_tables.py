@@ -113,7 +113,7 @@ def test_a_decision_counts_the_army_begun_until_the_next_switch(ordered):
         (3, "Buggy", [3, 4]),  # seen by the second decision, so begun before it
         (4, "Gun", [4, 6]),  # two units
         (5, "Walker", [7], 0, 0),
-        (6, "Gun", [5], 1),
+        (6, "Gun", [5], 1, 1),
         (7, "Lifter", [5]),
         (8, "Plane", [9]),
     ]

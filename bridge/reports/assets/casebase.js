@@ -87,13 +87,13 @@ function showClusters() {
     chart(byId(id), { title, height: 210, xRange, yRange: [0, top] }, (plot) => {
       const { x, y, add } = plot;
       yAxis(plot, format);
-      xAxis(plot, "cluster centre: the weighted sum of the features");
+      xAxis(plot, "cluster centre");
       for (const bin of bins) {
         add(mark(bin, x, y), withTooltip(box(x(bin.start), y.from, x(bin.end), y.to, "hover"), describe(bin)));
       }
     });
   byId("clusters-note").textContent =
-    `Clusters along the line of centres. The grey bars include all beyond them.`;
+    "A cluster's centre is a weighted sum of the features. The grey bars include all clusters beyond them.";
   binChart("clusters", "Clusters by centre", Math.max(1.05 * largest(bins.map((bin) => bin.clusters)), 5), whole, (bin, x, y) =>
     box(x(bin.start) + 0.5, y(0), x(bin.end) - 0.5, y(bin.clusters), [bins[0], bins.at(-1)].includes(bin) ? "soft neutral" : "solid own"),
   );

@@ -18,10 +18,11 @@ SUFFIX = ".toml"
 _SIZES = range(4, 33, 2)
 _MARGIN = 0.01  # keeps a start or a spot of metal whole on the map
 _LEAST_DISTANCE = 0.1  # between the starts
-MAX_METAL_SPOTS, MAX_RIDGES = 1000, 200
+MAX_RIDGES = 200
 # The parser's time and memory grow with the square of a dotted key's length, so the text is measured first.
-_MAX_CHARACTERS, _MAX_DOTS_AND_KEYS = 256 << 10, 6000
-_TOO_LARGE = f"it is too large. A map has at most {MAX_METAL_SPOTS} metal spots and {MAX_RIDGES} ridges."
+_MAX_CHARACTERS, _MAX_DOTS_AND_KEYS = 4 << 20, 6000
+_NUMBER_IN_LIST = re.compile(r"[\[,]\s*\d+\.")
+_TOO_LARGE = f"it is too large. A map's description has at most 4 MiB and {MAX_RIDGES} ridges."
 
 
 def bundled_terrains() -> list[Terrain]:
@@ -30,7 +31,8 @@ def bundled_terrains() -> list[Terrain]:
 
 def read_terrain(path: Path) -> Terrain:
     text = read_text(path, "map description")
-    if len(text) > _MAX_CHARACTERS or text.count(".") + text.count("=") > _MAX_DOTS_AND_KEYS:
+    keys = _NUMBER_IN_LIST.sub("", text)
+    if len(text) > _MAX_CHARACTERS or keys.count(".") + keys.count("=") > _MAX_DOTS_AND_KEYS:
         raise UserError(f"{path}: {_TOO_LARGE}")
     try:
         terrain = _terrain(tomllib.loads(text))
@@ -63,7 +65,7 @@ def _terrain(fields: dict[str, Any]) -> Terrain:
         raise ValueError(f"metal is {metal!r}. Give a list of places, such as [[0.8, 0.1], [0.6, 0.3]].")
     if not (isinstance(ridges, list) and all(isinstance(ridge, dict) for ridge in ridges)):
         raise ValueError("ridges is not a list of tables. Start each ridge with the line [[ridges]].")
-    if len(metal) > MAX_METAL_SPOTS or len(ridges) > MAX_RIDGES:
+    if len(ridges) > MAX_RIDGES:
         raise ValueError(_TOO_LARGE)
     return Terrain(
         name,

@@ -147,7 +147,7 @@ bool Budget::needsPower() const {
   if (energyShare > kFull && count(Role::Factory) > 0) return false;
   const float upkeep =
       total([](const UnitType& type, bool) { return !type.switchesOff * std::max(-type.power, 0.0f); });
-  const float demand = upkeep + energyPerMetal() * (metalIncome + world_.metal.stock / kSpendingSeconds);
+  const float demand = upkeep + energyPerMetal() * (std::max(metalIncome, kLeastIncome) + world_.metal.stock / kSpendingSeconds);
   return std::max(supply, energyIncome) + coming < world_.strategy[ENERGY_MARGIN] * demand;
 }
 

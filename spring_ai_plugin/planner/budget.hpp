@@ -43,6 +43,7 @@ class Budget {
   // Whether the team has earned enough to spend so much on technology.
   bool mayAdvance(float cost) const;
   bool savesForTechnology() const;
+  bool lacksEnergy() const { return energyShare < kStalled && energyDemand_ > 2 * energyIncome && metalShare > kLowEnergy; }
   bool needsPower() const;
   bool needsBuildPower() const;
   bool needsTower() const;

@@ -15,7 +15,7 @@ void Builders::plan() {
   if (world.frame >= doorsCheckedAt_ + kRepeat) clearDoors();
   for (const KnownUnit& unit : knowledge.own) {
     if (!unit.isLed || !unit.isFinished()) continue;
-    if (unit.is(Role::Builder) && !facesDanger(unit) && !isBusy(unit)) employ(unit);
+    if (unit.is(Role::Builder) && !facesDanger(unit) && !endsStall(unit) && !isBusy(unit)) employ(unit);
     if (unit.is(Role::Assistant) && !isBusy(unit) && !repair(unit, unit.type->buildRange, isDamaged))
       help(unit, unit.type->buildRange);
     if (unit.type->switchesOff && (budget.energyShare < kPilingUp || budget.energyShare > kFull))
@@ -85,6 +85,14 @@ void Builders::clearDoors() {
       break;
     }
   }
+}
+
+// A site can wait, but without energy nothing else gets on.
+bool Builders::endsStall(const Unit& builder) {
+  const Task* task = orders.taskOf(builder.id);
+  return budget.lacksEnergy() && task && task->order.action == Action::Build && task->product >= 0 &&
+         budget.underWay(Role::Power) == 0 && withId(knowledge.own, task->product) && withId(knowledge.own, task->product)->progress < kNearlyDone / 2 &&
+         begin_.power(builder, builder.place);
 }
 
 // One that only helps or walks is free for better work, but does not look for it all the time.

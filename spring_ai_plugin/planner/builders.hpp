@@ -14,6 +14,7 @@ class Builders : Module {
   bool facesDanger(const KnownUnit& builder);
   bool hasClearShot(const Unit& builder, Point target) const;
   void clearDoors();
+  bool endsStall(const Unit& builder);
   bool isBusy(const KnownUnit& builder);
   void employ(const KnownUnit& builder);
   bool workAtHome(const Unit& builder, Point home);

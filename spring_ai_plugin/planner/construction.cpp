@@ -105,7 +105,8 @@ bool Construction::buildPower(const Unit& builder, Point home) {
   };
   const float present = budget.bestAppeal(false);
   const auto produces = [&](const UnitType& type) {
-    return budget.appealOf(type) > present - 2 * kClearlyBetter ? factoryRating(type) : 0;
+    const bool isPaidFor = world.metal.stock > std::min(type.metal / 2, kMetalReserve * budget.metalIncome + type.metal / 4);
+ return isPaidFor && budget.appealOf(type) > present - 2 * kClearlyBetter ? factoryRating(type) : 0;
   };
   return (budget.count(Role::Assistant) < kAssistantsPerFactory * budget.count(Role::Factory) &&
           build(builder, home, helps)) ||

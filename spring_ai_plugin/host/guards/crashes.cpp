@@ -64,6 +64,19 @@ WRAP(_ZNK14AAIConstructor30IsAssitanceByNanoTurretDesiredEv, bool, WantsTurret, 
   return constructor->m_buildqueue.IsValid() && realWantsTurret(constructor);
 }
 
+// A unit that a script has made or changed may die without the group or the record that its kind should have.
+WRAP(_ZN8AAIGroup10RemoveUnitE6UnitIdS0_, bool, RemoveUnit, AAIGroup* group, UnitId unit, UnitId attacker) {
+  return group && realRemoveUnit(group, unit, attacker);
+}
+
+WRAP(_ZN8AAIGroup16UpdateRallyPointEv, void, UpdateRallyPoint, AAIGroup* group) {
+  if (group) realUpdateRallyPoint(group);
+}
+
+WRAP(_ZN12AAIUnitTable17RemoveConstructorE6UnitId9UnitDefId, void, RemoveConstructor, AAIUnitTable* units, UnitId unit, UnitDefId type) {
+  if (units->units[unit.id].cons) realRemoveConstructor(units, unit, type);
+}
+
 // AAI can report on a site or a unit whose builder it has already deleted.
 WRAP(_ZN14AAIConstructor19ConstructionStartedE6UnitIdP12AAIBuildTask, void, ConstructionStarted,
      AAIConstructor* constructor, UnitId unit, AAIBuildTask* task) {

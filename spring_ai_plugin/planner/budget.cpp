@@ -144,10 +144,11 @@ bool Budget::needsPower() const {
   const float coming =
       total([](const UnitType& type, bool isFinished) { return !isFinished * std::max(type.power, 0.0f); });
   if (energyShare < kLowEnergy && coming <= kUrgentGrowth * energyIncome) return true;
-  if (energyShare > kFull && count(Role::Factory) > 0) return false;
+  if (energyShare > kFull && energyIncome > energyDemand_ && count(Role::Factory) > 0) return false;
   const float upkeep =
       total([](const UnitType& type, bool) { return !type.switchesOff * std::max(-type.power, 0.0f); });
-  const float demand = upkeep + energyPerMetal() * (std::max(metalIncome, kLeastIncome) + world_.metal.stock / kSpendingSeconds);
+  const float demand = upkeep + energyPerMetal() * (std::max(metalIncome, kLeastIncome) +
+                                                    world_.metal.stock / kSpendingSeconds);
   return std::max(supply, energyIncome) + coming < world_.strategy[ENERGY_MARGIN] * demand;
 }
 

@@ -43,7 +43,9 @@ class Budget {
   // Whether the team has earned enough to spend so much on technology.
   bool mayAdvance(float cost) const;
   bool savesForTechnology() const;
-  bool lacksEnergy() const { return energyShare < kStalled && energyDemand_ > 2 * energyIncome && metalShare > kLowEnergy; }
+  bool lacksEnergy() const {
+    return energyShare < kStalled && energyDemand_ > 2 * energyIncome && metalShare > kLowEnergy;
+  }
   bool needsPower() const;
   bool needsBuildPower() const;
   bool needsTower() const;

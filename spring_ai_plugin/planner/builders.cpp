@@ -91,7 +91,8 @@ void Builders::clearDoors() {
 bool Builders::endsStall(const Unit& builder) {
   const Task* task = orders.taskOf(builder.id);
   return budget.lacksEnergy() && task && task->order.action == Action::Build && task->product >= 0 &&
-         budget.underWay(Role::Power) == 0 && withId(knowledge.own, task->product) && withId(knowledge.own, task->product)->progress < kNearlyDone / 2 &&
+         budget.underWay(Role::Power) == 0 && withId(knowledge.own, task->product) &&
+         withId(knowledge.own, task->product)->progress < kNearlyDone / 2 &&
          begin_.power(builder, builder.place);
 }
 
@@ -197,7 +198,7 @@ bool Builders::workAtHome(const Unit& builder, Point home) {
 bool Builders::workAbroad(const Unit& builder, Point home) {
   const bool isAtHome =
       builder.distanceTo(home)<kHomeGround, isAdvanced = preferences.tierOf(*builder.type)> 1;
-  return (budget.energyShare < kStalled && begin_.power(builder, builder.place)) ||
+  return (budget.energyShare < (isAtHome ? kPilingUp : kStalled) && begin_.power(builder, builder.place)) ||
          (budget.metalShare > kFull && isAtHome && begin_.buildPower(builder, home)) ||
          begin_.airDefence(builder, kNearby) || begin_.mine(builder, kNearby) ||
          (isAdvanced && begin_.betterMine(builder)) || (isAtHome && begin_.newKindOfFactory(builder, home)) ||

@@ -1,5 +1,7 @@
 #include "planner/construction.hpp"
 
+#include "planner/ferries.hpp"
+
 namespace cbr::planner {
 
 bool Construction::build(const Unit& builder, Point place,
@@ -69,7 +71,12 @@ bool Construction::betterMine(const Unit& builder) {
       return entry.second.order.action == Action::ReclaimUnit && entry.second.order.target == unit.id &&
              !entry.second.isOver;
     };
+    // A field has room for new mines, and a mine that is on no spot would not be built again.
+    const auto isUnder = [&](const Spot& spot) {
+      return !spot.isOfField && unit.distanceTo(spot.place) < kSpotRadius;
+    };
     return unit.is(Role::Extractor) && unit.isFinished() &&
+           std::any_of(world.spots.begin(), world.spots.end(), isUnder) &&
            std::any_of(mines.begin(), mines.end(), replaces) &&
            std::none_of(orders.tasks().begin(), orders.tasks().end(), isAtIt) &&
            sites.mayWorkAt(builder, unit.place);
@@ -89,8 +96,16 @@ bool Construction::newKindOfFactory(const Unit& builder, Point home) {
   if (budget.underWay(Role::Factory) > 0) return false;
   const float present = budget.bestAppeal(false);
   const int tier = budget.tier();
+  const auto givesFerries = [&](const UnitType& type) {
+    return std::any_of(type.builds.begin(), type.builds.end(), [&](int id) {
+      return isFerryWanted(world.types[id], knowledge, preferences, budget);
+    });
+  };
+  const bool hasFerries = budget.total([&](const UnitType& type, bool) { return givesFerries(type); }) > 0;
   return build(builder, home, [&](const UnitType& type) {
     if (type.role != Role::Factory) return 0.0;
+    if (!hasFerries && givesFerries(type) && budget.appealOf(type) < present + kClearlyBetter)
+      return std::exp(present + 1.0);
     const float gain = budget.appealOf(type) - present;
     return gain > kClearlyBetter || (preferences.tierOf(type) > tier && gain > -2 * kClearlyBetter)
                ? factoryRating(type)
@@ -105,8 +120,9 @@ bool Construction::buildPower(const Unit& builder, Point home) {
   };
   const float present = budget.bestAppeal(false);
   const auto produces = [&](const UnitType& type) {
-    const bool isPaidFor = world.metal.stock > std::min(type.metal / 2, kMetalReserve * budget.metalIncome + type.metal / 4);
- return isPaidFor && budget.appealOf(type) > present - 2 * kClearlyBetter ? factoryRating(type) : 0;
+    const bool isPaidFor =
+        world.metal.stock > std::min(type.metal / 2, kMetalReserve * budget.metalIncome + type.metal / 4);
+    return isPaidFor && budget.appealOf(type) > present - 2 * kClearlyBetter ? factoryRating(type) : 0;
   };
   return (budget.count(Role::Assistant) < kAssistantsPerFactory * budget.count(Role::Factory) &&
           build(builder, home, helps)) ||

@@ -100,10 +100,22 @@ void Knowledge::noteKind(const KnownUnit& enemy) {
       if (product.isCombat() && product.flies()) ++aircraft, cost += product.cost();
     }
     if (2 * aircraft > fighters) sightings_[enemy.id] = {kAir, cost / aircraft, world_.frame};
-  } else if (enemy.strength[kSurface] > 0 && &type != &unknownFighter_ && (type.flies() || hasLostEnemy)) {
+  } else if (type.isCombat() || (hasLostEnemy && enemy.strength[kSurface] > 0)) {
     // What hides under water is worth an answer only once nothing else is left.
-    sightings_[enemy.id] = {type.flies() ? kAir : enemy.layer, type.cost(), world_.frame};
+    const bool needsAnswer =
+        enemy.strength[kSurface] > 0 && &type != &unknownFighter_ && (type.flies() || hasLostEnemy);
+    sightings_[enemy.id] = {type.flies() ? kAir : enemy.layer, needsAnswer * type.cost(), world_.frame,
+                            enemy.strength};
   }
+}
+
+float Knowledge::hiddenThreat(Layer layer) const {
+  float sum = 0;
+  for (const auto& [id, seen] : sightings_)
+    if (world_.frame - seen.frame < kLongMemory / 2 && (seen.layer != kAir || layer == kAir) &&
+        !withId(enemies, id))
+      sum += seen.strength[layer];
+  return sum;
 }
 
 float Knowledge::enemyCostIn(Layer layer) const {

@@ -42,6 +42,8 @@ class Knowledge {
   // The strength of the enemies that can shoot to within `margin` of a place. Nothing on the ground can flee
   // from aircraft, so they count only against other aircraft.
   float threatAt(Point place, float margin, Layer layer = kSurface) const;
+  // Of the enemy's army that has gone out of sight, and is probably at home.
+  float hiddenThreat(Layer layer) const;
   float supportAt(Point place, float radius, Layer against = kSurface) const;
   // 0 at the team's start, a half midway, and 1 at the enemy's.
   float depthOf(Point place) const;
@@ -54,6 +56,7 @@ class Knowledge {
     Layer layer;
     float cost;
     int frame;
+    std::array<float, kLayerCount> strength{};
   };
 
   KnownUnit judged(const Unit& unit, const std::vector<KnownUnit>& before) const;

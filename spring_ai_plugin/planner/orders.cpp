@@ -33,7 +33,7 @@ void Orders::review(Task& task, const KnownUnit& unit) {
   if (!isStuck && (unit.orders > 0 || (!task.isAccepted && now - task.givenAt < kOrderDelay))) return;
 
   if (order.action != Action::Stop && unit.is(Role::Builder) &&
-      (isStuck || task.isAwaited() || !task.isAccepted))
+      (isStuck || task.isAwaited() || (!task.isAccepted && isOutOfReach)))
     shun(order.place);
   // One refusal of a building may be its site's fault.
   if (task.isAwaited() && (!task.isAccepted || order.action == Action::Produce))

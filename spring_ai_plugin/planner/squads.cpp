@@ -27,8 +27,11 @@ class Squads::Choice {
  private:
   bool isSafe(Point place, float loyalty) const {
     const float strength = *std::max_element(squad_.strength.begin(), squad_.strength.end());
-    const float threat =
-        squads_.knowledge.threatAt(place, kGuardMargin, squad_.leader->type->flies() ? kAir : kSurface);
+    const Knowledge& knowledge = squads_.knowledge;
+    const Layer layer = squad_.leader->type->flies() ? kAir : kSurface;
+    const bool isAbroad = !squad_.searches && knowledge.depthOf(place) > kTheirHalf;
+    const float threat = knowledge.threatAt(place, kGuardMargin, layer) +
+                         (isAbroad ? kHiddenShare * knowledge.hiddenThreat(layer) : 0);
     return squads_.strategy[SQUAD_CAUTION] * threat <= std::sqrt(loyalty) * strength;
   }
 
@@ -131,8 +134,9 @@ void Squads::weighUnseenGround(Choice& choice, const Squad& squad, int name) con
         (!knowledge.hasLostEnemy && (!isLikely || knowledge.depthOf(place) < kEnemyGround)))
       continue;
     const float minutes = std::min(world.frame - knowledge.seenAt.cells[cell], kLongMemory) / float(kMinute);
+    const float sight = kSureSight * squad.leader->type->sight - kProbeStep;
     choice.weigh(place, kCuriosity * minutes * (isLikely ? 1 : kBareGround), true,
-                 kSureSight * squad.leader->type->sight - kProbeStep);
+                 cell == home && name == kFleet ? kCoast : sight);
   }
 }
 

@@ -91,8 +91,9 @@ constexpr float kNerve = 0.6f;  // times the caution, once a fight has begun: fl
 
 // Squads
 constexpr float kCoreRadius = 400, kGuardMargin = 350, kHomeGround = 1000;  // elmos
-constexpr float kDetour = 600;                             // elmos added to the way to every goal
-constexpr float kLoyalty = 1.5f;                           // times the value of the present goal
+constexpr float kDetour = 600;         // elmos added to the way to every goal
+constexpr float kHiddenShare = 0.75f;  // of an unseen army, that an attack expects to meet
+constexpr float kLoyalty = 1.5f;       // times the value of the present goal
 constexpr float kRallyDepth = 0.25f, kEnemyGround = 0.4f;  // shares of the way to the enemy
 constexpr float kEconomyValue = 2.5f;                      // times the cost of a mine or a builder
 constexpr float kCuriosity = 30;     // metal, for each minute that a place with metal has not been seen

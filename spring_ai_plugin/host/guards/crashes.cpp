@@ -73,7 +73,8 @@ WRAP(_ZN8AAIGroup16UpdateRallyPointEv, void, UpdateRallyPoint, AAIGroup* group) 
   if (group) realUpdateRallyPoint(group);
 }
 
-WRAP(_ZN12AAIUnitTable17RemoveConstructorE6UnitId9UnitDefId, void, RemoveConstructor, AAIUnitTable* units, UnitId unit, UnitDefId type) {
+WRAP(_ZN12AAIUnitTable17RemoveConstructorE6UnitId9UnitDefId, void, RemoveConstructor, AAIUnitTable* units,
+     UnitId unit, UnitDefId type) {
   if (units->units[unit.id].cons) realRemoveConstructor(units, unit, type);
 }
 

@@ -158,6 +158,12 @@ class Recording:
     def units(self) -> pd.DataFrame:
         return tables.unit_table(self._stored)
 
+    def deaths(self) -> pd.DataFrame:
+        return tables.death_table(self._stored)
+
+    def combat(self) -> pd.DataFrame:
+        return tables.combat_table(self._stored)
+
     def decisions(self) -> pd.DataFrame:
         return tables.decision_table(self._stored)
 
@@ -222,6 +228,16 @@ class Recordings(Mapping[str, Recording]):
 
     def units(self) -> pd.DataFrame:
         return self._stacked(Recording.units)
+
+    def deaths(self) -> pd.DataFrame:
+        return self._stacked(Recording.deaths)
+
+    def combat(self) -> pd.DataFrame:
+        return self._stacked(Recording.combat)
+
+    def worth(self) -> pd.DataFrame:
+        """A row for each unit type, with its damage and kills for its cost over all the matches."""
+        return tables.worth_table(self.combat())
 
     def decisions(self) -> pd.DataFrame:
         return self._stacked(Recording.decisions)

@@ -8,6 +8,7 @@ _KEPT_LINES = 3000  # at each end of the log
 _STAMP = re.compile(r"^(\[t=[^\]]*\])?(\[f=[^\]]*\])? ?")
 # Anchored, so that a player's chat or a unit's name cannot pass for one of ours.
 _RESULT = re.compile(r"\[spring-cbr\] result: frame (\d+) (timeout|draw|winner (\d+))$")
+_TALLY = re.compile(r"\[spring-cbr\] tally (?:death((?: \d+){7})|harm((?: \d+){4}))?$")
 _TEAM_DIED = re.compile(r"\[spring-cbr\] team \d+ died$")
 _FAILURE = re.compile(r"Skirmish AI <AdaptiveAAI[^>]*>: \[spring-cbr\] failure: (.*)")
 _CRASH = re.compile(r"\[CrashHandler\] Error: .* in Spring ")
@@ -38,6 +39,9 @@ class EngineLog:
     not_reproducible: str = ""
     fatal: str = ""
     lost_ai: str = ""  # another AI did not load, or the engine removed it
+    # As `Death` and `Harm`, but with teams in place of sides.
+    deaths: list[list[int]] = field(default_factory=list)
+    harms: list[list[int]] = field(default_factory=list)
     _has_a_team_died: bool = False
     _caught_lua_error: str = ""
     _lua_error: str = ""
@@ -52,6 +56,10 @@ class EngineLog:
             self._read(line.decode(errors="replace"))
 
     def _read(self, line: str) -> None:
+        if found := _TALLY.match(line):
+            if numbers := found[1] or found[2]:
+                (self.deaths if found[1] else self.harms).append([*map(int, numbers.split())])
+            return
         (self._head if len(self._head) < _KEPT_LINES else self._tail).append(line)
         message = _STAMP.sub("", line)
         if found := _RESULT.match(message):

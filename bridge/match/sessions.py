@@ -12,6 +12,7 @@ from bridge.service.dispatcher import Dispatcher
 from bridge.service.guard import Guard
 from bridge.service.protocol import Hello
 from bridge.service.session import LedSession, Session
+from casebase.domain.combat import Combat
 from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Goal, Outcome
 from casebase.domain.recording import Decision, Recording, SeatRecord
@@ -66,6 +67,7 @@ class Verdict:
     interrupted: bool = False
     why_not_reproducible: str = ""
     log: str = ""
+    combat: Combat | None = None
 
 
 class Sessions:
@@ -127,6 +129,7 @@ class Sessions:
             reproducible=not chance,
             detail=verdict.detail or chance,
             policy_failed=bool(errors),
+            combat=verdict.combat,
         )
         if ending.is_result:
             remember_duel(self.spec, ours.guard.adviser, ending.outcome)

@@ -11,6 +11,8 @@ from bridge.match.spec import AAI
 from bridge.service.listener import Listener
 from bridge.service.stopwatch import Stopwatch
 from casebase.domain.clock import FRAMES_PER_MINUTE, OBSERVATION_INTERVAL, clock_time, minutes
+from casebase.domain.combat import Combat, Death, Harm
+from casebase.domain.observations import NO_SIDE
 from casebase.domain.outcomes import Outcome
 
 # A player that has begun nothing by the first is given up on. In a shorter match, the second is long enough.
@@ -165,4 +167,14 @@ class Watch:
             verdict,
             why_not_reproducible=self._spec.why_not_reproducible or log.not_reproducible,
             log=log.text if verdict.outcome.is_failure or self._await_exit else "",
+            combat=self._combat() if log.result else None,
         )
+
+    def _combat(self) -> Combat:
+        log, sides = self._engine.log, {seat.team: side for side, seat in enumerate(self._spec.seats)}
+        deaths = [
+            Death(frame, unit, kind, sides[team], built, killer, sides.get(killer_team, NO_SIDE))
+            for frame, unit, kind, team, built, killer, killer_team in log.deaths
+            if team in sides
+        ]
+        return Combat(deaths, sorted(Harm(sides[team], *rest) for team, *rest in log.harms if team in sides))

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from bridge.mock.shim import WireUnit
 from casebase.domain.arena import Arena, UnitType
+from casebase.domain.clock import OBSERVATION_INTERVAL
+from casebase.domain.combat import Combat, Death, Harm
 from casebase.domain.outcomes import Outcome
 from casebase.domain.parameters import DEFAULT_STRATEGY, Strategy
 
@@ -34,6 +36,7 @@ class Battle:
         self._first = {kind.role: kind for kind in sorted(arena.unit_types, key=lambda kind: -kind.cost)}
         self._next_id = 2
         self._front = 0.5  # 0 is at side 0's commander
+        self._frame, self.combat = 0, Combat([], [])
 
     def strategy(self, side: int) -> Strategy:
         return self._sides[side].strategy
@@ -80,9 +83,15 @@ class Battle:
         self._front = min(max(self._front + 0.08 * (share - 0.5), 0), 1)
         loser = int(self._random.random() < share)
         if armies[loser] and self._random.random() < 0.25:
-            del self._sides[loser].units[self._random.choice(armies[loser])]
+            self._kill(self._random.choice(armies[loser]), loser, max(armies[1 - loser], default=1 - loser))
         if self._front in (0, 1):
             self._sides[int(self._front)].health -= 9
+        self._frame += OBSERVATION_INTERVAL
+
+    def _kill(self, unit: int, side: int, by: int) -> None:
+        kind, killer = self._sides[side].units.pop(unit), self._sides[1 - side].units[by]
+        self.combat.deaths.append(Death(self._frame, unit, kind.id, side, 100, killer.id, 1 - side))
+        self.combat.harms.append(Harm(1 - side, killer.id, kind.id, round(kind.health)))
 
     def _wanted(self, side: _Side) -> UnitType | None:
         if not side.owned("factory"):

@@ -62,7 +62,7 @@ class MockEngine:
             frame += OBSERVATION_INTERVAL
         outcome, frame = battle.outcome or Outcome.TIMEOUT, min(frame, spec.scenario.last_frame)
         self._send(0, shim.end(frame, outcome))
-        yield Verdict(outcome, frame)
+        yield replace(Verdict(outcome, frame), combat=battle.combat)
 
     def _send(self, seat: int, message: dict[str, Any]) -> None:
         if reply := self._sessions.dispatcher.handle(bytes([seat]), shim.pack(message)):

@@ -33,12 +33,15 @@ from casebase.formats.storage import cannot_write
 from casebase.models.casebase import CaseBase
 
 Parts = Iterator[tuple[str, pd.DataFrame]]  # some rows of each named table
+_WORTH = "worth"  # the one table that sums over recordings
 _MOST_WAITING_ROWS, _MOST_WAITING_RECORDINGS = 250_000, 100
 
 # Each source's first table is its main one.
 RECORDING_TABLES: dict[str, Callable[[Recording, CaseBase | None], pd.DataFrame]] = {
     "observations": tables.observation_table,
     "units": lambda recording, _: tables.unit_table(recording),
+    "deaths": lambda recording, _: tables.death_table(recording),
+    "combat": lambda recording, _: tables.combat_table(recording),
     "opponent": tables.opponent_table,
     "decisions": lambda recording, _: tables.decision_table(recording),
     "prospects": lambda recording, _: tables.prospect_table(recording),
@@ -97,7 +100,9 @@ def export_tables(
         stored, names = load_casebase(source.path.parent), _chosen(list(CASEBASE_TABLES), table)
         parts = ((name, CASEBASE_TABLES[name](stored)) for name in names)
     else:
-        names = _chosen(list(RECORDING_TABLES), table)
+        names = _chosen(
+            [*RECORDING_TABLES, *[_WORTH] * (source.kind is Kind.RECORDINGS or table == _WORTH)], table
+        )
         if source.kind is Kind.RECORDINGS and table is None:
             names.remove("units")
             export.notices.append("The table `units` is left out, as it is large. Ask with --table units.")
@@ -138,7 +143,8 @@ def _recording_parts(
     recordings: Iterator[tuple[str, Recording]], names: list[str], judges: Judges, export: Export
 ) -> Parts:
     """Several recordings make one part, since each part has a fixed cost."""
-    waiting, rows = dict[str, list[pd.DataFrame]](), 0
+    waiting, rows, fights = dict[str, list[pd.DataFrame]](), 0, list[pd.DataFrame]()
+    wants_worth, names = _WORTH in names, [name for name in names if name != _WORTH]
     for label, recording in recordings:
         judge, notices = casebase_for(recording, judges.of(recording.arena))
         export.notices += notices
@@ -149,7 +155,11 @@ def _recording_parts(
             waiting, rows = {}, 0
         waiting[label] = [RECORDING_TABLES[name](recording, judge) for name in names]
         rows += sum(map(len, waiting[label]))
+        if wants_worth:
+            fights.append(tables.combat_table(recording))
     yield from _stacked(names, waiting)
+    if wants_worth:
+        yield _WORTH, tables.worth_table(pd.concat(fights))
 
 
 def _stacked(names: list[str], by_label: dict[str, list[pd.DataFrame]]) -> Parts:

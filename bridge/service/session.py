@@ -6,6 +6,7 @@ from dataclasses import replace
 from bridge.service.guard import Guard
 from bridge.service.protocol import Hello, Refusal, Report
 from casebase.domain.arena import Arena
+from casebase.domain.combat import Combat
 from casebase.domain.observations import Digest, Observations
 from casebase.domain.outcomes import Outcome
 from casebase.domain.parameters import Strategy
@@ -69,13 +70,20 @@ class Session:
         return len(self._units_seen[side]) - self._start_units[side]
 
     def finish(
-        self, outcome: Outcome, frames: int, *, reproducible: bool, detail: str, policy_failed: bool
+        self,
+        outcome: Outcome,
+        frames: int,
+        *,
+        reproducible: bool,
+        detail: str,
+        policy_failed: bool,
+        combat: Combat | None = None,
     ) -> Ending:
         ending = Ending(
             outcome, frames, str(self.digest), reproducible, detail, self.units_built(), policy_failed
         )
         if self._writer:
-            self._writer.finish(ending, self.last)
+            self._writer.finish(ending, self.last, combat)
         return ending
 
     def abandon(self) -> None:

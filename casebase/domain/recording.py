@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import Any
 
 from casebase.domain.arena import Arena
+from casebase.domain.combat import Combat
 from casebase.domain.observations import Observations
 from casebase.domain.outcomes import Outcome
 from casebase.domain.parameters import Strategy
@@ -99,6 +100,7 @@ class Recording:
     disabled: tuple[int, ...] = ()  # unit types that the host ruled out
     builds: Mapping[str, str] = field(default_factory=dict)  # of the engine, plugin, game and map
     last: Observations | None = None  # the field at the match's last frame
+    combat: Combat | None = None  # only the referee of a private match counts it
 
     @property
     def ours(self) -> SeatRecord:

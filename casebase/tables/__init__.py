@@ -15,6 +15,7 @@ from casebase.tables.casebases import (
     strength_table,
     unit_weight_table,
 )
+from casebase.tables.combat import combat_table, death_table, worth_table
 from casebase.tables.recordings import (
     SIDES,
     change_table,
@@ -36,6 +37,8 @@ __all__ = [
     "change_table",
     "cited_case_table",
     "cluster_table",
+    "combat_table",
+    "death_table",
     "decision_table",
     "game_table",
     "mixture_table",
@@ -54,4 +57,5 @@ __all__ = [
     "strength_table",
     "unit_table",
     "unit_weight_table",
+    "worth_table",
 ]

@@ -1,5 +1,5 @@
 -- The overlay's gadget. It gives the bots' orders in lockstep, tells the recorder what the enemy sees, keeps the
--- time limit, and reports the game's end.
+-- time limit, counts damage and deaths, and reports the game's end.
 function gadget:GetInfo()
   return { name = "spring-cbr referee", license = "GPL-2.0-or-later", layer = -1000, enabled = true }
 end
@@ -20,11 +20,69 @@ local lastFrame = tonumber(options.cbr_last_frame) or math.huge
 local orders = {}
 local reported = false
 
+local GetUnitHealth = Spring.GetUnitHealth
+local NEUTRAL_TEAM = Spring.GetGaiaTeamID()
+local tally = {} -- lines, which bridge/engine/log.py reads
+local harm = {} -- by the attacker's team, then its type, then the victim's type
+local globals = getfenv(0)
+local listeners = {}
+
+local function within(outer, key)
+  outer[key] = outer[key] or {}
+  return outer[key]
+end
+
+local counters = {
+  UnitDamaged = function(unit, kind, team, damage, paralyzer, _, _, _, attackerKind, attackerTeam)
+    if attackerKind and attackerTeam ~= team and team ~= NEUTRAL_TEAM and not paralyzer then
+      local health = GetUnitHealth(unit) or 0
+      damage = health < 0 and damage + health or damage
+      if damage > 0 then
+        local done = within(within(harm, attackerTeam), attackerKind)
+        done[kind] = (done[kind] or 0) + damage
+      end
+    end
+  end,
+  UnitDestroyed = function(unit, kind, team, _, killerKind, killerTeam)
+    local built = math.floor(100 * (select(5, GetUnitHealth(unit)) or 1))
+    local facts = { Spring.GetGameFrame(), unit, kind, team, built, killerKind or 0, killerTeam or NEUTRAL_TEAM }
+    tally[#tally + 1] = "death " .. table.concat(facts, " ")
+  end,
+}
+
+-- Ahead of the game's gadget handler, because handlers reorder these call-ins' values or leave them out.
+-- A handler may put its own function back at any time.
+local function listen(name)
+  local games, count = globals[name], counters[name]
+  if games and games == listeners[name] then
+    return
+  end
+  listeners[name] = not games and count or function(...)
+    count(...)
+    return games(...)
+  end
+  globals[name] = listeners[name]
+  globals.Script.UpdateCallIn(name)
+end
+
+local function publishTally()
+  for team, byKind in pairs(harm) do
+    for kind, done in pairs(byKind) do
+      for victim, damage in pairs(done) do
+        tally[#tally + 1] = string.format("harm %d %d %d %d", team, kind, victim, damage + 0.5)
+      end
+    end
+  end
+  -- Unlike Spring.Echo, this does not reach the screen.
+  globals.print("\n[spring-cbr] tally " .. table.concat(tally, "\n[spring-cbr] tally "))
+end
+
 local function report(state, winner)
   if reported then
     return
   end
   reported = true
+  publishTally()
   Spring.SetGameRulesParam("spring_cbr_winner", winner or -1)
   Spring.SetGameRulesParam("spring_cbr_ended", state)
   local result = state == CUT_SHORT and "timeout" or winner and ("winner " .. winner) or "draw"
@@ -86,6 +144,8 @@ function gadget:RecvSkirmishAIMessage(team, message)
 end
 
 function gadget:GameFrame(frame)
+  listen("UnitDamaged")
+  listen("UnitDestroyed")
   if orders[1] then
     -- Giving an order can raise events that queue more; those wait for the next frame.
     local due = orders

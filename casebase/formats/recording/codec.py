@@ -6,6 +6,7 @@ from typing import Any
 import msgpack
 
 from casebase.domain.arena import unpack_arena
+from casebase.domain.combat import Combat, Death, Harm
 from casebase.domain.observations import Observations
 from casebase.domain.outcomes import Outcome
 from casebase.domain.parameters import Strategy
@@ -83,11 +84,12 @@ def play_block(
     }
 
 
-def end_block(ending: Ending, last: Observations | None) -> Block:
+def end_block(ending: Ending, last: Observations | None, combat: Combat | None) -> Block:
     return {
         "kind": "end",
         "ending": fields_of(ending, _ENDING),
         "last": None if last is None else to_columns(last),
+        "combat": combat and combat._asdict(),
     }
 
 
@@ -108,7 +110,7 @@ def read_recording(blocks: list[Block]) -> Recording:
             seats[fields["seat"]].decisions.append(Decision(**read_fields(fields, _DECISION)))
         for fields in block.get("reviews", ()):
             seats[fields["seat"]].reviews.append(Review(**read_fields(fields, _REVIEW)))
-    last = blocks[-1].get("last")
+    last, combat = blocks[-1].get("last"), blocks[-1].get("combat")
     return Recording(
         arena=unpack_arena(msgpack.packb(header["arena"])),
         seats=seats,
@@ -119,4 +121,11 @@ def read_recording(blocks: list[Block]) -> Recording:
         disabled=tuple(map(int, header["disabled"])),
         builds={str(part): str(build) for part, build in header["builds"].items()},
         last=from_columns(last) if last else None,
+        combat=_read_combat(combat) if combat else None,
+    )
+
+
+def _read_combat(rows: Block) -> Combat:
+    return Combat(
+        [Death(*map(int, row)) for row in rows["deaths"]], [Harm(*map(int, row)) for row in rows["harms"]]
     )

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from casebase.domain.combat import Combat
 from casebase.domain.errors import UserError
 from casebase.domain.observations import MAX_UNITS, NO_SIDE, Observations
 from casebase.domain.recording import Ending, Recording
@@ -80,7 +81,18 @@ def _checked(recording: Recording) -> Recording:
             _check(observations, kinds, last_side=1)
             if observations.neutral is not None:
                 _check(observations.neutral, kinds, last_side=NO_SIDE)
+    if recording.combat:
+        _check_combat(recording.combat, kinds)
     return recording
+
+
+def _check_combat(combat: Combat, kinds: int) -> None:
+    units = [(each.side, each.type) for each in combat.deaths]
+    units += [(each.side, kind) for each in combat.harms for kind in (each.type, each.victim_type)]
+    if not all(side in (0, 1) and 1 <= kind <= kinds for side, kind in units) or not all(
+        0 <= each.killer_side <= NO_SIDE and 0 <= each.killer_type <= kinds for each in combat.deaths
+    ):
+        raise ValueError("a unit that fought has an unknown type or side")
 
 
 def _check(observations: Observations, kinds: int, last_side: int) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import BinaryIO, TypeVar
 
 from casebase.domain.clock import OBSERVATION_INTERVAL
+from casebase.domain.combat import Combat
 from casebase.domain.errors import UserError
 from casebase.domain.observations import Observations
 from casebase.domain.parameters import Strategy
@@ -74,9 +75,9 @@ class RecordingWriter:
         if self._blocks and (observations or strategies or decisions or reviews):
             self._write(codec.play_block(Observations.joined(observations), strategies, decisions, reviews))
 
-    def finish(self, ending: Ending, last: Observations | None = None) -> None:
+    def finish(self, ending: Ending, last: Observations | None = None, combat: Combat | None = None) -> None:
         self.flush()
-        self._write(codec.end_block(ending, last))
+        self._write(codec.end_block(ending, last, combat))
 
     def _write(self, block: codec.Block) -> None:
         self._stream.write(pack_block(block | {"index": self._blocks}))
@@ -95,7 +96,7 @@ def write_recording(stream: BinaryIO, recording: Recording) -> None:
     writer = RecordingWriter(stream)
     writer.begin(recording)
     if recording.ending:
-        writer.finish(recording.ending, recording.last)
+        writer.finish(recording.ending, recording.last, recording.combat)
     else:
         writer.flush()
 

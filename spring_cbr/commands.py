@@ -20,7 +20,7 @@ from bridge.experiments.rate import schedule as rating
 from bridge.experiments.rate.results import RatingResult
 from bridge.experiments.reproduce import schedule as reproducing
 from bridge.experiments.train import schedule as training
-from bridge.match.options import CaseBaseLike, MatchOptions, PathLike, listed
+from bridge.match.options import SETUP, CaseBaseLike, MatchOptions, PathLike, listed
 from bridge.match.planning import plan_match
 from bridge.match.runner import play_match
 from bridge.match.sessions import MatchResult
@@ -33,7 +33,7 @@ from spring_cbr.data import CaseBase, load_casebase
 
 @dataclass(frozen=True)
 class MockOptions(MatchOptions):
-    left_out = ("game", "map", "data_dirs", "aai_config", "side", "opponent_side", "speed")
+    left_out = ("game", "map", *SETUP, "keep_log", "side", "opponent_side", "speed")
 
 
 def optional_path(given: PathLike | None) -> Path | None:

@@ -48,7 +48,7 @@ for command in (
     *(matches.play, experiments.train, experiments.collect, content.import_demos, experiments.build),
     *(reports.report, reports.export, experiments.evaluate, experiments.rate, experiments.branch),
     *(lobby.serve, lobby.install, matches.memory),
-    *(matches.strategy, experiments.reproduce, content.copy_game, experiments.compare),
+    *(matches.strategy, experiments.reproduce, content.copy_game, content.units, experiments.compare),
     *(calibration.grid, calibration.calibrate, setup.setup, setup.doctor),
 ):
     app.command("import" if command is content.import_demos else None, cls=StrictCommand)(command)

@@ -1,4 +1,4 @@
-"""`copy-game` and `import`."""
+"""`copy-game`, `units` and `import`."""
 
 import shlex
 from dataclasses import asdict, dataclass
@@ -8,8 +8,9 @@ from typing import Annotated
 import typer
 
 from bridge.cli.options import Json, with_flags
-from bridge.cli.output import print_json, progress, resumable, say, show
+from bridge.cli.output import print_json, print_table, progress, resumable, say, show
 from bridge.experiments.options import BatchOptions
+from bridge.match.options import SETUP, MatchOptions
 from casebase.domain.errors import UserError
 from casebase.formats.inputs import user_path
 
@@ -37,6 +38,41 @@ def copy_game(
     else:
         show(f"{folder}: units.txt, weapons.txt, rules/ and maps/")
     say(f"To play it: spring-cbr play --game {shlex.quote(str(folder))}")
+
+
+@dataclass(frozen=True)
+class UnitsOptions(MatchOptions):
+    only = ("game", "map", *SETUP)
+
+
+@with_flags
+def units(*, options: UnitsOptions, as_json: Json = False) -> None:
+    """List a game's unit types, each with the role that the bot gives it.
+
+    \b
+    Examples:
+      spring-cbr units
+      spring-cbr units --game my-game --roles roles.txt
+    """
+    from bridge.match.planning import checked_scenario
+    from bridge.match.runner import CannotStart, prepare
+
+    try:
+        arena = prepare(checked_scenario(options), say).rehearsal.arena
+    except CannotStart as failure:
+        if failure.arena is None:
+            raise
+        say(f"Notice: the game does not play as it is: {failure}")  # wrong roles may be why
+        arena = failure.arena
+    rows = [
+        {"type": kind.name, "role": kind.role, "title": kind.title, "motion": kind.motion}
+        | {"level": kind.level, "cost": round(kind.cost)}
+        for kind in arena.unit_types
+    ]
+    if as_json:
+        print_json({"game": arena.game, "units": rows})
+    else:
+        print_table([name.title() for name in rows[0]], [[*map(str, row.values())] for row in rows])
 
 
 @dataclass(frozen=True)

@@ -75,7 +75,10 @@ def _conclude(result: "MatchResult", as_json: bool, human: bool) -> None:
     if result.outcome.is_failure:
         summary["log"] = str(keep_log(result))
         say(f"error: {result.detail}\nThe engine's log is {summary['log']}")
-    elif human:
+    elif result.log:
+        summary["log"] = str(keep_log(result))
+        say(f"The engine's log is {summary['log']}")
+    if human and not result.outcome.is_failure:
         say("The outcome is the bot's.")
     if as_json:
         print_json(summary)

@@ -16,6 +16,9 @@ from casebase.domain.errors import UserError
 
 Position = tuple[float, float]
 DEALT = "turns"  # in place of a faction: the game's own rule gives one
+RANDOM = (
+    "random"  # likewise: the seed gives one. Some games list it among their factions, for a lobby to resolve
+)
 
 
 @dataclass(frozen=True)
@@ -24,20 +27,24 @@ class PreparedContent:
     game: str
     map: str
     folders: tuple[Path, ...]
+    size: Position
     starts: tuple[Position, Position]
     options: dict[str, str]  # the game's own defaults, which a lobby would send
+    choices: dict[str, list[str]]  # the values that an option can have; none if it is free
+    numbers: list[str]  # the options that are numbers
     factions: tuple[str, ...]
     lua_ais: tuple[str, ...]
     checksums: dict[str, str]  # of the game's and the map's files
 
-    def faction(self, wanted: str | None) -> str:
+    def faction(self, wanted: str | None, draw: int | None = None) -> str:
         """Its name in the game, or nothing if the start script is to leave it open."""
         if wanted is None:
             return self.factions[0] if self.factions else ""
-        known = {DEALT: "", **{name.casefold(): name for name in self.factions}}
+        drawn = RANDOM if draw is None or not self.factions else self.factions[draw % len(self.factions)]
+        known = {DEALT: "", RANDOM: drawn, **{name.casefold(): name for name in self.factions}}
         if wanted.casefold() not in known:
             raise UserError(
-                f"{self.game} has no faction {wanted!r}. Use one of {', '.join([*self.factions, DEALT])}."
+                f"{self.game} has no faction {wanted!r}. Use one of {', '.join([*self.factions, RANDOM, DEALT])}."
             )
         return known[wanted.casefold()]
 
@@ -58,15 +65,24 @@ def prepare_content(content: Content, *, headless: bool) -> PreparedContent:
 
     folder = cached_folder(f"stages/{key}", fill)
     details = json.loads((folder / "details.json").read_text())
-    dry = [start for start, height in zip(details["starts"], details["heights"], strict=True) if height >= 0]
+    width, height = details["size"]
+    heights = {
+        (x, z): above_water
+        for (x, z), above_water in zip(details["starts"], details["heights"], strict=True)
+        if 0 < x < width and 0 < z < height
+    }
+    dry = [start for start in heights if heights[start] >= 0]
     return PreparedContent(
         key,
         content.game,
         content.map,
         (folder, *content.folders),
-        opposite_starts(dry if len(set(map(tuple, dry))) >= 2 else details["starts"], *details["size"]),
+        (width, height),
+        opposite_starts(dry if len(dry) >= 2 else [*heights], width, height),
         details["options"],
-        tuple(details["factions"]),
+        details["choices"],
+        details["numbers"],
+        tuple(name for name in details["factions"] if name.casefold() != RANDOM),
         tuple(details["lua_ais"]),
         details["checksums"],
     )
@@ -74,7 +90,6 @@ def prepare_content(content: Content, *, headless: bool) -> PreparedContent:
 
 def opposite_starts(starts: Sequence[Position], width: float, height: float) -> tuple[Position, Position]:
     """The two that lie furthest apart; opposite corners if the map has no two."""
-    usable = list(dict.fromkeys((x, z) for x, z in starts if 0 < x < width and 0 < z < height))
-    if len(usable) < 2:
+    if len(starts) < 2:
         return (0.8 * width, 0.2 * height), (0.2 * width, 0.8 * height)
-    return max(itertools.combinations(usable, 2), key=lambda pair: math.dist(*pair))
+    return max(itertools.combinations(starts, 2), key=lambda pair: math.dist(*pair))

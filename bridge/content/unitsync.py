@@ -63,9 +63,10 @@ class Unitsync:
         size = [dict(info).get(key) or 0 for key in ("width", "height")]
         installed = self.call("GetSkirmishAICount")
         self.call("AddAllArchives", game)
+        keys = [self.text("GetOptionKey", index).lower() for index in range(self.call("GetModOptionCount"))]
         options = {
-            self.text("GetOptionKey", index): default
-            for index in range(self.call("GetModOptionCount"))
+            key: default
+            for index, key in enumerate(keys)
             if (default := self.option_default(index)) is not None
         }
         starts = list(zip(xs, zs, strict=True))
@@ -77,6 +78,10 @@ class Unitsync:
             "relief": self.relief(map_name),
             "size": size,
             "options": options,
+            "choices": {key: self.option_choices(index) for index, key in enumerate(keys)},
+            "numbers": [
+                key for index, key in enumerate(keys) if self.call("GetOptionType", index) == _NUMBER
+            ],
             "factions": [self.text("GetSideName", index) for index in range(self.call("GetSideCount"))],
             "lua_ais": [name for name, _ in lua_ais],
             "entry_points": {
@@ -158,6 +163,15 @@ class Unitsync:
 
         layers = {"height": layer("height", _RELIEF_SAMPLES), "metal": layer("metal", sys.maxsize)}
         return {"map": map_name, "range": self.height_range(map_name), **layers}
+
+    def option_choices(self, index: int) -> list[str]:
+        kind = self.call("GetOptionType", index)
+        items = range(self.call("GetOptionListCount", index) if kind == _LIST else 0)
+        return (
+            ["0", "1"]
+            if kind == _BOOL
+            else [self.text("GetOptionListItemKey", index, item) for item in items]
+        )
 
     def option_default(self, index: int) -> str | None:
         kind = self.call("GetOptionType", index)

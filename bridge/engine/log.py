@@ -16,6 +16,13 @@ _FATAL = re.compile(r"Fatal: |Error: \[(ExitSpringProcess|SpringApp)|Warning: \[
 _LUA_ERROR = re.compile(r"Error: .*(LuaRules|Failed to load|\.lua)|.*Error.*\.lua")
 # An error that the engine itself caught ends the rules, while a game's own complaint may be harmless.
 _CAUGHT_LUA_ERROR = re.compile(r"Error: \[(LuaRules|LuaGaia)::\w+\]|Error: \[\w+::LoadCode\]")
+_GADGET_ERROR = "Error: Failed to load"
+_ABOUT_STARTING = re.compile(r"(?i)(start|spawn)\w*\.lua")
+# How the engine came to run the code, which stands before the error itself.
+_CALL_PATH = re.compile(
+    r"error=\d+ \(LUA_ERR\w+\) |trace=\[Internal Lua error: Call failure\] |\[LuaVFS::\S+ file=| ptop=\d+ cenv=\d"
+)
+_MOST_ERRORS, _QUOTED_ERRORS = 2000, 3
 _LOST_AI = re.compile(
     r"Error: (Failed to initialize an AI for team|Skirmish AI \S+ not found|\[AIWrapper::.* handling EVENT_INIT"
     r"|\[\w+\] unknown skirmish AI|Loading (AI Interface|Skirmish AI) library)"
@@ -43,8 +50,7 @@ class EngineLog:
     deaths: list[list[int]] = field(default_factory=list)
     harms: list[list[int]] = field(default_factory=list)
     _has_a_team_died: bool = False
-    _caught_lua_error: str = ""
-    _lua_error: str = ""
+    _lua_errors: dict[str, None] = field(default_factory=dict)  # each once, in order
     _head: list[str] = field(default_factory=list)
     _tail: deque[str] = field(default_factory=lambda: deque(maxlen=_KEPT_LINES))
     _unfinished: bytes = b""
@@ -82,14 +88,24 @@ class EngineLog:
             # A beaten team's AI is removed too.
             if not (self.result or self._has_a_team_died or self.lost_ai):
                 self.lost_ai = message[:600]
-        elif _CAUGHT_LUA_ERROR.match(message):
-            self._caught_lua_error = self._caught_lua_error or message
-        elif _LUA_ERROR.match(message):
-            self._lua_error = self._lua_error or message
+        elif len(self._lua_errors) < _MOST_ERRORS and (
+            _CAUGHT_LUA_ERROR.match(message) or _LUA_ERROR.match(message)
+        ):
+            self._lua_errors[message] = None
 
     @property
     def relevant_error(self) -> str:
-        return (self.crash or self.fatal or self._caught_lua_error or self._lua_error)[:600]
+        """Most games log harmless errors too, so the likeliest few are quoted."""
+
+        def rank(error: str) -> tuple[bool, ...]:
+            signs = _CAUGHT_LUA_ERROR.match(error), _ABOUT_STARTING.search(error), _GADGET_ERROR in error
+            return tuple(not sign for sign in signs)
+
+        ranked = sorted(self._lua_errors, key=rank)
+        likely = [error for error in ranked if not all(rank(error))][:_QUOTED_ERRORS] or ranked[:1]
+        return (self.crash or self.fatal)[:600] or " And: ".join(
+            _CALL_PATH.sub("", error)[:400] for error in likely
+        )
 
     @property
     def text(self) -> str:

@@ -15,7 +15,7 @@ from casebase.formats.recording.blocks import UnreadableRecording
 from casebase.formats.recording.reader import SUFFIX, read_ending
 from casebase.formats.storage import cannot_write, remove_drafts, write_atomically
 
-FAILED = "failed"
+FAILED, _LOGS = "failed", "logs"
 _LOCK = ".spring-cbr.lock"
 
 
@@ -26,6 +26,9 @@ class Journal:
 
     def recording(self, name: str) -> Path:
         return self.folder / self.subfolder / f"{name}{SUFFIX}"
+
+    def log(self, name: str) -> Path:
+        return self.folder / _LOGS / f"{name}.log"
 
     def ending(self, name: str) -> Ending | None:
         """None unless the match is stored whole, with a result."""
@@ -42,6 +45,8 @@ class Journal:
         if result.outcome.is_failure or result.policy_error:
             keep_log(result, remains.with_suffix(".log"))
             place, outdated = remains, []
+        elif result.log:
+            keep_log(result, self.log(name))
         if recording:
             write_atomically(place, recording)
         for path in outdated:
@@ -62,7 +67,7 @@ class Journal:
         except OSError as error:
             raise cannot_write(self.folder, error) from error
         try:
-            for name in {"", self.subfolder, FAILED}:
+            for name in {"", self.subfolder, FAILED, _LOGS}:
                 remove_drafts(self.folder / name)
             yield
         finally:

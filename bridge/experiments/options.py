@@ -12,6 +12,7 @@ from bridge.match.options import (
     MAP_HELP,
     OPPONENT_HELP,
     POLICY_HELP,
+    SETUP,
     CaseBaseLike,
     MatchOptions,
     PathLike,
@@ -19,7 +20,7 @@ from bridge.match.options import (
     option,
 )
 
-_SETTING = ("seed", "game", "map", "data_dirs", "max_minutes", "aai_config", "side", "opponent_side")
+_SETTING = ("seed", "game", "map", *SETUP, "max_minutes", "keep_log", "side", "opponent_side")
 _RECORDED = "[default: as recorded]"
 
 
@@ -87,7 +88,7 @@ class TrainOptions(BatchOptions):
 class CompareOptions(BatchOptions):
     """Exactly one of `versions`, `maps` and `sides` holds the two candidates."""
 
-    only = ("seed", "data_dirs", "max_minutes", "aai_config")
+    only = ("seed", *SETUP, "max_minutes", "keep_log")
     left_out = ("opponents",)
 
     games: int = option(240, int, "N", "Matches in all, rounded up to a multiple of four.")

@@ -124,7 +124,17 @@ class Runner:
         builds = sorted(self._conditions_at(scenario).builds.items())
         return fingerprint(
             CODE_BUILD,
-            repr((builds, spec.seed, scenario.last_frame, scenario.aai_config, seats, spec.branch)),
+            repr(
+                (
+                    builds,
+                    spec.seed,
+                    scenario.last_frame,
+                    scenario.aai_config,
+                    scenario.overrides,
+                    seats,
+                    spec.branch,
+                )
+            ),
         )[:12]
 
     def _build_of(self, controller: Controller) -> str:
@@ -135,6 +145,8 @@ class Runner:
     def _reusable(self, specs: Sequence[MatchSpec], names: Sequence[str]) -> dict[int, Finished]:
         stored = {}
         for index, (spec, name) in enumerate(zip(specs, names, strict=True)):
+            if spec.scenario.keeps_log and not self.journal.log(name).exists():
+                continue
             should_repeat = spec.in_lockstep and self._conditions_at(spec.scenario).is_reproducible
             if (ending := self.journal.ending(name)) and (ending.reproducible or not should_repeat):
                 stored[index] = Finished(index, name, ending, self.journal.recording(name), reused=True)

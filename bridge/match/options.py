@@ -46,6 +46,8 @@ OPPONENT_HELP = (
 )
 GAME_HELP = "A game's name, its .sdd, .sdz or .sd7, or a folder from `copy-game`."
 MAP_HELP = "A map's name, archive or .toml description. Bundled: Divide, Steppe, Lakes."
+# The options that say how the game is set up, whoever plays it.
+SETUP = ("data_dirs", "aai_config", "roles", "modoptions", "starts")
 _GOALS, _SHIPPED = "win|lose|tie", "[default: the one shipped for the game]"
 
 
@@ -90,9 +92,11 @@ class MatchOptions:
     policy_timeout: float = option(
         DEFAULT_POLICY_TIMEOUT, float, "S", "Seconds that your own policy may take for one answer."
     )
-    side: str | None = option(None, str, "FACTION", "Our faction. [default: the game's first]")
+    side: str | None = option(None, str, "FACTION", "Our faction, or random. [default: the game's first]")
     opponent: PolicyLike = option("aai", str, "NAME|FILE", OPPONENT_HELP)
-    opponent_side: str | None = option(None, str, "FACTION", "Their faction. [default: the game's first]")
+    opponent_side: str | None = option(
+        None, str, "FACTION", "Their faction, or random. [default: the game's first]"
+    )
     opponent_goal: str | None = option(None, str, _GOALS, "As --goal, for --opponent policy:NAME.")
     opponent_target: float | None = option(None, float, "F", "As --target, for --opponent policy:NAME.")
     opponent_casebase: CaseBaseLike | None = option(
@@ -107,6 +111,18 @@ class MatchOptions:
     )
     max_minutes: float = option(DEFAULT_MINUTES, float, "M", "The limit on game time.")
     aai_config: PathLike | None = option(None, Path, "FILE", "AAI's configuration for the game.")
+    roles: PathLike | None = option(None, Path, "FILE", "Overrules the roles that `units` lists.")
+    modoptions: Sequence[str] | Mapping[str, object] = option(
+        (), list[str], "NAME=VALUE", "One of the game's own options; may be repeated.", "--modoption"
+    )
+    starts: Sequence[str | tuple[float, float]] = option(
+        (),
+        list[str],
+        "X,Z",
+        "A start position in elmos; give two. [default: the map's furthest apart]",
+        "--start",
+    )
+    keep_log: bool = option(False, bool, "", "Keep the engine's log of each match.")
     speed: float | None = option(None, float, "X", "Times real time. [default: as fast as is fair]")
 
     @classmethod

@@ -13,7 +13,8 @@ from bridge.content.lookup import installed_bots, searched_folders
 from bridge.defaults import DEFAULT_GAME
 from bridge.engine.plugin import BOT_NAME
 from bridge.match.advisers import shipped_casebase
-from bridge.match.options import DEFAULT_POLICY, CaseBaseLike, MatchOptions, PolicyLike, checked_aim
+from bridge.match.options import DEFAULT_POLICY, SETUP, CaseBaseLike, MatchOptions, PolicyLike, checked_aim
+from bridge.match.overrides import Overrides
 from bridge.match.policies import BUILT_IN, NO_POLICY, find_policy, name_of, short_name, without_arguments
 from bridge.match.runner import content_of, prepare
 from bridge.match.sessions import QUIET
@@ -70,6 +71,8 @@ def checked_scenario(options: MatchOptions) -> Scenario:
         tuple(user_path(folder).absolute() for folder in options.data_dirs),
         float(options.max_minutes),
         None if options.aai_config is None else read_aai_config(user_path(options.aai_config)),
+        Overrides.of(options),
+        bool(options.keep_log),
     )
 
 
@@ -213,9 +216,7 @@ def has_policy(opponent: PolicyLike) -> bool:
 
 def opponent_options(options: MatchOptions, policy: PolicyLike) -> MatchOptions:
     """As they would be for our seat."""
-    shared = {
-        name: getattr(options, name) for name in ("policy_timeout", "game", "map", "data_dirs", "aai_config")
-    }
+    shared = {name: getattr(options, name) for name in ("policy_timeout", "game", "map", *SETUP)}
     return MatchOptions(
         goal=options.opponent_goal,
         target=options.opponent_target,

@@ -24,6 +24,7 @@ from bridge.match.stepping import LiveMatch
 from bridge.match.watch import Deadlines, Watch
 from bridge.match.window import WINDOW_VARIABLES, Captions, check_display
 from bridge.service.listener import Listener, private_address
+from casebase.domain.arena import Arena
 from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Outcome
 from casebase.domain.parameters import UNTRAINED_PLANNER
@@ -33,7 +34,7 @@ from casebase.formats.storage import write_atomically
 
 _REHEARSAL_MINUTES = 1.0
 _KEPT_FROM_REHEARSAL = ("cache", "analysis")
-_REHEARSAL, _MENDS = "rehearsal.cbr", "mends.json"
+_REHEARSAL, _OPTIONS = "rehearsal.cbr", "options.json"
 _USUAL_DEADLINES = Deadlines()
 
 
@@ -52,6 +53,9 @@ class MatchHost:
     def rehearsal(self) -> Recording:
         """It tells the game's unit types before any match is played."""
         return load_recording(self.warm / _REHEARSAL)
+
+    def with_options(self, options: dict[str, str]) -> "MatchHost":
+        return replace(self, prepared=replace(self.prepared, options=self.prepared.options | options))
 
     @contextmanager
     def start(
@@ -88,9 +92,9 @@ class MatchHost:
 
 
 class CannotStart(UserError):
-    def __init__(self, result: MatchResult) -> None:
+    def __init__(self, result: MatchResult, arena: Arena | None = None) -> None:
         super().__init__(result)
-        self.result = result
+        self.result, self.arena = result, arena  # the bot may have got as far as describing the game
 
     def __str__(self) -> str:
         return f"not_started: {self.result.detail}. The engine's log is {keep_log(self.result)}."
@@ -127,8 +131,8 @@ def live_match(
         check_display("--watch" if spec.watched else "--human")
     host = prepare(spec.scenario, callbacks.notify, deadlines)
     if spec.has_window:
-        drawn = content_of(spec.scenario, headless=False)
-        host = replace(host, prepared=replace(drawn, options=host.prepared.options))
+        drawn = spec.scenario.overrides.applied_to(content_of(spec.scenario, headless=False))
+        host = replace(host, prepared=drawn).with_options(host.prepared.options)
     with host.start(spec, record, callbacks, deadlines) as match:
         yield match
 
@@ -147,31 +151,39 @@ def prepare(scenario: Scenario, notify: Notify, deadlines: Deadlines = _USUAL_DE
     The rehearsal shows within seconds whether the bot can play there. It also leaves the engine's caches and AAI's
     analysis of the map, so that every match starts quickly and from the same files.
     """
-    prepared, plugin = content_of(scenario), ensure_plugin(notify)
+    content, plugin, overrides = content_of(scenario), ensure_plugin(notify), scenario.overrides
+    prepared = overrides.applied_to(content)
+    for notice in overrides.notices(content):
+        notify(notice)
 
-    def host_in(folder: Path, mends: dict[str, str]) -> MatchHost:
-        return MatchHost(plugin, replace(prepared, options=prepared.options | mends), folder)
+    def rehearse(folder: Path) -> None:
+        notify(f"Preparing {prepared.game} on {prepared.map}")
+        _rehearse(MatchHost(plugin, prepared, folder), scenario, notify, deadlines)
 
-    def rehearse(folder: Path, mends: dict[str, str]) -> None:
-        notify(
-            f"Preparing {prepared.game} on {prepared.map}" + " again, as for an older engine" * bool(mends)
-        )
-        planner = AAI("the planner", UNTRAINED_PLANNER)
-        spec = duel(0, replace(scenario, max_minutes=_REHEARSAL_MINUTES), planner, planner)
-        record = io.BytesIO()
-        with host_in(folder, mends).start(spec, record, QUIET, deadlines, rehearsal=True) as match:
-            result = match.play_out()
-        (folder / _REHEARSAL).write_bytes(record.getvalue())
-        (folder / _MENDS).write_text(json.dumps(mends))
-        if result.outcome == Outcome.TIMEOUT:
-            return
-        if (more := mends | options_against(result.log)) == mends:
-            detail = (
-                result.detail if result.outcome.is_failure else "the game ended by itself within a minute"
-            )
-            raise CannotStart(MatchResult(Outcome.NOT_STARTED, detail=detail, log=result.log))
-        rehearse(folder, more)
+    key = fingerprint(prepared.key, plugin.folder.name, repr((scenario.aai_config, overrides)), _REHEARSAL)
+    folder = cached_folder(f"rehearsed/{key}", rehearse)
+    return MatchHost(plugin, prepared, folder).with_options(json.loads((folder / _OPTIONS).read_text()))
 
-    key = fingerprint(prepared.key, plugin.folder.name, scenario.aai_config or "", _REHEARSAL)
-    folder = cached_folder(f"rehearsed/{key}", lambda folder: rehearse(folder, {}))
-    return host_in(folder, json.loads((folder / _MENDS).read_text()))
+
+def _rehearse(
+    host: MatchHost, scenario: Scenario, notify: Notify, deadlines: Deadlines, failed: str = ""
+) -> None:
+    """A game that fails is tried again, for as long as the overlay has more mends for its errors."""
+    planner, record = AAI("the planner", UNTRAINED_PLANNER), io.BytesIO()
+    spec = duel(0, replace(scenario, max_minutes=_REHEARSAL_MINUTES), planner, planner)
+    with host.start(spec, record, QUIET, deadlines, rehearsal=True) as match:
+        result = match.play_out()
+    arena = match.sessions.ours.hello.arena if match.sessions.ours else None
+    if arena:
+        scenario.overrides.check_roles(arena)
+    (host.warm / _REHEARSAL).write_bytes(record.getvalue())
+    (host.warm / _OPTIONS).write_text(json.dumps(host.prepared.options))
+    if result.outcome == Outcome.TIMEOUT:
+        return
+    detail = result.detail if result.outcome.is_failure else "the game ended by itself within a minute"
+    if failed not in ("", detail):
+        detail = f"{failed}. As for an older engine, {detail}"
+    if (mended := host.with_options(options_against(result.log))) == host:
+        raise CannotStart(MatchResult(Outcome.NOT_STARTED, detail=detail, log=result.log), arena)
+    notify(f"Preparing {host.prepared.game} again, as for an older engine")
+    _rehearse(mended, scenario, notify, deadlines, failed or detail)

@@ -31,7 +31,7 @@ class MatchResult:
     reproducible: bool = False
     detail: str = ""  # why it failed, or why it is not reproducible
     policy_error: str = ""  # the traceback, if a policy raised or hung
-    log: str = field(default="", repr=False)  # the engine's output, kept after a failure
+    log: str = field(default="", repr=False)  # the engine's output, kept after a failure or on request
     opponent_decisions: list[Decision] = field(default_factory=list)  # if it had a policy
     interrupted: bool = False  # something outside the match ended it, so it says nothing about the players
 
@@ -100,7 +100,8 @@ class Sessions:
         if branch and ours and ours.frame == branch.frame and str(ours.digest) != branch.digest:
             raise UserError(
                 "the match cannot be replayed: its seed gives another match here. It is itself a continuation, or it "
-                "was played with an --aai-config (give the same), or on another build (record it again)."
+                "was played with --aai-config, --roles, --modoption or --start (give the same), "
+                "or on another build (record it again)."
             )
 
     def finish(self, verdict: Verdict) -> MatchResult:

@@ -9,6 +9,7 @@ from typing import ClassVar, cast
 from bridge.defaults import DEFAULT_GAME, DEFAULT_MAP
 from bridge.engine.cache import fingerprint
 from bridge.match.options import DEFAULT_MINUTES, DEFAULT_POLICY_TIMEOUT
+from bridge.match.overrides import Overrides
 from bridge.match.policies import NO_POLICY, policy_fingerprint
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.memory import Memory
@@ -118,6 +119,8 @@ class Scenario:
     data_folders: tuple[Path, ...] = ()
     max_minutes: float = DEFAULT_MINUTES
     aai_config: str | None = None  # the checked file's text
+    overrides: Overrides = field(default_factory=Overrides)
+    keeps_log: bool = False  # also of a match that did not fail
 
     @property
     def last_frame(self) -> int:

@@ -47,7 +47,10 @@ def match_script(
     }
     bots: list[dict[str, object]] = []
     for index, seat in sorted(enumerate(spec.seats), key=lambda entry: entry[1].team):
-        (x, z), faction = prepared.starts[seat.team], prepared.faction(seat.faction)
+        (x, z), faction = (
+            prepared.starts[seat.team],
+            prepared.faction(seat.faction, spec.draw(f"faction {index}")),
+        )
         team = {
             "TeamLeader": 0,
             "AllyTeam": seat.team,
@@ -80,6 +83,7 @@ def _our_bot(spec: MatchSpec, seat: int, aai: AAI, address: str) -> dict[str, ob
         "analysis": f"{HERE}/analysis",
         "parameters": _pairs(aai.parameters),
         "config": f"{HERE}/aai.cfg" if spec.scenario.aai_config else "",
+        "roles": f"{HERE}/roles.txt" if spec.scenario.overrides.roles else "",
     }
     if spec.branch:
         seed = spec.branch_seed(f"seat {seat}")
@@ -95,7 +99,8 @@ def _our_bot(spec: MatchSpec, seat: int, aai: AAI, address: str) -> dict[str, ob
 
 def named_files(spec: MatchSpec) -> dict[str, str]:
     """The files that the script names, with their text."""
-    files = {"aai.cfg": spec.scenario.aai_config or ""}
+    roles = " ".join(f"{name} {role}" for name, role in spec.scenario.overrides.roles)
+    files = {"aai.cfg": spec.scenario.aai_config or "", "roles.txt": roles}
     for seat in spec.served if spec.branch else ():
         assert spec.branch
         lines = (f"{frame} {_pairs(strategy)}\n" for frame, strategy in spec.branch.strategies(seat))

@@ -163,10 +163,11 @@ class Watch:
 
     def _documented(self, verdict: Verdict) -> Verdict:
         log = self._engine.log
+        keeps_log = verdict.outcome.is_failure or self._await_exit or self._spec.scenario.keeps_log
         return replace(
             verdict,
             why_not_reproducible=self._spec.why_not_reproducible or log.not_reproducible,
-            log=log.text if verdict.outcome.is_failure or self._await_exit else "",
+            log=log.text if keeps_log else "",
             combat=self._combat() if log.result else None,
         )
 

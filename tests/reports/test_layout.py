@@ -26,7 +26,7 @@ def sources(save, recording, casebase, evaluation, ratings, tmp_path):
         [LONG, name], [[0, 1], [-1, 0]], [[0, 4], [4, 0]], {name: 1}, name, [Standing(9, {LONG: -1})]
     )
     save_casebase(replace(casebase, league=league), tmp_path / "base")
-    trial = evaluation({LONG: 15, "none": 5}, ties=True, fields=lambda _: {"opponent": LONG * 2})
+    trial = evaluation({"pooled": 15, LONG: 5}, ties=True, fields=lambda _: {"opponent": LONG * 2})
     return [save(recording), tmp_path / "base", trial, ratings]
 
 

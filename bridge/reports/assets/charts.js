@@ -27,16 +27,17 @@ const tickText = (value) => String(value).replace("-", "−");
 
 const ruler = html("canvas").getContext("2d");
 
-/** Of a label in bold, which is its widest. */
-function textWidth(text, size = 11) {
-  ruler.font = `600 ${size}px ${getComputedStyle(document.body).fontFamily}`;
+/** Of a label with these classes. The sizes are those of page.css. */
+function textWidth(text, style = "") {
+  ruler.font = `${style.includes("strong") ? 600 : 400} ${style.includes("label") ? 12 : 11}px ${getComputedStyle(document.body).fontFamily}`;
   return ruler.measureText(text).width;
 }
 
-/** A name as a label that starts at `x`. Only one that is wider than `room` is shortened. */
+/** A name as a label that starts at `x`. One that is wider than `room` is squeezed, and shortened only if it must be. */
 function nameLabel(x, y, name, room, style) {
-  const fitting = Math.floor((name.length * room) / textWidth(name, style.includes("label") ? 12 : 11));
-  return withTooltip(label(x, y, shortened(name, fitting), "start", style), name);
+  const excess = textWidth(name, style) / room;
+  const node = label(x, y, shortened(name, Math.floor((1.4 * name.length) / excess)), "start", style);
+  return withTooltip(filled(node, excess > 1 ? { textLength: Math.max(room, 0), lengthAdjust: "spacingAndGlyphs" } : {}, []), name);
 }
 
 /**
@@ -103,7 +104,7 @@ function intervalChart(holder, rows, { title, xRange, reference, format, tick })
     return;
   }
   // Where the texts would leave too little room between them, an interval goes below its texts.
-  const left = 14 + largest(rows.flatMap(({ name, note }) => [textWidth(name, 12), textWidth(note)]));
+  const left = 14 + largest(rows.flatMap(({ name, note }) => [textWidth(name, "label strong"), textWidth(note)]));
   const margins = (width) => ({ ...(width - left > 330 ? { left, right: 122 } : { left: 20 }), top: 0, bottom: 24 });
   chart(holder, { title, height: 50 * rows.length + 24, xRange, yRange: [rows.length, 0], margins }, (plot) => {
     const { x, y, add } = plot;
@@ -112,7 +113,7 @@ function intervalChart(holder, rows, { title, xRange, reference, format, tick })
     rows.forEach(({ name, note, value, low, high, isControl, isTested }, index) => {
       const [top, colour] = [y(index) + (isBelow ? 10 : 17), isControl ? "neutral" : "own"];
       const [middle, reach] = isBelow ? [top + 29, 7] : [top + 8, 25];
-      const room = end - textWidth(format(value), 12) - 6;
+      const room = end - textWidth(format(value), "label strong") - 6;
       add(segment(x.from, middle, x.to, middle, "grid"), segment(x(reference), middle - reach, x(reference), middle + reach, "axis dashed"));
       add(nameLabel(0, top, name, room, isTested ? "label strong" : "label"));
       add(label(0, top + 15, note, "start"), label(end, top, format(value), "end", "label strong"));

@@ -2,7 +2,7 @@
 
 const { series } = data;
 const AXIS_WIDTH = 56;
-const NAMES_WIDTH = largest([AXIS_WIDTH, ...data.opponent.map(({ name }) => textWidth(name) + 14)]);
+const NAMES_WIDTH = largest([AXIS_WIDTH, ...data.opponent.map(({ name }) => textWidth(name, "strong") + 14)]);
 const stepAt = (frame) => Math.max(lastAtMost(series.frame, frame), 0);
 const overTime = (values, x, y) => values.map((value, step) => [x(series.frame[step] / FRAMES_PER_MINUTE), y(value)]);
 
@@ -42,7 +42,7 @@ function drawPhases({ x, y, add }) {
     const [from, to, name] = [place(step), place(starts[index + 1]), data.phases[series.phase[step]]];
     add(box(from, y.from, to, y.to - 18, index % 2 ? "shade" : "hover"));
     if (index) add(segment(from, y.from, from, y.to - 18, "grid"));
-    if (0.9 * textWidth(name) < to - from) add(label((from + to) / 2, y.to - 9, name, "middle", "phase"));
+    if (textWidth(name) < to - from) add(label((from + to) / 2, y.to - 9, name, "middle", "phase"));
     add(withTooltip(box(from, y.to, to, y.to - 18, "hover"), `${name}, from ${clock(series.frame[step])}`));
   });
 }

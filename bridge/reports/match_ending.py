@@ -10,6 +10,7 @@ import pandas as pd
 from bridge.experiments.scoring import is_achieved, tie_time
 from bridge.match.options import DIFFICULTIES, MatchOptions, checked_aim
 from casebase.domain.clock import FRAMES_PER_MINUTE
+from casebase.domain.combat import NO_KILLER
 from casebase.domain.observations import ELMOS_PER_SQUARE, Observations
 from casebase.domain.outcomes import Goal, Outcome
 from casebase.domain.recording import Recording
@@ -35,7 +36,7 @@ def last_field(recording: Recording) -> Observations | None:
 
 
 def fallen_commanders(recording: Recording) -> list[dict[str, Any]]:
-    """When and where each loser's last commander was destroyed. A side that resigned or ran out of time has none."""
+    """When, where and by what each loser's last commander was destroyed. A side that resigned has none."""
     last = last_field(recording)
     if not (recording.ending and len(recording.observations)):
         return []
@@ -49,8 +50,19 @@ def fallen_commanders(recording: Recording) -> list[dict[str, Any]]:
         alive = owners[rows[seen.units["health"][rows] > 0]]
         if len(alive) and alive[-1] + 1 < len(frames):
             place = {axis: int(seen.units[axis][rows[-1]]) * ELMOS_PER_SQUARE for axis in "xz"}
-            fallen.append({"side": side, "frame": int(frames[alive[-1] + 1]), **place})
+            killer = _killer_of(recording, int(seen.units["id"][rows[-1]]), int(frames[alive[-1]]))
+            fallen.append({"side": side, "frame": int(frames[alive[-1] + 1]), **place, "killer": killer})
     return fallen
+
+
+def _killer_of(recording: Recording, unit: int, last_alive: int) -> dict[str, Any] | None:
+    """The engine reuses ids, so only a death since the unit was last seen alive is its own."""
+    deaths = recording.combat.deaths if recording.combat else []
+    death = next((each for each in deaths if each.unit == unit and each.frame >= last_alive), None)
+    if death is None or death.killer_type == NO_KILLER:
+        return None
+    kind = recording.arena.unit_types[death.killer_type - 1]
+    return {"title": kind.title, "role": kind.role, "side": death.killer_side}
 
 
 def goal_verdict(recording: Recording, observations: pd.DataFrame) -> dict[str, Any]:

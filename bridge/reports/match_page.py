@@ -71,6 +71,7 @@ def match_page(
         "verdict": goal_verdict(recording, observations),
         "difficulty": difficulty_verdict(recording, observations),
         "fallen": fallen_commanders(recording),
+        "tellsKillers": recording.combat is not None,
         "last": last and records(tables.observation_table(replace(recording, observations=last)))[0],
         "ground": (backdrops or Backdrops()).of(recording),
         "judged": judge is not None,

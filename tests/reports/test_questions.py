@@ -7,11 +7,37 @@ import pytest
 
 from bridge.match.options import MatchOptions, checked_aim
 from casebase import tables
+from casebase.domain.combat import NO_KILLER, Combat, Death
 from casebase.domain.observations import Sight
 from casebase.domain.outcomes import Outcome
 from tests.seats import with_our
 
 pytestmark = pytest.mark.browser
+
+
+@pytest.mark.parametrize(
+    ("killer", "who", "remark"),
+    [
+        ((1, 0), " by our <b> (long-range)", ""),
+        ((1, 1), " by the enemy's <b> (long-range)", ""),
+        ((NO_KILLER, 2), "", " The engine named no killer."),
+        (None, "", " This recording does not say what destroyed it."),
+    ],
+)
+def test_the_page_says_who_killed_the_commander(show, save, decided, killer, who, remark):
+    first, *others = decided.arena.unit_types
+    arena = replace(
+        decided.arena, height=2400, unit_types=(replace(first, title="<b>", role="long_range"), *others)
+    )
+    # An earlier unit had the commander's id, and another dies with it.
+    deaths = [Death(50, 2, 2, 1, 100, 2, 0), Death(199, 3, 2, 1, 100, 2, 0)]
+    combat = killer and Combat([*deaths, Death(200, 2, arena.commanders[0], 1, 100, *killer)], [])
+    page = show(save(replace(decided, arena=arena, combat=combat)))
+    assert page.find("#summary").text == (
+        f"The enemy's commander was destroyed{who} at 0:06, in the south of the map (x 2048, z 2048).{remark} Show"
+    )
+    page.find("#summary .link").click()
+    assert page.find("#ending").text == f"The enemy's commander was destroyed{who.split(' (')[0]}"
 
 
 def test_a_decision_says_how_far_it_was_carried_out(show, save, ordered):

@@ -89,8 +89,10 @@ def test_the_goal_is_judged(recording, casebase, goal, target, outcome, met):
 
 def test_a_commander_falls_whether_it_is_listed_as_dead_or_gone_but_not_if_it_resigned(decided):
     gone = replace(decided.last, sizes=np.array([1]), units=decided.last.units[:1])
-    assert fallen_commanders(decided) == [{"side": 1, "frame": 200, "x": 2048, "z": 2048}]
-    assert fallen_commanders(replace(decided, last=gone)) == [{"side": 1, "frame": 200, "x": 1600, "z": 2048}]
+    assert fallen_commanders(decided) == [{"side": 1, "frame": 200, "x": 2048, "z": 2048, "killer": None}]
+    assert fallen_commanders(replace(decided, last=gone)) == [
+        {"side": 1, "frame": 200, "x": 1600, "z": 2048, "killer": None}
+    ]
     assert fallen_commanders(replace(decided, last=decided.observations[1])) == []
     assert fallen_commanders(replace(decided, last=None)) == []
 

@@ -4,7 +4,10 @@ const LOSS_FRAMES = 20 * FRAMES_PER_SECOND;
 const [HIDDEN, ON_RADAR, IN_SIGHT] = [0, 1, 2];
 const SEEN_TEXTS = ["Hidden from us", "On our radar", "In our sight"];
 
-const wreckText = ({ side }) => (side ? "The enemy's commander was destroyed" : "Our commander was destroyed");
+const OWNERS = ["our", "the enemy's", "a neutral"];
+
+const wreckText = ({ side, killer }) =>
+  `${side ? "The enemy's" : "Our"} commander was destroyed${killer ? ` by ${OWNERS[killer.side]} ${killer.title}` : ""}`;
 
 /** The table below the map counts only finished units, so this names both numbers. */
 function sightText(units) {

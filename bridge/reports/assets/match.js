@@ -119,6 +119,16 @@ function endingView(banner, player, headline) {
   return (frame) => (banner.hidden = player.end === 0 || frame < player.end);
 }
 
+function deathText(wreck) {
+  const { killer, frame, x, z } = wreck;
+  const third = (value, extent, names) => names[clamp(Math.floor((3 * value) / extent), 0, 2)];
+  const region = [third(z, data.replay.height, ["north", "", "south"]), third(x, data.replay.width, ["west", "", "east"])];
+  const role = killer ? ` (${killer.role.replaceAll("_", "-")})` : "";
+  const place = `in the ${region.filter(Boolean).join("-") || "middle"} of the map (x ${x}, z ${z})`;
+  const unknown = data.tellsKillers ? " The engine named no killer." : " This recording does not say what destroyed it.";
+  return `${wreckText(wreck)}${role} at ${clock(frame)}, ${place}.${killer ? "" : unknown}`;
+}
+
 function difficultyText({ level, until, within, endedEarly }) {
   const period = until === null ? "throughout" : `until ${clock(until)}, and then to play the match out`;
   return [
@@ -173,7 +183,10 @@ await showPage(headline, facts, async () => {
   byId("shapes").append(...shapeLegend(data));
   byId("sketch").hidden = !data.ground.isSketch;
   if (verdictText()) byId("lead").append(html("span", { id: "verdict", class: (difficulty ? difficulty.kept : data.verdict.met) ? "met" : "" }, verdictText()));
-  if (difficulty) Object.assign(byId("summary"), { textContent: difficultyText(difficulty), hidden: false });
+  if (difficulty) byId("summary").append(html("p", {}, difficultyText(difficulty)));
+  for (const wreck of data.fallen) {
+    byId("summary").append(html("p", {}, deathText(wreck), " ", linkButton("Show", "Go to this moment", () => player.seek(wreck.frame))));
+  }
   // The list put its filters into our address.
   if (data.evaluation) byId("lead").prepend(html("a", { id: "back", href: data.evaluation + location.search.replace("?", "#") }, "← All matches"));
   player.views.push(

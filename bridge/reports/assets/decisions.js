@@ -24,8 +24,10 @@ const CHANGE_COLUMNS = [
 
 const changesOf = (decision) => (data.changes[decision] ?? []).map(([name, before, after]) => ({ name, before, after }));
 
+const anyOf = new Intl.ListFormat("en-GB", { type: "disjunction" });
+
 function armyText({ decision, asked, begun, carried_out: share }) {
-  const wish = asked === null ? "It asked for no particular army." : `It asked for ${asked} units.`;
+  const wish = asked === null ? "It asked for no particular army." : `It asked for ${anyOf.format(asked.split(", "))} units.`;
   if (begun === null) return `${wish} The recording does not tell our units from an ally's.`;
   if (!begun) return `${wish} No combat unit was begun while it was in force.`;
   const units = data.armies[decision].map(([title, count, isAsked]) => `${whole(count)} ${title}${isAsked ? " ✓" : ""}`);

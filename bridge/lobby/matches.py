@@ -140,7 +140,7 @@ class Lobby:
                 Recording(arena, seats, defaults=hello.defaults, disabled=hello.disabled, builds=hello.builds)
             )
         if not hello.has_metal:
-            tell(f"AAI finds no metal on {arena.map!r}, so it will build no mines")
+            tell(f"AAI finds no metal on {arena.map!r}, so only PLANNED_ECONOMY can build mines")
         guard = Guard(adviser, player.timeout, _PATIENCE_SECONDS)
         session = Session(hello, guard, writer, lambda decision: self._on_decision(number, decision))
         self._matches[session] = _OpenMatch(number, player, file, [*notices, *introduction(adviser)])

@@ -172,7 +172,9 @@ class Sessions:
             whose = "for the opponent, whose case base is named with --opponent-casebase, " * bool(seat)
             raise UserError(f"{whose}{error}") from None
         if not hello.has_metal:
-            self._notify_once(f"Notice: AAI finds no metal on {hello.arena.map}, so it will build no mines")
+            self._notify_once(
+                f"Notice: AAI finds no metal on {hello.arena.map}, so only PLANNED_ECONOMY can build mines"
+            )
         if self._writer:
             for decision in spec.earlier_decisions(seat):
                 self._writer.add_decision(seat, decision)

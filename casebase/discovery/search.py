@@ -4,7 +4,7 @@ import numpy as np
 from cmaes import SepCMA
 
 from casebase.domain.arrays import Floats
-from casebase.domain.parameters import PARAMETERS, Strategy
+from casebase.domain.parameters import PARAMETERS, UNTRAINED_PLANNER, Strategy
 
 # Over most of their declared ranges these would mean "never". Sparing the enemy's commander is for ties.
 _SEARCHED = {
@@ -27,7 +27,7 @@ ROLE_AXES = [
 ARMY_AXES = [*ROLE_AXES, *(list(_AXES).index(f"PREFER_{kind}") for kind in ("BOTS", "VEHICLES"))]
 
 SPREADS: Floats = np.full(len(_AXES), 0.17)
-SPREADS[ARMY_AXES], SPREADS[_SWITCHES] = 0.22, 0.3
+SPREADS[ARMY_AXES], SPREADS[_SWITCHES] = 0.22, 0.2
 
 
 def strategy_at(point: Floats) -> dict[str, float]:
@@ -46,17 +46,8 @@ def point_of(strategy: Strategy) -> Floats:
 
 
 def origin() -> Floats:
-    """Where a search from scratch begins: default AAI, with each switch as likely on as off."""
-    point = point_of({})
-    point[_SWITCHES] = 0.5
-    return point
-
-
-def afresh(point: Floats) -> Floats:
-    """Default AAI, with the switches of `point`."""
-    fresh = point_of({})
-    fresh[_SWITCHES] = point[_SWITCHES]
-    return fresh
+    """Where a search from scratch begins."""
+    return point_of(UNTRAINED_PLANNER)
 
 
 HEATS, HEAT_SIZE = 4, 6  # the candidates of one heat meet the same opponent, on the same seed

@@ -1,4 +1,4 @@
-"""The trainings behind the shipped case bases, and an early stage of one."""
+"""The trainings behind the shipped case bases, and those that are only measured."""
 
 import shutil
 from dataclasses import dataclass
@@ -9,13 +9,30 @@ import spring_cbr
 from casebase.formats.casebase_file import BUNDLED, FILE_NAME
 
 REPOSITORY = Path(__file__).parents[2]
-MAPS = ["Divide", "Steppe", "Lakes"]
-_SLAGFRONT = {"folder": "slag", "seed": 41}
-_BA = {"folder": "ba", "seed": 42, "game": "ba", "opponents": ["DAI"]}
+MAPS = ["Divide", "Steppe", "Lakes", "Citadel", "Strait"]
+LAND_MAPS = MAPS[:3]
+METAL_FACTIONS = {"game": "Metal Factions", "side": "aven", "opponent_side": "aven"}
+_SLAGFRONT = {"folder": "slag", "seed": 41, "maps": MAPS}
 TRAININGS: dict[str, dict[str, Any]] = {
-    "slagfront": _SLAGFRONT | {"games": 1800},
-    "300": _SLAGFRONT | {"games": 300},
-    "ba": _BA | {"games": 350},
+    "slagfront": _SLAGFRONT | {"games": 1100},
+    "100": _SLAGFRONT | {"games": 100},
+    "ba": {
+        "folder": "ba",
+        "seed": 42,
+        "games": 220,
+        "maps": LAND_MAPS,
+        "game": "ba",
+        "opponents": ["DAI"],
+        "max_minutes": 12,
+    },
+    "mf": {
+        "folder": "mf",
+        "seed": 43,
+        "games": 150,
+        "opponents": ["MFAI : normal"],
+        "max_minutes": 9,
+        **METAL_FACTIONS,
+    },
 }
 _SHIPPED = {"slagfront": BUNDLED, "ba": BUNDLED / "balanced-annihilation"}
 
@@ -38,7 +55,7 @@ def train(name: str, site: Site) -> None:
     """A smaller budget takes the same course as a larger one, so the stages of a training share its matches."""
     options, out = TRAININGS[name] | {"folder": site.folder / TRAININGS[name]["folder"]}, site.casebase(name)
     data_dirs = site.data_dirs if "game" in options else []
-    spring_cbr.train(**options, from_scratch=True, maps=MAPS, out=out, data_dirs=data_dirs, jobs=site.jobs)
+    spring_cbr.train(**options, from_scratch=True, out=out, data_dirs=data_dirs, jobs=site.jobs)
     if name in _SHIPPED:
         _SHIPPED[name].mkdir(exist_ok=True)
         shutil.copy(out / FILE_NAME, _SHIPPED[name])

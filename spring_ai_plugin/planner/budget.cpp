@@ -144,7 +144,9 @@ bool Budget::needsPower() const {
   const float coming =
       total([](const UnitType& type, bool isFinished) { return !isFinished * std::max(type.power, 0.0f); });
   if (energyShare < kLowEnergy && coming <= kUrgentGrowth * energyIncome) return true;
-  if (energyShare > kFull && energyIncome > energyDemand_ && count(Role::Factory) > 0) return false;
+  if (energyShare > kFull && energyIncome > world_.strategy[ENERGY_MARGIN] * energyDemand_ &&
+      count(Role::Factory) > 0)
+    return false;
   const float upkeep =
       total([](const UnitType& type, bool) { return !type.switchesOff * std::max(-type.power, 0.0f); });
   const float demand = upkeep + energyPerMetal() * (std::max(metalIncome, kLeastIncome) +
@@ -196,7 +198,7 @@ bool Budget::needsStorage(const UnitType& depot) const {
 bool Budget::hasEnergyFor(const UnitType& converter) const {
   const float coming =
       total([](const UnitType& type, bool isFinished) { return !isFinished * type.conversion; });
-  return converter.conversion > 0 && energyShare > kFull && metalShare < kPilingUp &&
+  return converter.conversion > 0 && energyShare > kFull && metalShare < kLowEnergy &&
          energyIncome - energyDemand_ - coming > converter.conversion / 2;
 }
 

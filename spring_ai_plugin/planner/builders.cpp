@@ -186,20 +186,19 @@ bool Builders::workAtHome(const Unit& builder, Point home) {
   const float walk = shortWalkOf(builder);
   const bool isAlone =
       budget.count(Role::Builder) == 1 && budget.underWay(Role::Factory) == 0 && !budget.allowsFighter();
-  if (begin_.newKindOfFactory(builder, home)) return true;
+  if (begin_.newKindOfFactory(builder, home) || begin_.buildPower(builder, home)) return true;
   if (builder.distanceTo(home) > kNearby && !isAlone)
     return begin_.mine(builder, walk / 2) || begin_.power(builder, home);
   return begin_.power(builder, builder.place) || begin_.airDefence(builder, kNearby) ||
          begin_.mine(builder, isAlone ? kHomeGround : walk) || begin_.tower(builder, kNearby) ||
-         begin_.buildPower(builder, home) || begin_.storageOrConverter(builder) || reclaim(builder, walk) ||
-         repair(builder, walk, isDamaged);
+         begin_.storageOrConverter(builder) || reclaim(builder, walk) || repair(builder, walk, isDamaged);
 }
 
 bool Builders::workAbroad(const Unit& builder, Point home) {
   const bool isAtHome =
       builder.distanceTo(home)<kHomeGround, isAdvanced = preferences.tierOf(*builder.type)> 1;
   return (budget.energyShare < (isAtHome ? kPilingUp : kStalled) && begin_.power(builder, builder.place)) ||
-         (budget.metalShare > kFull && isAtHome && begin_.buildPower(builder, home)) ||
+         ((budget.metalShare > kFull || isAtHome) && begin_.buildPower(builder, home)) ||
          begin_.airDefence(builder, kNearby) || begin_.mine(builder, kNearby) ||
          (isAdvanced && begin_.betterMine(builder)) || (isAtHome && begin_.newKindOfFactory(builder, home)) ||
          begin_.tower(builder, kNearby) || reclaim(builder, kNearby) ||
@@ -209,7 +208,7 @@ bool Builders::workAbroad(const Unit& builder, Point home) {
          begin_.betterMine(builder) || begin_.airDefence(builder, kAnywhere) ||
          begin_.tower(builder, kAnywhere) || begin_.radar(builder) ||
          (isAtHome && begin_.storageOrConverter(builder)) || reclaim(builder, kAnywhere) ||
-         repair(builder, kNearby, isDamaged);
+         repair(builder, kNearby, isDamaged) || begin_.powerToConvert(builder, home);
 }
 
 void Builders::employ(const KnownUnit& builder) {

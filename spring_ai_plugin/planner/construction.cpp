@@ -85,11 +85,21 @@ bool Construction::betterMine(const Unit& builder) {
 }
 
 bool Construction::power(const Unit& builder, Point place) {
-  return budget.needsPower() && build(builder, place, [&](const UnitType& type) {
-           // A builder's time has a price too, which is what speaks against many tiny plants.
-           const double cost = type.cost() + budget.metalIncome;
-           return type.role == Role::Power ? type.power / cost * budget.affordability(type) : 0;
-         });
+  return budget.needsPower() && plant(builder, place);
+}
+
+bool Construction::powerToConvert(const Unit& builder, Point place) {
+  return budget.energyShare < kFull && budget.metalShare < kLowEnergy && budget.underWay(Role::Power) == 0 &&
+         !budget.options(*builder.type, [](const UnitType& type) { return type.conversion; }).empty() &&
+         plant(builder, place);
+}
+
+bool Construction::plant(const Unit& builder, Point place) {
+  return build(builder, place, [&](const UnitType& type) {
+    // A builder's time has a price too, which is what speaks against many tiny plants.
+    const double cost = type.cost() + budget.metalIncome;
+    return type.role == Role::Power ? type.power / cost * budget.affordability(type) : 0;
+  });
 }
 
 bool Construction::newKindOfFactory(const Unit& builder, Point home) {

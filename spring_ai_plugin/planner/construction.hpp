@@ -16,6 +16,8 @@ class Construction : Module {
   bool betterMine(const Unit& builder);
   bool richestMine(const Unit& builder, float farthest);
   bool power(const Unit& builder, Point place);
+  // Once the spots are taken, this is the only way for the income to grow.
+  bool powerToConvert(const Unit& builder, Point place);
   // For an army that no factory of the team can build, or for the next level of technology.
   bool newKindOfFactory(const Unit& builder, Point home);
   bool buildPower(const Unit& builder, Point home);
@@ -28,6 +30,7 @@ class Construction : Module {
 
  private:
   bool build(const Unit& builder, Point place, const std::function<double(const UnitType&)>& rating);
+  bool plant(const Unit& builder, Point place);
   double factoryRating(const UnitType& type) const;
   std::vector<const UnitType*> minesOf(const Unit& builder) const;
   std::optional<Point> leastDefended(const Unit& builder, float farthest, Role tower) const;

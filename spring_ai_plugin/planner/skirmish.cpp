@@ -55,6 +55,8 @@ const KnownUnit* Skirmish::bestTarget(const KnownUnit& unit) const {
         isSpared(enemy))
       continue;
     if (beyond > 0 && enemy.type->speed > 1.2f * unit.type->speed) continue;
+    // A chase would end over guns that shoot further than it sees.
+    if (beyond > 0 && unit.is(Role::Fighter) && knowledge.depthOf(enemy.place) > kTheirHalf) continue;
     const auto& weapons = enemy.type->against;
     float harm = (enemy.isFinished() ? std::max(weapons[kSurface].damage, weapons[unit.layer].damage) : 0) +
                  (enemy.is(Role::Builder) ? 20 : 3);

@@ -17,12 +17,13 @@ class Squads::Choice {
   void weigh(Point place, float value, bool mustBeSafe, float reach) {
     const float loyalty = place.distanceTo(before_) < kCoreRadius ? kLoyalty : 1;
     const float rating = loyalty * value / (squad_.centre.distanceTo(place) + kDetour);
-    if (rating > highest_ && (!mustBeSafe || isSafe(place, loyalty)) &&
+    const bool isTaken = leftToOthers && place.distanceTo(*leftToOthers) < kDetour;
+    if (rating > highest_ && !isTaken && (!mustBeSafe || isSafe(place, loyalty)) &&
         !squads_.orders.isShunned(place, kSightCell) && squads_.canGetWithin(*squad_.leader, place, reach))
       goal = place, highest_ = rating;
   }
 
-  std::optional<Point> goal;
+  std::optional<Point> goal, leftToOthers;
 
  private:
   bool isSafe(Point place, float loyalty) const {
@@ -89,6 +90,11 @@ void Squads::findCore(Squad& squad) const {
   squad.centre = squad.centre * (1.0f / squad.coreSize);
 }
 
+bool Squads::isGuardedBy(const Squad& squad, const Unit& unit) const {
+  return unit.type->isCommander() &&
+         squad.centre.distanceTo(unit.place) < strategy[COMMANDER_GUARD] * world.map.size.distanceTo({});
+}
+
 // The cost of the buildings and builders that an enemy is near, as far as it could destroy them.
 float Squads::endangeredBy(const KnownUnit& enemy, const Squad& squad) const {
   float cost = 0, urgency = 1;
@@ -97,9 +103,7 @@ float Squads::endangeredBy(const KnownUnit& enemy, const Squad& squad) const {
         unit.distanceTo(enemy.place) > std::min(enemy.range(kSurface), kHomeGround) + kGuardMargin)
       continue;
     cost += unit.type->cost();
-    const float recall = strategy[COMMANDER_GUARD] * world.map.size.distanceTo({});
-    if (unit.type->isCommander() && squad.centre.distanceTo(unit.place) < recall)
-      urgency = kEconomyValue * kEconomyValue * kEconomyValue;
+    if (isGuardedBy(squad, unit)) urgency = kEconomyValue * kEconomyValue * kEconomyValue;
   }
   return urgency * std::min(cost, 3 * std::max(knowledge.threatAt(enemy.place, 0), enemy.strength[kSurface]));
 }
@@ -108,6 +112,7 @@ void Squads::weighEnemies(Choice& choice, const Squad& squad, bool attacks) cons
   for (const KnownUnit& enemy : knowledge.enemies) {
     if (squad.strength[enemy.layer] == 0 || skirmish_.isSpared(enemy)) continue;
     if (enemy.layer == kAir && !squad.leader->is(Role::Fighter) && !squad.leader->is(Role::AntiAir)) continue;
+    if (squad.leader->is(Role::Fighter) && knowledge.depthOf(enemy.place) > kTheirHalf) continue;
     const bool isFresh = !enemy.type->moves() || world.frame - enemy.seenAt < 2 * kGlimpse;
     const float reach = std::max(squad.leader->range(enemy.layer), kProbeStep);
     if (!squad.searches && enemy.strength[kSurface] > 0 && isFresh)
@@ -157,6 +162,9 @@ void Squads::lead(int name, Squad& squad, bool attacks) {
   giveUpIfStuck(course, squad);
   if (world.frame - course.chosenAt >= (squad.searches ? kRepeat : kSecond)) {
     Choice choice(*this, squad, course.goal);
+    if (const auto main = courses_.find(kMain);
+        name == kRaid && main != courses_.end() && !main->second.isRally)
+      choice.leftToOthers = main->second.goal;
     weighEnemies(choice, squad, attacks);
     if (attacks && name != kAirCover) weighUnseenGround(choice, squad, name);
     const float rallyDistance = kRallyDepth * world.start.distanceTo(knowledge.enemyHome);
@@ -165,13 +173,16 @@ void Squads::lead(int name, Squad& squad, bool attacks) {
   }
   const Point goal = course.goal;
   const bool isAbroad = knowledge.depthOf(goal) > kEnemyGround, flies = squad.leader->type->flies();
+  const bool isRecalled =
+      !course.isRally && squad.centre.distanceTo(goal) > kHomeGround &&
+      nearest(knowledge.own, goal, kHomeGround, [&](const Unit& unit) { return isGuardedBy(squad, unit); });
   const float spread = (flies ? 3 : 1) * (100 + 35 * std::sqrt(squad.coreSize));
   for (const KnownUnit* unit : squad.units) {
     const float offCentre = unit->distanceTo(squad.centre);
     const bool isAstray = offCentre > std::max(kCoreRadius, spread),
                isApart = offCentre > spread && unit != squad.leader;
     const bool isBeyondSquad = isAstray && knowledge.depthOf(squad.centre) < knowledge.depthOf(unit->place);
-    if (skirmish_.fight(*unit, isBeyondSquad ? squad.centre : world.start)) continue;
+    if (!isRecalled && skirmish_.fight(*unit, isBeyondSquad ? squad.centre : world.start)) continue;
     const bool isAhead = unit->distanceTo(goal) < squad.centre.distanceTo(goal);
     if (isApart && (isAhead ? isAbroad : isAstray) && move(*unit, squad.leader->place)) continue;
     if (unit->distanceTo(goal) > spread || !course.isRally) move(*unit, goal, kCoast);

@@ -44,6 +44,8 @@ void readEconomy(const Engine& engine, UnitType& type) {
     type.extraction = customNumber(engine, id, {"metal_extractor", "metal_extractor_mult", "ismex"});
   type.switchesOff = engine->UnitDef_getMakesResource(ai, id, metal) > 0 && upkeep > 0;
   type.conversion = type.switchesOff ? upkeep : customNumber(engine, id, {"energyconv_capacity"});
+  if (type.conversion <= 0)
+    type.conversion = engine->Game_getRulesParamFloat(ai, (type.name + "_mm_capacity").c_str(), 0);
   type.metalStorage = engine->UnitDef_getStorage(ai, id, metal);
   type.energyStorage = engine->UnitDef_getStorage(ai, id, energy);
   type.needsVent = engine->UnitDef_isNeedGeo(ai, id);

@@ -16,7 +16,6 @@ from casebase.discovery.search import (
     ROLE_AXES,
     SPREADS,
     Search,
-    afresh,
     origin,
     point_of,
     strategy_at,
@@ -90,7 +89,7 @@ class Seasons:
         start = point_of(roster.member(roster.strongest(1)[0]).parameters)
         if season and season % _FRESH_EVERY == 0:
             # The members descend from each other and share their habits, which only an outsider would exploit.
-            return afresh(start), _FRESH_GENERATIONS, roster.opposition(breadth=0)
+            return origin(), _FRESH_GENERATIONS, roster.opposition(breadth=0)
         # An economy carries over, but every army has a counter, which small steps from it would not reach.
         if turn := (season - season // _FRESH_EVERY) % (len(ROLE_AXES) + 1):
             start[ARMY_AXES] = 0.5

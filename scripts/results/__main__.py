@@ -5,7 +5,7 @@ import logging
 from pathlib import Path
 
 from scripts.results import measuring, searches, tables, trainings
-from scripts.results.studies import STUDIES
+from scripts.results.studies import BUNDLED_GAME, STUDIES
 
 _SEARCHES = {"varied": searches.find_varied, "counter": searches.find_counter}
 
@@ -15,10 +15,12 @@ def main() -> None:
     parser.add_argument("step", choices=["train", "search", "measure", "publish"])
     parser.add_argument("folder", type=Path, help="keeps the matches; put it outside the clone")
     parser.add_argument("names", nargs="*", help="trainings, searches or studies; by default, all")
-    parser.add_argument("--data-dir", type=Path, help="holds Balanced Annihilation and Quicksilver")
+    parser.add_argument("--data-dir", type=Path, help="holds the other games and the real maps")
     parser.add_argument("--jobs", type=int)
     given = parser.parse_args()
     known = {"train": list(trainings.TRAININGS), "search": list(_SEARCHES)}.get(given.step, list(STUDIES))
+    if given.step == "measure" and not (given.names or given.data_dir):
+        given.names = list(BUNDLED_GAME)
     if unknown := set(given.names) - set(known):
         parser.error(f"{min(unknown)} is not one of {', '.join(known)}")
     logging.basicConfig(level=logging.INFO, format="%(message)s")

@@ -18,7 +18,7 @@ from bridge.match.planning import opponents
 from bridge.match.sessions import Callbacks
 from bridge.match.spec import AAI, Scenario
 from casebase.discovery.payoffs import payoff
-from casebase.discovery.search import HEAT_SIZE, HEATS, SPREADS, Search, origin, point_of, strategy_at
+from casebase.discovery.search import HEAT_SIZE, HEATS, SPREADS, Search, origin, strategy_at
 from casebase.domain.parameters import Strategy
 
 FOLDER = Path(__file__).with_name("opponents")
@@ -35,7 +35,7 @@ _PLANS = {"early": {"ATTACK_MINUTE": 0, "ATTACK_ARMY": 0}, "late": {"ATTACK_MINU
 VARIED = [FOLDER / f"{plan}-{army}.toml" for army, plan in product(_ARMIES, _PLANS)]
 COUNTER = FOLDER / "counter.toml"
 _VARIED_SEED, _COUNTER_SEED = 45, 44
-_RIVALS, _GENERATIONS_PER_RIVAL, _COUNTER_GENERATIONS = 3, 3, 12
+_RIVALS, _GENERATIONS_PER_RIVAL, _COUNTER_GENERATIONS = 3, 3, 8
 _SCENARIO = Scenario(max_minutes=15)
 
 
@@ -67,13 +67,10 @@ def _with_the_better_tactics(strategy: Strategy, budget: MatchBudget) -> Strateg
 
 
 def find_counter(folder: Path, jobs: int | None) -> None:
-    """Every match of this search is against the default policy, on the map where the counter is measured.
-
-    It starts with a planned economy and squads, since a search that misses either finds only a weak counter.
-    """
+    """Every match of this search is against the default policy, on the map where the counter is measured."""
     bot = opponents(MatchOptions(opponent="policy:pooled"), _SCENARIO)(0)
     with _budget(folder, _COUNTER_SEED, _COUNTER_GENERATIONS, jobs) as budget:
-        search = Search(point_of({"PLANNED_ECONOMY": 1, "SQUAD_SHARE": 1}), SPREADS, _COUNTER_SEED)
+        search = Search(origin(), SPREADS, _COUNTER_SEED)
         for _ in range(_COUNTER_GENERATIONS):
             play_generation(search, budget, [bot] * HEATS)
         _write(COUNTER, strategy_at(search.best_guess))

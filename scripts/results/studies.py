@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import permutations, product
+from itertools import product
 from typing import Any
 
 from bridge.match.options import DIFFICULTIES
-from scripts.results.ablations import Unfiltered
 from scripts.results.searches import COUNTER, FOLDER, VARIED
-from scripts.results.trainings import MAPS
+from scripts.results.trainings import LAND_MAPS, MAPS, METAL_FACTIONS
 
 Options = dict[str, Any]
 
@@ -32,16 +31,37 @@ class Study:
 
 
 def _policies(**games: int) -> list[Arm]:
-    names = {name: name.replace("_", "-") for name in games}
-    return [Arm(names[name], count, {"policy": names[name]}) for name, count in games.items()]
+    return [
+        Arm(name, count, {"policy": UNTRAINED if name == "untrained" else name})
+        for name, count in games.items()
+    ]
 
 
 def _against(*opponents: object) -> list[Options]:
     return [{"opponent": each} for each in opponents]
 
 
+def _on(*maps: str) -> list[Options]:
+    return [{"map": each} for each in maps]
+
+
+UNTRAINED = FOLDER / "untrained.toml"
+# `rate` plays this study, and its table has a row for each player.
+LADDER = "ladder"
+LADDER_OPTIONS: Options = {
+    "players": ["pooled", "fixed", UNTRAINED, "paper"],
+    "games": 240,
+    "maps": MAPS,
+    "max_minutes": 20,
+    "seed": 100,
+}
+
 _FACTIONS = [{"side": ours, "opponent_side": theirs} for ours, theirs in product(("arm", "core"), repeat=2)]
-_ON_THREE_MAPS = [{"map": name, **factions} for factions in _FACTIONS for name in MAPS]
+_BA_LAND = [place | pair for place, pair in zip(_on(*LAND_MAPS, "Divide"), _FACTIONS, strict=True)]
+_REAL_MAPS = _on("Green River Confluence", "Quicksilver Remake", "Shore to Shore X")
+_BA = {"game": "ba", "max_minutes": 25}
+_MF = {**METAL_FACTIONS, "max_minutes": 20}
+_CURSED = {"game": "The Cursed", "max_minutes": 15}
 # The rule that holds a game level was tuned against other opponents than these.
 _WEAK_TO_STRONG = _against(
     "random",
@@ -51,91 +71,65 @@ _WEAK_TO_STRONG = _against(
         for name in ("early-aircraft", "late-long-range", "late-raiders", "early-mixed")
     ),
 )
-_RIVALS = FOLDER / "rivals"
-_ALL_RIVALS = _against(*sorted(_RIVALS.glob("*.toml")))
-# The army that answers either loses to the other.
-_TWO_PLANS = [_RIVALS / f"rush-with-{army}.toml" for army in ("raiders", "long-range")]
-ROUNDS_BEFORE_CHANGE = 5
 
-STUDIES = {
-    "dai": Study(
-        "DAI", _policies(pooled=100, fixed=24, none=8), {"game": "ba", "opponent": "DAI"}, _ON_THREE_MAPS
-    ),
-    "simple": Study(
-        "SimpleAI, kept out of training",
-        _policies(pooled=100, fixed=24, none=8),
-        {"game": "ba", "opponent": "SimpleAI"},
-        _ON_THREE_MAPS,
-    ),
-    "ba-aai": Study("Default AAI", _policies(pooled=100, fixed=16), {"game": "ba"}, _FACTIONS),
-    "quicksilver": Study(
-        "Default AAI on Quicksilver, kept out of training",
-        _policies(pooled=40, fixed=8),
-        {"game": "ba", "map": "Quicksilver Remake"},
-        _FACTIONS,
+BUNDLED_GAME = {
+    LADDER: Study("", []),
+    "aai": Study(
+        "Plain AAI, on five maps",
+        [*_policies(pooled=40, untrained=40), Arm("pooled, after 100 matches", 40, {"casebase": "100"})],
+        settings=_on(*MAPS),
     ),
     "styles": Study(
-        "The eight frozen styles", _policies(pooled=208, fixed=48, paper_all=16), {"opponent": "pool"}
+        "The eight frozen styles", _policies(pooled=64, fixed=32, untrained=32), {"opponent": "pool"}
     ),
     "varied": Study(
         "Twelve opponents from a separate search",
         [
-            *_policies(pooled=216, fixed=216),
-            Arm("pooled, own sight", 72, {"sight": "own"}),
-            *_policies(paper_all=24),
+            *_policies(pooled=96, fixed=96),
+            Arm("pooled, own sight", 48, {"sight": "own"}),
+            *_policies(untrained=48),
         ],
-        settings=_against(*VARIED),
-    ),
-    "rivals": Study(
-        "Seven strategies of another league",
-        [*_policies(pooled=112, fixed=112), Arm("pooled, own sight", 112, {"sight": "own"})],
-        settings=_ALL_RIVALS,
-    ),
-    "rules": Study(
-        "Seven strategies of another league",
-        [
-            *_policies(pooled=168),
-            Arm("without the rule on commanders", 168, {"policy": Unfiltered}),
-        ],
-        settings=_ALL_RIVALS,
-        first_seed=800,
+        {"max_minutes": 25},
+        _against(*VARIED),
     ),
     "counter": Study(
-        "The best counter of a fresh search", _policies(pooled=200, fixed=100), {"opponent": COUNTER}
+        "The best counter of a fresh search",
+        [*_policies(pooled=60, fixed=40), Arm("pooled, with memory", 40, {"series": 10})],
+        {"opponent": COUNTER, "max_minutes": 25},
     ),
-    "rapid": Study("Default AAI", [Arm("pooled, after 300 matches", 200, {"casebase": "300"})]),
-    "lose": Study(
-        "Default AAI",
-        [*_policies(pooled=40, none=10), Arm("without the rule on commanders", 40, {"policy": Unfiltered})],
-        {"goal": "lose"},
-    ),
-    "level": Study("Six opponents", _policies(pooled=48, fixed=12), {"goal": "tie"}, _WEAK_TO_STRONG, 600),
-    "level-aai": Study("Default AAI", _policies(pooled=20, none=10), {"goal": "tie"}, first_seed=200),
-    "level-ba": Study(
-        "SimpleAI on Balanced Annihilation, to minute 20",
-        _policies(pooled=40, none=8),
-        {"game": "ba", "opponent": "SimpleAI", "goal": "tie", "max_minutes": 20},
-        _FACTIONS,
+    "lose": Study("Plain AAI", _policies(pooled=20, none=10), {"goal": "lose"}),
+    "level": Study(
+        "Six opponents", _policies(pooled=24), {"goal": "tie", "max_minutes": 30}, _WEAK_TO_STRONG, 600
     ),
     "difficulty": Study(
         "Six opponents",
-        [Arm(level, 24, {"difficulty": level}) for level in DIFFICULTIES],
-        settings=_WEAK_TO_STRONG,
-        first_seed=700,
-    ),
-    # The first two are the rivals that beat the bot most often.
-    "memory": Study(
-        "The hardest opponents",
-        [Arm("with memory", 180, {"series": 15}), Arm("without", 120)],
-        settings=_against(
-            *(_RIVALS / f"{plan}-with-artillery-and-assault.toml" for plan in ("push", "rush")), COUNTER
-        ),
-        first_seed=400,
-    ),
-    "change": Study(
-        "A change of plan",
-        [Arm("with memory", 120, {"series": 15})],
-        settings=[{"opponent": first, "then": second} for first, second in permutations(_TWO_PLANS)],
-        first_seed=500,
+        [Arm(level, 12, {"difficulty": level}) for level in DIFFICULTIES],
+        {"max_minutes": 30},
+        _WEAK_TO_STRONG,
+        700,
     ),
 }
+OTHER_GAMES = {
+    "dai": Study("DAI", _policies(pooled=24, untrained=40, none=8), _BA | {"opponent": "DAI"}, _BA_LAND),
+    "real-maps": Study(
+        "DAI, on three real maps",
+        _policies(pooled=60),
+        _BA | {"opponent": "DAI"},
+        [place | pair for place in _REAL_MAPS for pair in _FACTIONS[1:3]],
+    ),
+    "simple": Study("SimpleAI", _policies(pooled=12, none=8), _BA | {"opponent": "SimpleAI"}, _FACTIONS[1:3]),
+    "shard": Study("Shard", _policies(pooled=20, none=4), _BA | {"opponent": "Shard"}, _FACTIONS[1:3]),
+    "kaik": Study("KAIK", _policies(pooled=20, none=4), _BA | {"opponent": "KAIK"}, _FACTIONS[1:3]),
+    "ba-aai": Study("Plain AAI", _policies(untrained=20), _BA, _FACTIONS[1:3]),
+    "mf": Study(
+        "Metal Factions: `MFAI : normal`",
+        [Arm("pooled, after 150 matches", 20, {"casebase": "mf"})],
+        _MF | {"opponent": "MFAI : normal"},
+    ),
+    "mf-aai": Study("Metal Factions: plain AAI", _policies(untrained=10), _MF),
+    "cursed": Study(
+        "The Cursed: `Skirmish AI`", _policies(untrained=20), _CURSED | {"opponent": "Skirmish AI"}
+    ),
+    "cursed-aai": Study("The Cursed: plain AAI", _policies(untrained=10), _CURSED),
+}
+STUDIES = BUNDLED_GAME | OTHER_GAMES

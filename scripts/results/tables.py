@@ -6,9 +6,10 @@ from functools import partial
 
 import pandas as pd
 
+from bridge.experiments.rate.results import RatedMatch, ladder
 from bridge.experiments.statistics import mean_interval
 from casebase.domain.clock import FRAMES_PER_MINUTE
-from scripts.results.studies import ROUNDS_BEFORE_CHANGE, STUDIES
+from scripts.results.studies import STUDIES
 from scripts.results.trainings import REPOSITORY
 
 PAGE = REPOSITORY / "docs" / "results.md"
@@ -48,25 +49,18 @@ def _estimate(values: Iterable[float], low: float, high: float, style: str, scal
 
 
 def _by_pair(arm: pd.DataFrame, values: "pd.Series[bool] | pd.Series[float]") -> "pd.Series[float]":
-    return values.astype(float).groupby(arm["seed"]).mean()
+    # The matches of a series share a memory, so they count as one.
+    return values.astype(float).groupby(arm["series"].fillna(arm["seed"])).mean()
 
 
 def _rates(matches: pd.DataFrame, wanted: str, heading: str) -> Iterator[Row]:
     yield ["Opponent", "Policy", "Matches", heading, "Timeouts", "Lead of the first, in points"]
     for title, label, arm, tested in _arms(matches):
         ours, theirs = (_by_pair(each, each["outcome"] == wanted) for each in (tested, arm))
-        lead = "" if title else _estimate((ours - theirs).dropna(), -1, 1, "+.0f", 100)
+        gaps = (ours - theirs).dropna()
+        lead = "" if title or gaps.empty else _estimate(gaps, -1, 1, "+.0f", 100)
         timeouts = (arm["outcome"] == "timeout").sum()
         yield [title, label, len(arm), _estimate(theirs, 0, 1, ".0%"), timeouts, lead]
-
-
-def _by_opponent(matches: pd.DataFrame) -> Iterator[Row]:
-    names = matches["opponent"].str.removesuffix(".toml")
-    arms = list(matches["arm"].unique())
-    yield ["Wins against", *arms]
-    for name, met in matches.groupby(names, sort=False):
-        wins = [met[met["arm"] == arm]["outcome"] == "win" for arm in arms]
-        yield [name, *(f"{each.sum()} of {len(each)}" for each in wins)]
 
 
 def _held(arm: pd.DataFrame) -> Row:
@@ -91,34 +85,22 @@ def _difficulty(matches: pd.DataFrame) -> Iterator[Row]:
         yield [label, *_held(arm), won, (arm["outcome"] == "timeout").sum()]
 
 
-def _learning(matches: pd.DataFrame) -> Iterator[Row]:
-    stages = {"Round 1": (1, 1), "Rounds 2 to 4": (2, 4), "Rounds 5 to 15": (5, 15)}
-    yield ["Opponent", "Without memory", *stages]
-    for name, met in matches.groupby(matches["opponent"].str.removesuffix(".toml"), sort=False):
-        series = met["series"].notna()
-        groups = [~series, *(series & met["round"].between(*rounds) for rounds in stages.values())]
-        yield [name, *(_wins(met[group]) for group in groups)]
-
-
-def _recovery(matches: pd.DataFrame) -> Iterator[Row]:
-    yield ["Changes to", "Before the change", "The first match after it", "Matches 2 to 5", "Matches 6 to 10"]
-    for _, met in matches.groupby("setting"):
-        since = met["round"] - ROUNDS_BEFORE_CHANGE
-        groups = [since <= 0, since == 1, since.between(2, 5), since > 5]
-        yield [met["opponent"].iloc[-1].removesuffix(".toml"), *(_wins(met[group]) for group in groups)]
-
-
-def _wins(matches: pd.DataFrame) -> str:
-    is_won = matches["outcome"] == "win"
-    return f"{is_won.sum()} of {len(is_won)} ({is_won.mean():.0%})"
+def _ratings(matches: pd.DataFrame) -> Iterator[Row]:
+    players = matches[["arm", "opponent"]].replace(r"^policy:|\.toml$", "", regex=True).replace("none", "aai")
+    played = [
+        RatedMatch(player, opponent, seed, 0, "", outcome, 0, "", None)
+        for player, opponent, seed, outcome in players.join(matches[["seed", "outcome"]]).to_numpy()
+    ]
+    yield ["Player", "Rating", "95% interval", "Matches"]
+    for each in ladder(list(dict.fromkeys(["aai", *players.to_numpy().ravel()])), played):
+        interval = "" if each.player == "aai" else f"{each.low:+.0f} to {each.high:+.0f}"
+        yield [each.player, f"{each.rating:+.0f}", interval, each.games]
 
 
 _KINDS: dict[str, Callable[[pd.DataFrame], Iterator[Row]]] = {
     "wins": partial(_rates, wanted="win", heading="Won"),
     "losses": partial(_rates, wanted="loss", heading="Lost"),
-    "opponents": _by_opponent,
+    "ratings": _ratings,
     "level": _level,
     "difficulty": _difficulty,
-    "learning": _learning,
-    "recovery": _recovery,
 }

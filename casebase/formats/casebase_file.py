@@ -12,22 +12,19 @@ import tomlkit
 
 from casebase.domain.arena import Arena
 from casebase.domain.errors import UserError
-from casebase.formats import casebase_v1, casebase_v2
 from casebase.formats.array_archive import MAX_BYTES, begins_an_archive, pack_archive, unpack_archive
+from casebase.formats.casebase_codec import VERSION, decode, encode
+from casebase.formats.casebase_migrations import MIGRATIONS
 from casebase.formats.storage import check_replaceable, starts_with, write_atomically
 from casebase.models.casebase import CaseBase
 from casebase.models.naming import unused
 
-VERSION = casebase_v2.VERSION
 FILE_NAME = "casebase.npz"
 BUNDLED = Path(__file__).parents[1] / "bundled"
 SHIPPED = "shipped"  # in place of a case base's folder
 _SHIPPED_FOLDERS = (BUNDLED, BUNDLED / "balanced-annihilation")
 _STRATEGIES = "strategies"
 _HEADING = "# Found by `spring-cbr train`, which writes this file again. Edit a copy.\n"
-
-# Each turns what one version stored into what the next would have.
-_MIGRATIONS = {casebase_v1.VERSION: casebase_v1.migrate}
 
 
 class _Newer(Exception):
@@ -54,7 +51,7 @@ def _load_shipped(folder: Path) -> CaseBase:
 
 def pack_casebase(casebase: CaseBase) -> bytes:
     try:
-        return pack_archive(casebase_v2.encode(casebase))
+        return pack_archive(encode(casebase))
     except ValueError as error:
         raise UserError(
             f"the case base cannot be stored: {error}. Build it from fewer recordings."
@@ -145,7 +142,7 @@ def _parse(content: bytes) -> CaseBase:
     while (version := archive.manifest["version"]) != VERSION:
         if version > VERSION:
             raise _Newer(version)
-        if version not in _MIGRATIONS:
+        if version not in MIGRATIONS:
             raise ValueError(f"there is no version {version}")
-        archive = _MIGRATIONS[version](archive)
-    return casebase_v2.decode(archive, hashlib.sha256(content).hexdigest())
+        archive = MIGRATIONS[version](archive)
+    return decode(archive, hashlib.sha256(content).hexdigest())

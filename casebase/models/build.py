@@ -9,9 +9,10 @@ from casebase.domain.parameters import PARAMETERS
 from casebase.features.situations import ConductTracker
 from casebase.features.summary import Summary
 from casebase.features.unit_types import in_order_of, with_all_types
+from casebase.models.accuracy import Fit, held_out_measures
 from casebase.models.casebase import CaseBase, StoredMatch
 from casebase.models.experience import draw_cases, fit_experience
-from casebase.models.fitness_function import CHECKPOINTS, fit_fitness_function, held_out_accuracy
+from casebase.models.fitness_function import fit_fitness_function
 from casebase.models.history import fit_history
 from casebase.models.opponent_model import find_behaviours, fit_opponent_model, held_out_recognition
 from casebase.models.sight_model import fit_sight_model
@@ -20,7 +21,9 @@ from casebase.models.training_match import Stretch, TrainingMatch, as_vector
 FEWEST_DECIDED_GAMES = 10
 
 
-def build_casebase(matches: Sequence[TrainingMatch], wanted: Collection[str] = ()) -> CaseBase:
+def build_casebase(
+    matches: Sequence[TrainingMatch], wanted: Collection[str] = (), fit: Fit = fit_fitness_function
+) -> CaseBase:
     """The matches are of one game, on any of its maps. `wanted` names strategies that the repertoire must hold."""
     if (decided := decided_count(matches)) < FEWEST_DECIDED_GAMES:
         raise UserError(
@@ -29,22 +32,16 @@ def build_casebase(matches: Sequence[TrainingMatch], wanted: Collection[str] = (
         )
     stored = [stored_match(match) for match in matches]
     matches = _with_a_strategy(in_one_arena(matches))
-    function = fit_fitness_function(matches)
+    function = fit(matches)
     traits = {match: ConductTracker(match.arena).traits(match.summary) for match in matches}
     behaviours = find_behaviours(matches, traits)
     opponents = fit_opponent_model(matches, traits, behaviours)
-    accuracy = held_out_accuracy(matches)
-    winner = {
-        "percent": list(CHECKPOINTS),
-        "games": accuracy.matches,
-        "evaluation": accuracy.fitness,
-        "dearer_army": accuracy.dearer_army,
-    }
     return CaseBase(
         arena=matches[0].arena,
         matches=stored,
         parameter_names=list(PARAMETERS),
-        measures={"winner": winner, "opponent": held_out_recognition(matches, traits, behaviours)},
+        measures=held_out_measures(matches, fit)
+        | {"opponent": held_out_recognition(matches, traits, behaviours)},
         fitness_function=function,
         history=fit_history(matches, function),
         opponents=opponents,

@@ -1,4 +1,4 @@
-"""The fitness function, v = w_p * material + (1 - w_p) * commander safety: its use, learning and accuracy."""
+"""The fitness function, v = w_p * material + (1 - w_p) * commander safety, and how it is learned."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,16 +8,21 @@ import numpy as np
 
 from casebase.domain.arena import Arena
 from casebase.domain.arrays import Floats
+from casebase.domain.clock import FRAMES_PER_MINUTE, OBSERVATION_INTERVAL
 from casebase.features.fitness import (
     FEATURE_NAMES,
     FITNESS_PER_LOGIT,
     danger_lead,
     unit_lead,
     war_scale,
+    win_chance,
 )
-from casebase.features.summary import ENEMY, OWN, PHASE_NAMES, Lead, Summary
+from casebase.features.summary import ENEMY, OWN, PHASE_NAMES, Summary
 from casebase.models.temporal_difference import td_lambda
 from casebase.models.training_match import TrainingMatch
+
+# An early lead is one of very few units, so it is scaled down until the last of these.
+TRUST_FRAMES = np.array([1, 1.5, 2, 2.5, 3, 4, 6, 8]) * FRAMES_PER_MINUTE
 
 
 class Assessment(NamedTuple):
@@ -34,6 +39,7 @@ class FitnessFunction:
     safety_weights: Floats  # for each column of `danger_lead`
     phase_weights: Floats  # w_p
     feature_scales: Floats  # each feature's spread in the case base
+    trust: Floats  # the share of the fitness that counts, at each of TRUST_FRAMES
 
     def assess(self, summary: Summary) -> Assessment:
         lead = unit_lead(summary)
@@ -44,38 +50,37 @@ class FitnessFunction:
         economy = summary.economy[:, OWN] - summary.economy[:, ENEMY]
         features = np.array([material, safety, footprint, economy, lead.sum(axis=1)]).T
         share = self.phase_weights.take(summary.phases)
+        trust = np.interp(summary.frames, TRUST_FRAMES, self.trust)
         return Assessment(
-            share * material + (1 - share) * safety, np.divide(features, self.feature_scales, order="C")
+            trust * (share * material + (1 - share) * safety),
+            np.divide(features, self.feature_scales, order="C"),
         )
 
 
 LAMBDA = 0.97
-FOLDS = 5
-CHECKPOINTS = tuple(range(5, 101, 5))  # percent of the match
 _STEPS_PER_MATCH = 40  # evenly spaced, so that long matches do not drown short ones
 _SHRINKAGE = 60.0  # of a type's weight towards what its cost and role suggest
 _LAST_STEP_WEIGHT = 4.0
+_TRUST_LEVELS = np.linspace(0.05, 1, 20)
+_FEWEST_FOR_TRUST, _MOST_FOR_TRUST = 20, 1000  # matches
+# Until then, 99 in 100 jumps between two observations are smaller, within that many observations of each minute.
+_STEADY_FRAMES, _LARGEST_JUMP, _STEP_WINDOW = 2.5 * FRAMES_PER_MINUTE, 7.0, 5
 
 
-@dataclass(frozen=True)
-class Accuracy:
-    """How often the winner of a held-out match is named, at each of `CHECKPOINTS`."""
-
-    matches: int
-    fitness: list[float]
-    dearer_army: list[float]
-
-
-def _sample(matches: Sequence[TrainingMatch], fractions: Floats) -> Summary:
+def sample_at(matches: Sequence[TrainingMatch], fractions: Floats) -> Summary:
+    """The observations at those shares of each match's length."""
     return Summary.joined(
         [match.summary[np.round(fractions * (len(match.summary) - 1)).astype(np.intp)] for match in matches]
     )
 
 
-def fit_fitness_function(matches: Sequence[TrainingMatch]) -> FitnessFunction:
-    sample = _sample(matches, np.linspace(0, 1, _STEPS_PER_MATCH + 1)[1:])
-    results = np.array([0.5 if match.winner is None else match.winner == OWN for match in matches], float)
-    arena = matches[0].arena
+def _results(matches: Sequence[TrainingMatch]) -> Floats:
+    return np.array([0.5 if match.winner is None else match.winner == OWN for match in matches], float)
+
+
+def fit_paper_function(matches: Sequence[TrainingMatch]) -> FitnessFunction:
+    sample = sample_at(matches, np.linspace(0, 1, _STEPS_PER_MATCH + 1)[1:])
+    results, arena = _results(matches), matches[0].arena
     costs = arena.investment / arena.factory_cost
     lead = unit_lead(sample) * war_scale(sample, costs)
     unit_weights = _unit_weights(arena, lead, results)
@@ -86,6 +91,7 @@ def fit_fitness_function(matches: Sequence[TrainingMatch]) -> FitnessFunction:
         FITNESS_PER_LOGIT * safety,
         phase_weights,
         np.ones(len(FEATURE_NAMES)),
+        np.ones(len(TRUST_FRAMES)),
     )
     spread = np.sqrt((unscaled.assess(sample).features ** 2).mean(axis=0))
     return replace(unscaled, feature_scales=np.where(spread > 0, spread, 1))
@@ -129,20 +135,23 @@ def _mix(material: Floats, sample: Summary, results: Floats) -> tuple[float, Flo
     return float(best[count]), best[count + 1 :], best[:count]
 
 
-def held_out_accuracy(matches: Sequence[TrainingMatch]) -> Accuracy:
-    """Cross-validated by match. Naming neither side counts as half right."""
-    fractions = np.array(CHECKPOINTS) / 100
-    right = np.zeros((2, len(fractions)))
-    decided = [match for match in matches if match.winner is not None]
-    for fold in range(FOLDS):
-        held_out = decided[fold::FOLDS]
-        unseen = set(held_out)
-        function = fit_fitness_function([match for match in matches if match not in unseen])
-        sample = _sample(held_out, fractions)
-        winners = np.array([[match.winner] for match in held_out])
-        for row, lead in enumerate(
-            (function.assess(sample).fitness, unit_lead(sample) @ matches[0].arena.investment)
-        ):
-            winners_lead = Lead(lead.reshape(len(held_out), -1).round(6)).seen_by(winners)
-            right[row] += (1 + np.sign(winners_lead)).sum(axis=0) / 2
-    return Accuracy(len(decided), *(right / len(decided)).round(4).tolist())
+def fit_fitness_function(matches: Sequence[TrainingMatch]) -> FitnessFunction:
+    """The paper's function, trusted at each early minute only as far as it foretold the results from there."""
+    function = fit_paper_function(matches)
+    # A search's half-formed candidates lose early and surely, which would flatter an early lead.
+    real = [match for match in matches if not match.is_trial]
+    matches = (real if len(real) >= _FEWEST_FOR_TRUST else matches)[-_MOST_FOR_TRUST:]
+    steps = np.round(TRUST_FRAMES[:-1] / OBSERVATION_INTERVAL).astype(int)
+    curves = np.full((len(matches), steps[-1] + _STEP_WINDOW), np.nan)
+    for curve, match in zip(curves, matches, strict=True):
+        curve[: len(match.summary)] = function.assess(match.summary[: len(curve)]).fitness
+    results, trust = _results(matches), np.ones(len(TRUST_FRAMES))
+    for knot, step in enumerate(steps):
+        if (lasts := ~np.isnan(curves[:, step + _STEP_WINDOW - 1])).sum() < _FEWEST_FOR_TRUST:
+            continue
+        chances = win_chance(np.outer(_TRUST_LEVELS, curves[lasts, step]))
+        trust[knot] = _TRUST_LEVELS[((chances - results[lasts]) ** 2).sum(axis=1).argmin()]
+        if TRUST_FRAMES[knot] <= _STEADY_FRAMES:
+            jumps = np.abs(np.diff(curves[lasts, step - _STEP_WINDOW : step + _STEP_WINDOW]))
+            trust[knot] = min(trust[knot], _LARGEST_JUMP / max(np.quantile(jumps, 0.99), _LARGEST_JUMP))
+    return replace(function, trust=np.minimum.accumulate(trust[::-1])[::-1])

@@ -12,7 +12,7 @@ from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.features.situations import TRAIT_NAMES
 from casebase.features.summary import ENEMY
 from casebase.models import naming
-from casebase.models.fitness_function import FOLDS
+from casebase.models.accuracy import FOLDS
 from casebase.models.training_match import TrainingMatch, Traits
 
 _PROFILE_MINUTES = (2, 3, 5)

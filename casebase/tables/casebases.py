@@ -4,14 +4,12 @@ import numpy as np
 import pandas as pd
 
 from casebase.domain.clock import FRAMES_PER_MINUTE, OBSERVATION_INTERVAL
-from casebase.features.fitness import FEATURE_NAMES, win_chance
+from casebase.features.fitness import FEATURE_NAMES
 from casebase.features.summary import Lead
 from casebase.models.casebase import CaseBase, StoredMatch
 from casebase.models.experience import LOSS, WIN
 from casebase.models.history import FITNESS_STEP, positions
 from casebase.tables.columns import public_table, time_columns, typed_table
-
-_CHANCE_BINS = 10
 
 
 @public_table
@@ -128,22 +126,9 @@ def accuracy_table(casebase: CaseBase) -> pd.DataFrame:
 def reliability_table(casebase: CaseBase) -> pd.DataFrame:
     """A row for each phase and tenth of the chance of a win: the mean `chance` given, and the games `won`.
 
-    The games are the decided ones that the case base stores, so they are not held out. A game counts once in a row,
-    at its first such observation, which keeps the games of a row independent.
+    The games are held out, and each counts once in a row. A case base of an earlier release has no rows.
     """
-    seen = stored_observation_table(casebase)
-    outcomes = np.array([match.outcome for match in casebase.matches])[seen["game"]]
-    chance = win_chance(seen["fitness"].to_numpy())
-    seen = seen.assign(
-        chance=chance,
-        won=outcomes == "win",
-        tenth=(chance * _CHANCE_BINS).clip(max=_CHANCE_BINS - 1).astype(int),
-    )
-    firsts = seen[np.isin(outcomes, ["win", "loss"])].drop_duplicates(["game", "phase", "tenth"])
-    totals = firsts.groupby(["phase", "tenth"]).agg(
-        chance=("chance", "mean"), games=("won", "size"), won=("won", "sum")
-    )
-    return totals.reset_index().drop(columns="tenth")
+    return typed_table(casebase.measures["reliability"], phase=int, chance=float, games=int, won=int)
 
 
 @public_table

@@ -9,8 +9,9 @@ from sklearn.cluster import KMeans
 
 from casebase.domain.outcomes import Outcome
 from casebase.features.fitness import win_chance
+from casebase.models.accuracy import held_out_measures
 from casebase.models.clusters import kmeans_1d
-from casebase.models.fitness_function import fit_fitness_function, held_out_accuracy
+from casebase.models.fitness_function import fit_fitness_function, fit_paper_function
 from casebase.models.temporal_difference import lambda_returns, td_lambda
 
 
@@ -56,21 +57,50 @@ def test_fitness_ten_is_a_two_to_one_favourite():
 
 
 def test_the_fitness_names_held_out_winners(matches):
-    accuracy = held_out_accuracy(matches)
-    assert accuracy.fitness[-1] == 1
-    assert accuracy.fitness[9] >= 0.75
+    named = held_out_measures(matches, fit_fitness_function)["winner"]["evaluation"]
+    assert named[-1] == 1
+    assert named[9] >= 0.75
 
 
-def test_accuracy_is_measured_on_games_that_training_did_not_see(matches, monkeypatch):
+def test_accuracy_is_measured_on_games_that_training_did_not_see(matches):
     sizes = []
 
     def counting(training):
         sizes.append(len(training))
         return fit_fitness_function(training)
 
-    monkeypatch.setattr("casebase.models.fitness_function.fit_fitness_function", counting)
-    decided = held_out_accuracy(matches).matches
+    decided = held_out_measures(matches, counting)["winner"]["games"]
     assert sum(len(matches) - size for size in sizes) == decided > 0
+
+
+@pytest.fixture
+def early_noise(matches):
+    """Until minute 3 a lead comes and goes by chance. After that the winner has it."""
+    source, steps = np.random.default_rng(0), np.arange(130)
+
+    def match(winner):
+        summary = matches[0].summary[0 * steps]
+        leader = np.where(steps > 45, winner, source.integers(2, size=len(steps)))
+        summary.counts[steps, leader, matches[0].arena.is_combat.argmax()] += 3
+        outcome = (Outcome.WIN, Outcome.LOSS)[winner]
+        return replace(matches[0], outcome=outcome, summary=replace(summary, frames=127 * steps))
+
+    return [match(number % 2) for number in range(80)]
+
+
+def test_an_early_lead_counts_only_as_far_as_it_foretells_the_result(early_noise):
+    summary, early = early_noise[0].summary, slice(14, 36)
+    ours, papers = (
+        fit(early_noise).assess(summary).fitness for fit in (fit_fitness_function, fit_paper_function)
+    )
+    assert np.abs(np.diff(ours[early])).max() < 10 < np.abs(np.diff(papers[early])).max()
+    assert ours[60:] == pytest.approx(papers[60:])
+
+
+def test_reliability_counts_a_match_once_in_a_row(early_noise):
+    *_, surest = held_out_measures(early_noise, fit_fitness_function)["reliability"]
+    assert surest["chance"] > 0.8
+    assert surest["won"] == surest["games"] == 40
 
 
 def test_a_phase_leans_on_whichever_of_material_and_safety_tells_the_winner_in_it(matches):

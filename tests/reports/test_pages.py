@@ -211,7 +211,7 @@ def test_a_filter_counts_its_rows_and_takes_a_hyphen_for_a_minus(show, casebase,
 def test_a_case_base_has_a_reliability_diagram_for_each_phase(show, casebase, casebase_folder):
     page, rows = show(casebase_folder), tables.reliability_table(casebase)
     assert page.texts("#reliability h3") == [PHASE_NAMES[phase] for phase in rows["phase"].unique()]
-    assert "not held out" in page.texts("section:has(#reliability) p")[0]
+    assert "had not learned from it" in page.texts("section:has(#reliability) p")[0]
     assert len(page.texts("#reliability circle")) == len(rows)
     ActionChains(page.browser, duration=0).move_to_element(page.find("#reliability circle")).perform()
     chance, games, won = (rows[name][0] for name in ("chance", "games", "won"))

@@ -9,7 +9,6 @@ from casebase import tables
 from casebase.domain.errors import UserError
 from casebase.domain.observations import Observations
 from casebase.formats.recording.reader import load_recording
-from casebase.models.history import FITNESS_STEP
 from tests.seats import with_our
 
 
@@ -156,21 +155,3 @@ def test_a_decision_asks_for_the_types_that_it_clearly_likes_best(ordered, likin
 def test_an_adjustment_is_told_from_a_switch(ordered, names, changed, adjusts):
     match = ordered([(0, names[0], {"ARMY_BUDGET": 1}), (1, names[1], changed)])
     assert tables.decision_table(match)["adjusts"].notna().tolist() == [False, adjusts]
-
-
-def test_reliability_counts_each_decided_game_once_in_a_row(casebase):
-    history, outcomes = casebase.history, ["win", "win", "loss", "timeout"] * 6
-    # Every game is level in its first phase, and then at fitness 20: four to one.
-    phases = (np.arange(len(history.phases)) > np.repeat(history.starts + 2, history.lengths)).astype(
-        np.uint8
-    )
-    changed = replace(
-        casebase,
-        history=replace(
-            history, phases=phases, fitness_steps=phases.astype(np.int16) * int(20 / FITNESS_STEP)
-        ),
-        matches=[
-            replace(match, outcome=each) for match, each in zip(casebase.matches, outcomes, strict=True)
-        ],
-    )
-    np.testing.assert_allclose(tables.reliability_table(changed), [[0, 0.5, 18, 12], [1, 0.8, 18, 12]])

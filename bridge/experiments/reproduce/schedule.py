@@ -22,6 +22,7 @@ from casebase.formats.intake import take_in
 from casebase.formats.storage import check_replaceable, starts_with, write_atomically
 from casebase.models.build import FEWEST_DECIDED_GAMES, build_casebase
 from casebase.models.casebase import CaseBase
+from casebase.models.fitness_function import fit_paper_function
 
 VERSION = 1
 FIGURE = "figure3.png"
@@ -110,4 +111,4 @@ def _built(finished: list[Finished], notify: Notify) -> CaseBase:
             f"{decided} of the {len(finished)} matches ended in a win or a loss, and a case base needs "
             f"{FEWEST_DECIDED_GAMES}. Raise --games, which keeps those that were played, or --max-minutes."
         )
-    return build_casebase(intake.matches)
+    return build_casebase(intake.matches, fit=fit_paper_function)

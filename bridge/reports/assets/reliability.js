@@ -13,6 +13,7 @@ function drawReliability(plot, rows) {
 }
 
 function showReliability() {
+  if (!data.reliability.length) byId("reliability").append(html("p", {}, "This case base is from an earlier release, which did not measure it."));
   const phases = grouped(data.reliability, "phase").map(([phase, rows]) => ({ name: data.phases[phase].phase, rows, holder: html("div") }));
   byId("reliability").append(...phases.map(({ name, holder }) => html("div", {}, html("h3", {}, name), holder)));
   for (const { name, rows, holder } of phases) {

@@ -1,4 +1,4 @@
-"""Version 2 of the case base's format. Every stored name is spelled out here, so that no rename reaches a file."""
+"""The case base's format. Every stored name is spelled out here, so that no rename reaches a file."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -28,7 +28,7 @@ from casebase.models.history import UNKNOWN_STRATEGY, History
 from casebase.models.opponent_model import OpponentModel
 from casebase.models.sight_model import SightModel
 
-VERSION = 2
+VERSION = 3
 
 # Each array's type and axes. Axes of one name have one length.
 _ARRAYS: dict[str, tuple[str, tuple[str, ...]]] = {
@@ -37,6 +37,7 @@ _ARRAYS: dict[str, tuple[str, tuple[str, ...]]] = {
     "fitness.safety_weights": ("float64", ("dangers",)),
     "fitness.phase_weights": ("float64", ("phases",)),
     "fitness.feature_scales": ("float64", ("features",)),
+    "fitness.trust": ("float64", ("early minutes",)),
     "history.lengths": ("int64", ("matches",)),
     "history.phases": ("uint8", ("observations",)),
     "history.fitness_steps": ("int16", ("observations",)),
@@ -60,6 +61,7 @@ _SIGHT = {"sight.weights": ("float64", ("anchors", "clues and a constant", "esti
 _FIXED_LENGTHS = {
     "clues and a constant": 62,
     "sides": 2,
+    "early minutes": 8,
     "dangers": 5,
     "phases": 5,
     "features": 5,
@@ -87,6 +89,7 @@ _MATCH: Layout = {
     "seed": or_none(int),
     **dict.fromkeys(("opponent", "outcome", "digest", "style", "play_style"), str),
 }
+_RELIABILITY: Layout = {"phase": int, "chance": finite, "games": int, "won": int}
 _STANDING: Layout = {"matches": int, "payoffs": numbers_by_name}
 _LEAGUE: Layout = {
     "players": lambda names: list(map(str, names)),
@@ -161,7 +164,13 @@ def _decode_measures(stored: dict[str, Any]) -> dict[str, Any]:
     for table in ([winner[key] for key in ("percent", "evaluation", "dearer_army")], winner["games"], rows):
         if not np.isfinite(table).all():
             raise ValueError("a measure of accuracy is not finite")
-    return {"winner": winner, "opponent": opponent}
+    reliability = [read_fields(row, _RELIABILITY) for row in stored["reliability"]]
+    if not all(
+        0 <= row["phase"] < _FIXED_LENGTHS["phases"] and 0 <= row["won"] <= row["games"]
+        for row in reliability
+    ):
+        raise ValueError("a row of its reliability is out of range")
+    return {"winner": winner, "reliability": reliability, "opponent": opponent}
 
 
 def _decode_league(stored: dict[str, Any], repertoire: list[str]) -> League:

@@ -1,16 +1,14 @@
-"""Version 1 of the case base's format, which is read by migrating it to version 2."""
+"""Turns what each earlier version of the case base's format stored into what the next would have."""
 
 import numpy as np
 
 from casebase.formats.array_archive import Archive
 from casebase.formats.recording.migrations import STYLES_BY_NAME
 
-VERSION = 1
-
 _KEPT_PREDICTIONS = slice(3)  # the fourth, whether the match ends, was never used
 
 
-def migrate(old: Archive) -> Archive:
+def _from_version_1(old: Archive) -> Archive:
     matches = []
     for game in old.manifest["games"]:
         style, play_style = STYLES_BY_NAME.get(game["opponent"], ("", ""))
@@ -36,3 +34,14 @@ def migrate(old: Archive) -> Archive:
         raise ValueError("history.lengths does not add up to the observations")
     arrays["history.played"] = np.column_stack([own, enemy.repeat(arrays["history.lengths"])])
     return Archive(manifest, arrays)
+
+
+def _from_version_2(old: Archive) -> Archive:
+    """Its fitness was trusted in full from the start."""
+    measures = old.manifest["measures"] | {"reliability": []}
+    return Archive(
+        old.manifest | {"version": 3, "measures": measures}, old.arrays | {"fitness.trust": np.ones(8)}
+    )
+
+
+MIGRATIONS = {1: _from_version_1, 2: _from_version_2}

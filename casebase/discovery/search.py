@@ -19,15 +19,11 @@ _LOW, _HIGH = np.array([_SEARCHED.get(name, (p.low, p.high)) for name, p in _AXE
 
 # Shares of the units that steering leads. They are searched as on or off, since either half does badly alone.
 _SWITCHES = [list(_AXES).index(name) for name in ("PLANNED_ECONOMY", "SQUAD_SHARE")]
-ROLE_AXES = [
-    list(_AXES).index(f"PREFER_{kind}")
-    for kind in ("RAIDERS", "ASSAULT", "LONG_RANGE", "ARTILLERY", "AIRCRAFT")
-]
-# With the likings for ways of moving, those for roles decide the army.
-ARMY_AXES = [*ROLE_AXES, *(list(_AXES).index(f"PREFER_{kind}") for kind in ("BOTS", "VEHICLES"))]
+ARMIES = [f"PREFER_{kind}" for kind in ("RAIDERS", "ASSAULT", "LONG_RANGE", "ARTILLERY", "AIRCRAFT")]
+_ARMY_AXES = [list(_AXES).index(name) for name in (*ARMIES, "PREFER_BOTS", "PREFER_VEHICLES")]
 
 SPREADS: Floats = np.full(len(_AXES), 0.17)
-SPREADS[ARMY_AXES], SPREADS[_SWITCHES] = 0.22, 0.2
+SPREADS[_ARMY_AXES], SPREADS[_SWITCHES] = 0.22, 0.2
 
 
 def strategy_at(point: Floats) -> dict[str, float]:

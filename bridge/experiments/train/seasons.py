@@ -11,9 +11,8 @@ from bridge.experiments.train.roster import Roster, member
 from bridge.match.spec import AAI, Controller
 from casebase.discovery.payoffs import payoff
 from casebase.discovery.search import (
-    ARMY_AXES,
+    ARMIES,
     HEATS,
-    ROLE_AXES,
     SPREADS,
     Search,
     origin,
@@ -29,10 +28,18 @@ from casebase.policies.exploration import exploring
 _FIRST_GENERATIONS, _GENERATIONS, _FRESH_GENERATIONS = 5, 4, 7
 _FRESH_EVERY = 3  # seasons
 _CONTENDERS = 8  # the strongest members, which go on playing each other and are switched among
-_MATCHES_PER_CONTENDER = 6
+_MATCHES_PER_CONTENDER = 4
 _SWITCHING_PER_CONTENDER = 12
 _RUNGS = (1, 2, 4, 8)  # the budget of a level game's army and of its base, in first factories' costs
 _ROUND = 24  # matches on one map
+# Ways to play that every league is given, each with what its name adds to the army's.
+_KINDS = [
+    *(
+        ("", dict.fromkeys(ARMIES, -0.5) | {"PREFER_BOTS": 0, "PREFER_VEHICLES": 0, army: 1})
+        for army in ARMIES
+    ),
+    (" and technology", {"PREFER_TECHNOLOGY": 1, "TOWER_SHARE": 0.1}),
+]
 # A level game can be held only if no commander falls to a stray attack.
 _SPARING = {"COMMANDER_PRIORITY": -1.0, "COMMANDER_GUARD": 1.0, "PLANNED_ECONOMY": 1.0}
 # A weak opponent cannot finish a match against towers, or against a base that is spread over the map.
@@ -52,7 +59,6 @@ class Seasons:
     def __init__(self, roster: Roster, budget: MatchBudget, seed: int, notify: Notify) -> None:
         self._roster, self._budget, self._notify = roster, budget, notify
         self._random = np.random.default_rng(seed)
-        self._roles = self._random.permutation(ROLE_AXES).tolist()
         self.ladder: list[AAI] = []  # the strategies for losing and for level games
 
     def play(self, given: Sequence[AAI], earlier: CaseBase | None = None) -> None:
@@ -64,6 +70,7 @@ class Seasons:
             self._add_best_response(*self._plan(season, is_first=not given and season == 0))
             if season == 0 and not has_ladder:
                 self._add_ladder()
+                self._add_other_kinds()
             else:
                 self._play_switching_games()
 
@@ -86,29 +93,41 @@ class Seasons:
         roster = self._roster
         if is_first:
             return origin(), _FIRST_GENERATIONS, roster.opposition()
-        start = point_of(roster.member(roster.strongest(1)[0]).parameters)
         if season and season % _FRESH_EVERY == 0:
             # The members descend from each other and share their habits, which only an outsider would exploit.
             return origin(), _FRESH_GENERATIONS, roster.opposition(breadth=0)
-        # An economy carries over, but every army has a counter, which small steps from it would not reach.
-        if turn := (season - season // _FRESH_EVERY) % (len(ROLE_AXES) + 1):
-            start[ARMY_AXES] = 0.5
-            start[self._roles[turn - 1]] = 1
-        return start, _GENERATIONS, roster.opposition()
+        return point_of(roster.member(roster.strongest(1)[0]).parameters), _GENERATIONS, roster.opposition()
+
+    def _add_other_kinds(self) -> None:
+        """An economy carries over, but every army has a counter, which a search's small steps would not reach."""
+        roster = self._roster
+        strongest = roster.member(roster.strongest(1)[0]).parameters
+        opponents = self._opponents(roster.opposition(), HEATS)
+        # Each plays as soon as it joins, so that the budget may end at any point.
+        for suffix, changes in _KINDS:
+            self._play_each_other([self._admit({**strongest, **changes}, opponents, suffix)])
+        self._play_switching_games()
+
+    def _admit(self, strategy: Strategy, opponents: Sequence[Controller], suffix: str = "") -> int:
+        found = self._observe(strategy, opponents)
+        name = found._replace(army=found.army + suffix).name(
+            [*self._roster.names, *(rung.name for rung in self.ladder)]
+        )
+        return self._roster.add(member(name, strategy, found.play_style))
 
     def _add_best_response(self, start: Floats, generations: int, opposition: Floats) -> None:
         roster, search = self._roster, self._search(start, SPREADS)
         for _ in range(generations):
             opponents = self._opponents(opposition, HEATS)
             play_generation(search, self._budget, opponents)
-        found = self._observe(strategy_at(search.best_guess), opponents)
-        name = found.name([*roster.names, *(rung.name for rung in self.ladder)])
-        self._play_each_other([roster.add(member(name, strategy_at(search.best_guess), found.play_style))])
+        self._play_each_other([self._admit(strategy_at(search.best_guess), opponents)])
         standing = roster.take_stock(self._budget.started)
         strength = ", ".join(
             f"{(1 + payoff) / 2:.0%} against {who}" for who, payoff in standing.payoffs.items()
         )
-        self._notify(f"After {standing.matches} matches: found {name}. The mixture scores about {strength}")
+        self._notify(
+            f"After {standing.matches} matches: found {roster.names[-1]}. The mixture scores about {strength}"
+        )
 
     def _observe(self, strategy: Strategy, opponents: Sequence[Controller]) -> naming.Description:
         """Plays a search's result in its last heats, since it may build what none of the candidates did."""

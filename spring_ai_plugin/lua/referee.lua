@@ -25,6 +25,7 @@ local NEUTRAL_TEAM = Spring.GetGaiaTeamID()
 local tally = {} -- lines, which bridge/engine/log.py reads
 local harm = {} -- by the attacker's team, then its type, then the victim's type
 local globals = getfenv(0)
+local UpdateCallIn = globals.Script.UpdateCallIn
 local listeners = {}
 
 local function within(outer, key)
@@ -51,7 +52,6 @@ local counters = {
 }
 
 -- Ahead of the game's gadget handler, because handlers reorder these call-ins' values or leave them out.
--- A handler may put its own function back at any time.
 local function listen(name)
   local games, count = globals[name], counters[name]
   if games and games == listeners[name] then
@@ -62,7 +62,15 @@ local function listen(name)
     return games(...)
   end
   globals[name] = listeners[name]
-  globals.Script.UpdateCallIn(name)
+  UpdateCallIn(name)
+end
+
+-- A handler may put its own function back at any time, and some do so in every frame.
+function globals.Script.UpdateCallIn(name)
+  if counters[name] then
+    listen(name)
+  end
+  return UpdateCallIn(name)
 end
 
 local function publishTally()

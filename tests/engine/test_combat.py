@@ -27,6 +27,8 @@ function gadget:GameFrame(frame)
     Spring.DestroyUnit(Spring.CreateUnit("jackal", 900, 60, 100, 0, 0), false, true)
     _G.UnitDamaged = function() end
   elseif frame == 1902 then
+    _G.UnitDamaged = nil
+    Script.UpdateCallIn("UnitDamaged")
     Spring.SetUnitHealth(gadget.commanders[1], 700)
     Spring.AddUnitDamage(gadget.commanders[1], 99999, 0, jackal)
   end

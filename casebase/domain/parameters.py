@@ -90,7 +90,7 @@ STEERING_PARAMETERS = (
     Parameter("RANGE_WORTH", float, 0, 2, 0.8, "How much range counts in a planned unit's worth"),
     Parameter("SPEED_WORTH", float, 0, 2, 0.5, "How much speed counts in a planned unit's worth"),
     Parameter("HEALTH_WORTH", float, 0, 1, 0.3, "How much bulk counts in a planned unit's worth"),
-    Parameter("SQUAD_SHARE", float, 0, 1, 0, "Share of ground units that move and fight in squads"),
+    Parameter("SQUAD_SHARE", float, 0, 1, 0, "Share of the army that moves and fights in squads"),
     Parameter("SQUAD_CAUTION", float, 0.3, 3, 1.3, "Strength that a squad wants, over the enemy's"),
     Parameter("SQUAD_DISTANCE", float, 0, 1, 0.85, "Share of its range that a squad's unit keeps clear"),
     Parameter("RAID_SHARE", float, 0, 0.5, 0, "Share of the squads' units that raid on their own"),

@@ -11,7 +11,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as in `spring-cbr`, and be
 from casebase.formats.casebase_file import BUNDLED, load_casebase
 from scripts.benchmark import decisions, engine, scale
 
-_USUAL_PARTS = ["throughput", "bridge", "decisions"]
+_USUAL_PARTS = ["throughput", "bridge", "branching", "decisions"]
 
 
 def main() -> None:
@@ -33,6 +33,7 @@ def main() -> None:
         parts: dict[str, Callable[[], None]] = {
             "throughput": lambda: engine.throughput(given.keep or folder / "games", given.games),
             "bridge": engine.bridge_cost,
+            "branching": lambda: engine.branching_cost(folder),
             "decisions": lambda: decisions.time_decisions(load_casebase(BUNDLED)),
             "scale": lambda: scale.build_and_decide(folder),
             "reports": lambda: scale.report_and_export(folder),

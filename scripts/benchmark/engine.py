@@ -4,8 +4,11 @@ import statistics
 import subprocess
 import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
+import spring_cbr
 from bridge.content.lookup import find_content
 from bridge.content.overlay import overlay_name
 from bridge.content.prepared import prepare_content
@@ -16,10 +19,12 @@ from bridge.engine.system import SPRING_DATA, find_program
 from bridge.experiments.collect import collect
 from bridge.experiments.options import CollectOptions
 from bridge.experiments.workers import core_count
+from bridge.match import branching
 from bridge.match.options import MatchOptions
 from bridge.match.planning import steered
 from bridge.match.runner import play_match, prepare
-from bridge.match.spec import Scenario, duel
+from bridge.match.spec import Branch, Scenario, duel
+from casebase.domain.parameters import UNTRAINED_PLANNER
 from casebase.policies.base import Situation
 from casebase.policies.pooled.policy import Pooled
 
@@ -122,3 +127,21 @@ def bridge_cost() -> None:
             totals[service] += statistics.median(times[service])
     cost = totals[True] / totals[False] - 1
     print(f"Bridge: {totals[True]:.2f} s with the service, {totals[False]:.2f} s without: {cost:+.1%}")
+
+
+def branching_cost(folder: Path) -> None:
+    """Sixteen continuations of three minutes from minute 8, of a match in which neither side attacks."""
+    waiting, match = {**UNTRAINED_PLANNER, "ATTACK_MINUTE": 12}, folder / "match.cbr"
+    spring_cbr.play(policy=waiting, opponent=waiting, max_minutes=11, record=match)
+    seconds, digests = {}, set()
+    for forks in (True, False):
+        with patch.object(branching, "Branch", partial(Branch, forks=forks)):
+            began = time.perf_counter()
+            result = spring_cbr.branch(
+                match, at=8, games=16, policies=[waiting], jobs=1, out=folder / str(forks)
+            )
+            seconds[forks] = time.perf_counter() - began
+        digests.add(tuple(result.branches[0].digests))
+    assert len(digests) == 1, "a fork played another match than a replay"
+    forked, replayed = seconds.values()
+    print(f"Branching: {forked:.1f} s by forking, {replayed:.1f} s by replaying: {forked / replayed:.0%}")

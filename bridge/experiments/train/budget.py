@@ -38,7 +38,7 @@ class MatchBudget:
         """There is one seed for each match of the budget."""
         self.matches: list[TrainingMatch] = []
         self.started = 0
-        self._runner, self._seeds, self._heats, self._last_first = runner, seeds, 0, 0
+        self._runner, self._seeds, self._heats = runner, seeds, 0
         self._settings, self._rounds = (
             [(scenario, pair) for pair, scenario in product(factions, scenarios)],
             0,
@@ -49,16 +49,14 @@ class MatchBudget:
         """A search's matches are shorter, since it judges by the lead."""
         return self._limit * 2 / 3 if is_trial else self._limit
 
-    def repeat_heats(self) -> None:
-        """Gives the next call of `play` the map, factions and seeds of the last."""
-        self._heats, self._rounds = self._last_first, self._rounds - 1
-
-    def play(self, pairings: Sequence[Pairing], *, is_trial: bool = False) -> list[TrainingMatch | None]:
+    def play(
+        self, pairings: Sequence[Pairing], *, is_trial: bool = False, on_first_map: bool = False
+    ) -> list[TrainingMatch | None]:
         """None stands for a match that gave no result. Raises BudgetSpent after playing what the budget allows.
 
         One call keeps to one map and one pair of factions, so that its matches share a loaded engine.
         """
-        scenario, factions = self._settings[self._rounds % len(self._settings)]
+        scenario, factions = self._settings[0 if on_first_map else self._rounds % len(self._settings)]
         scenario = replace(scenario, max_minutes=self.minutes(is_trial=is_trial))
         first, before = self._heats, self.started
         specs = [
@@ -81,7 +79,7 @@ class MatchBudget:
         self.matches += filter(None, played)
         self.started += len(specs)
         self._heats += 1 + max((each.heat for each in pairings), default=-1)
-        self._last_first, self._rounds = first, self._rounds + 1
+        self._rounds += not on_first_map
         if len(specs) < len(pairings):
             raise BudgetSpent
         return played

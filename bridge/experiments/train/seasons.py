@@ -130,10 +130,11 @@ class Seasons:
         )
 
     def _observe(self, strategy: Strategy, opponents: Sequence[Controller]) -> naming.Description:
-        """Plays a search's result in its last heats, since it may build what none of the candidates did."""
-        self._budget.repeat_heats()
+        """Always on one map, since the ground can force the same army on every strategy."""
         pairings = [Pairing(AAI("candidate", strategy), each, heat) for heat, each in enumerate(opponents)]
-        return naming.describe([match for match in self._budget.play(pairings, is_trial=True) if match])
+        return naming.describe(
+            [match for match in self._budget.play(pairings, is_trial=True, on_first_map=True) if match]
+        )
 
     def _search(self, start: Floats, spreads: Floats) -> Search:
         return Search(start, spreads, int(self._random.integers(1 << 31)))

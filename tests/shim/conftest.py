@@ -1,29 +1,16 @@
-import shutil
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from bridge.engine.cache import cache_root, cached_folder, fingerprint, source_files
-from bridge.engine.plugin import SOURCES, cmake_build, generated_headers
-from bridge.engine.source import spring_source
+from tests.sanitized import build_sanitized
 from tests.shim.driver import PATIENT, FakeEngine, ScriptedService
-
-PROJECT = Path(__file__).parent
 
 
 @pytest.fixture(scope="session")
 def products():
-    """The sanitized shim with its fake engine, built again only when a source changes."""
-    sources = [path for path in source_files(PROJECT) if path.suffix != ".py"]
-    sources += [*source_files(SOURCES / "shim"), SOURCES / "launcher" / "launch.cpp"]
-
-    def build(folder):
-        spring = spring_source(print)
-        tree = cache_root() / "build" / fingerprint(str(PROJECT), str(spring))
-        shutil.copytree(cmake_build(PROJECT, tree, spring), folder, dirs_exist_ok=True)
-
-    return cached_folder("shim-tests/" + fingerprint(*sources, *generated_headers().values()), build)
+    """The sanitized shim with its fake engine."""
+    return build_sanitized(Path(__file__).parent, "shim")
 
 
 @pytest.fixture

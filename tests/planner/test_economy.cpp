@@ -1,0 +1,182 @@
+#include "planner/metal.hpp"
+#include "scenario.hpp"
+
+namespace cbr::planner {
+
+TEST_CASE("a commander opens with mines, power and a factory") {
+  Scenario game;
+  SUBCASE("with a full store") {}
+  SUBCASE("with a tiny store") { game.world.metal = game.world.energy = {100, 100}; }
+  game.add(Commander, kHome);
+  CHECK(game.within(45, [&] { return game.count(Mine) > 0; }));
+  CHECK(game.within(300, [&] { return game.fighters() >= 3; }));
+  CHECK(game.count(Mine) >= 3);
+  CHECK(game.count(Plant) >= 1);
+}
+
+TEST_CASE("on a map that is all metal, the mines leave time and room for an army") {
+  Scenario game;
+  game.world.spots = findSpots(Grid<short>(game.world.map.size, 16, 200), 80);
+  game.add(Commander, kHome);
+  CHECK(game.within(180, [&] { return game.fighters() >= 3; }));
+  CHECK(game.count(Mine) >= 3);
+}
+
+TEST_CASE("spots that appear during the match are mined") {
+  Scenario game;
+  game.addBase();
+  game.world.spots.clear();
+  game.run(10);
+  game.world.spots = {{kHome + Point{0, 600}}};
+  CHECK(game.begins(Mine, 60));
+}
+
+TEST_CASE("the spots in an ally's base are left to it while it lives") {
+  Scenario game;
+  const Point theirs = kHome + Point{0, 900};
+  game.addBase();
+  game.world.spots = {{theirs + Point{100, -100}}, {theirs + Point{-100, 0}}};
+  const int ally = game.add(Commander, theirs, kAlly).id;
+  game.add(Mason, kHome + Point{0, 500});
+  CHECK_FALSE(game.begins(Mine, 40));
+  game.destroy(ally);
+  CHECK(game.begins(Mine, 60));
+}
+
+TEST_CASE("a helper's order to guard is given once, since each one interrupts it") {
+  Scenario game("INCOME_PER_BUILDER:20");
+  const int factory = game.addBase().id, commander = game.ours(Commander)[0]->id;
+  game.addMany(4, Plant, kHome + Point{-300, 400});
+  game.world.spots.clear(), game.world.metal.stock = 300;
+  game.run(20);
+  CHECK(game.ordersTo(Action::Guard, commander, factory) == 1);
+}
+
+// A known fault: it works from inside, and blocks the factory meanwhile.
+TEST_CASE("a new builder leaves its factory before a job within its reach" * doctest::should_fail()) {
+  Scenario game;
+  const Point factory = game.add(BotLab, kHome).place;
+  game.add(Plant, factory + Point{0, -140}).progress = 0;
+  const Body& mason = game.add(Mason, factory);
+  game.run(4);
+  CHECK(mason.distanceTo(factory) > 48);
+}
+
+TEST_CASE("a new army gets its factory, and the old one works until that stands") {
+  Scenario game("PREFER_RAIDERS:1 PREFER_TECHNOLOGY:-1 ATTACK_MINUTE:120");
+  game.addBase();
+  game.run(60);
+  REQUIRE(game.count(Raider) > 0);
+  REQUIRE(game.count(TankYard) == 0);
+  game.world.strategy.setAll("PREFER_RAIDERS:0 PREFER_ARTILLERY:1");
+  REQUIRE(game.begins(TankYard, 30));
+
+  Body& yard = *game.ours(TankYard)[0];
+  const auto walkers = [&] { return game.count(Raider) + game.count(Rocketeer); };
+  const int before = walkers();
+  CHECK(game.within(120, [&] { return yard.progress = 0, walkers() >= before + 2; }));
+  yard.progress = 1;
+  const int atSwitch = walkers();
+  CHECK(game.within(180, [&] { return game.count(Mortar) >= 4; }));
+  CHECK(walkers() <= atSwitch + 2);
+}
+
+TEST_CASE("with a liking for technology, mines are upgraded and the next level's army is built") {
+  Scenario game("PREFER_TECHNOLOGY:1 ATTACK_MINUTE:120 ARMY_LIMIT:12");
+  game.addBase();
+  CHECK(game.within(600, [&] { return game.count(RichMine) >= 3 && game.count(Heavy) > 0; }));
+}
+
+TEST_CASE("an upgraded mine takes the old one's place") {
+  Scenario game;
+  game.world.metal.stock = 600;
+  game.add(Works, kHome + Point{0, 900});
+  game.add(Commander, kHome + Point{100, 900});
+  game.world.spots = {{kHome}};
+  game.add(Mine, kHome);
+  game.add(Engineer, kHome + Point{0, -100});
+  game.addMany(4, Plant, {100, 100});
+  REQUIRE(game.within(30, [&] { return game.world.metal.stock = 600, game.count(Mine) == 0; }));
+  REQUIRE(game.within(5, [&] { return game.world.metal.stock = 600, game.count(RichMine) == 1; }));
+  CHECK(game.ours(RichMine)[0]->distanceTo(kHome) < 30);
+}
+
+TEST_CASE("a mine that would not be rebuilt is not torn down") {
+  Scenario game;
+  game.addBase(Works);
+  SUBCASE("it stands on no known spot") { game.world.spots.clear(); }
+  SUBCASE("it stands on a field, and metal is not short") {
+    for (Spot& spot : game.world.spots) spot.isOfField = true;
+  }
+  game.add(Engineer, kHome + Point{0, -100});
+  game.world.metal.stock = 600;
+  CHECK_FALSE(game.within(30, [&] { return game.world.metal.stock = 600, game.count(Mine) < 3; }));
+}
+
+TEST_CASE("build power is added when metal piles up, and not while it is short") {
+  const auto buildPowerWith = [](int mines, float stock) {
+    Scenario game("PREFER_TECHNOLOGY:-1 ATTACK_MINUTE:120");
+    game.addBase();
+    game.addMany(mines, Mine, {100, 100});
+    game.addMany(8, Plant, {100, 3000});
+    game.world.metal.stock = stock;
+    game.run(60);
+    return game.count(Crane) + game.count(BotLab) + game.count(TankYard) + game.count(Airfield) +
+           game.count(HoverYard);
+  };
+  CHECK(buildPowerWith(0, 0) == 1);
+  CHECK(buildPowerWith(30, 1000) >= 3);
+}
+
+TEST_CASE("power is added before the energy runs out") {
+  Scenario game("ATTACK_MINUTE:120");
+  game.addBase();
+  game.addMany(14, Mine, {100, 100});
+  game.world.energy = {3000, 3000};
+  REQUIRE(game.begins(Plant, 120));
+  CHECK(game.world.energy.stock > 300);
+}
+
+TEST_CASE("converters are switched off while energy is short, and on again") {
+  Scenario game;
+  game.add(Converter, kHome);
+  for (bool isFull : {false, true}) {
+    game.world.energy.stock = isFull * game.world.energy.storage;
+    game.run(3);
+    REQUIRE(game.ordersTo(Action::Switch) > 0);
+    CHECK(game.log.back().target == isFull);
+  }
+}
+
+TEST_CASE("a wreck is found among thousands of trees") {
+  Scenario game;
+  game.addBase();
+  game.world.spots.clear(), game.world.metal.stock = 0;
+  for (int tree = 1; tree <= 3000; ++tree)
+    game.features.push_back({tree, Point{float(tree % 60), float(tree / 60)} * 10 + Point{300, 2300}});
+  game.features.push_back({5000, {600, 2550}, 300});
+  game.add(Mason, {600, 2400});
+  CHECK(game.within(10, [&] { return game.ordersTo(Action::ReclaimFeature, 0, 5000); }));
+  CHECK(game.ordersTo(Action::ReclaimFeature) == 1);
+}
+
+TEST_CASE("what blocks a factory's door is cleared, whichever way it faces") {
+  for (int facing = 0; facing < 4; ++facing) {
+    for (bool isReclaimable : {true, false}) {
+      CAPTURE(facing);
+      CAPTURE(isReclaimable);
+      Scenario game;
+      Body& factory = game.addBase();
+      factory.facing = facing;
+      const Point ahead = std::array<Point, 4>{{{0, 70}, {70, 0}, {0, -70}, {-70, 0}}}[facing];
+      game.features = {{1, factory.place + ahead, 0, 16, true, isReclaimable},
+                       {2, factory.place - ahead, 0, 16, true, isReclaimable}};
+      game.run(15);
+      REQUIRE(game.features.size() == 1);
+      CHECK(game.features[0].id == 2);
+      CHECK(game.ours(Commander)[0]->queue.at(0).action != Action::AttackGround);
+    }
+  }
+}
+
+}  // namespace cbr::planner

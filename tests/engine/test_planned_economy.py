@@ -1,50 +1,64 @@
 """What planned builders and factories do in the real engine, against an opponent that leaves them alone."""
 
-import numpy as np
 import pytest
 
 import spring_cbr
+from casebase.domain.clock import FRAMES_PER_MINUTE
+from casebase.domain.parameters import UNTRAINED_PLANNER
+from tests.engine import measures as m
+from tests.engine.stage import Stage
 
 pytestmark = pytest.mark.engine
 
-IN_PEACE = {"PLANNED_ECONOMY": 1, "SQUAD_SHARE": 1, "ATTACK_MINUTE": 120}
-HARMLESS = {"ATTACK_MINUTE": 120, "ARMY_LIMIT": 5}
+IN_PEACE = UNTRAINED_PLANNER | {"ATTACK_MINUTE": 120}
 WITHIN_A_FACTORY = 50  # elmos from its centre
+SWITCH = 80 / 60  # the minute
 
 
-@pytest.fixture
-def built(tmp_path):
-    def play(parameters, minutes):
-        record = tmp_path / "match.cbr"
-        spring_cbr.play(
-            policy=IN_PEACE | parameters, opponent=HARMLESS, record=record, max_minutes=minutes, seed=1
-        )
-        return spring_cbr.load_recording(record).units().query("finished and side == 'own'")
-
-    return play
+@pytest.fixture(scope="module")
+def stage(tmp_path_factory):
+    return Stage(tmp_path_factory.mktemp("stage"), [""])
 
 
-def test_a_builder_without_a_job_leaves_the_factory(built):
-    units = built({"INCOME_PER_BUILDER": 2, "BUILDER_REACH": 0.2}, minutes=7)
-    builders, factories = (units[units.role == role] for role in ("builder", "factory"))
-    pairs = builders.merge(factories, on="frame", suffixes=("", "_factory"))
-    inside = pairs[np.hypot(pairs.x - pairs.x_factory, pairs.z - pairs.z_factory) < WITHIN_A_FACTORY]
+def test_a_switch_from_raiders_to_artillery_is_carried_out(stage):
+    class Switching(spring_cbr.Policy):
+        def decide(self, situation):
+            switched = situation.frame >= SWITCH * FRAMES_PER_MINUTE
+            return IN_PEACE | {"PREFER_RAIDERS": int(not switched), "PREFER_ARTILLERY": int(switched)}
+
+    match = stage.play(Switching, minutes=8)
+    assert m.share("role == 'artillery'", after=3)(match) >= 0.7
+    new_factory_stands = match.own("factory").groupby("type_id").minute.min().nsmallest(2).iloc[1]
+    walkers = match.begun(*m.ARMY).query("motion == 'bot'")
+    assert walkers.minute.between(SWITCH, new_factory_stands).any()
+
+
+def test_left_alone_with_a_liking_for_technology_it_upgrades_mines_and_army(stage):
+    match = stage.play(IN_PEACE | {"PREFER_TECHNOLOGY": 1}, minutes=15)
+    assert match.own("extractor").query("level > 1").unit.nunique() >= 3
+    assert match.own(*m.ARMY).query("level > 1").unit.nunique() >= 3
+
+
+def test_a_builder_without_a_job_leaves_the_factory(stage):
+    match = stage.play(IN_PEACE | {"INCOME_PER_BUILDER": 2, "BUILDER_REACH": 0.2}, minutes=7)
+    builders = match.own("builder", "commander")
+    pairs = builders.merge(match.own("factory"), on="frame", suffixes=("", "_factory"))
+    inside = pairs.query(f"(x - x_factory) ** 2 + (z - z_factory) ** 2 < {WITHIN_A_FACTORY**2}")
     assert builders.unit.nunique() >= 6
-    assert inside[inside.duplicated("unit")].empty
+    assert (inside.unit.value_counts() <= 4).all()  # observations, which leaves time for one job
 
 
-def test_no_long_gun_is_built_while_the_commander_is_spared(built):
-    """Sentries are limited to eight, so further towers have to be of another kind."""
-    towers = {"TOWER_SHARE": 0.6, "BASE_BUDGET": 100_000, "PREFER_TECHNOLOGY": -1}
-    free, sparing = (set(built(towers | {"COMMANDER_PRIORITY": each}, minutes=9).type) for each in (0, -1))
-    assert "long_gun" in free
-    assert "sentry" in sparing
-    assert "long_gun" not in sparing
+def test_no_gun_that_reaches_the_enemy_is_built_while_its_commander_is_spared(stage):
+    """The cheapest tower is limited to eight, so further ones have to be of another kind."""
+    towers = IN_PEACE | {"TOWER_SHARE": 0.6, "BASE_BUDGET": 100_000, "PREFER_TECHNOLOGY": -1}
+    free, sparing = (
+        stage.play(towers | {"COMMANDER_PRIORITY": each}, minutes=9).begun("defence") for each in (0, -1)
+    )
+    assert (free.range > free.from_enemy / 2).any()
+    assert len(sparing) >= 8
+    assert (sparing.range < sparing.from_enemy / 2).all()
 
 
-def test_an_army_stops_growing_at_its_budget(built):
-    def army(budget):
-        units = built({"ARMY_BUDGET": budget}, minutes=5)
-        return units[units.role.isin(["raider", "assault", "long_range", "artillery"])].unit.nunique()
-
-    assert 0 < army(1000) < army(100_000) / 2
+def test_an_army_stops_growing_at_its_budget(stage):
+    army = stage.play(IN_PEACE | {"ARMY_BUDGET": 1500}, minutes=5).begun(*m.ARMY, "scout")
+    assert army.cost.iloc[:-1].sum() < 1500 <= army.cost.sum()

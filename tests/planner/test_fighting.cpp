@@ -46,7 +46,7 @@ TEST_CASE("a building is remembered out of sight, and attacked when the time com
 }
 
 TEST_CASE("aircraft are answered when they or their factory are seen") {
-  Scenario game("ATTACK_MINUTE:120");
+  Scenario game("ATTACK_MINUTE:120 PREFER_ANTI_AIR:-1");  // so that none is built by chance
   game.addBase();
   bool flies = true;
   SUBCASE("bombers") { game.addMany(2, Bomber, kTheirHome, kEnemy); }

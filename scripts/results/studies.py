@@ -50,7 +50,7 @@ UNTRAINED = FOLDER / "untrained.toml"
 LADDER = "ladder"
 LADDER_OPTIONS: Options = {
     "players": ["pooled", "fixed", UNTRAINED, "paper"],
-    "games": 240,
+    "games": 200,
     "maps": MAPS,
     "max_minutes": 20,
     "seed": 100,

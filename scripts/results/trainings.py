@@ -19,7 +19,7 @@ TRAININGS: dict[str, dict[str, Any]] = {
     "ba": {
         "folder": "ba",
         "seed": 42,
-        "games": 220,
+        "games": 186,
         "maps": LAND_MAPS,
         "game": "ba",
         "opponents": ["DAI"],

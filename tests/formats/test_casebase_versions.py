@@ -1,15 +1,16 @@
-"""A case base as version 2 wrote it, mostly of matches with two steered seats. It is never made again."""
+"""Case bases as versions 2 and 3 wrote them, mostly of matches with two steered seats. They are never made again."""
 
 from pathlib import Path
 
 import pytest
 
 import spring_cbr
+from casebase.tables import reliability_table
 
 HERE = Path(__file__).parent
 
 
-def test_it_opens_whole_and_judges_as_it_did():
+def test_version_2_opens_whole_and_judges_as_it_did():
     casebase = spring_cbr.load_casebase(HERE / "v2")
     games, observations = casebase.games(), casebase.observations()
     assert (len(games), len(observations), len(casebase.clusters())) == (16, 1324, 132)
@@ -17,6 +18,18 @@ def test_it_opens_whole_and_judges_as_it_did():
     assert observations["fitness"].sum() == -9162.125
     fitness = spring_cbr.load_recording(HERE / "v1" / "match.cbr").observations(casebase)["fitness"]
     assert fitness.iloc[-1] == pytest.approx(-2.5204, abs=1e-3)
+    assert reliability_table(casebase).empty
+
+
+def test_version_3_opens_whole_and_judges_as_it_did():
+    casebase = spring_cbr.load_casebase(HERE / "v3")
+    assert (len(casebase.games()), len(casebase.observations()), len(reliability_table(casebase))) == (
+        21,
+        1039,
+        4,
+    )
+    fitness = spring_cbr.load_recording(HERE / "v1" / "match.cbr").observations(casebase)["fitness"]
+    assert fitness.iloc[-1] == pytest.approx(-27.3649, abs=1e-3)
 
 
 @pytest.mark.parametrize(

@@ -97,6 +97,15 @@ BUNDLED_GAME = {
         [*_policies(pooled=60, fixed=40), Arm("pooled, with memory", 40, {"series": 10})],
         {"opponent": COUNTER, "max_minutes": 25},
     ),
+    "rush": Study(
+        "The same raiders, with technology",
+        [Arm(f"rush with raiders, on {name}", 12, {"map": name}) for name in ("Steppe", "Citadel")],
+        {
+            "policy": "strategy:rush with raiders",
+            "opponent": "strategy:rush with raiders and technology",
+            "max_minutes": 25,
+        },
+    ),
     "lose": Study("Plain AAI", _policies(pooled=20, none=10), {"goal": "lose"}),
     "level": Study(
         "Six opponents", _policies(pooled=24), {"goal": "tie", "max_minutes": 30}, _WEAK_TO_STRONG, 600

@@ -126,7 +126,7 @@ OTHER_GAMES = {
         _BA | {"opponent": "DAI"},
         [place | pair for place in _REAL_MAPS for pair in _FACTIONS[1:3]],
     ),
-    "simple": Study("SimpleAI", _policies(pooled=12, none=8), _BA | {"opponent": "SimpleAI"}, _FACTIONS[1:3]),
+    "simple": Study("SimpleAI", _policies(pooled=12, none=4), _BA | {"opponent": "SimpleAI"}, _FACTIONS[1:3]),
     "shard": Study("Shard", _policies(pooled=20, none=4), _BA | {"opponent": "Shard"}, _FACTIONS[1:3]),
     "kaik": Study("KAIK", _policies(pooled=20, none=4), _BA | {"opponent": "KAIK"}, _FACTIONS[1:3]),
     "ba-aai": Study("Plain AAI", _policies(untrained=20), _BA, _FACTIONS[1:3]),

@@ -13,7 +13,7 @@ from bridge.match.advisers import shipped_casebase
 from casebase.formats.recording.reader import load_recording
 from casebase.tables import observation_table
 from scripts.results.studies import LADDER, LADDER_OPTIONS, STUDIES, Arm, Study
-from scripts.results.trainings import REPOSITORY, Site
+from scripts.results.trainings import REPOSITORY, Site, train
 
 RESULTS = REPOSITORY / "docs" / "results.csv"
 SETTLED_MINUTE = 5
@@ -30,10 +30,12 @@ def measure(name: str, site: Site) -> None:
     study = STUDIES[name]
     rows = _tournament(site) if name == LADDER else []
     for arm in study.arms:
+        if (trained := arm.options.get("casebase")) and not site.casebase(trained).exists():
+            train(trained, site)
         played = [{"study": name, "arm": arm.label, **row} for row in _rows(study, arm, site)]
         logging.info("%s, %s: %s", name, arm.label, pd.DataFrame(played)["outcome"].value_counts().to_dict())
         rows += played
-    (site.folder / "rows").mkdir(exist_ok=True)
+    (site.folder / "rows").mkdir(parents=True, exist_ok=True)
     pd.DataFrame(rows).to_csv(site.folder / "rows" / f"{name}.csv", index=False)
 
 

@@ -172,13 +172,18 @@ bool Builders::help(const Unit& builder, float farthest) {
     if (repair(builder, std::min(farthest, kNearby), isSite)) return true;
   if (starvesMines && factory && builder.distanceTo(factory->place) < kNearby)
     return orders.give({builder.id, Action::Stop});
-  if (!factory) return false;
-  // From inside, a builder would block the factory that it helps.
-  if (Plot::of(*factory->type, factory->place, factory->facing)
-          .overlaps({builder.place, {}}, kSiteStep / 2) &&
-      !builder.type->flies() && builder.type->moves())
-    return move(builder, Plot::doorOf(*factory->type, factory->place, factory->facing).centre);
-  return orderOn(builder, Action::Guard, *factory);
+  return factory && orderOn(builder, Action::Guard, *factory);
+}
+
+// One that worked from inside would block the factory.
+bool Builders::leavesFactory(const Unit& builder) {
+  const KnownUnit* factory = nearest(knowledge.own, builder.place, kNearby, [&](const Unit& unit) {
+    return unit.is(Role::Factory) &&
+           Plot::of(*unit.type, unit.place, unit.facing).overlaps({builder.place, {}}, kSiteStep / 2) &&
+           unit.isFinished();
+  });
+  return factory && !builder.type->flies() &&
+         move(builder, Plot::doorOf(*factory->type, factory->place, factory->facing).centre);
 }
 
 // The commander has the most build power, and its death ends the match, so it stays by the factory.
@@ -213,7 +218,7 @@ bool Builders::workAbroad(const Unit& builder, Point home) {
 
 void Builders::employ(const KnownUnit& builder) {
   const auto isLeft = [&](const KnownUnit& unit) { return isAbandoned(unit); };
-  if (replaceMine(builder) || repair(builder, kNearby, isLeft) ||
+  if (leavesFactory(builder) || replaceMine(builder) || repair(builder, kNearby, isLeft) ||
       (budget.count(Role::Factory) == 0 && begin_.opening(builder)))
     return;
   const KnownUnit* factory = busiestFactory(builder, kAnywhere);

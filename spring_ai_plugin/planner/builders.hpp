@@ -17,6 +17,7 @@ class Builders : Module {
   bool endsStall(const Unit& builder);
   bool isBusy(const KnownUnit& builder);
   void employ(const KnownUnit& builder);
+  bool leavesFactory(const Unit& builder);
   bool workAtHome(const Unit& builder, Point home);
   bool workAbroad(const Unit& builder, Point home);
   bool replaceMine(const Unit& builder);

@@ -45,7 +45,7 @@ def test_a_builder_without_a_job_leaves_the_factory(stage):
     pairs = builders.merge(match.own("factory"), on="frame", suffixes=("", "_factory"))
     inside = pairs.query(f"(x - x_factory) ** 2 + (z - z_factory) ** 2 < {WITHIN_A_FACTORY**2}")
     assert builders.unit.nunique() >= 6
-    assert (inside.unit.value_counts() <= 4).all()  # observations, which leaves time for one job
+    assert (inside.unit.value_counts() <= 1).all()  # the observation in which it was finished
 
 
 def test_no_gun_that_reaches_the_enemy_is_built_while_its_commander_is_spared(stage):

@@ -52,8 +52,7 @@ TEST_CASE("a helper's order to guard is given once, since each one interrupts it
   CHECK(game.ordersTo(Action::Guard, commander, factory) == 1);
 }
 
-// A known fault: it works from inside, and blocks the factory meanwhile.
-TEST_CASE("a new builder leaves its factory before a job within its reach" * doctest::should_fail()) {
+TEST_CASE("a new builder leaves its factory before a job within its reach") {
   Scenario game;
   const Point factory = game.add(BotLab, kHome).place;
   game.add(Plant, factory + Point{0, -140}).progress = 0;

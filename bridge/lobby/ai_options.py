@@ -16,7 +16,7 @@ def player_for(hello: Hello, usual: AAI, flags: MatchOptions) -> AAI:
     """`usual` is what the service's `flags` make."""
     aim = _aim(hello, usual.aim, flags)
     meets_human = any(seat.controller == ControllerKind.HUMAN for seat in _enemies(hello))
-    sight = usual.aim.sight if flags.sight else usual_sight(aim.goal, against_human=meets_human)
+    sight = usual.aim.sight if flags.sight else usual_sight(usual.policy, aim.goal, against_human=meets_human)
     sight = _one_of(hello, "sight", SIGHTS) or sight
     memory = None if _one_of(hello, "memory", ("on", "off")) == "off" else usual.memory
     return replace(usual, aim=replace(aim, sight=sight), memory=memory)

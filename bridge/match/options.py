@@ -83,7 +83,10 @@ class MatchOptions:
         f"The minute at which a held game is played out. [default: {_DEFAULT_PLAY_OUT:g} with --difficulty]",
     )
     sight: str | None = option(
-        None, str, "own|all", "What the policy is shown. [default: all, but own when it plays a human to win]"
+        None,
+        str,
+        "own|all",
+        "What the policy is shown. [default: own for pooled and against a human, else all]",
     )
     policy: PolicyLike = option(DEFAULT_POLICY, str, "NAME|FILE", POLICY_HELP)
     casebase: CaseBaseLike | None = option(None, Path, "DIR", f"From `train` or `build`. {_SHIPPED}")
@@ -174,7 +177,13 @@ def listed(given: Any) -> list[Any]:
     return [given] if isinstance(given, str | type | Path | Mapping) else list(given)
 
 
-def checked_aim(options: MatchOptions, flag: str = "--", *, against_human: bool = False) -> Aim:
+def checked_aim(
+    options: MatchOptions,
+    flag: str = "--",
+    policy: "type[Policy] | None" = None,
+    *,
+    against_human: bool = False,
+) -> Aim:
     """`flag` starts the options' names in errors."""
     goal, target, play_out = options.goal and str(options.goal).lower(), options.target, options.play_out
     if goal not in (None, *Goal):
@@ -201,15 +210,17 @@ def checked_aim(options: MatchOptions, flag: str = "--", *, against_human: bool 
         )
     if play_out is not None and not play_out >= 0:
         raise UserError(f"--play-out is {play_out}. Give game minutes from 0, or inf for never.")
-    sight = str(options.sight or usual_sight(chosen, against_human=against_human)).lower()
+    sight = str(options.sight or usual_sight(policy, chosen, against_human=against_human)).lower()
     if sight not in SIGHTS:
         raise UserError(f"--sight is {options.sight!r}. Use own or all.")
     return Aim(chosen, float(target or 0), math.inf if play_out is None else float(play_out), sight)
 
 
-def usual_sight(goal: Goal, *, against_human: bool) -> str:
-    """To look through the fog is unfair only in a bot that tries to beat a person."""
-    return "own" if against_human and goal == Goal.WIN else "all"
+def usual_sight(policy: "type[Policy] | None", goal: Goal, *, against_human: bool) -> str:
+    """No policy looks through the fog to beat a person, unless it is told to."""
+    if against_human and goal == Goal.WIN:
+        return "own"
+    return policy.usual_sight if policy else "all"
 
 
 def _level(difficulty: str | float) -> float:

@@ -82,10 +82,10 @@ def factions(options: MatchOptions) -> tuple[str | None, str | None]:
 
 def steered(options: MatchOptions, flag: str = "--", *, against_human: bool = False) -> AAI:
     """Loads now, not in the middle of a batch, what the options name. `flag` starts their names in errors."""
-    aim = checked_aim(options, flag, against_human=against_human)
     if not options.policy_timeout > 0:
         raise UserError(f"--policy-timeout is {options.policy_timeout}. Give seconds above 0, or inf.")
     name, policy = _named_policy(options)
+    aim = checked_aim(options, flag, policy, against_human=against_human)
     casebase = loaded_casebase(options.casebase)
     if policy and casebase:
         policy.notice_about(casebase)  # refuses one that it cannot play from

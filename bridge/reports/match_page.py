@@ -59,8 +59,8 @@ def match_page(
         notices.append("The recording holds no observations.")
     if _saw_other_fitness(recording, observations):
         notices.append(
-            "The policy saw other fitness values than the curve shows. Either it estimated them, with --sight own, "
-            "or it played from another case base, which you can pass as --casebase."
+            "The policy saw other fitness values than the curve shows. "
+            "It played from another case base, which you can pass as --casebase."
         )
 
     last, beliefs, style = last_field(recording), _opponent_rows(opponent), recording.theirs.style
@@ -93,7 +93,7 @@ def match_page(
 def _saw_other_fitness(recording: Recording, observations: pd.DataFrame) -> bool:
     shown = dict(zip(observations["frame"].tolist(), observations["fitness"].tolist(), strict=True))
     # Every policy sees 0 at the opening. In older recordings, one without a case base sees 0 throughout.
-    return any(
+    return recording.ours.sight == "all" and any(
         made.fitness and abs(made.fitness - shown.get(made.frame, np.nan)) > _ROUNDING
         for made in recording.decisions
     )

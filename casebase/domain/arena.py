@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgpack
 import numpy as np
@@ -43,6 +43,12 @@ class UnitType:
         return self.metal + self.energy / ENERGY_PER_METAL
 
 
+class MapTraits(NamedTuple):
+    distance: float  # elmos between the starts
+    metal: float  # places for a mine
+    water: float  # the share of the way's width that is deep, where that is largest
+
+
 @dataclass(frozen=True)
 class Arena:
     """Arrays over unit types have one entry for each type, so type `id` is at `id - 1`."""
@@ -53,6 +59,7 @@ class Arena:
     height: int
     unit_types: tuple[UnitType, ...]
     commanders: tuple[int, ...]
+    map_traits: MapTraits | None = None  # a demo and a recording before version 3 do not tell them
 
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any]) -> "Arena":
@@ -61,6 +68,7 @@ class Arena:
             raise ValueError(f"a game has 1 to {MAX_UNIT_TYPES} unit types")
         types = tuple(map(_unit_type, fields["unit_types"]))
         commanders = tuple(map(int, fields["commanders"]))
+        traits = fields.get("map_traits")
         arena = cls(
             str(fields["game"]),
             str(fields["map"]),
@@ -68,6 +76,7 @@ class Arena:
             int(fields["height"]),
             types,
             commanders,
+            MapTraits(*(max(_finite(traits[key]), 0) for key in MapTraits._fields)) if traits else None,
         )
         known = range(1, len(types) + 1)
         if [kind.id for kind in types] != list(known):
@@ -87,6 +96,7 @@ class Arena:
             "height": self.height,
             "unit_types": [_unit_fields(kind) for kind in self.unit_types],
             "commanders": list(self.commanders),
+            "map_traits": self.map_traits and self.map_traits._asdict(),
         }
 
     @cached_property
@@ -153,7 +163,7 @@ def _unit_type(fields: Mapping[str, Any]) -> UnitType:
 
 def _finite(value: float) -> float:
     if not abs(number := float(value)) < 1e12:
-        raise ValueError("a unit type has a number that is not finite")
+        raise ValueError("a unit type or the map has a number that is not finite")
     return number
 
 

@@ -62,6 +62,7 @@ class Policy:
     """One instance plays one match."""
 
     needs_casebase: ClassVar[bool] = False
+    usual_sight: ClassVar[str] = "all"  # unless the match's options give another
     _unrecorded: tuple[Mapping[str, float], str] | None = None
 
     def __init__(self, context: Context) -> None:

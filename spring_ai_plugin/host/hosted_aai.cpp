@@ -73,7 +73,10 @@ class HostedAAI : public HostedAI {
     team.steeringRandom.seed(team.aaiRandom());
   }
 
-  bool hasPlaceForMine() const override { return AAIMap::s_isMetalMap || !AAIMap::metal_spots.empty(); }
+  int placesForMines() const override {
+    constexpr int kCountless = 1000;
+    return AAIMap::s_isMetalMap ? kCountless : AAIMap::metal_spots.size();
+  }
 
  private:
   // False if AAI cannot read the configuration. It can then be tried with another.

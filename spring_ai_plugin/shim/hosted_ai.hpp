@@ -17,7 +17,7 @@ class HostedAI {
   virtual void apply(const Strategy& strategy) = 0;
   // Of the random numbers, if it draws any.
   virtual void reseed(unsigned) {}
-  virtual bool hasPlaceForMine() const = 0;
+  virtual int placesForMines() const = 0;
 };
 
 // Throws std::runtime_error if AAI cannot play this game. The catalogue outlives the result.

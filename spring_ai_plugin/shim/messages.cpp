@@ -4,6 +4,7 @@
 #include <msgpack.hpp>
 
 #include "shim/lineup.hpp"
+#include "shim/map_traits.hpp"
 
 namespace cbr {
 namespace {
@@ -112,7 +113,8 @@ std::string encodeHello(const Hello& hello) {
                  hello.sides.commanders, "goal", engine.option("goal"), "target", engine.option("target"),
                  "defaults", byName(hello.defaults), "parameters", byName(hello.current), "teams",
                  Teams{readContestants(engine, script)}, "disabled", disabledByHost(engine, script), "builds",
-                 buildsOf(engine), "has_metal", hello.hasMetal, "options", steeringOptions(engine));
+                 buildsOf(engine), "has_metal", hello.placesForMines > 0, "map_traits",
+                 readMapTraits(engine, hello.placesForMines), "options", steeringOptions(engine));
 }
 
 std::string encodeObservation(int frame, const Snapshot& snapshot, const Strategy* changed, int missed) {

@@ -17,7 +17,7 @@ struct Hello {
   const Catalogue& catalogue;
   const Sides& sides;
   const Strategy &defaults, &current;
-  bool hasMetal;
+  int placesForMines;
   int frame;
 };
 

@@ -80,7 +80,7 @@ void Reporter::sendHello() {
   reported_ = ai_->strategy();
   helloFrame_ = frame_;
   welcomed_ = false;
-  send(encodeHello({engine_, catalogue_, sides_, defaults_, *reported_, ai_->hasPlaceForMine(), frame_}));
+  send(encodeHello({engine_, catalogue_, sides_, defaults_, *reported_, ai_->placesForMines(), frame_}));
 }
 
 // No clock is read, so a pause of any length changes nothing. A signal only makes the loop go round.

@@ -99,6 +99,7 @@ void answerForMatch(SSkirmishAICallback& api) {
     return copyOut<short>({255}, out, capacity);
   };
   api.Map_getHeight = [](int) { return 128; };
+  api.Map_getElevationAt = [](int, float, float) { return 0.0f; };
   api.Game_getRulesParamFloat = [](int, const char* name, float otherwise) {
     return world.rules.count(name) ? world.rules.at(name) : otherwise;
   };

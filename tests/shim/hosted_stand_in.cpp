@@ -31,7 +31,7 @@ class StandIn : public HostedAI {
 
   void adopt(int) override { checkFog(); }
 
-  bool hasPlaceForMine() const override { return true; }
+  int placesForMines() const override { return 1; }
 
  private:
   void takeTurn(int frame) {

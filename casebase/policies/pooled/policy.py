@@ -60,6 +60,7 @@ class Pooled(Policy):
     """
 
     needs_casebase = True
+    usual_sight = "own"
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)

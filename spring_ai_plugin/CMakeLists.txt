@@ -66,7 +66,7 @@ add_library(planner OBJECT ${PLANNER_SOURCES})
 target_include_directories(planner PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${GENERATED})
 target_compile_options(planner PRIVATE ${OUR_WARNINGS} -fno-gnu-unique)
 
-file(GLOB HOST_SOURCES CONFIGURE_DEPENDS host/*.cpp host/guards/*.cpp shim/roles.cpp)
+file(GLOB HOST_SOURCES CONFIGURE_DEPENDS host/*.cpp host/guards/*.cpp shim/chat.cpp shim/roles.cpp shim/start_script.cpp)
 list(FILTER HOST_SOURCES EXCLUDE REGEX "/unsteered\\.cpp$")
 file(GLOB STEERING_SOURCES CONFIGURE_DEPENDS host/steering/*.cpp)
 add_host_part(host ${HOST_SOURCES})

@@ -39,6 +39,21 @@ return {
     },
   },
   {
+    key = "resign", name = "Resign", desc = "Whether the bot gives up a hopeless match against you", type = "list",
+    def = "on",
+    items = {
+      { key = "on", name = "On", desc = "You need not hunt for its last building" },
+      { key = "off", name = "Off", desc = "It plays to the end" },
+    },
+  },
+  {
+    key = "team_play", name = "Team play", desc = "Whether the bot works with its allies", type = "list", def = "on",
+    items = {
+      { key = "on", name = "On", desc = "It helps, shares, and answers your marks on the map" },
+      { key = "off", name = "Off", desc = "It plays as if it were alone" },
+    },
+  },
+  {
     key = "goal", name = "Goal", desc = "In place of a difficulty", type = "list", def = "auto",
     items = {
       AUTO,

@@ -1,5 +1,5 @@
--- The overlay's gadget. It gives the bots' orders in lockstep, tells the recorder what the enemy sees, keeps the
--- time limit, counts damage and deaths, and reports the game's end.
+-- The overlay's gadget. It gives the bots' orders and gifts in lockstep, tells the recorder what the enemy sees, keeps
+-- the time limit, counts damage and deaths, and reports the game's end.
 function gadget:GetInfo()
   return { name = "spring-cbr referee", license = "GPL-2.0-or-later", layer = -1000, enabled = true }
 end
@@ -13,11 +13,12 @@ local TAG_LENGTH = 4
 local ORDER_TAG = "CBR1" -- unit, command, options, parameters...
 local SIGHT_TAG = "CBRS" -- frame, number of ally teams, ally teams..., units...
 local RESEED_TAG = "CBRR" -- the seed of a continuation
-local GetUnitLosState = Spring.GetUnitLosState
+local GIFT_TAG = "CBRG" -- the receiving team, 1 for metal or 0 for energy, the amount
+local GetUnitLosState, AreTeamsAllied = Spring.GetUnitLosState, Spring.AreTeamsAllied
 local ENDED, CUT_SHORT = 1, 2
 local options = Spring.GetModOptions()
 local lastFrame = tonumber(options.cbr_last_frame) or math.huge
-local orders = {}
+local orders, gifts = {}, {}
 local reported = false
 
 local GetUnitHealth = Spring.GetUnitHealth
@@ -35,7 +36,7 @@ end
 
 local counters = {
   UnitDamaged = function(unit, kind, team, damage, paralyzer, _, _, _, attackerKind, attackerTeam)
-    if attackerKind and attackerTeam ~= team and team ~= NEUTRAL_TEAM and not paralyzer then
+    if attackerKind and team ~= NEUTRAL_TEAM and not paralyzer and not AreTeamsAllied(attackerTeam, team) then
       local health = GetUnitHealth(unit) or 0
       damage = health < 0 and damage + health or damage
       if damage > 0 then
@@ -144,6 +145,8 @@ function gadget:RecvSkirmishAIMessage(team, message)
   local tag = message:sub(1, TAG_LENGTH)
   if tag == ORDER_TAG then
     orders[#orders + 1] = { team, fieldsOf(message) }
+  elseif tag == GIFT_TAG then
+    gifts[#gifts + 1] = { team, unpack(fieldsOf(message)) }
   elseif tag == SIGHT_TAG then
     publishSight(fieldsOf(message))
   elseif tag == RESEED_TAG then
@@ -164,6 +167,10 @@ function gadget:GameFrame(frame)
         Spring.GiveOrderToUnit(fields[1], fields[2], { unpack(fields, 4) }, fields[3])
       end
     end
+  end
+  while gifts[1] do
+    local giver, receiver, isMetal, amount = unpack(table.remove(gifts, 1))
+    Spring.ShareTeamResource(giver, receiver, isMetal == 1 and "metal" or "energy", amount)
   end
   if frame >= lastFrame then
     report(CUT_SHORT)

@@ -12,6 +12,24 @@ UnitType typicalFighter(const Catalogue& types) {
   return fighters.empty() ? UnitType{} : *fighters[fighters.size() / 4];
 }
 
+// The middle of the side's starts.
+Point homeOfSide(const World& world) {
+  Point sum = world.start;
+  int count = 1;
+  for (const Unit& ally : world.allies)
+    if (world.playsAsTeam && ally.type->isCommander()) sum = sum + ally.place, ++count;
+  return sum * (1.0f / count);
+}
+
+float strengthAround(const std::vector<KnownUnit>& units, Point place, float radius, Layer against) {
+  float sum = 0;
+  for (const KnownUnit& unit : units)
+    if (unit.strength[against] > 0 &&
+        unit.distanceTo(place) < (unit.type->isCombat() ? radius : unit.range(against)))
+      sum += unit.strength[against];
+  return sum;
+}
+
 }  // namespace
 
 const KnownUnit* withId(const std::vector<KnownUnit>& units, int id) {
@@ -21,7 +39,7 @@ const KnownUnit* withId(const std::vector<KnownUnit>& units, int id) {
 }
 
 Knowledge::Knowledge(const World& world, const Terrain& terrain)
-    : enemyHome(world.map.size - world.start),
+    : enemyHome(world.map.size - homeOfSide(world)),
       seenAt(world.map.size, kSightCell, -kLongMemory),
       world_(world),
       terrain_(terrain),
@@ -41,11 +59,25 @@ void Knowledge::update() {
   std::vector<KnownUnit> now;
   for (const Unit& unit : world_.own) now.push_back(judged(unit, own));
   own = std::move(now);
-  for (const Unit& ally : world_.allies)
-    if (!ally.type->builds.empty()) allyHomes_.try_emplace(ally.team, ally.place);
+  if (world_.playsAsTeam) followAllies();
   markSight();
   rememberEnemies();
   placeEnemyHome();
+}
+
+void Knowledge::followAllies() {
+  std::vector<KnownUnit> now;
+  std::map<int, Point> homes;
+  for (const Unit& ally : world_.allies) {
+    now.push_back(judged(ally, allies));
+    if (const auto known = allyHomes.find(ally.team); known != allyHomes.end())
+      homes.insert(*known);
+    else if (ally.type->isCommander())
+      homes[ally.team] = ally.place;
+    else if (!ally.type->builds.empty())
+      homes.try_emplace(ally.team, ally.place);
+  }
+  allies = std::move(now), allyHomes = std::move(homes);
 }
 
 KnownUnit Knowledge::judged(const Unit& unit, const std::vector<KnownUnit>& before) const {
@@ -131,17 +163,20 @@ void Knowledge::markSight() {
     for (const Spot& spot : world_.spots) hasMetal[spot.place] = true;
     markedSpots_ = world_.spots.size();
   }
-  for (const Unit& unit : own) {
-    if (!unit.isFinished()) continue;
-    seenAt[unit.place] = world_.frame;
-    const float sight = kSureSight * unit.type->sight,
-                reach = std::floor(sight / kSightCell + 0.5f) * kSightCell;
-    for (float x = -reach; x <= reach; x += kSightCell)
-      for (float z = -reach; z <= reach; z += kSightCell)
-        if (const int cell = seenAt.indexOf(unit.place + Point{x, z});
-            unit.distanceTo(seenAt.centreOf(cell)) < sight)
-          seenAt.cells[cell] = world_.frame;
-  }
+  for (const auto* units : {&own, &allies})
+    for (const Unit& unit : *units)
+      if (unit.isFinished()) markSightOf(unit);
+}
+
+void Knowledge::markSightOf(const Unit& unit) {
+  seenAt[unit.place] = world_.frame;
+  const float sight = kSureSight * unit.type->sight,
+              reach = std::floor(sight / kSightCell + 0.5f) * kSightCell;
+  for (float x = -reach; x <= reach; x += kSightCell)
+    for (float z = -reach; z <= reach; z += kSightCell)
+      if (const int cell = seenAt.indexOf(unit.place + Point{x, z});
+          unit.distanceTo(seenAt.centreOf(cell)) < sight)
+        seenAt.cells[cell] = world_.frame;
 }
 
 void Knowledge::placeEnemyHome() {
@@ -176,9 +211,10 @@ void Knowledge::placeEnemyHome() {
 }
 
 bool Knowledge::isWatched(Point place) const {
-  return std::any_of(own.begin(), own.end(), [&](const Unit& unit) {
+  const auto watches = [&](const Unit& unit) {
     return unit.isFinished() && unit.distanceTo(place) < kSureSight * unit.type->sight;
-  });
+  };
+  return std::any_of(own.begin(), own.end(), watches) || std::any_of(allies.begin(), allies.end(), watches);
 }
 
 float Knowledge::threatAt(Point place, float margin, Layer layer) const {
@@ -191,12 +227,11 @@ float Knowledge::threatAt(Point place, float margin, Layer layer) const {
 }
 
 float Knowledge::supportAt(Point place, float radius, Layer against) const {
-  float sum = 0;
-  for (const KnownUnit& unit : own)
-    if (unit.strength[against] > 0 &&
-        unit.distanceTo(place) < (unit.type->isCombat() ? radius : unit.range(against)))
-      sum += unit.strength[against];
-  return sum;
+  return strengthAround(own, place, radius, against) + alliedSupportAt(place, radius, against);
+}
+
+float Knowledge::alliedSupportAt(Point place, float radius, Layer against) const {
+  return strengthAround(allies, place, radius, against);
 }
 
 float Knowledge::depthOf(Point place) const {
@@ -204,12 +239,19 @@ float Knowledge::depthOf(Point place) const {
   return fromHome / std::max(1.0f, fromHome + place.distanceTo(enemyHome));
 }
 
-bool Knowledge::belongsToAlly(Point place) const {
-  return std::any_of(allyHomes_.begin(), allyHomes_.end(), [&](const auto& home) {
-    return place.distanceTo(home.second) < std::min(kAllysGround, place.distanceTo(world_.start)) &&
-           std::any_of(world_.allies.begin(), world_.allies.end(),
-                       [&](const Unit& ally) { return ally.team == home.first; });
+bool Knowledge::isAllysGround(Point place) const {
+  return std::any_of(allyHomes.begin(), allyHomes.end(), [&](const auto& home) {
+    return place.distanceTo(home.second) < std::min(kAllysGround, place.distanceTo(world_.start));
   });
+}
+
+// What an ally leaves unused outside its base is, after a while, better taken than wasted.
+bool Knowledge::isAllysMetal(Point spot) const {
+  const auto isNearest = [&](const auto& home) {
+    return spot.distanceTo(home.second) < std::min(spot.distanceTo(world_.start), spot.distanceTo(enemyHome));
+  };
+  return isAllysGround(spot) ||
+         (world_.frame < kAllysHeadStart && std::any_of(allyHomes.begin(), allyHomes.end(), isNearest));
 }
 
 }  // namespace cbr::planner

@@ -33,6 +33,8 @@ class Knowledge {
   void update();
 
   std::vector<KnownUnit> own, enemies;  // each by id
+  std::vector<KnownUnit> allies;        // likewise; none without team play
+  std::map<int, Point> allyHomes;       // by team, while it has a unit
   Point enemyHome;                      // a guess, until a building is seen
   bool hasLostEnemy = false;  // it was not where it was expected, and none of its buildings is known
   Grid<int> seenAt;
@@ -45,9 +47,11 @@ class Knowledge {
   // Of the enemy's army that has gone out of sight, and is probably at home.
   float hiddenThreat(Layer layer) const;
   float supportAt(Point place, float radius, Layer against = kSurface) const;
+  float alliedSupportAt(Point place, float radius, Layer against = kSurface) const;
   // 0 at the team's start, a half midway, and 1 at the enemy's.
   float depthOf(Point place) const;
-  bool belongsToAlly(Point place) const;
+  bool isAllysGround(Point place) const;
+  bool isAllysMetal(Point spot) const;
   // The cost of the enemy's forces in a layer, as seen lately. A factory counts for its first product.
   float enemyCostIn(Layer layer) const;
 
@@ -60,9 +64,11 @@ class Knowledge {
   };
 
   KnownUnit judged(const Unit& unit, const std::vector<KnownUnit>& before) const;
+  void followAllies();
   void rememberEnemies();
   void noteKind(const KnownUnit& enemy);
   void markSight();
+  void markSightOf(const Unit& unit);
   void placeEnemyHome();
   bool isWatched(Point place) const;
 
@@ -70,7 +76,6 @@ class Knowledge {
   const Terrain& terrain_;
   UnitType unknownFighter_, unknownBuilding_;  // stand for dots on the radar
   std::map<int, Sighting> sightings_;          // by unit
-  std::map<int, Point> allyHomes_;             // by team
   size_t markedSpots_ = 0;
 };
 

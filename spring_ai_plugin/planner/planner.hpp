@@ -21,21 +21,23 @@ class Planner {
   // The caller brings the world up to date before each plan.
   explicit Planner(const World& world) : state_(world) {}
 
-  std::vector<Order> plan() {
+  Plan plan() {
     state_.knowledge.update();
     state_.orders.update();
     state_.preferences.update();
     state_.budget.update();
+    teamwork_.update();
     squads_.plan(ferries_.plan());
     builders_.plan();
     factories_.plan();
-    return state_.orders.take();
+    return {state_.orders.take(), teamwork_.gifts(), teamwork_.takeChat()};
   }
 
  private:
   State state_;
   Ferries ferries_{state_};
-  Squads squads_{state_};
+  Teamwork teamwork_{state_};
+  Squads squads_{state_, teamwork_};
   Builders builders_{state_};
   Factories factories_{state_};
 };

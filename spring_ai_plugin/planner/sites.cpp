@@ -78,6 +78,7 @@ std::optional<Order> Sites::near(const Unit& builder, const UnitType& building, 
     // Any nearer, and the builder would first have to step aside.
     return !plot.overlaps({builder.place, {kSiteStep, kSiteStep}}) && terrain.suits(building, site) &&
            isClear(plot, isFactory ? kFactoryGap : kGap) && !orders.isShunned(site, kSamePlace) &&
+           !knowledge.isAllysGround(site) &&
            (!isFactory ||
             (isClear(Plot::doorOf(building, site, facing), 0) && hasWayOut(building, site, facing))) &&
            world.canBuild(building, site, facing) && canGetWithin(builder, site, builder.type->buildRange);
@@ -126,7 +127,7 @@ bool Sites::isTaken(Point spot, int builder) const {
   return std::any_of(world.own.begin(), world.own.end(), standsThere) ||
          std::any_of(knowledge.enemies.begin(), knowledge.enemies.end(), standsThere) ||
          std::any_of(world.allies.begin(), world.allies.end(), standsThere) ||
-         std::any_of(orders.tasks().begin(), orders.tasks().end(), isBound) || knowledge.belongsToAlly(spot);
+         std::any_of(orders.tasks().begin(), orders.tasks().end(), isBound) || knowledge.isAllysMetal(spot);
 }
 
 std::optional<Order> Sites::forMine(const Unit& builder, const std::vector<const UnitType*>& mines,

@@ -14,21 +14,23 @@ class Squads::Choice {
   Choice(const Squads& squads, const Squad& squad, Point before)
       : squads_(squads), squad_(squad), before_(before) {}
 
-  void weigh(Point place, float value, bool mustBeSafe, float reach) {
+  void weigh(Point place, float value, bool mustBeSafe, float reach, Purpose why = Purpose::Attack) {
     const float loyalty = place.distanceTo(before_) < kCoreRadius ? kLoyalty : 1;
     const float rating = loyalty * value / (squad_.centre.distanceTo(place) + kDetour);
     const bool isTaken = leftToOthers && place.distanceTo(*leftToOthers) < kDetour;
     if (rating > highest_ && !isTaken && (!mustBeSafe || isSafe(place, loyalty)) &&
         !squads_.orders.isShunned(place, kSightCell) && squads_.canGetWithin(*squad_.leader, place, reach))
-      goal = place, highest_ = rating;
+      goal = place, purpose = why, highest_ = rating;
   }
 
   std::optional<Point> goal, leftToOthers;
+  Purpose purpose = Purpose::Defend;
 
  private:
   bool isSafe(Point place, float loyalty) const {
-    const float strength = *std::max_element(squad_.strength.begin(), squad_.strength.end());
     const Knowledge& knowledge = squads_.knowledge;
+    const float strength = *std::max_element(squad_.strength.begin(), squad_.strength.end()) +
+                           (squad_.searches ? 0 : knowledge.alliedSupportAt(place, kAllysReach));
     const Layer layer = squad_.leader->type->flies() ? kAir : kSurface;
     const bool isAbroad = !squad_.searches && knowledge.depthOf(place) > kTheirHalf;
     const float threat = knowledge.threatAt(place, kGuardMargin, layer) +
@@ -58,7 +60,7 @@ void Squads::plan(const std::set<int>& passengers) {
       squads[squadOf(unit, isSearching)].units.push_back(&unit);
   for (auto course = courses_.begin(); course != courses_.end();)
     course = squads.count(course->first) ? std::next(course) : courses_.erase(course);
-  for (auto& [name, squad] : squads) lead(name, squad, attacks || name >= 0);
+  for (auto& [name, squad] : squads) lead(name, squad, attacks || teamwork_.attack || name >= 0);
 }
 
 int Squads::squadOf(const KnownUnit& unit, bool isSearching) const {
@@ -95,15 +97,17 @@ bool Squads::isGuardedBy(const Squad& squad, const Unit& unit) const {
          squad.centre.distanceTo(unit.place) < strategy[COMMANDER_GUARD] * world.map.size.distanceTo({});
 }
 
-// The cost of the buildings and builders that an enemy is near, as far as it could destroy them.
+// The cost of the side's buildings and builders that an enemy is near, as far as it could destroy them.
 float Squads::endangeredBy(const KnownUnit& enemy, const Squad& squad) const {
   float cost = 0, urgency = 1;
-  for (const Unit& unit : knowledge.own) {
-    if ((unit.type->moves() && !unit.is(Role::Builder) && enemy.layer != kAir) ||
-        unit.distanceTo(enemy.place) > std::min(enemy.range(kSurface), kHomeGround) + kGuardMargin)
-      continue;
-    cost += unit.type->cost();
-    if (isGuardedBy(squad, unit)) urgency = kEconomyValue * kEconomyValue * kEconomyValue;
+  for (const auto* units : {&knowledge.own, &knowledge.allies}) {
+    for (const Unit& unit : *units) {
+      if ((unit.type->moves() && !unit.is(Role::Builder) && enemy.layer != kAir) ||
+          unit.distanceTo(enemy.place) > std::min(enemy.range(kSurface), kHomeGround) + kGuardMargin)
+        continue;
+      cost += unit.type->cost();
+      if (isGuardedBy(squad, unit)) urgency = kEconomyValue * kEconomyValue * kEconomyValue;
+    }
   }
   return urgency * std::min(cost, 3 * std::max(knowledge.threatAt(enemy.place, 0), enemy.strength[kSurface]));
 }
@@ -117,7 +121,7 @@ void Squads::weighEnemies(Choice& choice, const Squad& squad, bool attacks) cons
     const float reach = std::max(squad.leader->range(enemy.layer), kProbeStep);
     if (!squad.searches && enemy.strength[kSurface] > 0 && isFresh)
       choice.weigh(enemy.place, endangeredBy(enemy, squad), enemy.distanceTo(world.start) > kHomeGround,
-                   reach);
+                   reach, knowledge.isAllysGround(enemy.place) ? Purpose::Help : Purpose::Defend);
     if (!attacks) continue;
     const bool earns = enemy.is(Role::Extractor) || enemy.is(Role::Builder);
     if (enemy.type->isCommander())
@@ -145,6 +149,37 @@ void Squads::weighUnseenGround(Choice& choice, const Squad& squad, int name) con
   }
 }
 
+// Until the squad has been there and found it quiet.
+bool Squads::isCalledToMark(Course& course, const Squad& squad) const {
+  const auto& mark = teamwork_.mark;
+  if (!mark || squad.searches) return false;
+  const auto isTarget = [&](const KnownUnit& enemy) { return squad.strength[enemy.layer] > 0; };
+  if (mark->frame < world.frame && squad.centre.distanceTo(mark->place) < kStep &&
+      !nearest(knowledge.enemies, mark->place, kFightRadius, isTarget))
+    course.visitedMark = mark->frame;
+  return course.visitedMark != mark->frame;
+}
+
+void Squads::chooseGoal(Course& course, int name, const Squad& squad, bool attacks) {
+  Choice choice(*this, squad, course.goal);
+  if (isCalledToMark(course, squad))
+    choice.weigh(teamwork_.mark->place, kMarkValue, false, kCoreRadius, Purpose::AnswerMark);
+  if (choice.goal) attacks = false;  // only a danger at home comes before a partner's wish
+  if (const auto main = courses_.find(kMain);
+      name == kRaid && main != courses_.end() && !main->second.isRally)
+    choice.leftToOthers = main->second.goal;
+  weighEnemies(choice, squad, attacks);
+  if (attacks && name != kAirCover) weighUnseenGround(choice, squad, name);
+  if (const auto& theirs = teamwork_.attack;
+      attacks && theirs && !squad.searches && squad.centre.distanceTo(theirs->place) > kAllysReach)
+    choice.weigh(theirs->place, theirs->cost, true, kCoreRadius, Purpose::Join);
+  const float rallyDistance = kRallyDepth * world.start.distanceTo(knowledge.enemyHome);
+  course.goal = choice.goal.value_or(towards(world.start, knowledge.enemyHome, rallyDistance));
+  course.isRally = !choice.goal, course.chosenAt = world.frame;
+  if (!squad.searches && (squad.coreSize >= kSmallestAttack || choice.purpose == Purpose::AnswerMark))
+    teamwork_.announce(choice.purpose, course.goal);
+}
+
 void Squads::giveUpIfStuck(Course& course, const Squad& squad) {
   const auto isBeingHurt = [&](const KnownUnit& enemy) { return world.frame - enemy.hurtAt < kRepeat; };
   if (course.isRally || squad.centre.distanceTo(course.anchor) > kStep ||
@@ -160,17 +195,8 @@ void Squads::lead(int name, Squad& squad, bool attacks) {
   findCore(squad);
   Course& course = courses_[name];
   giveUpIfStuck(course, squad);
-  if (world.frame - course.chosenAt >= (squad.searches ? kRepeat : kSecond)) {
-    Choice choice(*this, squad, course.goal);
-    if (const auto main = courses_.find(kMain);
-        name == kRaid && main != courses_.end() && !main->second.isRally)
-      choice.leftToOthers = main->second.goal;
-    weighEnemies(choice, squad, attacks);
-    if (attacks && name != kAirCover) weighUnseenGround(choice, squad, name);
-    const float rallyDistance = kRallyDepth * world.start.distanceTo(knowledge.enemyHome);
-    course.goal = choice.goal.value_or(towards(world.start, knowledge.enemyHome, rallyDistance));
-    course.isRally = !choice.goal, course.chosenAt = world.frame;
-  }
+  if (world.mark || world.frame - course.chosenAt >= (squad.searches ? kRepeat : kSecond))
+    chooseGoal(course, name, squad, attacks);
   const Point goal = course.goal;
   const bool isAbroad = knowledge.depthOf(goal) > kEnemyGround, flies = squad.leader->type->flies();
   const bool isRecalled =

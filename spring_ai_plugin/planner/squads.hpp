@@ -4,12 +4,13 @@
 #include <set>
 
 #include "planner/skirmish.hpp"
+#include "planner/teamwork.hpp"
 
 namespace cbr::planner {
 
 class Squads : Module {
  public:
-  explicit Squads(State& state) : Module(state), skirmish_(state) {}
+  Squads(State& state, Teamwork& teamwork) : Module(state), skirmish_(state), teamwork_(teamwork) {}
   void plan(const std::set<int>& passengers);
 
  private:
@@ -24,6 +25,7 @@ class Squads : Module {
   struct Course {
     Point goal, anchor;
     int anchoredAt = 0, chosenAt = -kMinute;
+    int visitedMark = -1;  // the frame in which that mark was made
     bool isRally = true;
   };
   class Choice;
@@ -34,10 +36,13 @@ class Squads : Module {
   float endangeredBy(const KnownUnit& enemy, const Squad& squad) const;
   void weighEnemies(Choice& choice, const Squad& squad, bool attacks) const;
   void weighUnseenGround(Choice& choice, const Squad& squad, int name) const;
+  bool isCalledToMark(Course& course, const Squad& squad) const;
+  void chooseGoal(Course& course, int name, const Squad& squad, bool attacks);
   void giveUpIfStuck(Course& course, const Squad& squad);
   void lead(int name, Squad& squad, bool attacks);
 
   Skirmish skirmish_;
+  Teamwork& teamwork_;
   std::map<int, Course> courses_;  // by squad
 };
 

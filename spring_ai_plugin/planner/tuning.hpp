@@ -21,7 +21,6 @@ constexpr int kLongMemory = 4 * kMinute;  // of what kinds of unit the enemy has
 constexpr float kSureSight = 0.6f;        // share of a unit's sight; hills may hide the rest
 constexpr float kSightCell = 256;         // elmos
 constexpr float kAircraftSpeed = 140;     // elmos a second, from which a dot on the radar is taken to fly
-constexpr float kAllysGround = 700;       // elmos around its start
 
 // Orders
 constexpr int kOrderDelay = 3 * kSecond / 2;  // that an order may take to arrive
@@ -98,5 +97,16 @@ constexpr float kRallyDepth = 0.25f, kEnemyGround = 0.4f;  // shares of the way 
 constexpr float kEconomyValue = 2.5f;                      // times the cost of a mine or a builder
 constexpr float kCuriosity = 30;     // metal, for each minute that a place with metal has not been seen
 constexpr float kBareGround = 0.1f;  // share of that for any other place
+
+// Teamwork
+constexpr float kAllysGround = 700;           // elmos around its start
+constexpr int kAllysHeadStart = 5 * kMinute;  // on the other metal that is nearer to it
+constexpr float kAllysReach = 800;            // elmos from a goal, within which its army counts as support
+constexpr int kSmallestAttack = 3;            // fighters
+constexpr float kMarkValue = 5000;            // metal
+constexpr int kMarkLife = 90 * kSecond;
+constexpr float kKeptShare = 0.6f;  // of the storage, after a gift
+constexpr int kGiftInterval = 5 * kSecond;
+constexpr int kChatPause = kMinute, kTopicPause = 3 * kMinute;  // between any two lines; two of one kind
 
 }  // namespace cbr::planner

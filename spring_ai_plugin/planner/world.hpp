@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "shim/strategy.hpp"
@@ -106,6 +107,12 @@ struct Resource {
   float stock = 0, storage = 0, income = 0, demand = 0;  // a second
 };
 
+// An allied team.
+struct Partner {
+  int team = 0;
+  Resource metal, energy;
+};
+
 // As the team sees it.
 struct World {
   Catalogue types;
@@ -117,6 +124,9 @@ struct World {
   Resource metal, energy;
   std::vector<Unit> own, allies, enemies;  // each by id
   std::vector<int> destroyed;              // enemies, since the last plan
+  std::vector<Partner> partners;
+  std::optional<Point> mark;  // that a partner has put on the map since the last plan
+  bool playsAsTeam = true;    // or else its allies are only obstacles
 
   // These would cost too much to list in advance.
   std::function<bool(const UnitType&, Point, int facing)> canBuild;
@@ -147,6 +157,18 @@ struct Order {
   int target = 0;  // a unit, a feature, the type to build, or whether to switch on
   Point place{};
   int facing = 0;  // south, east, north or west
+};
+
+struct Gift {
+  int team = 0;
+  bool isMetal = true;  // or else energy
+  float amount = 0;
+};
+
+struct Plan {
+  std::vector<Order> orders;
+  std::vector<Gift> gifts;
+  std::string chat;  // for the allies; usually empty
 };
 
 // A number from 0 to 1 that a unit keeps for life. It is in every share above that.

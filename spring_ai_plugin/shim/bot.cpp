@@ -1,7 +1,10 @@
 #include "shim/bot.hpp"
 
+#include <climits>
+
 #include "AISEvents.h"
 #include "shim/branch.hpp"
+#include "shim/chat.hpp"
 #include "shim/founder.hpp"
 #include "shim/local_service.hpp"
 #include "shim/start_place.hpp"
@@ -49,10 +52,22 @@ void Bot::dispatch(int topic, const void* data) {
       takeOverIfReady(frame);
     if (reporter_) reporter_->update(frame);
     if (reporter_ && reporter_->expectsOpening()) return;
+    if (reporter_ && reporter_->isToResign()) resign();
   }
   if (topic == EVENT_RELEASE && reporter_)
     reporter_->end(static_cast<const SReleaseEvent*>(data)->reason == kTeamDied ? "team_died" : "released");
-  if (ai_) ai_->handleEvent(topic, data);
+  if (ai_ && givenUp_.empty()) ai_->handleEvent(topic, data);
+}
+
+// The engine lets only a person resign, but every game ends a team that has no units. A factory may still
+// begin one more, and a second order to the same unit would call off the first.
+void Bot::resign() {
+  for (int unit : engine_.units(engine_->getTeamUnits)) {
+    if (givenUp_.empty()) sayToAll(engine_, "I resign. Good game!");
+    if (!givenUp_.insert(unit).second) continue;
+    SSelfDestroyUnitCommand order{unit, -1, 0, INT_MAX};
+    engine_->Engine_handleCommand(engine_.id, COMMAND_TO_ID_ENGINE, -1, COMMAND_UNIT_SELF_DESTROY, &order);
+  }
 }
 
 // The usual start. AAI needs a unit, because only that tells which faction it plays.

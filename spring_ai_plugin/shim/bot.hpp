@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 
 #include "shim/metal_map.hpp"
 #include "shim/private_library.hpp"
@@ -22,13 +23,15 @@ class Bot {
   void start(int startType);
   void loadAI();
   void adoptUnits(int founder);
+  void resign();
 
   const Engine engine_;
   Catalogue catalogue_;
   std::unique_ptr<PrivateLibrary> library_;
   std::unique_ptr<HostedAI> ai_;
   std::unique_ptr<Reporter> reporter_;
-  MetalMap metal_;  // as AAI found it
+  MetalMap metal_;         // as AAI found it
+  std::set<int> givenUp_;  // units
   int startType_ = 0;
   int createdIn_ = -1, firstUpdate_ = -1, branchFrame_ = 0;  // frames
   bool failed_ = false;

@@ -73,7 +73,7 @@ std::map<std::string, std::string> buildsOf(const Engine& engine) {
 // The AI options that only the service reads.
 std::map<std::string, std::string> steeringOptions(const Engine& engine) {
   std::map<std::string, std::string> given;
-  for (const char* key : {"difficulty", "strength", "play_out", "sight", "memory"})
+  for (const char* key : {"difficulty", "strength", "play_out", "sight", "memory", "resign"})
     if (const std::string value = engine.option(key); !value.empty()) given[key] = value;
   return given;
 }
@@ -149,6 +149,7 @@ std::optional<Reply> decodeReply(std::string_view bytes) {
     if (fields.count("say"))
       for (const auto& line : fields.at("say").as<std::vector<std::string>>())
         reply.lines.push_back(printable(line));
+    reply.resigns = fields.count("resign") && fields.at("resign").as<bool>();
     return reply;
   } catch (const std::exception&) {
     return std::nullopt;

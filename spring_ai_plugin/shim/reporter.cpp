@@ -136,6 +136,7 @@ void Reporter::take(const Reply& reply) {
     engine_.log("the service refused a message: " + reply.reason);
   }
   for (const std::string& line : reply.lines) engine_.show(line);
+  isToResign_ |= reply.resigns;
   if (reply.parameters.empty()) return;
   Strategy strategy = ai_->strategy();
   for (const auto& [name, value] : reply.parameters) strategy.set(name, value);

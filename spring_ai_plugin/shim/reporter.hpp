@@ -20,6 +20,7 @@ class Reporter {
   void end(const std::string& result);
   // A shim that may not wait holds AAI back for a moment instead, since AAI picks its first factory at once.
   bool expectsOpening() const;
+  bool isToResign() const { return isToResign_; }
 
  private:
   void connect();
@@ -45,7 +46,7 @@ class Reporter {
   int frame_ = -1, firstFrame_ = -1, helloFrame_ = -1;
   int asked_ = -1, answered_ = -1;  // frames of the latest observation and of the latest one answered
   int missed_ = 0;
-  bool welcomed_ = false, ended_ = false, serviceIsSilent_ = false;
+  bool welcomed_ = false, ended_ = false, serviceIsSilent_ = false, isToResign_ = false;
 };
 
 }  // namespace cbr

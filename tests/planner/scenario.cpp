@@ -94,9 +94,11 @@ void Scenario::look() {
   for (const auto& [id, body] : bodies) {
     if (body.team != kEnemy) continue;
     bool isSeen = seesAll, isOnRadar = false;
-    for (const Unit& own : world.own) {
-      const float distance = own.isFinished() ? own.distanceTo(body.place) : kAnywhere;
-      isSeen |= distance < own.type->sight, isOnRadar |= distance < own.type->radar;
+    for (const auto* friends : {&world.own, &world.allies}) {
+      for (const Unit& unit : *friends) {
+        const float distance = unit.isFinished() ? unit.distanceTo(body.place) : kAnywhere;
+        isSeen |= distance < unit.type->sight, isOnRadar |= distance < unit.type->radar;
+      }
     }
     Unit dot{id, nullptr, body.place};
     dot.speed = body.speed;
@@ -208,8 +210,11 @@ void Scenario::step() {
   world.frame += kPlanInterval;
   look();
   if (!planner_) planner_.emplace(world);
-  for (const Order& order : planner_->plan()) receive(order);
-  world.destroyed.clear();
+  const Plan plan = planner_->plan();
+  for (const Order& order : plan.orders) receive(order);
+  gifts.insert(gifts.end(), plan.gifts.begin(), plan.gifts.end());
+  if (!plan.chat.empty()) chat.push_back(plan.chat);
+  world.destroyed.clear(), world.mark.reset();
 
   supply_ = 1;
   for (const Resource& each : {world.metal, world.energy})

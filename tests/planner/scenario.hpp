@@ -53,6 +53,8 @@ class Scenario {
   std::map<int, Body> bodies;
   std::vector<Feature> features;
   std::vector<Order> log;
+  std::vector<Gift> gifts;
+  std::vector<std::string> chat;
   bool seesAll = false;
   int refusedType = 0;  // the game drops orders to build it
   std::mt19937 random{1};

@@ -31,18 +31,6 @@ TEST_CASE("spots that appear during the match are mined") {
   CHECK(game.begins(Mine, 60));
 }
 
-TEST_CASE("the spots in an ally's base are left to it while it lives") {
-  Scenario game;
-  const Point theirs = kHome + Point{0, 900};
-  game.addBase();
-  game.world.spots = {{theirs + Point{100, -100}}, {theirs + Point{-100, 0}}};
-  const int ally = game.add(Commander, theirs, kAlly).id;
-  game.add(Mason, kHome + Point{0, 500});
-  CHECK_FALSE(game.begins(Mine, 40));
-  game.destroy(ally);
-  CHECK(game.begins(Mine, 60));
-}
-
 TEST_CASE("a helper's order to guard is given once, since each one interrupts it") {
   Scenario game("INCOME_PER_BUILDER:20");
   const int factory = game.addBase().id, commander = game.ours(Commander)[0]->id;

@@ -1,10 +1,12 @@
 #include "host/steering/command.hpp"
 
 #include "host/callbacks.hpp"
+#include "host/steering/allies.hpp"
 #include "host/steering/engine_world.hpp"
 #include "host/steering/steering.hpp"
 #include "host/wrap.hpp"
 #include "planner/planner.hpp"
+#include "shim/chat.hpp"
 
 namespace cbr {
 namespace {
@@ -98,11 +100,13 @@ void runPlanner(int frame) {
   world.strategy = team.strategy, world.frame = frame;
   if (!brain) {
     world.types = *team.catalogue, world.draw = [] { return team.draw(); };
+    world.playsAsTeam = team.engine.option("team_play") != "off";
     readFixedWorld(team.engine, world);
   }
   if (!brain || frame > metalReadAt + kMetalInterval)
     world.spots = readSpots(team.engine, world), metalReadAt = frame;
   readUnitsAndResources(team.engine, world);
+  readPartners(team.engine, world);
   if (!brain) {
     // A game may move the commander after it has made it, so the first plan takes a fresh look.
     world.start = {team.start.x, team.start.z};
@@ -111,7 +115,10 @@ void runPlanner(int frame) {
     brain.emplace(world);
   }
   handOver();
-  for (const planner::Order& order : brain->plan()) carryOut(order);
+  const planner::Plan plan = brain->plan();
+  for (const planner::Order& order : plan.orders) carryOut(order);
+  for (const planner::Gift& gift : plan.gifts) send(team.engine, gift);
+  if (!plan.chat.empty()) sayToAllies(team.engine, plan.chat);
   world.destroyed.clear();
 }
 

@@ -20,7 +20,13 @@ Result = TypeVar("Result")
 
 # A flag, or else a whole command in backticks, which stays as it is.
 _FLAG = re.compile(r"`[^`]*`|(?<![\w/-])--([a-z][a-z-]*)")
-_LISTS = {"policy": "policies", "player": "players", "strategy": "strategies", "data_dir": "data_dirs"}
+_LISTS = {
+    "policy": "policies",
+    "player": "players",
+    "strategy": "strategies",
+    "data_dir": "data_dirs",
+    "ally": "allies",
+}
 
 
 def warn(message: str) -> None:

@@ -20,10 +20,11 @@ from bridge.experiments.rate import schedule as rating
 from bridge.experiments.rate.results import RatingResult
 from bridge.experiments.reproduce import schedule as reproducing
 from bridge.experiments.train import schedule as training
-from bridge.match.options import SETUP, CaseBaseLike, MatchOptions, PathLike, listed
+from bridge.match.options import SETUP, CaseBaseLike, MatchOptions, PathLike, TeamOptions, listed
 from bridge.match.planning import plan_match
 from bridge.match.runner import play_match
 from bridge.match.sessions import MatchResult
+from bridge.match.teams import plan_play
 from bridge.mock.engine import play_mock_match
 from casebase.formats.inputs import user_path
 from casebase.formats.recording.writer import recording_file
@@ -47,9 +48,9 @@ def with_notices(result: MatchResult) -> MatchResult:
 
 
 @with_keywords
-def play(goal: str | None = None, *, options: MatchOptions, record: PathLike | None = None) -> MatchResult:
+def play(goal: str | None = None, *, options: TeamOptions, record: PathLike | None = None) -> MatchResult:
     """One match in the real engine. A policy's exception is in the result's `policy_error`."""
-    spec = plan_match(replace(options, goal=goal))
+    spec = plan_play(replace(options, goal=goal))
     with recording_file(optional_path(record)) as stream:
         return with_notices(play_match(spec, stream, LOGGED))
 

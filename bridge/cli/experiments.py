@@ -123,6 +123,7 @@ def evaluate(
       spring-cbr evaluate --goal win --games 100
       spring-cbr evaluate --opponent pool --policy pooled --policy fixed --stop-early
       spring-cbr evaluate --opponent rush --opponent turtle --map Divide --map Lakes
+      spring-cbr evaluate --ally rush --opponent rush --games 40
     """
     from bridge.experiments.evaluate import evaluate
 

@@ -9,7 +9,7 @@ import typer
 
 from bridge.cli.options import Json, NoMemory, with_flags, with_memory
 from bridge.cli.output import print_json, print_table, progress, reserve_stdout, say, show
-from bridge.match.options import MatchOptions
+from bridge.match.options import TeamOptions
 from casebase.domain.clock import clock_time
 from casebase.domain.errors import UserError
 from casebase.domain.parameters import PARAMETERS
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 @with_flags
 def play(
     *,
-    options: MatchOptions,
+    options: TeamOptions,
     no_memory: NoMemory = False,
     human: Annotated[
         bool, typer.Option("--human", help="Open the graphical engine, with you as the opponent.")
@@ -40,20 +40,21 @@ def play(
       spring-cbr play --goal win
       spring-cbr play --goal tie --opponent rush --map Lakes --record match.cbr
       spring-cbr play --opponent policy:pooled --opponent-goal tie
+      spring-cbr play --ally rush --opponent turtle
       spring-cbr play --watch --speed 4
       spring-cbr play --human --difficulty easy
     """
-    from bridge.match.planning import plan_match
     from bridge.match.runner import play_match
     from bridge.match.sessions import Callbacks
+    from bridge.match.teams import plan_play
     from bridge.match.window import describe
     from casebase.formats.recording.writer import recording_file
 
     reserve_stdout()
     if human and watch:
         raise UserError("--human makes you a player, and --watch a spectator. Leave one out.")
-    options = with_memory(options, no_memory=no_memory, by_default=human)
-    spec = replace(plan_match(options, human=human), watched=watch)
+    options = with_memory(options, no_memory=no_memory, by_default=human and not options.allies)
+    spec = replace(plan_play(options, human=human), watched=watch)
     with (
         recording_file(record and user_path(record)) as stream,
         progress("", lambda frame, _: f"{clock_time(frame)} played") as advance,

@@ -78,7 +78,8 @@ def _print_scores(goal: str, scores: Sequence["PolicyScore"], differences: Seque
 
 def print_evaluation(result: "EvaluationResult") -> None:
     early = "; stopped early" if result.stopped_early else ""
-    show(f"Goal {result.goal}, against {result.opponent}, {result.game} on {result.map}{early}", "")
+    allies = result.allies and f"with {result.allies}{'' if result.team_play else ' and no team play'}, "
+    show(f"Goal {result.goal}, {allies}against {result.opponent}, {result.game} on {result.map}{early}", "")
     _print_scores(result.goal, result.policies, result.differences)
     if (result.matches[-1].series or 0) > 1:
         _print_achieved_by("round", result)

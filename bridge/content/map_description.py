@@ -49,7 +49,7 @@ def read_terrain(path: Path) -> Terrain:
 
 
 def _terrain(fields: dict[str, Any]) -> Terrain:
-    _check_keys(fields, "a map", ("name", "size", "start", "metal"), ("description", "ridges"))
+    _check_keys(fields, "a map", ("name", "size", "start", "metal"), ("description", "ally_start", "ridges"))
     name, description, size = fields["name"], fields.get("description", ""), fields["size"]
     # The name is also that of the map's files, and goes into start scripts.
     if not (isinstance(name, str) and re.fullmatch(r"[A-Za-z0-9]([\w -]{0,38}\w)?", name, re.ASCII)):
@@ -74,6 +74,7 @@ def _terrain(fields: dict[str, Any]) -> Terrain:
         _point(fields["start"], "start", _MARGIN),
         tuple(_point(spot, f"metal spot {number}", _MARGIN) for number, spot in enumerate(metal, 1)),
         tuple(_ridge(ridge, f"ridge {number}") for number, ridge in enumerate(ridges, 1)),
+        _point(fields["ally_start"], "ally_start", _MARGIN) if "ally_start" in fields else None,
     )
 
 
@@ -112,6 +113,20 @@ def _point(value: object, what: str, margin: float) -> Point:
     )
 
 
+def _check_ally_start(ally: Point, start: Point) -> None:
+    """A duel takes the two starts that lie furthest apart, which must stay `start` and its mirror image."""
+    to_enemies = [math.dist(ally, enemy[::-1]) for enemy in (start, ally)]
+    if not _LEAST_DISTANCE <= math.dist(ally, start) < to_enemies[0] or to_enemies[1] < _LEAST_DISTANCE:
+        remedy = (
+            f"Put it on the same side of the diagonal, at least {_LEAST_DISTANCE} from every other start."
+        )
+    elif max(to_enemies) >= math.dist(start, start[::-1]):
+        remedy = "Move it nearer to the enemy than start is, since a duel takes the starts furthest apart."
+    else:
+        return
+    raise ValueError(f"ally_start at {list(ally)} does not suit start at {list(start)}. {remedy}")
+
+
 def _check_places(terrain: Terrain) -> None:
     x, z = terrain.start
     if math.dist((x, z), (z, x)) < _LEAST_DISTANCE:
@@ -121,6 +136,9 @@ def _check_places(terrain: Terrain) -> None:
         )
     spots = {f"metal spot {number}": spot for number, spot in enumerate(terrain.metal, 1)}
     places = {"start": terrain.start, **spots}
+    if terrain.ally_start:
+        _check_ally_start(terrain.ally_start, terrain.start)
+        places["ally_start"] = terrain.ally_start
     heights = terrain.height_at(*np.array(list(places.values())).T)
     for (what, place), height in zip(places.items(), heights, strict=True):
         if height <= 0:

@@ -28,7 +28,7 @@ class PreparedContent:
     map: str
     folders: tuple[Path, ...]
     size: Position
-    starts: tuple[Position, Position]
+    starts: tuple[Position, ...]  # the even ones are one side's; the first two are a duel's
     options: dict[str, str]  # the game's own defaults, which a lobby would send
     choices: dict[str, list[str]]  # the values that an option can have; none if it is free
     numbers: list[str]  # the options that are numbers
@@ -78,7 +78,7 @@ def prepare_content(content: Content, *, headless: bool) -> PreparedContent:
         content.map,
         (folder, *content.folders),
         (width, height),
-        opposite_starts(dry if len(dry) >= 2 else [*heights], width, height),
+        paired_starts(dry if len(dry) >= 2 else [*heights], width, height),
         details["options"],
         details["choices"],
         details["numbers"],
@@ -86,6 +86,14 @@ def prepare_content(content: Content, *, headless: bool) -> PreparedContent:
         tuple(details["lua_ais"]),
         details["checksums"],
     )
+
+
+def paired_starts(starts: Sequence[Position], width: float, height: float) -> tuple[Position, ...]:
+    """Those of a duel, and then for each side in turn the free one that is nearest to its first."""
+    paired = [*opposite_starts(starts, width, height)]
+    while pairs := [*itertools.permutations([start for start in starts if start not in paired], 2)]:
+        paired += min(pairs, key=lambda pair: sum(map(math.dist, pair, paired)))
+    return tuple(paired)
 
 
 def opposite_starts(starts: Sequence[Position], width: float, height: float) -> tuple[Position, Position]:

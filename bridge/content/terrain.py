@@ -33,14 +33,17 @@ class Terrain:
     start: Point
     metal: tuple[Point, ...]
     ridges: tuple[Ridge, ...]
+    ally_start: Point | None = None  # for two against two
 
     @property
     def squares(self) -> int:
         return self.size * SQUARES_PER_SIZE
 
     def starts(self) -> list[tuple[int, int]]:
-        x, z = (round(fraction * self.squares * ELMOS_PER_SQUARE) for fraction in self.start)
-        return [(x, z), (z, x)]
+        """The even ones are one side's, and the odd ones their mirror images."""
+        side = self.squares * ELMOS_PER_SQUARE
+        ours = [(round(x * side), round(z * side)) for x, z in filter(None, (self.start, self.ally_start))]
+        return [start for x, z in ours for start in ((x, z), (z, x))]
 
     def heights(self) -> NDArray[np.float64]:
         """In elmos, at every corner of a square."""

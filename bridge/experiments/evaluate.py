@@ -37,6 +37,7 @@ from bridge.match.options import MatchOptions, PolicyLike
 from bridge.match.planning import Rota, factions, steered
 from bridge.match.sessions import QUIET, Callbacks
 from bridge.match.spec import AAI, MatchSpec, duel
+from bridge.match.teams import Lineup, check_team_play, opposing_players
 from bridge.printable import as_text
 from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Goal
@@ -67,6 +68,8 @@ class EvaluationResult(BatchResult):
     policies: list[PolicyScore]
     differences: list[Difference]
     matches: list[ScoredMatch]
+    allies: str = ""
+    team_play: bool = True
 
 
 def evaluate(options: EvaluateOptions, callbacks: Callbacks = QUIET) -> EvaluationResult:
@@ -83,7 +86,18 @@ class Evaluation:
         self._entrants, self._scenarios = entrants(options.policies, options), scenarios_of(options)
         if options.stop_early and len(self._entrants) < 2:
             raise UserError("--stop-early compares the first two policies. Name a second with --policy.")
-        self._rotas = rotas_of(options, self._scenarios[0])
+        check_team_play(options)
+        # In duels the named opponents take turns. With allies they are one side.
+        if options.allies:
+            self._lineup = Lineup.of(options, self._scenarios)
+            self._rotas = self._lineup.opponents[:1]
+            self._opponent = " and ".join(
+                _names(opposing_players(options, len(options.allies) + 1), self._lineup.opponents)
+            )
+        else:
+            self._rotas = rotas_of(options, self._scenarios[0])
+            self._lineup = Lineup([Rota.mixed(self._rotas)])
+            self._opponent = ", ".join(_names(named_opponents(options), self._rotas))
         self.specs = self._plan()
 
     def play(self, runner: Runner, file: Path) -> EvaluationResult:
@@ -104,14 +118,11 @@ class Evaluation:
                 if is_decisive([gap / bound for gap in scoring.paired_gaps(*columns[:2])]):
                     break
         scores = [scoring.policy_score(column, limit) for column in columns]
-        named = zip(named_opponents(self._options), self._rotas, strict=True)
         result = EvaluationResult(
             version=VERSION,
             goal=tested.aim.goal.value,
             target=tested.aim.target,
-            opponent=", ".join(
-                as_text(each) if isinstance(each, str | Path) else rota(0).name for each, rota in named
-            ),
+            opponent=self._opponent,
             game=contents[self._scenarios[0]].game,
             map=", ".join(content.map for content in contents.values()),
             max_minutes=limit,
@@ -122,6 +133,8 @@ class Evaluation:
             policies=scores,
             differences=[scoring.difference(columns[0], theirs, limit) for theirs in columns[1:]],
             matches=[match for column in columns for match in column],
+            allies=" and ".join(_names(self._options.allies, self._lineup.allies)),
+            team_play=self._lineup.team_play,
             **totals(finished),
         )
         write_result(file, result)
@@ -144,9 +157,11 @@ class Evaluation:
                     first += width
 
     def _plan(self) -> list[MatchSpec]:
-        options, rota, scenarios = self._options, Rota.mixed(self._rotas), self._scenarios
+        options, lineup, scenarios = self._options, self._lineup, self._scenarios
         seeds = evaluation_seeds(options.seed, options.games)[: (options.games + 1) // 2]
-        check_unlearned([*self._entrants, *(each(0) for each in self._rotas)], seeds)
+        check_unlearned(
+            [*self._entrants, *(each(0) for each in (*self._rotas, *lineup.opponents, *lineup.allies))], seeds
+        )
         # A pair keeps to one opponent and one map, and so does a series.
         span, turns = options.series or 2, max(len(self._rotas), len(scenarios))
         if turns > 1 and options.games < span * turns:
@@ -166,12 +181,17 @@ class Evaluation:
             seed, turn, team = seeds[number // 2], number // span, number % 2
             if options.series and span % 2 == 0:  # or each round would always have the same start position
                 team ^= turn % 2
-            scenario, theirs = (
-                scenarios[crossed(turn, len(rota.members), len(scenarios))],
-                rota(seeds[0] + turn),
-            )
-            specs += [duel(seed, scenario, aai, theirs, team, factions(options)) for aai in players]
+            # A side's starts differ, so our seat takes each of them on each map.
+            place = crossed(turn, lineup.turns, len(scenarios) * len(lineup.opponents))
+            start, scenario = divmod(place, len(scenarios))
+            duels = (duel(seed, scenarios[scenario], aai, factions=factions(options)) for aai in players)
+            specs += [lineup.seated(each, team + 2 * start, seeds[0] + turn) for each in duels]
         return specs
+
+
+def _names(given: Sequence[PolicyLike], rotas: Sequence[Rota]) -> list[str]:
+    named = zip(given, rotas, strict=True)
+    return [as_text(each) if isinstance(each, str | Path) else rota(0).name for each, rota in named]
 
 
 def _series_length(options: EvaluateOptions) -> int | None:
@@ -179,6 +199,8 @@ def _series_length(options: EvaluateOptions) -> int | None:
     length, has_memory = options.series, options.memory is not None
     if length is not None and not (isinstance(length, Integral) and 0 < length <= options.games):
         raise UserError(f"--series is {length!r}. Give a number of matches from 1 to --games.")
+    if options.allies and length:
+        raise UserError("a series has a memory, which learns only from duels. Leave out --series, or --ally.")
     if options.stop_early and (length or has_memory):
         raise UserError("--stop-early needs matches that are independent. Leave out --series and --memory.")
     return length or (options.games if has_memory else None)
@@ -205,7 +227,7 @@ def entrants(policies: Sequence[PolicyLike], options: MatchOptions) -> list[AAI]
 
 def _is_listing(path: Path) -> bool:
     # However damaged its lines are, one of them still names a match.
-    return bool(re.search(rb'"\d+-[01]-[0-9a-f]{12}"|^\n\{', path.read_bytes()))
+    return bool(re.search(rb'"\d+-\d+-[0-9a-f]{12}"|^\n\{', path.read_bytes()))
 
 
 def _append(listing: Path, match: Finished) -> None:

@@ -103,12 +103,12 @@ def replayed(spec: MatchSpec, seat: int, recording: Recording) -> list[Decision]
     assert recording.ending
     outcome, (_, parameters) = recording.ending.outcome, recording.seats[seat].strategies[0]
     adviser = seat_adviser(spec, seat, recording.arena, recording.defaults, parameters)
-    seen = recording.observations.mirrored() if seat else recording.observations
+    seen = recording.observations.mirrored() if spec.side_of(seat) else recording.observations
     with closing(Guard(adviser, spec.served[seat].timeout)) as guard:
         decisions = spec.earlier_decisions(seat) + guard.ask(None)
         for step in range(len(seen)):
             decisions += guard.ask(seen[step])
-        guard.finish(outcome.for_the_enemy if seat else outcome)
+        guard.finish(outcome.for_the_enemy if spec.side_of(seat) else outcome)
     if seat == 0:
         remember_duel(spec, adviser, outcome)
     return None if guard.error else decisions

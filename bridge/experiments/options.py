@@ -17,6 +17,7 @@ from bridge.match.options import (
     MatchOptions,
     PathLike,
     PolicyLike,
+    TeamOptions,
     option,
 )
 
@@ -55,7 +56,7 @@ class CollectOptions(BatchOptions):
 
 
 @dataclass(frozen=True)
-class EvaluateOptions(BatchOptions):
+class EvaluateOptions(BatchOptions, TeamOptions):
     left_out = (*BatchOptions.left_out, "policy")
 
     games: int = option(200, int, "N", "Matches for each policy.")

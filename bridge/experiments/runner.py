@@ -133,6 +133,7 @@ class Runner:
                     scenario.overrides,
                     seats,
                     spec.branch,
+                    spec.team_play,
                 )
             ),
         )[:12]

@@ -11,7 +11,7 @@ from numbers import Integral
 from bridge.defaults import DEFAULT_MAP
 from bridge.experiments.options import BatchOptions
 from bridge.match.options import PolicyLike
-from bridge.match.planning import Rota, checked_scenario, has_policy, opponents
+from bridge.match.planning import Rota, checked_scenario, each_opponent
 from bridge.match.spec import AAI, Controller, Scenario
 from casebase.domain.errors import UserError
 
@@ -68,12 +68,9 @@ def named_opponents(options: BatchOptions) -> list[PolicyLike]:
 
 
 def rotas_of(options: BatchOptions, scenario: Scenario) -> list[Rota]:
-    """One for each named opponent. The options for an opponent's policy go to those that have one."""
-    named, rotas, names = named_opponents(options), [], []
-    plain = replace(options, opponent_goal=None, opponent_target=None, opponent_casebase=None)
-    for each in named:
-        is_spared = not has_policy(each) and any(map(has_policy, named))
-        rota = opponents(replace(plain if is_spared else options, opponent=each), scenario)
+    """One for each named opponent."""
+    rotas, names = [], []
+    for rota in each_opponent(named_opponents(options), options, scenario):
         if isinstance(first := rota(0), AAI) and not first.style:  # two files may have one name
             names.append(first.name)
             rota = Rota.of(replace(first, name=numbered(first.name, names.count(first.name))))

@@ -79,7 +79,7 @@ def scored(spec: MatchSpec, match: Finished, aim: Aim, judge: CaseBase | None, m
         policy=spec.ours.policy_name,
         seed=spec.seed,
         team=spec.team,
-        opponent=spec.theirs.name,
+        opponent=spec.opponent_name,
         outcome=ending.verdict,
         frames=ending.frames,
         achieved=is_achieved(aim.goal, ending.verdict, in_band_at_end=held == ending.frames),

@@ -15,11 +15,25 @@ from casebase.domain.recording import ControllerKind, SeatRecord
 def player_for(hello: Hello, usual: AAI, flags: MatchOptions) -> AAI:
     """`usual` is what the service's `flags` make."""
     aim = _aim(hello, usual.aim, flags)
-    meets_human = any(seat.controller == ControllerKind.HUMAN for seat in _enemies(hello))
-    sight = usual.aim.sight if flags.sight else usual_sight(usual.policy, aim.goal, against_human=meets_human)
+    sight = (
+        usual.aim.sight
+        if flags.sight
+        else usual_sight(usual.policy, aim.goal, against_human=_meets_human(hello))
+    )
     sight = _one_of(hello, "sight", SIGHTS) or sight
     memory = None if _one_of(hello, "memory", ("on", "off")) == "off" else usual.memory
     return replace(usual, aim=replace(aim, sight=sight), memory=memory)
+
+
+def may_resign(hello: Hello) -> bool:
+    """Not while enemies may yet destroy each other, and not for a person who shares the bot's team."""
+    is_allowed = _one_of(hello, "resign", ("on", "off")) != "off"
+    is_alone_in_charge = hello.seats[0].controller != ControllerKind.HUMAN
+    return is_allowed and _meets_human(hello) and hello.sides == 2 and is_alone_in_charge
+
+
+def _meets_human(hello: Hello) -> bool:
+    return any(seat.controller == ControllerKind.HUMAN for seat in _enemies(hello))
 
 
 def opponent_name(hello: Hello) -> str:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from bridge.engine.system import Notify
-from bridge.lobby.ai_options import opponent_name, player_for
+from bridge.lobby.ai_options import may_resign, opponent_name, player_for
 from bridge.lobby.files import original_game
 from bridge.lobby.recording_folder import ForgivingFile, new_recording
 from bridge.match.advisers import context_for, remember
@@ -25,9 +25,10 @@ from casebase.domain.clock import OBSERVATION_INTERVAL, clock_time
 from casebase.domain.errors import UserError
 from casebase.domain.memory import Memory
 from casebase.domain.outcomes import Goal, Outcome
-from casebase.domain.recording import Decision, Recording
+from casebase.domain.recording import RESIGNED, Decision, Recording
 from casebase.formats.recording.writer import RecordingWriter
 from casebase.policies.adviser import Adviser
+from casebase.policies.resignation import Resignation
 
 SILENT_SECONDS = 600.0
 _POLL_SECONDS = 0.2
@@ -105,7 +106,7 @@ class Lobby:
         self.dispatcher.expire(silent_seconds)
 
     def _open(self, hello: Hello) -> Session:
-        player = player_for(hello, self._player, self._flags)
+        player, resigns = player_for(hello, self._player, self._flags), may_resign(hello)
         self._count += 1
         hello = replace(hello, arena=replace(hello.arena, game=original_game(hello.arena.game)))
         number, arena = self._count, hello.arena
@@ -143,6 +144,7 @@ class Lobby:
             tell(f"AAI finds no metal on {arena.map!r}, so only PLANNED_ECONOMY can build mines")
         guard = Guard(adviser, player.timeout, _PATIENCE_SECONDS)
         session = Session(hello, guard, writer, lambda decision: self._on_decision(number, decision))
+        session.resignation = Resignation(arena) if resigns else None
         self._matches[session] = _OpenMatch(number, player, file, [*notices, *introduction(adviser)])
         return session
 
@@ -166,7 +168,7 @@ class Lobby:
         self._report_policy_error(session)
         match, frames = self._matches.pop(session), max(session.frame, session.hello.frame)
         if outcome:
-            detail = f"a lobby's match{_joined(session.hello)}"
+            detail = RESIGNED if session.has_resigned else f"a lobby's match{_joined(session.hello)}"
             session.finish(
                 outcome, frames, reproducible=False, detail=detail, policy_failed=match.policy_has_failed
             )

@@ -27,7 +27,7 @@ def seat_adviser(
     parameters: Strategy,
     notify: Notify = lambda message: None,
 ) -> Adviser:
-    aai, enemy = spec.served[seat], spec.seats[1 - seat].controller
+    aai, enemy = spec.served[seat], spec.seats[1 - spec.side_of(seat)].controller
     name = enemy.name
     if aai.memory and (mark := _fingerprint(enemy)):
         # Two opponents with one name, such as two files, get an entry each.

@@ -27,6 +27,10 @@ def replayable(path: Path) -> Recording:
     ending, theirs = recording.ending, recording.theirs
     if any(seat.controller == ControllerKind.HUMAN for seat in recording.seats):
         cause = "a person played in it"
+    elif len(recording.seats) > 2:
+        raise UserError(
+            f"{path} is a match of teams, and only a duel can be played on. Name one without --ally."
+        )
     elif recording.seed is None:
         cause = "it comes from a lobby or a demo, and has no seed"
     elif ending is None or ending.outcome.is_failure:

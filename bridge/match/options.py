@@ -106,7 +106,7 @@ class MatchOptions:
         None, Path, "DIR", f"For --opponent policy:NAME. {_SHIPPED}"
     )
     seed: int = option(0, int, "N", "The same seed plays the same matches.")
-    team: int = option(0, int, "0|1", "Our start position.")
+    team: int = option(0, int, "N", "Our start position: 0 or 1, or with one --ally 0 to 3.")
     game: PathLike = option(DEFAULT_GAME, str, "NAME|PATH", GAME_HELP)
     map: PathLike = option(DEFAULT_MAP, str, "NAME|PATH", MAP_HELP)
     data_dirs: Sequence[PathLike] = option(
@@ -122,7 +122,7 @@ class MatchOptions:
         (),
         list[str],
         "X,Z",
-        "A start position in elmos; give two. [default: the map's furthest apart]",
+        "A start position in elmos; give one for each player, the sides in turn. [default: the map's furthest apart]",
         "--start",
     )
     keep_log: bool = option(False, bool, "", "Keep the engine's log of each match.")
@@ -132,6 +132,23 @@ class MatchOptions:
     def offered(cls) -> list[Field[Any]]:
         hidden = {each.name for each in fields(MatchOptions) if cls.only} - {*cls.only} | {*cls.left_out}
         return [each for each in fields(cls) if each.name not in hidden]
+
+
+@dataclass(frozen=True)
+class TeamOptions(MatchOptions):
+    """Of the commands whose matches may have several players on each side."""
+
+    opponents: Sequence[PolicyLike] = option(
+        (), list[str], "NAME|FILE", f"{OPPONENT_HELP} With --ally, one or one for each player.", "--opponent"
+    )
+    allies: Sequence[PolicyLike] = option(
+        (),
+        list[str],
+        "NAME|FILE",
+        "A player on our side, named as for --opponent. May be repeated.",
+        "--ally",
+    )
+    no_team_play: bool = option(False, bool, "", "Our seat plays as if it had no allies.")
 
 
 def with_options(

@@ -23,7 +23,7 @@ _SWITCH = {"true": "1", "false": "0"}
 class Overrides:
     roles: Pairs = ()  # each unit type's name, and its role
     modoptions: Pairs = ()
-    starts: tuple[Position, Position] | None = None
+    starts: tuple[Position, ...] | None = None
 
     @classmethod
     def of(cls, options: MatchOptions) -> "Overrides":
@@ -118,19 +118,19 @@ def _allowed(key: str, value: str, content: PreparedContent) -> str:
     raise UserError(f"--modoption {key} is {value!r}. Use {', '.join(choices)}.")
 
 
-def _starts(given: Sequence[Any]) -> tuple[Position, Position] | None:
+def _starts(given: Sequence[Any]) -> tuple[Position, ...] | None:
     if not given:
         return None
     try:
-        first, second = (
-            (float(x), float(z))
-            for x, z in (each.split(",") if isinstance(each, str) else each for each in given)
-        )
+        places = (each.split(",") if isinstance(each, str) else each for each in given)
+        starts = tuple((float(x), float(z)) for x, z in places)
     except (TypeError, ValueError):
+        starts = ()
+    if not starts or len(starts) % 2:
         raise UserError(
-            f"--start is {' and '.join(map(repr, given))}. Give it twice, each as X,Z in elmos, "
-            "as in --start 500,500 --start 3500,3500."
-        ) from None
-    if first == second:
-        raise UserError("--start names one place twice. Give two that differ.")
-    return first, second
+            f"--start is {' and '.join(map(repr, given))}. Give it twice, and twice more for each --ally, "
+            "each as X,Z in elmos, as in --start 500,500 --start 3500,3500."
+        )
+    if len(set(starts)) < len(starts):
+        raise UserError("--start names one place twice. Give places that differ.")
+    return starts

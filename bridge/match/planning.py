@@ -203,6 +203,18 @@ def opponents(options: MatchOptions, scenario: Scenario) -> Rota:
     return Rota([_member(name, scenario) for name in ROTAS.get(str(given).casefold(), [str(given)])])
 
 
+def each_opponent(named: Sequence[PolicyLike], options: MatchOptions, scenario: Scenario) -> list[Rota]:
+    """The options for an opponent's policy go to those that have one."""
+    plain = without_opponent_options(options) if any(map(has_policy, named)) else options
+    return [
+        opponents(replace(options if has_policy(each) else plain, opponent=each), scenario) for each in named
+    ]
+
+
+def without_opponent_options(options: MatchOptions) -> MatchOptions:
+    return replace(options, opponent="aai", opponent_goal=None, opponent_target=None, opponent_casebase=None)
+
+
 def has_policy(opponent: PolicyLike) -> bool:
     """A policy needs no prefix where its name can mean nothing else."""
     if not isinstance(opponent, str):

@@ -18,7 +18,7 @@ from bridge.engine.process import EngineProcess
 from bridge.engine.sandbox import sandbox
 from bridge.engine.system import ENGINE, Notify, require
 from bridge.match.sessions import QUIET, Callbacks, MatchResult, Sessions
-from bridge.match.spec import AAI, MatchSpec, Scenario, SkirmishAI, duel
+from bridge.match.spec import AAI, MatchSpec, Scenario, duel
 from bridge.match.start_script import match_script, named_files
 from bridge.match.stepping import LiveMatch
 from bridge.match.watch import Deadlines, Watch
@@ -67,7 +67,7 @@ class MatchHost:
         *,
         rehearsal: bool = False,
     ) -> Iterator[LiveMatch]:
-        bots = spec.theirs.folders if isinstance(spec.theirs, SkirmishAI) else ()
+        bots = dict.fromkeys(folder for bot in spec.other_bots for folder in bot.folders)
         with (
             closing(Sessions(spec, record, callbacks, self.prepared.game, self.builds)) as sessions,
             sandbox([self.plugin.folder, *self.prepared.folders, *bots]) as box,

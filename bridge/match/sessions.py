@@ -15,8 +15,9 @@ from bridge.service.session import LedSession, Session
 from casebase.domain.combat import Combat
 from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Goal, Outcome
-from casebase.domain.recording import Decision, Recording, SeatRecord
+from casebase.domain.recording import RESIGNED, Decision, Recording, SeatRecord
 from casebase.formats.recording.writer import RecordingWriter
+from casebase.policies.resignation import Resignation
 
 
 @dataclass(frozen=True)
@@ -121,14 +122,15 @@ class Sessions:
         if not was_left or self.spec.ours.aim.goal == Goal.TIE:
             ours.guard.finish(verdict.outcome)
         errors = ours.guard.error
-        if theirs:
-            theirs.guard.finish(verdict.outcome.for_the_enemy)
-            errors += theirs.guard.error and f"In the opponent's policy:\n{theirs.guard.error}"
+        for seat in sorted(self.by_seat)[1:]:
+            guard, is_enemy = self.by_seat[seat].guard, self.spec.side_of(seat)
+            guard.finish(verdict.outcome.for_the_enemy if is_enemy else verdict.outcome)
+            errors += guard.error and f"In the {'opponent' if is_enemy else 'ally'}'s policy:\n{guard.error}"
         ending = ours.finish(
             verdict.outcome,
             verdict.frames,
             reproducible=not chance,
-            detail=verdict.detail or chance,
+            detail=verdict.detail or (RESIGNED if ours.has_resigned else chance),
             policy_failed=bool(errors),
             combat=verdict.combat,
         )
@@ -169,7 +171,9 @@ class Sessions:
                 spec, seat, hello.arena, hello.defaults, hello.parameters, self._notify_once
             )
         except UserError as error:
-            whose = "for the opponent, whose case base is named with --opponent-casebase, " * bool(seat)
+            whose = "for the opponent, whose case base is named with --opponent-casebase, " * spec.side_of(
+                seat
+            )
             raise UserError(f"{whose}{error}") from None
         if not hello.has_metal:
             self._notify_once(
@@ -182,9 +186,12 @@ class Sessions:
                 self._writer.add_review(seat, review)
             if seat == 0:
                 self._writer.begin(self._header(hello))
-        on_decision = self.callbacks.on_opponent_decision if seat else self.callbacks.on_decision
+        shown = {0: self.callbacks.on_decision, 1: self.callbacks.on_opponent_decision}
+        on_decision = shown.get(seat, QUIET.on_decision)
         kind = LedSession if aai.is_led else Session
         self.by_seat[seat] = kind(hello, Guard(adviser, aai.timeout), self._writer, on_decision, seat)
+        if spec.has_human and spec.side_of(seat) == 0:
+            self.by_seat[seat].resignation = Resignation(hello.arena)
         if isinstance(session := self.by_seat[seat], LedSession) and spec.branch:
             session.first_question = spec.branch.frame
         return session
@@ -215,7 +222,7 @@ class Sessions:
 
 def _described(seat: Seat, faction: str) -> SeatRecord:
     controller = seat.controller
-    record = SeatRecord(seat.team, seat.team, controller.kind, controller.name, faction)
+    record = SeatRecord(seat.team, seat.ally, controller.kind, controller.name, faction)
     if isinstance(controller, SkirmishAI | LuaAI):
         return replace(record, style=controller.name)
     return with_steering(record, controller) if isinstance(controller, AAI) else record

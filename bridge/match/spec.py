@@ -99,6 +99,11 @@ class Seat:
     faction: str | None = None  # None is the game's first
 
     @property
+    def ally(self) -> int:
+        """Even teams play against odd ones."""
+        return self.team % 2
+
+    @property
     def must_build(self) -> bool:
         """Whether building nothing shows that the controller does not work."""
         if isinstance(self.controller, SkirmishAI):
@@ -149,11 +154,13 @@ class Branch:
 class MatchSpec:
     seed: int
     scenario: Scenario
-    seats: tuple[Seat, ...]  # the first is AAI's, and the match is observed and judged from there
+    # The first is AAI's, and the match is observed and judged from there. Then its enemies, then its allies.
+    seats: tuple[Seat, ...]
     speed: float | None = None  # None is as fast as is fair
     service: bool = True  # False plays without the bridge, to measure its cost
     watched: bool = False  # in the graphical engine, by a spectator
     branch: Branch | None = None
+    team_play: bool = True  # of the first seat
 
     @property
     def ours(self) -> AAI:
@@ -168,6 +175,18 @@ class MatchSpec:
     def team(self) -> int:
         return self.seats[0].team
 
+    def side_of(self, seat: int) -> int:
+        """As in the observations: 0 is ours, and 1 the enemy's."""
+        return self.seats[seat].ally ^ self.seats[0].ally
+
+    @property
+    def opponent_name(self) -> str:
+        return " and ".join(seat.controller.name for seat in self.seats if seat.ally != self.seats[0].ally)
+
+    @property
+    def other_bots(self) -> list[SkirmishAI]:
+        return [seat.controller for seat in self.seats if isinstance(seat.controller, SkirmishAI)]
+
     @property
     def in_lockstep(self) -> bool:
         """Whether every order lands on a known frame, which makes the match reproducible at any speed."""
@@ -176,7 +195,8 @@ class MatchSpec:
     @property
     def why_not_reproducible(self) -> str:
         if not self.in_lockstep:
-            return f"{self.theirs.name}'s orders do not come in lockstep"
+            name = self.other_bots[0].name if self.other_bots else self.theirs.name
+            return f"{name}'s orders do not come in lockstep"
         return "the graphical engine does not repeat a seed's match" if self.watched else ""
 
     @property
@@ -231,10 +251,10 @@ class MatchSpec:
         return int.from_bytes(hashlib.sha256(f"{self.seed} {purpose}".encode()).digest()[:3])
 
     def aai_seed(self, seat: int) -> int:
-        return self.draw(_AAI_DRAWS[seat])
+        return self.draw(_AAI_DRAWS[seat] if seat < 2 else f"player {seat}")
 
     def policy_seed(self, seat: int) -> int:
-        return self.draw(_POLICY_DRAWS[seat])
+        return self.draw(_POLICY_DRAWS[seat] if seat < 2 else f"policy of player {seat}")
 
 
 def duel(

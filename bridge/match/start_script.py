@@ -16,6 +16,7 @@ FAIR_SPEED = 20
 _WAIT_WITHOUT_LIMIT = -1  # so that neither a pause nor a slow caller changes the match
 _WAIT_WITH_HUMAN = 1000  # milliseconds. Without a wait, the first frames can pass before the opening comes
 _COLOURS = ("0.0 0.45 0.7", "0.9 0.4 0.0")
+_PARTNERS_COLOURS = ("0.35 0.75 0.9", "0.95 0.8 0.25")
 
 
 def match_script(
@@ -51,15 +52,16 @@ def match_script(
             prepared.starts[seat.team],
             prepared.faction(seat.faction, spec.draw(f"faction {index}")),
         )
+        colours = _COLOURS if index < 2 else _PARTNERS_COLOURS
         team = {
             "TeamLeader": 0,
-            "AllyTeam": seat.team,
+            "AllyTeam": seat.ally,
             "StartPosX": x,
             "StartPosZ": z,
-            "RgbColor": _COLOURS[index if spec.has_window else seat.team],
+            "RgbColor": colours[spec.side_of(index) if spec.has_window else seat.ally],
         }
         game[f"TEAM{seat.team}"] = team | ({"Side": faction} if faction else {})
-        game[f"ALLYTEAM{seat.team}"] = {"NumAllies": 0}
+        game[f"ALLYTEAM{seat.ally}"] = {"NumAllies": 0}
         host: dict[str, object] = {"Team": seat.team, "Host": 0}
         match seat.controller:
             case Human():
@@ -84,6 +86,7 @@ def _our_bot(spec: MatchSpec, seat: int, aai: AAI, address: str) -> dict[str, ob
         "parameters": _pairs(aai.parameters),
         "config": f"{HERE}/aai.cfg" if spec.scenario.aai_config else "",
         "roles": f"{HERE}/roles.txt" if spec.scenario.overrides.roles else "",
+        "team_play": "off" if seat == 0 and not spec.team_play else "",
     }
     if spec.branch:
         seed = spec.branch_seed(f"seat {seat}")
@@ -93,7 +96,11 @@ def _our_bot(spec: MatchSpec, seat: int, aai: AAI, address: str) -> dict[str, ob
             "branch_seed": "keep" if seed is None else seed,
         }
     given = {key: value for key, value in options.items() if value != ""}
-    shown = {"Name": "Opponent" if seat else BOT_NAME} if spec.has_window else {}
+    shown = (
+        {"Name": "Opponent" if spec.side_of(seat) else "Ally" if seat else BOT_NAME}
+        if spec.has_window
+        else {}
+    )
     return {"ShortName": BOT_NAME, "Version": BOT_FOLDER.name, "OPTIONS": given, **shown}
 
 

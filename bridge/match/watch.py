@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -17,7 +18,7 @@ from casebase.domain.outcomes import Outcome
 
 # A player that has begun nothing by the first is given up on. In a shorter match, the second is long enough.
 _IDLE_FRAMES, _LEAST_IDLE_FRAMES = 2 * FRAMES_PER_MINUTE, FRAMES_PER_MINUTE // 2
-_SECONDS_TO_REPLAY_A_MINUTE = 30  # at the slowest; up to a branch, the engine reports nothing
+_SECONDS_TO_REPLAY_A_MINUTE = 30  # at the slowest; for stretches in which our shim reports nothing
 _SECONDS_PER_OBSERVATION = OBSERVATION_INTERVAL / 30
 
 
@@ -101,6 +102,9 @@ class Watch:
         if session.frame >= _IDLE_FRAMES and (idle := self._idle_player()):
             return self._failed(idle, never_started=True)
         patience = deadlines.stalled_clock + _SECONDS_PER_OBSERVATION / (spec.speed or math.inf)
+        if session.result == "team_died":  # and its allies play on
+            left = minutes(spec.scenario.last_frame - session.frame)
+            patience += left * max(_SECONDS_TO_REPLAY_A_MINUTE, 60 / (spec.speed or math.inf))
         if session.observations >= 2 and self._still.seconds > patience and not spec.has_window:
             return self._failed(f"the game's clock stood still for {deadlines.stalled_clock:g} s")
         return None
@@ -109,11 +113,13 @@ class Watch:
         log = self._engine.log
         if log.failure or not log.lost_ai:
             return log.failure
-        return f"the engine could not run {self._spec.theirs.name}: {log.lost_ai}"
+        names = sorted({bot.name for bot in self._spec.other_bots}) or [self._spec.opponent_name]
+        return f"the engine could not run {' or '.join(names)}: {log.lost_ai}"
 
     def _idle_player(self) -> str:
+        """The observations tell only sides apart, so each side is judged by its first seat."""
         session = self._sessions.ours
-        for side, seat in enumerate(self._spec.seats):
+        for side, seat in enumerate(self._spec.seats[:2]):
             if session and seat.must_build and session.units_built(side) == 0:
                 who = "AAI" if isinstance(seat.controller, AAI) else f"the opponent, {seat.controller.name},"
                 return (
@@ -148,7 +154,9 @@ class Watch:
             return Verdict(Outcome.TIMEOUT, result.frame)
         if result.winner is None:
             return Verdict(Outcome.DRAW, result.frame)
-        return Verdict(Outcome.WIN if result.winner == self._spec.team else Outcome.LOSS, result.frame)
+        return Verdict(
+            Outcome.WIN if result.winner == self._spec.seats[0].ally else Outcome.LOSS, result.frame
+        )
 
     def _failed(self, cause: str, *, never_started: bool = False) -> Verdict:
         session, log = self._sessions.ours, self._engine.log
@@ -172,10 +180,15 @@ class Watch:
         )
 
     def _combat(self) -> Combat:
-        log, sides = self._engine.log, {seat.team: side for side, seat in enumerate(self._spec.seats)}
+        log, spec = self._engine.log, self._spec
+        sides = {seat.team: spec.side_of(index) for index, seat in enumerate(spec.seats)}
         deaths = [
             Death(frame, unit, kind, sides[team], built, killer, sides.get(killer_team, NO_SIDE))
             for frame, unit, kind, team, built, killer, killer_team in log.deaths
             if team in sides
         ]
-        return Combat(deaths, sorted(Harm(sides[team], *rest) for team, *rest in log.harms if team in sides))
+        harms = Counter[tuple[int, int, int]]()
+        for team, kind, victim, damage in log.harms:
+            if team in sides:
+                harms[sides[team], kind, victim] += damage
+        return Combat(deaths, sorted(Harm(*key, damage) for key, damage in harms.items()))

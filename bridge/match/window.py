@@ -19,7 +19,7 @@ from casebase.features.summary import PHASE_NAMES
 from casebase.policies.adviser import Adviser
 from casebase.policies.base import Context
 
-_COLOUR_NAMES = ("Blue", "Orange")
+_COLOUR_NAMES, _PARTNERS_COLOUR_NAMES = ("Blue", "Orange"), ("Light blue", "Yellow")
 _SIGHTS = {"own": "only what its team sees or has seen", "all": "the whole map, when it chooses a strategy"}
 
 
@@ -64,7 +64,8 @@ class Captions:
             return [] if session.observations else introduction(session.guard.adviser)
         seat = next(index for index, each in self._sessions.items() if each is session)
         new, self._shown[seat] = session.decisions[self._shown[seat] :], len(session.decisions)
-        return [" ".join(describe(made, f"{_COLOUR_NAMES[seat]}: ").split()) for made in new]
+        colour = (_COLOUR_NAMES if seat < 2 else _PARTNERS_COLOUR_NAMES)[self._spec.side_of(seat)]
+        return [" ".join(describe(made, f"{colour}: ").split()) for made in new]
 
 
 # Left to itself, SDL falls back to drawing off screen, and the match runs with nobody able to see it.

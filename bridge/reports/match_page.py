@@ -17,7 +17,7 @@ from bridge.reports.sources import casebase_for
 from casebase import tables
 from casebase.domain.arena import TOWER_ROLES, Arena, UnitType
 from casebase.domain.observations import ELMOS_PER_SQUARE, Observations, Sight
-from casebase.domain.recording import Recording
+from casebase.domain.recording import RESIGNED, Recording
 from casebase.features.fitness import TIE_BAND
 from casebase.features.summary import ENEMY, PHASE_NAMES
 from casebase.models.casebase import CaseBase
@@ -55,6 +55,8 @@ def match_page(
         notices.append(f"The match ended as {ending.outcome}, which is not a result: {cause}")
     elif ending.policy_failed:
         notices.append(f"A policy failed during the match, so its end ({ending.outcome}) is not a result.")
+    elif ending.detail == RESIGNED:
+        notices.append("The bot resigned this match, and destroyed its own units.")
     if observations.empty:
         notices.append("The recording holds no observations.")
     if _saw_other_fitness(recording, observations):
@@ -67,6 +69,8 @@ def match_page(
     series = _SERIES + _JUDGED_SERIES * (judge is not None)
     data = {
         "match": records(tables.outcome_table(recording))[0],
+        "allies": [seat.name for seat in recording.allies],
+        "enemies": [seat.name for seat in recording.enemies],
         "style": style if any(row["name"] == style for row in beliefs) else "",
         "verdict": goal_verdict(recording, observations),
         "difficulty": difficulty_verdict(recording, observations),

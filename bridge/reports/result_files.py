@@ -33,6 +33,7 @@ _TIE_INTERVAL: dict[str, type] = {"tie_low": float, "tie_high": float}
 # Earlier releases did not write these.
 _LATER = {"series": int, "round": int, "recording": str, "map": str}
 _LATER_HEAD = {"stopped_early": bool, "reproducible": bool, "policy_errors": int}
+_LATER_HEAD |= {"allies": str, "team_play": bool}
 _TOTAL = {"games": int, "achieved": int, "rate": float, "low": float, "high": float}
 _TOTAL |= {"win": int, "loss": int, "tie_minutes": float}
 _TRUNK = {"recording": str, "frame": int, "outcome": str, "digest": str}

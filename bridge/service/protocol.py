@@ -75,6 +75,7 @@ class Report:
     observation: Observations
     parameters: Strategy  # empty unless they have changed since the last report
     missed: int
+    ally_fights: bool  # another team of the side has a unit that can move or build
 
 
 def unpack(payload: bytes) -> dict[str, Any]:
@@ -124,7 +125,8 @@ def read_hello(fields: dict[str, Any]) -> Hello:
 
 def read_report(fields: dict[str, Any], hello: Hello) -> Report:
     with _malformed("observation"):
-        return Report(_observation(fields, hello), _strategy(fields["parameters"]), int(fields["missed"]))
+        observation, parameters = _observation(fields, hello), _strategy(fields["parameters"])
+        return Report(observation, parameters, int(fields["missed"]), _ally_fights(fields["units"], hello))
 
 
 def read_end(fields: dict[str, Any], hello: Hello) -> tuple[str, Observations | None]:
@@ -135,12 +137,16 @@ def read_end(fields: dict[str, Any], hello: Hello) -> tuple[str, Observations | 
         return str(fields["result"]), _observation(fields, hello) if "units" in fields else None
 
 
-def answer(asked: dict[str, Any], parameters: Strategy, lines: Sequence[str] = ()) -> bytes:
+def answer(
+    asked: dict[str, Any], parameters: Strategy, lines: Sequence[str] = (), *, resigns: bool = False
+) -> bytes:
     """The shim shows `lines` on screen."""
     kind = "welcome" if asked["type"] == "hello" else "reply"
     fields = {"type": kind, "version": PROTOCOL_VERSION, "frame": asked["frame"]}
     if lines:
         fields["say"] = [one_line(line)[:_LONGEST_LINE] for line in lines[-_MOST_LINES:]]
+    if resigns:
+        fields["resign"] = True
     return bytes(msgpack.packb(fields | {"parameters": parameters}))
 
 
@@ -184,6 +190,15 @@ def _observation(fields: dict[str, Any], hello: Hello) -> Observations:
     others = _units(fields["neutral"], hello) if fields["neutral"] != b"" else _NO_UNITS
     neutral = Observations(frames, np.array([len(others)]), others, _NO_INCOME)
     return Observations(frames, sizes, units, income, sight, _amounts(fields["stock"]), neutral)
+
+
+def _ally_fights(packed: bytes, hello: Hello) -> bool:
+    if len(hello.seats) <= 2:
+        return False
+    wire = np.frombuffer(packed, WIRE_UNIT)
+    allied = wire["type"][(hello.side_of_team[wire["team"]] == 0) & (wire["team"] != hello.team)]
+    kinds = (hello.arena.unit_types[id - 1] for id in set(allied.tolist()))
+    return any(kind.speed > 0 or kind.builds for kind in kinds)
 
 
 def _amounts(values: list[Any]) -> NDArray[np.float32]:

@@ -13,6 +13,7 @@ from casebase.domain.parameters import Strategy
 from casebase.domain.recording import Decision, Ending
 from casebase.formats.recording.writer import RecordingWriter
 from casebase.policies.base import Choice, Situation
+from casebase.policies.resignation import Resignation
 
 
 class Session:
@@ -34,6 +35,8 @@ class Session:
         self.result: str | None = None  # as the shim's last message gave it
         self.latest: Observations | None = None
         self.last: Observations | None = None  # the field at the match's last frame
+        self.resignation: Resignation | None = None  # only against a person
+        self.has_resigned = False
         self._commanders = CommanderWatch(hello.arena)
         self._units_seen: tuple[set[int], set[int]] = set(), set()
         self._start_units = 0, 0
@@ -59,12 +62,16 @@ class Session:
             self._writer.add_strategy(self._seat, frame, report.parameters)
         if self._seat == 0:
             self._follow(observation)
+        if self.resignation and self.resignation.is_due(observation) and not report.ally_fights:
+            self.has_resigned = True
         return self._ask(observation)
 
     @property
     def outcome(self) -> Outcome | None:
         """As far as the shim's messages prove one."""
-        return stated_outcome(self.result) or self._commanders.outcome
+        return stated_outcome(self.result) or (
+            Outcome.LOSS if self.has_resigned else self._commanders.outcome
+        )
 
     def units_built(self, side: int = 0) -> int:
         return len(self._units_seen[side]) - self._start_units[side]

@@ -14,6 +14,7 @@ from casebase.domain.parameters import Strategy
 
 UNSTEERED = "unsteered"  # the style of AAI with default or random numbers; both build a little of everything
 POLICY_FAILED = "policy_failed"
+RESIGNED = "the bot resigned a match against a person"  # an ending's detail
 
 
 class ControllerKind(StrEnum):
@@ -109,8 +110,15 @@ class Recording:
     @property
     def theirs(self) -> SeatRecord:
         """The first enemy's seat."""
-        enemies = (seat for seat in self.seats if seat.ally != self.ours.ally)
-        return next(enemies, SeatRecord(team=-1, ally=-1))
+        return next(iter(self.enemies), SeatRecord(team=-1, ally=-1))
+
+    @property
+    def enemies(self) -> list[SeatRecord]:
+        return [seat for seat in self.seats if seat.ally != self.ours.ally]
+
+    @property
+    def allies(self) -> list[SeatRecord]:
+        return [seat for seat in self.seats[1:] if seat.ally == self.ours.ally]
 
     @property
     def strategies(self) -> list[tuple[int, Strategy]]:

@@ -87,6 +87,7 @@ function showTables() {
 
 const facts = {
   Goal: goalText(setup),
+  Allies: setup.allies ? `${setup.allies}${setup.team_play ? "" : ", without team play"}` : null,
   Opponent: setup.opponent,
   Map: setup.map,
   Game: setup.game,

@@ -20,7 +20,7 @@ _MARGIN = 0.01  # keeps a start or a spot of metal whole on the map
 _LEAST_DISTANCE = 0.1  # between the starts
 MAX_RIDGES = 200
 # The parser's time and memory grow with the square of a dotted key's length, so the text is measured first.
-_MAX_CHARACTERS, _MAX_DOTS_AND_KEYS = 4 << 20, 6000
+_MAX_DOTS_AND_KEYS = 6000
 _NUMBER_IN_LIST = re.compile(r"[\[,]\s*\d+\.")
 _TOO_LARGE = f"it is too large. A map's description has at most 4 MiB and {MAX_RIDGES} ridges."
 
@@ -32,7 +32,7 @@ def bundled_terrains() -> list[Terrain]:
 def read_terrain(path: Path) -> Terrain:
     text = read_text(path, "map description")
     keys = _NUMBER_IN_LIST.sub("", text)
-    if len(text) > _MAX_CHARACTERS or keys.count(".") + keys.count("=") > _MAX_DOTS_AND_KEYS:
+    if keys.count(".") + keys.count("=") > _MAX_DOTS_AND_KEYS:
         raise UserError(f"{path}: {_TOO_LARGE}")
     try:
         terrain = _terrain(tomllib.loads(text))

@@ -29,13 +29,13 @@ enum class Role {
   Power,
   Radar
 };
-constexpr std::array kRoleNames{"support", "builder",     "scout",     "transport", "raider",
-                                "assault", "long_range",  "artillery", "anti_air",  "fighter",
-                                "bomber",  "gunship",     "factory",   "assistant", "extractor",
-                                "defence", "air_defence", "power",     "radar"};
+inline constexpr std::array kRoleNames{"support", "builder",     "scout",     "transport", "raider",
+                                       "assault", "long_range",  "artillery", "anti_air",  "fighter",
+                                       "bomber",  "gunship",     "factory",   "assistant", "extractor",
+                                       "defence", "air_defence", "power",     "radar"};
 
 enum class Motion { Vehicle, Bot, Hover, Ship, Air, Static };
-constexpr std::array kMotionNames{"vehicle", "bot", "hover", "ship", "air", "static"};
+inline constexpr std::array kMotionNames{"vehicle", "bot", "hover", "ship", "air", "static"};
 
 // Where a unit is, as far as weapons are concerned.
 enum Layer { kSurface, kAir, kUnderwater, kLayerCount };

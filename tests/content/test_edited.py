@@ -106,7 +106,7 @@ def test_a_game_needs_both_tables_and_a_commander_that_builds(copy):
         ("[[ridges]]", "[ridges]", "Start each ridge"),
         pytest.param("[0.8, 0.2]", "[" * 50_000, "nested too deeply", id="brackets"),
         pytest.param("size", "a." * 50_000 + "size", "too large", id="dotted key"),
-        pytest.param("[0.6, 0.3]", "[0.6, 0.3]," * 400_000, "at most 4 MiB", id="metal"),
+        pytest.param("[0.6, 0.3]", "[0.6, 0.3]," * 400_000, "the limit is 4 MB", id="metal"),
     ],
 )
 def test_a_mistake_in_a_description_is_named(tmp_path, old, new, complaint):

@@ -1,15 +1,17 @@
-"""When the service tells a lobby's bot to resign."""
+"""When the service tells a bot to resign."""
 
 from dataclasses import replace
 
 import pytest
 
+from bridge.match.sessions import QUIET, Sessions
+from bridge.match.spec import AAI, Human, duel
 from bridge.mock import shim
 from casebase.domain.arena import UnitType
 from casebase.domain.observations import Sight
 from casebase.domain.recording import RESIGNED
 from tests.lobby.test_ai_options import ALICE, BOT, KAIK
-from tests.service.mock_shims import CHIEF, OURS, TANK, THEIRS, TINY, observation
+from tests.service.mock_shims import CHIEF, OURS, TANK, THEIRS, TINY, Caller, observation
 
 YARD, WALL = 3, 4
 ARENA = replace(
@@ -60,6 +62,12 @@ def test_it_resigns_once_it_has_been_overrun_for_a_while_and_that_is_a_loss(stan
 )
 def test_only_a_hopeless_match_against_a_person_is_resigned(stand, units, hello, expected):
     assert resigns(stand.caller(), [units] * 4, **hello)[-1] == expected
+
+
+@pytest.mark.parametrize(("opponent", "expected"), [(Human(), True), (AAI(), False)])
+def test_a_private_match_is_resigned_only_to_a_person(opponent, expected):
+    sessions = Sessions(duel(0, theirs=opponent), None, QUIET)
+    assert resigns(Caller(sessions.dispatcher), [OVERRUN] * 4)[-1] == expected
 
 
 def test_an_army_that_it_has_not_seen_does_not_count(stand):

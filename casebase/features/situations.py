@@ -6,13 +6,14 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from casebase.domain.arena import Arena, unpack_arena
+from casebase.domain.arena import Arena, MapTraits, unpack_arena
 from casebase.domain.arrays import Flags, Floats
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.features.fitness import FITNESS_PER_LOGIT
 from casebase.features.summary import ENEMY, OUTER_RADIUS, OWN, Summary
 
 DISCOUNT = 0.985  # for each observation; an event's weight halves in just over three minutes
+_USUAL_MAP = MapTraits(distance=3000, metal=16, water=0)
 
 ARMY_GROUPS = {
     "raiders": ("raider",),
@@ -103,7 +104,8 @@ class ConductTracker:
 
 
 TIME, LEAD, IS_OPENING = range(3)
-OWN_ARMY = slice(IS_OPENING + 1, IS_OPENING + 1 + len(ARMY_GROUPS))
+MAP = slice(IS_OPENING + 1, IS_OPENING + 1 + len(MapTraits._fields))
+OWN_ARMY = slice(MAP.stop, MAP.stop + len(ARMY_GROUPS))
 OWN_FACTORIES = slice(OWN_ARMY.stop, OWN_ARMY.stop + len(FACTORY_GROUPS))
 ENEMY_ARMY = slice(OWN_FACTORIES.stop, OWN_FACTORIES.stop + len(ARMY_GROUPS))
 ENEMY_FACTORIES = slice(ENEMY_ARMY.stop, ENEMY_ARMY.stop + len(FACTORY_GROUPS))
@@ -115,15 +117,33 @@ ABOUT_THE_OPPONENT = slice(ENEMY_ARMY.start, None)
 def column_names(kinds_of_opponent: Sequence[str]) -> list[str]:
     forces = [*ARMY_GROUPS, *TRAIT_NAMES[FACTORY_TRAITS]]
     of_the_sides = [f"{side}_{group}" for side in ("own", "enemy") for group in forces]
-    return ["time", "lead", "is_opening", *of_the_sides, *(f"like {kind}" for kind in kinds_of_opponent)]
+    of_the_map = [f"map_{trait}" for trait in MapTraits._fields]
+    return [
+        "time",
+        "lead",
+        "is_opening",
+        *of_the_map,
+        *of_the_sides,
+        *(f"like {kind}" for kind in kinds_of_opponent),
+    ]
 
 
-def describe(frames: NDArray[np.int64], fitness: Floats, traits: Floats, memberships: Floats) -> Floats:
+def map_columns(arena: Arena) -> Floats:
+    """All 0 on a usual map, and on one whose traits are not known."""
+    distance, metal, water = arena.map_traits or _USUAL_MAP
+    # Water matters once it leaves hardly a way round.
+    return np.array([*np.log(np.maximum([distance, metal], 1) / _USUAL_MAP[:2]) / 2, water**4])
+
+
+def describe(
+    arena: Arena, frames: NDArray[np.int64], fitness: Floats, traits: Floats, memberships: Floats
+) -> Floats:
     """[observation, column]. `traits` is [observation, side, trait], with our side first."""
     rows = np.empty((len(frames), MEMBERSHIPS.start + memberships.shape[1]))
     rows[:, TIME] = np.log1p(frames / FRAMES_PER_MINUTE)
     rows[:, LEAD] = np.tanh(fitness / FITNESS_PER_LOGIT / 2)
     rows[:, IS_OPENING] = frames < FRAMES_PER_MINUTE / 2
+    rows[:, MAP] = map_columns(arena)
     # A factory is there or not; how long ago it was built does not matter.
     armies, factories = traits[..., STANDING_TRAITS] / 2, traits[..., FACTORY_TRAITS] > 0.05
     rows[:, OWN_ARMY], rows[:, ENEMY_ARMY] = armies[:, OWN], armies[:, ENEMY]

@@ -22,7 +22,7 @@ from casebase.formats.fields import (
     read_fields,
 )
 from casebase.models.casebase import CaseBase, League, Standing, StoredMatch
-from casebase.models.experience import NO_STRATEGY, Experience
+from casebase.models.experience import NO_CONTROL, NO_STRATEGY, Experience
 from casebase.models.fitness_function import FitnessFunction
 from casebase.models.history import UNKNOWN_STRATEGY, History
 from casebase.models.opponent_model import OpponentModel
@@ -55,6 +55,8 @@ _ARRAYS: dict[str, tuple[str, tuple[str, ...]]] = {
     "experience.strategies": ("int16", ("cases",)),
     "experience.situations": ("float16", ("cases", "columns")),
     "experience.surprises": ("float16", ("cases", "predictions")),
+    "experience.controls": ("int32", ("cases",)),
+    "experience.gains": ("float16", ("cases",)),
 }
 # Only a case base whose recordings told what was seen has it.
 _SIGHT = {"sight.weights": ("float64", ("anchors", "clues and a constant", "estimates"))}
@@ -69,7 +71,7 @@ _FIXED_LENGTHS = {
     "traits and a constant": 24,
     "predictions": 3,
 }
-_COLUMNS_BEFORE_THE_STYLES, _ESTIMATES_BEFORE_THE_STYLES = 23, 13
+_COLUMNS_BEFORE_THE_STYLES, _ESTIMATES_BEFORE_THE_STYLES = 26, 13
 # Arrays of places along an axis: the axis, and the lowest value.
 _PLACES = {
     "history.phases": ("phases", 0),
@@ -77,6 +79,7 @@ _PLACES = {
     "experience.matches": ("matches", 0),
     "experience.sides": ("sides", 0),
     "experience.strategies": ("repertoire", NO_STRATEGY),
+    "experience.controls": ("matches", NO_CONTROL),
 }
 # Stored as differences from the row before, which compress far better.
 _DIFFERENCED = ("history.fitness_steps", "history.feature_steps")

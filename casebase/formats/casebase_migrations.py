@@ -37,11 +37,16 @@ def _from_version_1(old: Archive) -> Archive:
 
 
 def _from_version_2(old: Archive) -> Archive:
-    """Its fitness was trusted in full from the start."""
-    measures = old.manifest["measures"] | {"reliability": []}
-    return Archive(
-        old.manifest | {"version": 3, "measures": measures}, old.arrays | {"fitness.trust": np.ones(8)}
-    )
+    """Its fitness was trusted in full from the start, and it knew no branches and no traits of a map."""
+    measures, cases = old.manifest["measures"] | {"reliability": []}, len(old.arrays["experience.frames"])
+    arrays = {
+        "fitness.trust": np.ones(8),
+        "experience.situations": np.insert(old.arrays["experience.situations"], [3] * 3, 0, axis=1),
+        "experience.effects": np.insert(old.arrays["experience.effects"], [4] * 3, 0, axis=1),
+        "experience.controls": np.full(cases, -1, np.int32),
+        "experience.gains": np.zeros(cases, np.float16),
+    }
+    return Archive(old.manifest | {"version": 3, "measures": measures}, old.arrays | arrays)
 
 
 MIGRATIONS = {1: _from_version_1, 2: _from_version_2}

@@ -99,7 +99,7 @@ def in_one_arena(matches: Sequence[TrainingMatch]) -> Sequence[TrainingMatch]:
     return [
         replace(
             match,
-            arena=arena,
+            arena=replace(match.arena, unit_types=arena.unit_types, commanders=arena.commanders),
             summary=renumbered(match.summary, match.arena),
             seen=match.seen and renumbered(match.seen, match.arena),
         )

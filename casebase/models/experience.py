@@ -14,6 +14,7 @@ from casebase.domain.parameters import DEFAULT_STRATEGY, PARAMETERS
 from casebase.features.fitness import win_chance
 from casebase.features.situations import describe
 from casebase.features.summary import ENEMY, OWN, Lead, own_side_first
+from casebase.models.branches import find_controls, switch_frames
 from casebase.models.fitness_function import FitnessFunction
 from casebase.models.opponent_model import OpponentModel
 from casebase.models.temporal_difference import lambda_returns
@@ -25,7 +26,7 @@ EARLY_STEPS = (12, 19)
 EARLY_FRAMES = tuple(step * OBSERVATION_INTERVAL for step in EARLY_STEPS)
 # What is predicted: the prospects of a win and of a loss, and the change in fitness (in tens) over three minutes.
 WIN, LOSS, DRIFT = PREDICTIONS = range(3)
-NO_STRATEGY = -1
+NO_STRATEGY = NO_CONTROL = -1
 
 
 def case_steps(observations: int) -> Indices:
@@ -49,6 +50,9 @@ class Experience:
     strategies: NDArray[np.int16]  # in the repertoire, or NO_STRATEGY
     situations: NDArray[np.float16]
     surprises: NDArray[np.float16]  # what followed, less what the outcome model expects
+    # Of the case at which a branch switched: the match that went on without, and the prospect of a win over that one's.
+    controls: NDArray[np.int32]  # NO_CONTROL for any other case
+    gains: NDArray[np.float16]
 
     @property
     def intercepts(self) -> Floats:
@@ -104,6 +108,8 @@ class Cases:
     played: NDArray[np.int64]  # a place in `strategies`
     situations: Floats
     followed: Floats  # [case, prediction]
+    controls: NDArray[np.int64]
+    gains: Floats
     strategies: list[Vector]
     plays: NDArray[np.int64]  # of each strategy: the sides of matches that have a case of it
     names: Mapping[Vector, str]  # of the strategies that a recording names
@@ -120,24 +126,30 @@ def draw_cases(
     origins, situations, chances, drifts, wins, losses = [], [], [], [], [], []
     # Against a search's half-formed candidates, any strategy would look strong.
     has_real_matches = not all(match.is_trial for match in matches)
+    controls = find_controls(matches)
     for number, match in enumerate(matches):
         if match.is_trial and has_real_matches:
             continue
         steps = case_steps(len(match.summary))
         frames = match.summary.frames[steps]
+        # A case belongs to the strategy that was in force for most of the time until the next.
+        middles = (frames + np.append(frames[1:], match.summary.frames[-1])) // 2
+        if number in controls:  # its control has the earlier cases, and the result is not their doing
+            first = min(int(middles.searchsorted(switch_frames(match)[0])), len(steps) - 1)
+            steps, frames, middles = steps[first:], frames[first:], middles[first:]
         ahead = np.minimum(steps + _HORIZON * STEPS_PER_CASE, len(match.summary) - 1)
         now, later = (
             Lead(np.clip(function.assess(match.summary[rows]).fitness, -_FITNESS_LIMIT, _FITNESS_LIMIT))
             for rows in (steps, ahead)
         )
-        # A case belongs to the strategy that was in force for most of the time until the next.
-        middles = (frames + np.append(frames[1:], match.summary.frames[-1])) // 2
         for side in _sides_to_learn_from(match):
             played = match.sides[side].played_at(middles, index)
             plays.update(set(played.tolist()))
             fitness, seen = now.seen_by(side), own_side_first(traits[match][steps], side)
             origins.append(np.broadcast_arrays(number, side, frames, played))
-            situations.append(describe(frames, fitness, seen, model.memberships(frames, seen[:, ENEMY])))
+            situations.append(
+                describe(match.arena, frames, fitness, seen, model.memberships(frames, seen[:, ENEMY]))
+            )
             chances.append(win_chance(fitness))
             drifts.append((later.seen_by(side) - fitness) / 10)
             wins.append(match.winner == side)
@@ -149,6 +161,7 @@ def draw_cases(
     followed[:, LOSS] = lambda_returns(1 - chance, last, np.array(losses, float), _FORESIGHT)
     followed[:, DRIFT] = np.concatenate(drifts)
     numbers, sides, frames, played = np.concatenate(origins, axis=1)
+    compared, gains = _compare(controls, numbers, sides, frames, followed[:, WIN])
     return Cases(
         matches=numbers,
         sides=sides,
@@ -156,10 +169,28 @@ def draw_cases(
         played=played,
         situations=np.concatenate(situations),
         followed=followed,
+        controls=compared,
+        gains=gains,
         strategies=list(index),
         plays=np.array([plays[id] for id in range(len(index))]),
         names=_names(matches),
     )
+
+
+def _compare(
+    controls: Mapping[int, int], matches: Indices, sides: Indices, frames: Indices, wins: Floats
+) -> tuple[Indices, Floats]:
+    """Gives the first case of each branch its control, and its gain over that one's case of the same frame."""
+    (ours,) = np.nonzero(sides == OWN)
+    case_at = dict(
+        zip(zip(matches[ours].tolist(), frames[ours].tolist(), strict=True), ours.tolist(), strict=True)
+    )
+    compared, gains = np.full(len(wins), NO_CONTROL), np.zeros(len(wins))
+    for branch, control in controls.items():
+        case = int(matches.searchsorted(branch))
+        if (held := case_at.get((control, int(frames[case])))) is not None:
+            compared[case], gains[case] = control, wins[case] - wins[held]
+    return compared, gains
 
 
 def _sides_to_learn_from(match: TrainingMatch) -> list[int]:
@@ -217,6 +248,8 @@ def fit_experience(cases: Cases, wanted: Collection[str] = ()) -> Experience:
         strategies=place[played].astype(np.int16),
         situations=situations.astype(np.float16),
         surprises=(cases.followed[rows] - expected).astype(np.float16),
+        controls=cases.controls[rows].astype(np.int32),
+        gains=cases.gains[rows].astype(np.float16),
     )
 
 

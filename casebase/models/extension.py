@@ -9,7 +9,7 @@ from casebase.domain.parameters import PARAMETERS
 from casebase.features.situations import ConductTracker
 from casebase.models.build import decided_count, in_one_arena, stored_match, tells_strategies
 from casebase.models.casebase import CaseBase
-from casebase.models.experience import NO_STRATEGY, Cases, draw_cases, fit_experience
+from casebase.models.experience import NO_CONTROL, NO_STRATEGY, Cases, draw_cases, fit_experience
 from casebase.models.fitness_function import fit_fitness_function
 from casebase.models.history import UNKNOWN_STRATEGY, History, cluster_centres, fit_history, positions
 from casebase.models.sight_model import fit_sight_model
@@ -73,6 +73,10 @@ def _pooled(earlier: CaseBase, new: Cases) -> Cases:
         played=np.append(old_ids[old.strategies[rows]], new_ids[new.played]),
         situations=np.vstack([old.points[rows], new.situations]),
         followed=np.vstack([old.followed[rows], new.followed]),
+        controls=np.append(
+            old.controls[rows], new.controls + len(earlier.matches) * (new.controls != NO_CONTROL)
+        ),
+        gains=np.append(old.gains[rows], new.gains),
         strategies=strategies,
         plays=plays,
         names={**new.names, **dict(zip(vectors, old.names, strict=True))},

@@ -76,6 +76,8 @@ def _examples(
     clues = SeenTracker(match.arena).clues(seen, function.assess(seen).fitness)[_SAMPLED]
     fitness = function.assess(full).fitness.clip(-_FITNESS_LIMIT, _FITNESS_LIMIT)
     spent = np.sqrt(spending(match.arena, full)[:, ENEMY] / match.arena.factory_cost)
-    situations = describe(full.frames, fitness, traits, opponents.memberships(full.frames, traits[:, ENEMY]))
+    situations = describe(
+        match.arena, full.frames, fitness, traits, opponents.memberships(full.frames, traits[:, ENEMY])
+    )
     truths = np.column_stack([fitness, spent, situations[:, ABOUT_THE_OPPONENT]])
     return anchor_of(full.frames).astype(float), clues, truths

@@ -57,3 +57,18 @@ def exploring(strategies: Mapping[str, Strategy]) -> type[Explore]:
             return self.arguments
 
     return Among
+
+
+def switching(opening: tuple[str, Strategy], frame: int, then: tuple[str, Strategy]) -> type[Policy]:
+    class Switching(Policy):
+        """Opens with one named strategy, and changes to another at a frame."""
+
+        arguments = (opening, frame, then)
+
+        def decide(self, situation: Situation) -> Choice | None:
+            if situation.observation is not None and situation.frame != frame:
+                return None
+            name, strategy = opening if situation.observation is None else then
+            return Choice(strategy, f"trying {name}", name=name)
+
+    return Switching

@@ -103,7 +103,9 @@ def situation_table(recording: Recording, casebase: CaseBase | None = None) -> p
         summary, names = summarise(recording.arena, recording.observations), casebase.situation_columns
         fitness = casebase.for_arena(recording.arena).fitness_function.assess(summary).fitness
         frames, traits = summary.frames, ConductTracker(recording.arena).traits(summary)
-        rows = describe(frames, fitness, traits, casebase.opponents.memberships(frames, traits[:, ENEMY]))
+        rows = describe(
+            recording.arena, frames, fitness, traits, casebase.opponents.memberships(frames, traits[:, ENEMY])
+        )
     return pd.DataFrame(time_columns(frames) | dict(zip(names, rows.T, strict=True)))
 
 

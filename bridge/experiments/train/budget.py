@@ -50,13 +50,14 @@ class MatchBudget:
         return self._limit * 2 / 3 if is_trial else self._limit
 
     def play(
-        self, pairings: Sequence[Pairing], *, is_trial: bool = False, on_first_map: bool = False
+        self, pairings: Sequence[Pairing], *, is_trial: bool = False, place: int | None = None
     ) -> list[TrainingMatch | None]:
         """None stands for a match that gave no result. Raises BudgetSpent after playing what the budget allows.
 
-        One call keeps to one map and one pair of factions, so that its matches share a loaded engine.
+        One call keeps to one map and one pair of factions, so that its matches share a loaded engine. Those take
+        turns, unless `place` says which of them it is to be.
         """
-        scenario, factions = self._settings[0 if on_first_map else self._rounds % len(self._settings)]
+        scenario, factions = self._settings[(self._rounds if place is None else place) % len(self._settings)]
         scenario = replace(scenario, max_minutes=self.minutes(is_trial=is_trial))
         first, before = self._heats, self.started
         specs = [
@@ -79,10 +80,14 @@ class MatchBudget:
         self.matches += filter(None, played)
         self.started += len(specs)
         self._heats += 1 + max((each.heat for each in pairings), default=-1)
-        self._rounds += not on_first_map
+        self._rounds += place is None
         if len(specs) < len(pairings):
             raise BudgetSpent
         return played
+
+    def scores(self, trials: Sequence[TrainingMatch | None], sign: int = 1) -> list[float]:
+        limit = self.minutes(is_trial=True)
+        return [sign * trial_score(match, limit) if match else _FAILURE for match in trials]
 
 
 def play_generation(
@@ -101,6 +106,5 @@ def play_generation(
         for heat, (points, opponent) in enumerate(zip(search.ask(), opponents, strict=True))
         for point in points
     ]
-    played, limit = budget.play(pairings, is_trial=True), budget.minutes(is_trial=True)
-    merits = np.array([sign * trial_score(match, limit) if match else _FAILURE for match in played])
-    search.tell(merits.reshape(HEATS, HEAT_SIZE))
+    merits = budget.scores(budget.play(pairings, is_trial=True), sign)
+    search.tell(np.reshape(merits, (HEATS, HEAT_SIZE)))

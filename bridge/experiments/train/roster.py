@@ -87,6 +87,11 @@ class Roster:
         worth = self.estimates()[self.members] @ self.opposition()
         return self.members[np.argsort(-worth, kind="stable")[:count]]
 
+    def leaders(self, count: int) -> list[int]:
+        """Those of the mixture, and then the strongest of the rest."""
+        shares = self.mixture()
+        return sorted(self.strongest(len(self.members)).tolist(), key=lambda player: -shares[player])[:count]
+
     def take_stock(self, matches: int) -> Standing:
         against = (self.mixture() @ self.estimates()).round(3).tolist()
         yardsticks = self.names[: len(self._outsiders) + 1]

@@ -1,4 +1,4 @@
-"""The league's course. A season searches for a best response, admits it, and plays games that switch strategies."""
+"""The league's course. A season searches for a best response, admits it, and plays branches that switch."""
 
 from collections.abc import Sequence
 from itertools import count
@@ -9,9 +9,9 @@ from bridge.engine.system import Notify
 from bridge.experiments.train.budget import MatchBudget, Pairing, play_generation
 from bridge.experiments.train.roster import Roster, member
 from bridge.match.spec import AAI, Controller
+from casebase.discovery import kinds
 from casebase.discovery.payoffs import payoff
 from casebase.discovery.search import (
-    ARMIES,
     HEATS,
     SPREADS,
     Search,
@@ -20,26 +20,23 @@ from casebase.discovery.search import (
     strategy_at,
 )
 from casebase.domain.arrays import Floats
-from casebase.domain.parameters import Strategy
+from casebase.domain.clock import OBSERVATION_INTERVAL
+from casebase.domain.parameters import UNTRAINED_PLANNER, Strategy
 from casebase.models import naming
 from casebase.models.casebase import CaseBase
-from casebase.policies.exploration import exploring
+from casebase.policies.exploration import exploring, switching
 
 _FIRST_GENERATIONS, _GENERATIONS, _FRESH_GENERATIONS = 5, 4, 7
+_UNTRAINED = "untrained planner"
 _FRESH_EVERY = 3  # seasons
 _CONTENDERS = 8  # the strongest members, which go on playing each other and are switched among
 _MATCHES_PER_CONTENDER = 4
-_SWITCHING_PER_CONTENDER = 12
+_TRIALS_PER_VARIANT, _MATCHES_PER_NEWCOMER = 5, 16
+_BRANCHES, _BRANCHED_PER_STRATEGY = 6, 16  # the strategies that go on from one situation, and such situations
+# The observations at which a match branches, in turn. By the first, a scout has usually seen the enemy's army.
+_BRANCHING_STEPS = (28, 28, 42, 28, 28, 70)
 _RUNGS = (1, 2, 4, 8)  # the budget of a level game's army and of its base, in first factories' costs
 _ROUND = 24  # matches on one map
-# Ways to play that every league is given, each with what its name adds to the army's.
-_KINDS = [
-    *(
-        ("", dict.fromkeys(ARMIES, -0.5) | {"PREFER_BOTS": 0, "PREFER_VEHICLES": 0, army: 1})
-        for army in ARMIES
-    ),
-    (" and technology", {"PREFER_TECHNOLOGY": 1, "TOWER_SHARE": 0.1}),
-]
 # A level game can be held only if no commander falls to a stray attack.
 _SPARING = {"COMMANDER_PRIORITY": -1.0, "COMMANDER_GUARD": 1.0, "PLANNED_ECONOMY": 1.0}
 # A weak opponent cannot finish a match against towers, or against a base that is spread over the map.
@@ -66,13 +63,15 @@ class Seasons:
         has_ladder = False
         if given:
             has_ladder = self._take_over([self._roster.add(each) for each in given], earlier)
+        else:
+            self._play_each_other([self._roster.add(member(_UNTRAINED, UNTRAINED_PLANNER, "aggressive"))])
         for season in count():
             self._add_best_response(*self._plan(season, is_first=not given and season == 0))
             if season == 0 and not has_ladder:
                 self._add_ladder()
-                self._add_other_kinds()
-            else:
-                self._play_switching_games()
+            if season % _FRESH_EVERY == 0 and (season or not has_ladder):
+                self._add_elites()
+            self._play_branches()
 
     def _take_over(self, newcomers: Sequence[int], earlier: CaseBase | None) -> bool:
         """Returns whether an earlier league is continued. A first match shows whether its table still holds."""
@@ -98,29 +97,37 @@ class Seasons:
             return origin(), _FRESH_GENERATIONS, roster.opposition(breadth=0)
         return point_of(roster.member(roster.strongest(1)[0]).parameters), _GENERATIONS, roster.opposition()
 
-    def _add_other_kinds(self) -> None:
-        """An economy carries over, but every army has a counter, which a search's small steps would not reach."""
-        roster = self._roster
-        strongest = roster.member(roster.strongest(1)[0]).parameters
-        opponents = self._opponents(roster.opposition(), HEATS)
-        # Each plays as soon as it joins, so that the budget may end at any point.
-        for suffix, changes in _KINDS:
-            self._play_each_other([self._admit({**strongest, **changes}, opponents, suffix)])
-        self._play_switching_games()
+    def _add_elites(self) -> None:
+        """Every army has a counter and every map its own needs, so the best of each kind of behaviour joins."""
+        roster, budget = self._roster, self._budget
+        tried = kinds.variants(roster.member(roster.strongest(1)[0]).parameters)
+        trials = [
+            budget.play(
+                [Pairing(AAI("candidate", each), opponent, 0) for each in tried], is_trial=True, place=place
+            )
+            for place, opponent in enumerate(self._opponents(roster.opposition(), _TRIALS_PER_VARIANT))
+        ]
+        seen = naming.describe_rivals([list(filter(None, each)) for each in zip(*trials, strict=True)])
+        known = [roster.member(player).parameters for player in roster.members]
+        best = [
+            each
+            for each in kinds.elites(seen, np.array(list(map(budget.scores, trials))))
+            if tried[each] not in known
+        ]
+        if best:
+            self._play_each_other([self._admit(tried[each], seen[each]) for each in best])
 
-    def _admit(self, strategy: Strategy, opponents: Sequence[Controller], suffix: str = "") -> int:
-        found = self._observe(strategy, opponents)
-        name = found._replace(army=found.army + suffix).name(
-            [*self._roster.names, *(rung.name for rung in self.ladder)]
-        )
-        return self._roster.add(member(name, strategy, found.play_style))
+    def _admit(self, strategy: Strategy, seen: naming.Description) -> int:
+        name = seen.name([*self._roster.names, *(rung.name for rung in self.ladder)])
+        return self._roster.add(member(name, strategy, seen.play_style))
 
     def _add_best_response(self, start: Floats, generations: int, opposition: Floats) -> None:
         roster, search = self._roster, self._search(start, SPREADS)
         for _ in range(generations):
             opponents = self._opponents(opposition, HEATS)
             play_generation(search, self._budget, opponents)
-        self._play_each_other([self._admit(strategy_at(search.best_guess), opponents)])
+        found = strategy_at(search.best_guess)
+        self._play_each_other([self._admit(found, self._observe(found, opponents))])
         standing = roster.take_stock(self._budget.started)
         strength = ", ".join(
             f"{(1 + payoff) / 2:.0%} against {who}" for who, payoff in standing.payoffs.items()
@@ -133,7 +140,7 @@ class Seasons:
         """Always on one map, since the ground can force the same army on every strategy."""
         pairings = [Pairing(AAI("candidate", strategy), each, heat) for heat, each in enumerate(opponents)]
         return naming.describe(
-            [match for match in self._budget.play(pairings, is_trial=True, on_first_map=True) if match]
+            [match for match in self._budget.play(pairings, is_trial=True, place=0) if match]
         )
 
     def _search(self, start: Floats, spreads: Floats) -> Search:
@@ -154,7 +161,7 @@ class Seasons:
         """Fills the payoff table where it matters: the newcomers' rows, and then those of the strongest."""
         roster = self._roster
         rivals = min(len(roster.names), _CONTENDERS)
-        each = max(_MATCHES_PER_CONTENDER * rivals // len(newcomers), 8)
+        each = max(_MATCHES_PER_CONTENDER * rivals // len(newcomers), _MATCHES_PER_NEWCOMER)
         self._play_for_the_table(
             [(player, rival) for player in newcomers for rival in self._rivals(player, each)]
         )
@@ -181,11 +188,26 @@ class Seasons:
                 if match:
                     self._roster.payoffs.add(player, rival, payoff(match))
 
-    def _play_switching_games(self) -> None:
+    def _play_branches(self) -> None:
+        """Goes on from one situation with each of the leading strategies, so that their results differ by it alone."""
         roster = self._roster
-        contenders = [roster.member(player) for player in roster.strongest(_CONTENDERS)]
-        steered = [each for each in contenders if each.parameters]
-        self._explore(steered, roster.opposition(), _SWITCHING_PER_CONTENDER * len(steered))
+        leaders = [player for player in roster.leaders(_BRANCHES + 1) if roster.member(player).parameters][
+            :_BRANCHES
+        ]
+        named = [(each.name, each.parameters) for each in map(roster.member, leaders)]
+        situations = _BRANCHED_PER_STRATEGY * len(leaders) * (len(leaders) > 1)
+        openings = self._draw(roster.opposition(breadth=0.1)[leaders], situations)
+        pairings = []
+        for heat, (opening, opponent) in enumerate(
+            zip(openings, self._opponents(roster.opposition(), situations), strict=True)
+        ):
+            frame = _BRANCHING_STEPS[heat % len(_BRANCHING_STEPS)] * OBSERVATION_INTERVAL
+            for then in named:
+                name = "control" if then is named[opening] else "explore"
+                ours = AAI(name, policy_name=name, policy=switching(named[opening], frame, then))
+                pairings.append(Pairing(ours, opponent, heat % HEATS))
+        for start in range(0, len(pairings), size := HEATS * len(named) or 1):
+            self._budget.play(pairings[start : start + size])
 
     def _add_ladder(self) -> None:
         """Searches for a way to lose, and gives the strongest member budgets for the strengths between."""
@@ -200,12 +222,8 @@ class Seasons:
             name = naming.unused(f"level game at strength {rung} of {len(_RUNGS)}", roster.names)
             budgets = {"ARMY_BUDGET": round(size * factory), "BASE_BUDGET": round((1 + size) * factory)}
             self.ladder.append(member(name, {**strongest, **_SPARING, **budgets}))
-        self._explore(self.ladder, plain, _ROUND)
-
-    def _explore(self, strategies: Sequence[AAI], opposition: Floats, matches: int) -> None:
-        policy = exploring({each.name: each.parameters for each in strategies})
+        policy = exploring({each.name: each.parameters for each in self.ladder})
         explorer = AAI("explore", policy_name="explore", policy=policy)
-        opponents = self._opponents(opposition, matches)
-        for start in range(0, matches, _ROUND):
-            due = opponents[start : start + _ROUND]
-            self._budget.play([Pairing(explorer, opponent, heat) for heat, opponent in enumerate(due)])
+        budget.play(
+            [Pairing(explorer, each, heat) for heat, each in enumerate(self._opponents(plain, _ROUND))]
+        )

@@ -12,10 +12,12 @@ from casebase.domain.arrays import Floats, Indices
 from casebase.features.situations import (
     ABOUT_THE_OPPONENT,
     ENEMY_FORCES,
+    MAP,
     TIME,
     TRAIT_NAMES,
     ConductTracker,
     describe,
+    map_columns,
 )
 from casebase.features.summary import ENEMY, Summary
 from casebase.models.casebase import CaseBase
@@ -90,7 +92,10 @@ class Describer:
     """Follows a match, and gives its present situation as a row of numbers."""
 
     def __init__(self, casebase: CaseBase, arena: Arena) -> None:
-        self._opponents = casebase.opponents
+        self._opponents, self._arena = casebase.opponents, arena
+        # A map that is beyond all known ones is taken for the most extreme of them.
+        known = casebase.experience.points[casebase.experience.openings, MAP]
+        self.map = map_columns(arena).clip(known.min(axis=0), known.max(axis=0))
         self._tracker, self._unread = ConductTracker(arena), list[Summary]()
         self._traits = np.zeros((1, 2, len(TRAIT_NAMES)))
 
@@ -105,7 +110,8 @@ class Describer:
         self._catch_up()
         frames = np.array([situation.frame])
         memberships = self._opponents.memberships(frames, self._traits[:, ENEMY])
-        (here,) = describe(frames, np.array([situation.fitness]), self._traits, memberships)
+        (here,) = describe(self._arena, frames, np.array([situation.fitness]), self._traits, memberships)
+        here[MAP] = self.map
         if situation.estimate:
             here[ABOUT_THE_OPPONENT] = situation.estimate.opponent
         return np.asarray(here)

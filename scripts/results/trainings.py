@@ -12,9 +12,9 @@ REPOSITORY = Path(__file__).parents[2]
 MAPS = ["Divide", "Steppe", "Lakes", "Citadel", "Strait"]
 LAND_MAPS = MAPS[:3]
 METAL_FACTIONS = {"game": "Metal Factions", "side": "aven", "opponent_side": "aven"}
-_SLAGFRONT = {"folder": "slag", "seed": 41, "maps": MAPS}
+_SLAGFRONT = {"folder": "slag", "seed": 51, "maps": MAPS}
 TRAININGS: dict[str, dict[str, Any]] = {
-    "slagfront": _SLAGFRONT | {"games": 800},
+    "slagfront": _SLAGFRONT | {"games": 1100},
     "100": _SLAGFRONT | {"games": 100},
     "ba": {
         "folder": "ba",

@@ -106,7 +106,7 @@ def build(
         print_json({**sizes, "decoded": intake.decoded, "skipped": skipped, "accuracy": casebase.measures})
     else:
         show(f"{out}: " + ", ".join(f"{count} {name}" for name, count in sizes.items()))
-        results.print_accuracy(**casebase.measures)
+        results.print_accuracy(casebase.measures["winner"], casebase.measures["opponent"])
 
 
 @with_flags

@@ -73,12 +73,15 @@ class EvaluateOptions(BatchOptions, TeamOptions):
 
 @dataclass(frozen=True)
 class TrainOptions(BatchOptions):
-    only = (*_SETTING, "casebase", "opponent_casebase", "policy_timeout")
+    only = (*_SETTING, "casebase", "memory", "opponent_casebase", "policy_timeout")
 
     games: int = option(1000, int, "N", "The whole budget of matches.")
     max_minutes: float = option(15.0, float, "M", "The limit on game time.")
     casebase: CaseBaseLike | None = option(
         None, Path, "DIR", "Extend this one. [default: the one shipped for the game]"
+    )
+    memory: PathLike | None = option(
+        None, Path, "DIR", "Where --opponent memory:NAME is remembered. [default: the lobby's memory]"
     )
     from_scratch: bool = option(False, bool, "", "Start from no known strategy.")
     strategies: Sequence[PolicyLike] = _repeated("--strategy", "FILE", "Start from this strategy.")

@@ -110,6 +110,7 @@ OWN_FACTORIES = slice(OWN_ARMY.stop, OWN_ARMY.stop + len(FACTORY_GROUPS))
 ENEMY_ARMY = slice(OWN_FACTORIES.stop, OWN_FACTORIES.stop + len(ARMY_GROUPS))
 ENEMY_FACTORIES = slice(ENEMY_ARMY.stop, ENEMY_ARMY.stop + len(FACTORY_GROUPS))
 MEMBERSHIPS = slice(ENEMY_FACTORIES.stop, None)  # one for each strategy of the opponent model
+OWN_FORCES = slice(OWN_ARMY.start, OWN_FACTORIES.stop)
 ENEMY_FORCES = slice(ENEMY_ARMY.start, ENEMY_FACTORIES.stop)  # these mean the same in every case base
 ABOUT_THE_OPPONENT = slice(ENEMY_ARMY.start, None)
 

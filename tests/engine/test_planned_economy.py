@@ -29,8 +29,8 @@ def test_a_switch_from_raiders_to_artillery_is_carried_out(stage):
     match = stage.play(Switching, minutes=8)
     assert m.share("role == 'artillery'", after=3)(match) >= 0.7
     new_factory_stands = match.own("factory").groupby("type_id").minute.min().nsmallest(2).iloc[1]
-    walkers = match.begun(*m.ARMY).query("motion == 'bot'")
-    assert walkers.minute.between(SWITCH, new_factory_stands).any()
+    walkers = match.own(*m.ARMY).query("motion == 'bot' and finished")
+    assert walkers.groupby("unit").minute.min().between(SWITCH, new_factory_stands).any()
 
 
 def test_left_alone_with_a_liking_for_technology_it_upgrades_mines_and_army(stage):

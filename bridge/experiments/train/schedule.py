@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path, PurePath
 
@@ -15,6 +15,7 @@ from bridge.experiments.schedules import named_opponents, rotas_of, scenarios_of
 from bridge.experiments.train.budget import BudgetSpent, Factions, MatchBudget
 from bridge.experiments.train.roster import DEFAULT, Roster, member
 from bridge.experiments.train.seasons import Seasons
+from bridge.experiments.train.stand_ins import stand_in
 from bridge.match.planning import loaded_casebase, named_strategy
 from bridge.match.policies import short_name
 from bridge.match.runner import content_of, prepare
@@ -50,7 +51,8 @@ def train(folder: Path, options: TrainOptions, callbacks: Callbacks = QUIET) -> 
             f"--games {options.games} is too few to learn from: a case base needs {FEWEST_DECIDED_GAMES} decided "
             "matches, and the first strategy takes about 130. Give a larger --games."
         )
-    roster = _roster(options, scenarios[0])
+    met = [stand_in(each, options, earlier, notify) for each in options.opponents]
+    roster = _roster(replace(options, opponents=met, memory=None), scenarios[0])
     given = _members(
         [
             *(_winners(earlier) if earlier else []),

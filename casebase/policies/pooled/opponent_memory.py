@@ -1,5 +1,7 @@
 """What `pooled` has learned from its own earlier matches against this opponent, or one that played alike."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
@@ -11,9 +13,11 @@ from casebase.domain.arrays import Floats
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.memory import Encounter
 from casebase.domain.outcomes import Outcome
-from casebase.features.situations import ENEMY_FORCES
-from casebase.models.experience import EARLY_FRAMES, WIN, Experience
+from casebase.features.situations import ENEMY_FORCES, OWN_FORCES
+from casebase.models.casebase import CaseBase
+from casebase.models.experience import EARLY_FRAMES, NO_STRATEGY, WIN, Experience
 from casebase.policies.base import Context
+from casebase.policies.pooled.evidence import nearest_cases
 
 # When the opponent's forces, its army and factories, are noted.
 NOTED_FRAMES = (EARLY_FRAMES[1], 2 * FRAMES_PER_MINUTE, 3 * FRAMES_PER_MINUTE)
@@ -25,6 +29,7 @@ _PRIOR_MATCHES = 1.0  # what the case base's prospect counts for
 _SHARED, _AKIN, _OWN = 0.2, 0.35, 0.45
 _LIKENESS = 0.7  # the distance between two opponents' forces at which a match counts half
 _LEAST_BY_NAME = 0.25  # of its weight stays when a known opponent plays otherwise
+_TYPICAL_MATCHES, _VOTERS = 5, 20  # of an opponent, and the cases for each, that say whom it plays like
 
 
 @dataclass(frozen=True)
@@ -134,3 +139,15 @@ class OpponentMemory:
             return float(match.is_by_name)
         distance = np.abs(forces[shared - 1] - match.forces[shared - 1]).sum()
         return max(float(np.exp2(-((distance / _LIKENESS) ** 2))), _LEAST_BY_NAME * match.is_by_name)
+
+
+def strategy_like(encounters: Sequence[Encounter], casebase: CaseBase) -> str | None:
+    """The one whose own forces were most often like those that are noted of an opponent's last matches."""
+    experience, votes = casebase.experience, Counter[int]()
+    notes = [each.note for each in encounters if each.game == casebase.arena.game and each.note.get("looks")]
+    for note in notes[-_TYPICAL_MATCHES:]:
+        here = np.full(experience.points.shape[1], np.nan)
+        here[OWN_FORCES] = note["looks"][-1]
+        cases, _ = nearest_cases(experience, here, NOTED_FRAMES[len(note["looks"]) - 1], count=_VOTERS)
+        votes.update(each for each in experience.strategies[cases].tolist() if each != NO_STRATEGY)
+    return experience.names[votes.most_common(1)[0][0]] if votes else None

@@ -4,6 +4,9 @@ import math
 from dataclasses import dataclass
 from enum import StrEnum
 
+HARDEST = 100  # of the difficulties, which begin at 0
+AUTO = "auto"  # the difficulty that follows the opponent
+
 
 class Goal(StrEnum):
     WIN = "win"
@@ -17,8 +20,11 @@ class Aim:
 
     goal: Goal = Goal.WIN
     target: float = 0.0  # the fitness to hold, for the goal `tie`
-    play_out: float = math.inf  # the minute at which the goal `tie` stops holding back
+    play_out: float = (
+        math.inf
+    )  # the minute until which the goal `tie` holds back, or a difficulty spares the commander
     sight: str = "all"  # or "own": situations then hold only what the team sees or has seen
+    difficulty: float | str | None = None  # a level or AUTO, at which the goal `win` is played
 
 
 class Outcome(StrEnum):

@@ -101,6 +101,7 @@ _LEAGUE: Layout = {
     "mixture": numbers_by_name,
     "best_single": str,
     "standings": lambda standings: [Standing(**read_fields(each, _STANDING)) for each in standings],
+    "skill_ratings": lambda ratings: sorted(map(finite, ratings)),
 }
 
 

@@ -37,7 +37,7 @@ def _from_version_1(old: Archive) -> Archive:
 
 
 def _from_version_2(old: Archive) -> Archive:
-    """Its fitness was trusted in full from the start, and it knew no branches and no traits of a map."""
+    """Its fitness was trusted in full from the start, and it knew no branches, traits of a map or levels."""
     measures, cases = old.manifest["measures"] | {"reliability": []}, len(old.arrays["experience.frames"])
     arrays = {
         "fitness.trust": np.ones(8),
@@ -46,7 +46,8 @@ def _from_version_2(old: Archive) -> Archive:
         "experience.controls": np.full(cases, -1, np.int32),
         "experience.gains": np.zeros(cases, np.float16),
     }
-    return Archive(old.manifest | {"version": 3, "measures": measures}, old.arrays | arrays)
+    league = {"league": old.manifest["league"] | {"skill_ratings": []}} if "league" in old.manifest else {}
+    return Archive(old.manifest | league | {"version": 3, "measures": measures}, old.arrays | arrays)
 
 
 MIGRATIONS = {1: _from_version_1, 2: _from_version_2}

@@ -13,7 +13,7 @@ from platformdirs import user_data_path
 
 from casebase.domain.errors import UserError
 from casebase.domain.memory import Encounter, most_recent
-from casebase.domain.outcomes import Outcome
+from casebase.domain.outcomes import AUTO, HARDEST, Outcome
 from casebase.formats.fields import Layout, check_nesting, fields_of, finite, or_none, read_fields
 from casebase.formats.storage import cannot_write, remove_drafts, write_atomically
 
@@ -108,6 +108,7 @@ def _is_pooled_note(note: dict[str, Any]) -> bool:
                     isinstance(each, int | float) and finite(each) >= 0
                     for each in chain(played.values(), *forces)
                 )
+                and 0 <= finite(note.get(AUTO) or 0) <= HARDEST
                 and (strength is None or finite(strength) >= 0)
             )
     return False

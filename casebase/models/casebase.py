@@ -1,6 +1,6 @@
 """The case base: everything that is learned from recorded matches. formats/casebase_file.py stores it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -35,6 +35,9 @@ class League:
     mixture: dict[str, float]  # how often to open with each strategy
     best_single: str  # the strategy for whoever may play only one
     standings: list[Standing]
+    skill_ratings: list[float] = field(
+        default_factory=list
+    )  # Elo over plain AAI, at even steps from no skill to all
 
 
 _FOR_THE_ENEMY = {"win": "loss", "loss": "win"}
@@ -107,6 +110,10 @@ class CaseBase:
     def trained_strategies(self) -> list[str]:
         """Those that `train` found, which the repertoire keeps however seldom they were played."""
         return self.experience.names if self.league else []
+
+    @property
+    def skill_ratings(self) -> list[float]:
+        return self.league.skill_ratings if self.league else []
 
     def with_parts(self, **parts: Any) -> "CaseBase":
         return replace(self, **parts, fingerprint="", league=None).with_league(self.league)

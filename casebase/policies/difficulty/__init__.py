@@ -1,1 +1,1 @@
-"""Holding a game at a chosen level."""
+"""Playing below full strength: at a level of difficulty, or so that the game stays even."""

@@ -12,7 +12,7 @@ import numpy as np
 from casebase.domain.arrays import Floats
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.memory import Encounter
-from casebase.domain.outcomes import Outcome
+from casebase.domain.outcomes import HARDEST, Outcome
 from casebase.features.situations import ENEMY_FORCES, OWN_FORCES
 from casebase.models.casebase import CaseBase
 from casebase.models.experience import EARLY_FRAMES, NO_STRATEGY, WIN, Experience
@@ -47,12 +47,14 @@ class OpponentMemory:
 
     def __init__(self, context: Context, experience: Experience) -> None:
         self._context, self._experience, self._names = context, experience, experience.names
+        # What happened with less skill says little of full strength.
+        self._goal = context.goal.value if context.difficulty in (None, HARDEST) else "level"
         self._forces: list[Floats] = []
         self._switches: list[tuple[int, int]] = []
         self._matches: list[_RememberedMatch] = []
         weights: dict[str, float] = {}
         for each in reversed(context.memory):
-            if (each.note.get("goal"), each.note.get("target")) == (context.goal.value, context.target):
+            if (each.note.get("goal"), each.note.get("target")) == (self._goal, context.target):
                 weights[each.opponent] = weight = _FADING * weights.get(each.opponent, 1 / _FADING)
                 self._matches.append(self._read(each, weight))
         self._known = [match for match in self._matches if match.is_by_name]
@@ -108,7 +110,7 @@ class OpponentMemory:
         ends = np.minimum([*frames, last_frame + 1], frames[0] + _DECISIVE_FRAMES)
         times = np.bincount(strategies, np.diff(ends), len(self._names))
         return {
-            "goal": self._context.goal.value,
+            "goal": self._goal,
             "target": self._context.target,
             "played": {
                 self._names[each]: round(times[each] / times.sum(), 2) for each in np.flatnonzero(times)

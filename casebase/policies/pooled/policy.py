@@ -7,12 +7,13 @@ import numpy as np
 
 from casebase.domain.arrays import Flags, Floats, Indices
 from casebase.domain.clock import FRAMES_PER_MINUTE
-from casebase.domain.outcomes import Goal, Outcome
+from casebase.domain.outcomes import AUTO, HARDEST, Goal, Outcome
 from casebase.features.situations import ABOUT_THE_OPPONENT, MEMBERSHIPS
 from casebase.models.casebase import CaseBase
 from casebase.models.experience import EARLY_FRAMES, LOSS, WIN
 from casebase.policies.base import Choice, Context, Policy, Situation
-from casebase.policies.difficulty.controller import DifficultyController
+from casebase.policies.difficulty.even_game import EvenGame
+from casebase.policies.difficulty.levels import Level, next_difficulty
 from casebase.policies.pooled.evidence import (
     Describer,
     city_block,
@@ -56,7 +57,7 @@ def opening_cases(casebase: CaseBase, goal: Goal) -> Indices:
 class Pooled(Policy):
     """A review takes five steps, and a subclass may replace any: describe, distances, retrieve, prospects, choose.
 
-    For a tie it chooses as for a win, and the difficulty's controller holds the strategy back.
+    For a tie, and at a difficulty, it chooses as for a win and then holds the strategy back.
     """
 
     needs_casebase = True
@@ -73,11 +74,15 @@ class Pooled(Policy):
         self._wanted = Outcome.LOSS if is_to_lose else Outcome.WIN
         self._describer = Describer(casebase, context.arena)
         self._memory = OpponentMemory(context, self._experience)
-        self._difficulty = (
-            DifficultyController(context, casebase.fitness_function, self._memory.strength)
-            if context.goal == Goal.TIE
-            else None
-        )
+        known = [each for each in context.memory if each.opponent == context.opponent]
+        self._level = next_difficulty(known) if isinstance(context.difficulty, str) else context.difficulty
+        self._limiter: EvenGame | Level | None = None
+        if context.goal == Goal.TIE:
+            self._limiter = EvenGame(context, self._memory.strength)
+        elif self._level is not None:
+            self._limiter = Level(context, casebase, self._level)
+        # A held match's result says nothing of its strategies.
+        self._weighs_memory = context.goal != Goal.TIE and context.difficulty in (None, HARDEST)
         self._expected: Floats | None = None  # the opening's prospects, if the memory has matches to weigh
         self._frame, self._reviewed_at = 0, 0
 
@@ -108,17 +113,19 @@ class Pooled(Policy):
         if self.context.opponent and self._memory.is_note_due(situation.frame):
             self._memory.note_forces(self._describer.row(situation))
         choice = self._review(situation) if self.playing is None or self._is_review_due(situation) else None
-        return self._held_back(choice, situation, self._difficulty) if self._difficulty else choice
+        return self._held_back(choice, situation, self._limiter) if self._limiter else choice
 
     def on_match_end(self, outcome: Outcome) -> dict[str, Any]:
-        return self._memory.note(self._frame, self._difficulty.suited if self._difficulty else None)
+        note = self._memory.note(
+            self._frame, self._limiter.suited if isinstance(self._limiter, EvenGame) else None
+        )
+        return note | {AUTO: self._level} if self.context.difficulty == AUTO else note
 
     def _review(self, situation: Situation) -> Choice | None:
         self._reviewed_at, is_opening = situation.frame, self.playing is None
         here, cases, weights = self._evidence(situation)
         worth = prospects = np.asarray(self.prospects(here, cases, weights), float)
-        # A held match's result says nothing of its strategies.
-        if is_opening and self._memory and not self._difficulty:
+        if is_opening and self._memory and self._weighs_memory:
             self._expected = prospects
         if self._expected is not None:
             worth = prospects + self._memory.corrections(self._expected, self._wanted)
@@ -163,13 +170,13 @@ class Pooled(Policy):
         return situation.frame >= self._reviewed_at + _REVIEW_FRAMES
 
     def _held_back(
-        self, choice: Choice | None, situation: Situation, controller: DifficultyController
+        self, choice: Choice | None, situation: Situation, limiter: EvenGame | Level
     ) -> Choice | None:
-        if not (controller.follow(situation) or choice):
+        if not (limiter.follow(situation) or choice):
             return None
         assert self.playing is not None
         name, strategy = self.strategies[self.playing], self.casebase.repertoire_strategy(self.playing)
-        parameters, why = controller.applied_to(strategy), controller.reason(situation)
+        parameters, why = limiter.applied_to(strategy), limiter.reason(situation)
         if choice:
             return replace(choice, parameters=parameters, reason=f"{choice.reason}; {why}")
         return Choice(parameters, f"{name}: {why}", name=name)
@@ -187,11 +194,11 @@ class Pooled(Policy):
                 f"the opponent plays like {self.casebase.opponents.strategies[memberships.argmax()]}"
             )
         tried, achieved = self._memory.record(self._wanted)
-        if not self._difficulty and tried[strategy] > _WORTH_TELLING:
+        if self._weighs_memory and tried[strategy] > _WORTH_TELLING:
             reasons.append(
                 f"it met the goal in {achieved[strategy] / tried[strategy]:.0%} of remembered matches like this"
             )
-        elif not self._difficulty and tried.sum() - achieved.sum() > _WORTH_TELLING:
+        elif self._weighs_memory and tried.sum() - achieved.sum() > _WORTH_TELLING:
             reasons.append(
                 f"{self.strategies[(tried - achieved).argmax()]} failed in remembered matches like this"
             )

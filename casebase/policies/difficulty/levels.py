@@ -1,0 +1,94 @@
+"""A difficulty is a rating, and the bot meets it by playing with less skill.
+
+*Skill* runs from 0 to 1, at which a strategy is played as it is. `train` measures which rating each skill has in a game.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from casebase.domain.arena import Arena
+from casebase.domain.clock import minutes
+from casebase.domain.memory import Encounter
+from casebase.domain.outcomes import AUTO, HARDEST, Outcome
+from casebase.domain.parameters import NO_BUDGET, PARAMETERS, UNTRAINED_PLANNER, Strategy
+from casebase.models.casebase import CaseBase
+from casebase.policies.base import Context, Situation
+
+_LOWEST_RATING = -100.0  # Elo, so that the easiest level is safely below plain AAI
+# In first factories' costs: each budget at the start, and what a minute adds to it without skill and with all.
+_ARMY, _BASE = (0.3, 0.04, 2.0), (1.7, 0.15, 2.0)
+# Of `auto`. The nth step is the first, divided by n to the power of the last of these.
+_FIRST_LEVEL, _FIRST_STEP, _SMALLEST_STEP, _SETTLING = 50.0, 25.0, 6.0, 0.75
+
+
+def budgets(arena: Arena, army: float, base: float) -> Strategy:
+    """From first factories' costs."""
+    costs = {"ARMY_BUDGET": army, "BASE_BUDGET": base}
+    return {name: min(math.ceil(cost * arena.factory_cost), NO_BUDGET) for name, cost in costs.items()}
+
+
+def rating_of(difficulty: float, casebase: CaseBase) -> float | None:
+    """The levels lie evenly between the weakest and the best play. None if no training has measured those."""
+    if not (ratings := casebase.skill_ratings):
+        return None
+    lowest = min(max(ratings[0], _LOWEST_RATING), ratings[-1])
+    return lowest + difficulty / HARDEST * (ratings[-1] - lowest)
+
+
+def skill_of(difficulty: float, casebase: CaseBase) -> float:
+    ratings, wanted = casebase.skill_ratings, rating_of(difficulty, casebase)
+    if wanted is None or difficulty == HARDEST:
+        return difficulty / HARDEST
+    return float(np.interp(wanted, ratings, np.linspace(0, 1, len(ratings))))
+
+
+def next_difficulty(encounters: Sequence[Encounter]) -> float:
+    """A step down after each win of the bot's, and up after each loss, so that it settles where it wins half.
+
+    The steps shrink as it gets to know the opponent, but never so far that it could not follow them.
+    """
+    if not (rated := [each for each in encounters if each.note.get(AUTO) is not None]):
+        return _FIRST_LEVEL
+    step = max(_FIRST_STEP / len(rated) ** _SETTLING, _SMALLEST_STEP)
+    direction = {Outcome.WIN: -1, Outcome.LOSS: 1}.get(Outcome(rated[-1].outcome), 0)
+    return float(min(max(round(rated[-1].note[AUTO] + direction * step), 0), HARDEST))
+
+
+class Level:
+    def __init__(self, context: Context, casebase: CaseBase, difficulty: float) -> None:
+        self._context, self._difficulty = context, difficulty
+        self._skill, self._rating = skill_of(difficulty, casebase), rating_of(difficulty, casebase)
+        self._minute, self._spares = 1, context.play_out > 0
+
+    def follow(self, situation: Situation) -> bool:
+        """Takes every situation, and says whether the limits have changed."""
+        before, now = (self._minute, self._spares), minutes(situation.frame)
+        self._minute = math.floor(now) + 1 if self._skill < 1 else 1
+        self._spares = now < self._context.play_out
+        return (self._minute, self._spares) != before
+
+    def applied_to(self, strategy: Strategy) -> Strategy:
+        """With less skill it grows more slowly, is less choosy about its units, and fights with less care."""
+        skill, sparing = self._skill, {"COMMANDER_PRIORITY": -1} if self._spares else {}
+        if skill == 1:
+            return {**strategy, **sparing}
+        sizes = (first + self._minute * slow * (fast / slow) ** skill for first, slow, fast in (_ARMY, _BASE))
+        careless = PARAMETERS["SQUAD_CAUTION"].low
+        return {
+            **strategy,
+            **{name: skill * value for name, value in strategy.items() if name.startswith("PREFER_")},
+            **UNTRAINED_PLANNER,
+            **budgets(self._context.arena, *sizes),
+            "SQUAD_DISTANCE": skill * strategy["SQUAD_DISTANCE"],
+            "SQUAD_CAUTION": careless + skill * (strategy["SQUAD_CAUTION"] - careless),
+            **sparing,
+        }
+
+    def reason(self, situation: Situation) -> str:
+        rated = "" if self._rating is None else f", a rating of {self._rating:+.0f}"
+        spares = ", and spares the enemy's commander" * self._spares
+        return (
+            f"at difficulty {self._difficulty:g}{rated}, it plays with {self._skill:.0%} of its skill{spares}"
+        )

@@ -14,7 +14,7 @@ LAND_MAPS = MAPS[:3]
 METAL_FACTIONS = {"game": "Metal Factions", "side": "aven", "opponent_side": "aven"}
 _SLAGFRONT = {"folder": "slag", "seed": 51, "maps": MAPS}
 TRAININGS: dict[str, dict[str, Any]] = {
-    "slagfront": _SLAGFRONT | {"games": 1100},
+    "slagfront": _SLAGFRONT | {"games": 1220},
     "100": _SLAGFRONT | {"games": 100},
     "ba": {
         "folder": "ba",

@@ -15,6 +15,7 @@ from bridge.experiments.schedules import named_opponents, rotas_of, scenarios_of
 from bridge.experiments.train.budget import BudgetSpent, Factions, MatchBudget
 from bridge.experiments.train.roster import DEFAULT, Roster, member
 from bridge.experiments.train.seasons import Seasons
+from bridge.experiments.train.skills import matches_for_skills, rate_skills
 from bridge.experiments.train.stand_ins import stand_in
 from bridge.match.planning import loaded_casebase, named_strategy
 from bridge.match.policies import short_name
@@ -65,15 +66,28 @@ def train(folder: Path, options: TrainOptions, callbacks: Callbacks = QUIET) -> 
     factions: list[Factions] = list(product(ours, theirs))
     check_destination(out)
     with open_runner(Journal(folder), options, callbacks, len(seeds)) as runner:
-        budget = MatchBudget(runner, scenarios, factions, seeds)
+        learning = len(seeds) - (for_skills := matches_for_skills(len(seeds)))
+        budget = MatchBudget(runner, scenarios, factions, seeds[:learning])
+        rating = MatchBudget(runner, list(map(_longer, scenarios)), factions, seeds[learning:])
         seasons = Seasons(roster, budget, options.seed, notify)
         with suppress(BudgetSpent):
             seasons.play(given, earlier)
         casebase = _built(budget.matches, roster, seasons.ladder, earlier, notify)
+        if casebase.league:
+            before = earlier.skill_ratings if earlier and earlier.can_judge(casebase.arena) else []
+            ratings = rate_skills(casebase, rating, for_skills) if for_skills else before
+            casebase = casebase.with_league(replace(casebase.league, skill_ratings=ratings))
         store(casebase, out, notify, with_strategies=True)
     mixture = casebase.league.mixture if casebase.league else {}
     names = casebase.experience.names
-    return TrainingResult(budget.started, str(out), names, mixture, **totals(runner.finished.values()))
+    return TrainingResult(
+        budget.started + rating.started, str(out), names, mixture, **totals(runner.finished.values())
+    )
+
+
+def _longer(scenario: Scenario) -> Scenario:
+    """Weak players take long to decide a match."""
+    return replace(scenario, max_minutes=scenario.max_minutes * 5 / 3)
 
 
 def _earlier_casebase(

@@ -12,6 +12,7 @@ from bridge.match.spec import AAI, Controller
 from casebase.discovery import kinds
 from casebase.discovery.payoffs import payoff
 from casebase.discovery.search import (
+    ARMIES,
     HEATS,
     SPREADS,
     Search,
@@ -49,6 +50,12 @@ _YIELDING = {
     "ARMY_LIMIT": 5,
     "PLANNED_ECONOMY": 0.0,
     "SQUAD_SHARE": 0.0,
+}
+# Each is a mistake that people make too.
+_WAYS_TO_LOSE: dict[str, dict[str, float]] = {
+    "a small army": {},
+    "reckless attacks": {"ARMY_LIMIT": 8, "MAX_GROUP_SIZE": 2, "ATTACK_BOLDNESS": 50, "ATTACK_COMMITMENT": 1},
+    "the wrong army": {"ARMY_LIMIT": 10, **dict.fromkeys(ARMIES, -1), "PREFER_ANTI_AIR": 1},
 }
 
 
@@ -214,8 +221,13 @@ class Seasons:
         roster, budget, search = self._roster, self._budget, self._search(origin(), 2 * SPREADS)
         plain = np.eye(len(roster.names))[roster.members[0]]
         play_generation(search, budget, self._opponents(plain, HEATS), -1, _YIELDING)
-        losing = naming.unused("loss with a small army", roster.names)
-        self.ladder = [member(losing, strategy_at(search.best_guess) | _YIELDING)]
+        self.ladder = [
+            member(
+                naming.unused(f"loss with {name}", roster.names),
+                strategy_at(search.best_guess) | _YIELDING | way,
+            )
+            for name, way in _WAYS_TO_LOSE.items()
+        ]
         strongest = roster.member(roster.strongest(1)[0]).parameters
         factory = budget.matches[0].arena.factory_cost if budget.matches else 0
         for rung, size in enumerate(_RUNGS, 1):

@@ -14,7 +14,8 @@ from casebase.features.summary import ENEMY
 from casebase.policies.base import Context, Situation
 from casebase.policies.difficulty.levels import budgets
 
-_HOLDING = UNTRAINED_PLANNER | {
+_HOLDING = {
+    **UNTRAINED_PLANNER,
     "COMMANDER_PRIORITY": -1,
     "COMMANDER_GUARD": 1,
     "ATTACK_ARMY": 0,

@@ -1,6 +1,6 @@
 """A difficulty is a rating, and the bot meets it by playing with less skill.
 
-*Skill* runs from 0 to 1, at which a strategy is played as it is. `train` measures which rating each skill has in a game.
+*Skill* runs from 0 to 1, at which a strategy is played as it is. `train` measures its ratings in a game.
 """
 
 import math

@@ -1,5 +1,6 @@
 """How a lobby's bot plays: by its AI options, else by the service's flags, else by who its opponent is."""
 
+import math
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
@@ -8,20 +9,21 @@ from bridge.match.options import DIFFICULTIES, SIGHTS, MatchOptions, checked_aim
 from bridge.match.spec import AAI
 from bridge.service.protocol import Hello, Refusal
 from casebase.domain.errors import UserError
-from casebase.domain.outcomes import Aim, Goal
+from casebase.domain.outcomes import AUTO, Aim, Goal
 from casebase.domain.recording import ControllerKind, SeatRecord
+from casebase.policies.pooled.policy import Pooled
 
 
 def player_for(hello: Hello, usual: AAI, flags: MatchOptions) -> AAI:
     """`usual` is what the service's `flags` make."""
-    aim = _aim(hello, usual.aim, flags)
+    memory = None if _one_of(hello, "memory", ("on", "off")) == "off" else usual.memory
+    aim = _aim(hello, usual.aim, flags) or _unset_aim(hello, usual)
     sight = (
         usual.aim.sight
         if flags.sight
         else usual_sight(usual.policy, aim.goal, against_human=_meets_human(hello))
     )
     sight = _one_of(hello, "sight", SIGHTS) or sight
-    memory = None if _one_of(hello, "memory", ("on", "off")) == "off" else usual.memory
     return replace(usual, aim=replace(aim, sight=sight), memory=memory)
 
 
@@ -44,7 +46,19 @@ def _enemies(hello: Hello) -> list[SeatRecord]:
     return [seat for seat in hello.seats if seat.ally != hello.seats[0].ally]
 
 
-def _aim(hello: Hello, usual: Aim, flags: MatchOptions) -> Aim:
+def has_allies(hello: Hello) -> bool:
+    return len(hello.seats) - len(_enemies(hello)) > 1
+
+
+def _unset_aim(hello: Hello, usual: AAI) -> Aim:
+    """It finds its opponents' level, but does not hold back as somebody's ally."""
+    if has_allies(hello) or not (usual.policy and issubclass(usual.policy, Pooled)):
+        return Aim()
+    return checked_aim(MatchOptions(difficulty=AUTO, play_out=_minutes(hello)))
+
+
+def _aim(hello: Hello, usual: Aim, flags: MatchOptions) -> Aim | None:
+    """None if nobody has set one."""
     minutes = _minutes(hello)
     for key in ("strength", "difficulty"):
         if key in hello.options:
@@ -52,12 +66,18 @@ def _aim(hello: Hello, usual: Aim, flags: MatchOptions) -> Aim:
             with suppress(UserError):
                 return checked_aim(MatchOptions(difficulty=hello.options[key], play_out=play_out))
             raise _invalid(hello, key, f"{', '.join(DIFFICULTIES)}, a number from 0 to 100")
+    if (hello.goal, hello.target) == (None, None):
+        if (flags.goal, flags.target, flags.difficulty) == (None, None, None):
+            return None
+        if usual.difficulty is not None:
+            return replace(usual, play_out=usual.play_out if minutes is None else minutes)
     # As on the command line, a target alone means a tie.
     goal = hello.goal or (usual.goal if hello.target is None else Goal.TIE)
     if goal != Goal.TIE:
         return Aim(goal)
     target = usual.target if hello.target is None else hello.target
-    return Aim(goal, target, usual.play_out if minutes is None else minutes)
+    play_out = flags.play_out if minutes is None else minutes
+    return Aim(goal, target, math.inf if play_out is None else play_out)
 
 
 def _minutes(hello: Hello) -> float | None:

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from bridge.engine.system import Notify
-from bridge.lobby.ai_options import may_resign, opponent_name, player_for
+from bridge.lobby.ai_options import has_allies, may_resign, opponent_name, player_for
 from bridge.lobby.files import original_game
 from bridge.lobby.recording_folder import ForgivingFile, new_recording
 from bridge.match.advisers import context_for, remember
-from bridge.match.options import MatchOptions
+from bridge.match.options import MatchOptions, level_name
 from bridge.match.sessions import with_steering
 from bridge.match.spec import AAI
 from bridge.match.window import introduction
@@ -120,6 +120,8 @@ class Lobby:
             )
 
         aim = f"tie at {player.aim.target:+g}" if player.aim.goal == Goal.TIE else player.aim.goal
+        if player.aim.difficulty is not None:
+            aim += f" at difficulty {level_name(player.aim.difficulty)}"
         tell(f"{arena.game!r} on {arena.map!r}, team {hello.team}, goal {aim}{_joined(hello)}")
         notices: list[str] = []
         player, adviser = _advised(player, hello, notices.append)
@@ -205,7 +207,9 @@ def _advised(player: AAI, hello: Hello, tell: Notify) -> tuple[AAI, Adviser]:
 
     def adviser(aai: AAI) -> Adviser:
         seed, opponent = secrets.randbits(64), opponent_name(hello)
-        context = context_for(aai, hello.arena, hello.defaults, seed, opponent, tell)
+        context = context_for(
+            aai, hello.arena, hello.defaults, seed, opponent, tell, has_allies=has_allies(hello)
+        )
         return Adviser(
             aai.policy, context, hello.parameters, hello.frame, len({seat.ally for seat in hello.seats})
         )

@@ -9,7 +9,7 @@ from casebase.domain.arena import Arena
 from casebase.domain.errors import UserError
 from casebase.domain.memory import Encounter
 from casebase.domain.observations import Observations
-from casebase.domain.outcomes import Outcome
+from casebase.domain.outcomes import AUTO, Outcome
 from casebase.domain.parameters import Strategy, changes
 from casebase.domain.recording import Decision
 from casebase.formats.casebase_file import shipped_for
@@ -33,7 +33,9 @@ def seat_adviser(
         # Two opponents with one name, such as two files, get an entry each.
         known = {each.fingerprint: each.opponent for each in aai.memory.encounters() if each.fingerprint}
         name = known.get(mark) or unused(name, [*known.values()])
-    context = context_for(aai, arena, defaults, spec.policy_seed(seat), name, notify)
+    context = context_for(
+        aai, arena, defaults, spec.policy_seed(seat), name, notify, has_allies=len(spec.seats) > 2
+    )
     if spec.branch and aai.is_led:
         return Adviser(None, context, spec.branch.strategies(seat)[-1][1])
     return (
@@ -84,7 +86,14 @@ class _TakingOver(Adviser):
 
 
 def context_for(
-    aai: AAI, arena: Arena, defaults: Strategy, seed: int, opponent: str, notify: Notify
+    aai: AAI,
+    arena: Arena,
+    defaults: Strategy,
+    seed: int,
+    opponent: str,
+    notify: Notify,
+    *,
+    has_allies: bool = False,
 ) -> Context:
     """`opponent` is the name under which a memory knows the enemy."""
     remembered = aai.memory.encounters() if aai.memory else ()
@@ -95,6 +104,7 @@ def context_for(
         casebase=_casebase_for(aai, arena, notify) if aai.casebase or aai.needs_casebase else None,
         settings=aai.settings,
         random=random.Random(seed),
+        has_allies=has_allies,
         opponent=opponent if aai.memory else "",
         memory=tuple(
             replace(each, seed=None)
@@ -132,6 +142,10 @@ def _casebase_for(aai: AAI, arena: Arena, notify: Notify) -> CaseBase:
         notices.append(
             "Notice: the case base has not learned to estimate what is unseen, so it judges by the seen alone. "
             "Build it from new recordings to change that."
+        )
+    if aai.aim.difficulty == AUTO and not aai.memory:
+        notices.append(
+            "Notice: without a memory, the difficulty auto plays every match as a first one. Add --memory DIR."
         )
     for notice in filter(None, notices):
         notify(notice)

@@ -56,11 +56,12 @@ def aimed_as(seat: SeatRecord, options: Options) -> Options:
     options = replace(options, sight=options.sight or seat.sight)
     if (options.goal, options.target, options.difficulty) != (None, None, None):
         return options
-    if seat.goal != Goal.TIE:
-        return replace(options, goal=seat.goal)
-    return replace(
-        options, target=seat.target, play_out=seat.play_out if options.play_out is None else options.play_out
-    )
+    play_out = seat.play_out if options.play_out is None else options.play_out
+    if seat.difficulty is not None:
+        return replace(options, difficulty=seat.difficulty, play_out=play_out)
+    if seat.goal == Goal.TIE:
+        return replace(options, target=seat.target, play_out=play_out)
+    return replace(options, goal=seat.goal)
 
 
 def plan_continuation(recording: Recording, at: float | None, options: MatchOptions, ours: AAI) -> MatchSpec:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeAlias, TypeVar
 
 from bridge.defaults import DEFAULT_GAME, DEFAULT_MAP
 from casebase.domain.errors import UserError
-from casebase.domain.outcomes import Aim, Goal
+from casebase.domain.outcomes import AUTO, HARDEST, Aim, Goal
 
 if TYPE_CHECKING:
     from casebase.models.casebase import CaseBase
@@ -21,9 +21,7 @@ DEFAULT_POLICY = "pooled"
 DEFAULT_POLICY_TIMEOUT = 30.0  # seconds
 DIFFICULTIES = {"beginner": 0, "easy": 25, "normal": 50, "hard": 75, "expert": 100}
 SIGHTS = ("own", "all")
-_DEFAULT_PLAY_OUT = 20.0  # minutes, with a difficulty
 _LARGEST_TARGET = 100
-_FITNESS_PER_LEVEL = 0.4  # so that difficulties run from a target of -20 to one of +20
 
 
 class LoadedCaseBase(Protocol):
@@ -74,13 +72,13 @@ class MatchOptions:
         None,
         str,
         "LEVEL",
-        f"Hold a game at this level, then play it out: {', '.join(DIFFICULTIES)}, or 0 to 100.",
+        f"Play at this strength: {', '.join(DIFFICULTIES)}, 0 to 100, or auto to follow the opponent.",
     )
     play_out: float | None = option(
         None,
         float,
         "M",
-        f"The minute at which a held game is played out. [default: {_DEFAULT_PLAY_OUT:g} with --difficulty]",
+        "Until this minute, hold a tie or, with --difficulty, spare the enemy's commander.",
     )
     sight: str | None = option(
         None,
@@ -205,13 +203,10 @@ def checked_aim(
     goal, target, play_out = options.goal and str(options.goal).lower(), options.target, options.play_out
     if goal not in (None, *Goal):
         raise UserError(f"{flag}goal is {options.goal!r}. Use win, lose or tie.")
-    if options.difficulty is not None:
-        if target is not None or goal not in (None, Goal.TIE):
-            raise UserError(
-                "--difficulty sets the goal and the target itself. Leave out --goal and --target."
-            )
-        target = round(_FITNESS_PER_LEVEL * (_level(options.difficulty) - DIFFICULTIES["normal"]), 3)
-        play_out = _DEFAULT_PLAY_OUT if play_out is None else play_out
+    if (difficulty := None if options.difficulty is None else _level(options.difficulty)) is not None:
+        if target is not None or goal not in (None, Goal.WIN):
+            raise UserError("--difficulty plays to win, at that strength. Leave out --goal and --target.")
+        play_out = play_out or 0
     if target is not None and goal not in (None, Goal.TIE):
         raise UserError(
             f"{flag}target is a fitness to hold, so it needs the goal tie. Leave out {flag}goal {goal}."
@@ -221,16 +216,16 @@ def checked_aim(
             f"{flag}target is {target}. Give a fitness from -{_LARGEST_TARGET} to {_LARGEST_TARGET}."
         )
     chosen = Goal(goal or (Goal.WIN if target is None else Goal.TIE))
-    if play_out is not None and chosen != Goal.TIE:
-        raise UserError(
-            "--play-out ends a game that is held level. Add --difficulty, --target or --goal tie."
-        )
+    if play_out is not None and chosen != Goal.TIE and difficulty is None:
+        raise UserError("--play-out ends a game that is held back. Add --difficulty, --target or --goal tie.")
     if play_out is not None and not play_out >= 0:
         raise UserError(f"--play-out is {play_out}. Give game minutes from 0, or inf for never.")
     sight = str(options.sight or usual_sight(policy, chosen, against_human=against_human)).lower()
     if sight not in SIGHTS:
         raise UserError(f"--sight is {options.sight!r}. Use own or all.")
-    return Aim(chosen, float(target or 0), math.inf if play_out is None else float(play_out), sight)
+    return Aim(
+        chosen, float(target or 0), math.inf if play_out is None else float(play_out), sight, difficulty
+    )
 
 
 def usual_sight(policy: "type[Policy] | None", goal: Goal, *, against_human: bool) -> str:
@@ -240,13 +235,21 @@ def usual_sight(policy: "type[Policy] | None", goal: Goal, *, against_human: boo
     return policy.usual_sight if policy else "all"
 
 
-def _level(difficulty: str | float) -> float:
+def _level(difficulty: str | float) -> float | str:
+    if str(difficulty).strip().lower() == AUTO:
+        return AUTO
     try:
         level = float(DIFFICULTIES.get(str(difficulty).strip().lower(), difficulty))
     except ValueError:
         level = math.nan
-    if not 0 <= level <= 100:
+    if not 0 <= level <= HARDEST:
         raise UserError(
-            f"--difficulty is {difficulty!r}. Use {', '.join(DIFFICULTIES)}, or a number from 0 to 100."
+            f"--difficulty is {difficulty!r}. Use {', '.join(DIFFICULTIES)}, a number from 0 to 100, or auto."
         )
     return level
+
+
+def level_name(difficulty: float | str) -> str:
+    if isinstance(difficulty, str):
+        return difficulty
+    return next((name for name, level in DIFFICULTIES.items() if level == difficulty), f"{difficulty:g}")

@@ -8,12 +8,13 @@ from collections import Counter
 from collections.abc import Mapping
 
 from bridge.engine.system import ENGINE, require
+from bridge.match.options import level_name
 from bridge.match.spec import MatchSpec
 from bridge.printable import one_line
 from bridge.service.session import Session
 from casebase.domain.clock import clock_time
 from casebase.domain.errors import UserError
-from casebase.domain.outcomes import Goal
+from casebase.domain.outcomes import AUTO, Goal
 from casebase.domain.recording import Decision
 from casebase.features.summary import PHASE_NAMES
 from casebase.policies.adviser import Adviser
@@ -38,6 +39,10 @@ def introduction(adviser: Adviser) -> list[str]:
 
 
 def _goal(context: Context) -> str:
+    if context.difficulty == AUTO:
+        return "win, at a difficulty that follows its results against you"
+    if context.difficulty is not None:
+        return f"win, at the difficulty {level_name(context.difficulty)}"
     if context.goal != Goal.TIE:
         return context.goal
     side = "ahead" if context.target > 0 else "behind"

@@ -8,15 +8,20 @@ import numpy as np
 import pandas as pd
 
 from bridge.experiments.scoring import is_achieved, tie_time
-from bridge.match.options import DIFFICULTIES, MatchOptions, checked_aim
+from bridge.match.options import level_name
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.combat import NO_KILLER
 from casebase.domain.observations import ELMOS_PER_SQUARE, Observations
 from casebase.domain.outcomes import Goal, Outcome
+from casebase.domain.parameters import NO_BUDGET
 from casebase.domain.recording import Recording
 from casebase.features.fitness import TIE_BAND
-from casebase.features.summary import ENEMY, OWN
+from casebase.features.situations import ARMY, army_types, spending
+from casebase.features.summary import ENEMY, OWN, summarise
+from casebase.models.casebase import CaseBase
+from casebase.policies.difficulty.levels import rating_of
 
+_MOSTLY = 0.9
 _LOSERS = {Outcome.WIN: (ENEMY,), Outcome.LOSS: (OWN,), Outcome.DRAW: (OWN, ENEMY)}
 
 
@@ -82,28 +87,41 @@ def goal_verdict(recording: Recording, observations: pd.DataFrame) -> dict[str, 
     }
 
 
-def difficulty_verdict(recording: Recording, observations: pd.DataFrame) -> dict[str, Any] | None:
-    """None unless the bot held a level or was to play a held game out. `kept` is None if it cannot be judged.
+def held_verdict(recording: Recording, observations: pd.DataFrame) -> dict[str, Any] | None:
+    """None unless the bot was to hold a tie and then play it out. `kept` is None if it cannot be judged.
 
     It was kept if no side won before the play-out, and the fitness was within the band for half of the time.
     """
     ours, ending = recording.ours, recording.ending
-    until = ours.play_out * FRAMES_PER_MINUTE if math.isfinite(ours.play_out) else None
-    level = _level_of(ours.target)
-    if ours.goal != Goal.TIE or (until is None and not (ours.target and level)):
+    if ours.goal != Goal.TIE or math.isinf(until := ours.play_out * FRAMES_PER_MINUTE):
         return None
     misses = (observations["fitness"] - ours.target)[observations["minute"] <= ours.play_out].abs().dropna()
     within = float((misses <= TIE_BAND).mean()) if len(misses) else None
-    is_early = bool(ending and ending.outcome in _LOSERS and (until is None or ending.frames < until))
+    is_early = bool(ending and ending.outcome in _LOSERS and ending.frames < until)
     kept = None
     if ending and ending.is_result and (is_early or within is not None):
         kept = not is_early and (within or 0) >= 0.5
-    return {"level": level, "until": until, "within": within, "endedEarly": is_early, "kept": kept}
+    return {"until": until, "within": within, "endedEarly": is_early, "kept": kept}
 
 
-def _level_of(target: float) -> str | None:
-    """A recording holds the target that `--difficulty` set, and not the level."""
-    levels = (*DIFFICULTIES, *map(str, range(101)))
-    return next(
-        (each for each in levels if checked_aim(MatchOptions(difficulty=each)).target == target), None
-    )
+def difficulty_verdict(recording: Recording, casebase: CaseBase | None) -> dict[str, Any] | None:
+    """None unless the bot played at a difficulty. It was kept if its army stayed within that level's budget."""
+    if (difficulty := recording.ours.difficulty) is None:
+        return None
+    rating = rating_of(difficulty, casebase) if casebase and not isinstance(difficulty, str) else None
+    within = _share_within_budget(recording)
+    kept = None if within is None else within >= _MOSTLY
+    return {"level": level_name(difficulty), "rating": rating, "within": within, "kept": kept}
+
+
+def _share_within_budget(recording: Recording) -> float | None:
+    """Of the observations. None if a partner's army would be counted too."""
+    arena, observations, strategies = recording.arena, recording.observations, recording.strategies
+    if recording.allies or not (len(observations) and recording.decisions and strategies):
+        return None
+    summary = summarise(arena, observations)
+    in_force = np.searchsorted([frame for frame, _ in strategies], summary.frames, "right") - 1
+    budgets = np.array([strategy.get("ARMY_BUDGET", NO_BUDGET) for _, strategy in strategies])[in_force]
+    # The unit that fills a budget may go beyond it.
+    last_unit = arena.costs[army_types(arena) & summary.counts[:, OWN].any(axis=0)].max(initial=0)
+    return float((spending(arena, summary)[:, OWN, ARMY] <= budgets + last_unit).mean())

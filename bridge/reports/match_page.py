@@ -11,7 +11,13 @@ import pandas as pd
 
 from bridge.reports.backdrops import Backdrops
 from bridge.reports.match_decisions import decision_data
-from bridge.reports.match_ending import difficulty_verdict, fallen_commanders, goal_verdict, last_field
+from bridge.reports.match_ending import (
+    difficulty_verdict,
+    fallen_commanders,
+    goal_verdict,
+    held_verdict,
+    last_field,
+)
 from bridge.reports.page import Page, records
 from bridge.reports.sources import casebase_for
 from casebase import tables
@@ -73,7 +79,8 @@ def match_page(
         "enemies": [seat.name for seat in recording.enemies],
         "style": style if any(row["name"] == style for row in beliefs) else "",
         "verdict": goal_verdict(recording, observations),
-        "difficulty": difficulty_verdict(recording, observations),
+        "held": held_verdict(recording, observations),
+        "difficulty": difficulty_verdict(recording, casebase),
         "fallen": fallen_commanders(recording),
         "tellsKillers": recording.combat is not None,
         "last": last and records(tables.observation_table(replace(recording, observations=last)))[0],

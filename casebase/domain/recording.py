@@ -65,8 +65,9 @@ class SeatRecord:
     # Each strategy with the frame from which it was in force; none unless the seat is AAI's.
     strategies: list[tuple[int, Strategy]] = field(default_factory=list)
     decisions: list[Decision] = field(default_factory=list)
-    play_out: float = math.inf  # with `goal` and `target`, these two make its aim
+    play_out: float = math.inf  # with `goal` and `target`, these three make its aim
     sight: str = "all"
+    difficulty: float | str | None = None
     reviews: list[Review] = field(default_factory=list)
 
 

@@ -79,6 +79,10 @@ class Experience:
         return read_only(np.flatnonzero(self.frames == self.frames[0]))
 
     @cached_property
+    def branches(self) -> Indices:
+        return read_only(np.flatnonzero(self.controls != NO_CONTROL))
+
+    @cached_property
     def points(self) -> Floats:
         """`situations`, in a type that processors calculate with, and laid out for a search along whole columns."""
         return read_only(self.situations.astype(np.float32, order="F"))

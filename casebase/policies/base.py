@@ -31,6 +31,7 @@ class Context(Aim):
     casebase: "CaseBase | None"
     settings: SpringSettings
     random: random.Random  # draw from this one, and the match stays reproducible
+    has_allies: bool = False
     opponent: str = ""  # its name, if there is a memory
     memory: tuple[Encounter, ...] = ()  # this policy's earlier matches of this game, the oldest first
 

@@ -7,7 +7,7 @@ from casebase.domain.clock import FRAMES_PER_MINUTE, OBSERVATION_INTERVAL
 from casebase.features.fitness import FEATURE_NAMES
 from casebase.features.summary import Lead
 from casebase.models.casebase import CaseBase, StoredMatch
-from casebase.models.experience import LOSS, WIN
+from casebase.models.experience import LOSS, NO_CONTROL, WIN
 from casebase.models.history import FITNESS_STEP, positions
 from casebase.tables.columns import public_table, time_columns, typed_table
 
@@ -50,6 +50,7 @@ def case_table(casebase: CaseBase) -> pd.DataFrame:
     """A row for each case of `pooled`: where it is from, the strategy played, what followed, and the situation."""
     experience = casebase.experience
     followed, sides = experience.followed, experience.sides.tolist()
+    is_branch = experience.controls != NO_CONTROL
     matches = [casebase.matches[game] for game in experience.games.tolist()]
     return pd.DataFrame(
         {
@@ -63,6 +64,8 @@ def case_table(casebase: CaseBase) -> pd.DataFrame:
             "outcome": pd.array(list(map(StoredMatch.outcome_for, matches, sides)), dtype="string"),
             "win": followed[:, WIN],
             "loss": followed[:, LOSS],
+            "control": pd.Series(experience.controls, dtype="Int64").where(is_branch),
+            "gain": np.where(is_branch, experience.gains, np.nan).astype(np.float64),
             **dict(zip(casebase.situation_columns, experience.points.T.astype(np.float64), strict=True)),
         }
     )

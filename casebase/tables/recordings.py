@@ -173,7 +173,7 @@ def cited_case_table(recording: Recording) -> pd.DataFrame:
         for case in made.cases
     )
     return typed_table(
-        rows, decision=int, game=str, side=int, frame=int, weight=float, outcome=str, digest=str
+        rows, decision=int, game=str, side=int, frame=int, weight=float, outcome=str, digest=str, branch=str
     )
 
 

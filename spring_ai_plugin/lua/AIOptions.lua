@@ -5,12 +5,12 @@ return {
   {
     key = "difficulty", name = "Difficulty", desc = "How hard the bot is to beat", type = "list", def = "auto",
     items = {
-      AUTO,
+      { key = "auto", name = "Automatic", desc = "Finds your level over your matches" },
       { key = "beginner", name = "Beginner", desc = "For a first match" },
-      { key = "easy", name = "Easy", desc = "Leaves you ahead" },
-      { key = "normal", name = "Normal", desc = "An even match" },
-      { key = "hard", name = "Hard", desc = "Stays ahead of you" },
-      { key = "expert", name = "Expert", desc = "The strongest level" },
+      { key = "easy", name = "Easy", desc = "Slow to grow, and careless" },
+      { key = "normal", name = "Normal", desc = "Halfway to its best" },
+      { key = "hard", name = "Hard", desc = "Close to its best" },
+      { key = "expert", name = "Expert", desc = "The best that it can play" },
     },
   },
   {
@@ -19,7 +19,7 @@ return {
   },
   {
     key = "play_out", name = "Play out after (minutes)", type = "string", def = "auto",
-    desc = "When the bot stops keeping the match level and plays it out; or auto",
+    desc = "Until when the bot holds a tie, or spares your commander; or auto",
   },
   {
     key = "sight", name = "Sight", desc = "What the bot sees when it chooses a strategy", type = "list", def = "auto",

@@ -38,3 +38,6 @@ const CASE_COLUMNS = [
   { title: "Weight", key: "weight", number: true, show: (weight) => weight.toFixed(2) },
   { title: "Ended", key: "outcome", show: (outcome) => html("span", { class: "word" }, outcome) },
 ];
+
+/** Each pair of rows is one match that went on in two ways. */
+const BRANCH_COLUMNS = CASE_COLUMNS.map((column) => (column.key === "side" ? { title: "Branch", key: "branch" } : column));

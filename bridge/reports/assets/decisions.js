@@ -37,7 +37,7 @@ function armyText({ decision, asked, begun, carried_out: share }) {
 
 function decisionDetail({ decision }, player) {
   const changes = changesOf(decision);
-  const cases = (data.cases[decision] ?? []).map(([game, side, frame, weight, outcome, stored]) => ({ game, side, frame, weight, outcome, stored }));
+  const cases = (data.cases[decision] ?? []).map(([game, side, frame, weight, outcome, branch, stored]) => ({ game, side, frame, weight, outcome, branch, stored }));
   const adjustments = (data.adjustments[decision] ?? []).map(([number, frame, reason]) => ({ frame, reason, changes: changesOf(number) }));
   const adjustmentColumns = [
     { title: "At", key: "frame", number: true, show: (frame) => linkButton(clock(frame), "Go to this moment", () => player.seek(frame)) },
@@ -50,7 +50,7 @@ function decisionDetail({ decision }, player) {
   };
   const parts = [
     part("changes", `${counted(changes.length, "parameter")} changed`, CHANGE_COLUMNS, changes, "The strategy was kept."),
-    part("cases", `${counted(cases.length, "case")} cited`, CASE_COLUMNS, cases, "The policy named no cases."),
+    part("cases", `${counted(cases.length, "case")} cited`, cases.some(({ branch }) => branch) ? BRANCH_COLUMNS : CASE_COLUMNS, cases, "The policy named no cases."),
   ];
   if (cases.some(({ stored }) => stored === null)) {
     parts[1].lastChild.append(html("p", {}, "A game without a link is not in this case base. Pass the --casebase that the match was played with."));

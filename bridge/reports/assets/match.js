@@ -129,10 +129,17 @@ function deathText(wreck) {
   return `${wreckText(wreck)}${role} at ${clock(frame)}, ${place}.${killer ? "" : unknown}`;
 }
 
-function difficultyText({ level, until, within, endedEarly }) {
-  const period = until === null ? "throughout" : `until ${clock(until)}, and then to play the match out`;
+function difficultyText({ level, rating, within }) {
+  const aim = rating === null ? "with that much of its skill" : `as a player rated ${signed(rating)}, where plain AAI is 0`;
   return [
-    `${level ? `At difficulty ${level}, the` : "The"} bot was to hold a fitness of ${signed(match.target, 1)} ${period}.`,
+    level === "auto" ? "At difficulty auto, the bot took its level from its earlier results. Its first decision names the level and its rating." : `At difficulty ${level}, the bot's aim was to play ${aim}.`,
+    within === null ? "" : `Its army kept to that level's budget for ${percent(within)} of the time, and needed 90%.`,
+  ].join(" ");
+}
+
+function heldText({ until, within, endedEarly }) {
+  return [
+    `The bot was to hold a fitness of ${signed(match.target, 1)} until ${clock(until)}, and then to play the match out.`,
     within === null ? "There is no fitness to judge that by." : `It was within ${data.tieBand} of that aim for ${percent(within)} of that time, and needed 50%.`,
     endedEarly ? `The match was decided too early, at ${clock(match.frames)}.` : "",
   ].join(" ");
@@ -140,6 +147,7 @@ function difficultyText({ level, until, within, endedEarly }) {
 
 function verdictText() {
   if (difficulty) return difficulty.kept === null ? "" : `Difficulty ${difficulty.kept ? "held" : "not held"}`;
+  if (data.held) return data.held.kept === null ? "" : `Aim ${data.held.kept ? "held" : "not held"}`;
   const { met, held } = data.verdict;
   if (met === null) return match.goal === "tie" && !data.judged && ["timeout", "draw"].includes(match.outcome) ? "No case base to judge the tie" : "";
   return `Goal ${met ? "met" : "not met"}${held === null || met ? "" : `: held until ${clock(held)}`}`;
@@ -183,8 +191,9 @@ await showPage(headline, facts, async () => {
   const player = new Player(series.frame.length ? Math.max(series.frame.at(-1), match.frames) : 0);
   byId("shapes").append(...shapeLegend(data));
   byId("sketch").hidden = !data.ground.isSketch;
-  if (verdictText()) byId("lead").append(html("span", { id: "verdict", class: (difficulty ? difficulty.kept : data.verdict.met) ? "met" : "" }, verdictText()));
+  if (verdictText()) byId("lead").append(html("span", { id: "verdict", class: ((difficulty ?? data.held)?.kept ?? data.verdict.met) ? "met" : "" }, verdictText()));
   if (difficulty) byId("summary").append(html("p", {}, difficultyText(difficulty)));
+  if (data.held) byId("summary").append(html("p", {}, heldText(data.held)));
   for (const wreck of data.fallen) {
     byId("summary").append(html("p", {}, deathText(wreck), " ", linkButton("Show", "Go to this moment", () => player.seek(wreck.frame))));
   }

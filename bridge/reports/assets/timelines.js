@@ -64,10 +64,10 @@ function curveView(holder, player) {
     yAxis(plot, (value) => signed(value));
     xAxis(plot, "", (minute) => clock(Math.round(minute * FRAMES_PER_MINUTE)));
     if (data.judged) {
-      const end = Math.min(x((data.difficulty?.until ?? Infinity) / FRAMES_PER_MINUTE), x.to);
+      const end = Math.min(x((data.held?.until ?? Infinity) / FRAMES_PER_MINUTE), x.to);
       add(band.map((edge) => segment(x.from, y(edge), end, y(edge), "axis dashed")));
       if (end < x.to) add(segment(end, y.from, end, y.to, "axis dashed play-out"));
-      add(label(x.to + 6, y(target), data.difficulty ? "aim" : "tie", "start"));
+      add(label(x.to + 6, y(target), data.held ? "aim" : "tie", "start"));
     }
     add(label(x.from + 4, y.to + 8, "ahead", "start"), label(x.from + 4, y.from - 8, "behind", "start"));
     for (const [bound, side] of [[Math.min, "own"], [Math.max, "enemy"]]) {

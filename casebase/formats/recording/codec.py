@@ -8,7 +8,7 @@ import msgpack
 from casebase.domain.arena import unpack_arena
 from casebase.domain.combat import Combat, Death, Harm
 from casebase.domain.observations import Observations
-from casebase.domain.outcomes import Outcome
+from casebase.domain.outcomes import AUTO, Outcome
 from casebase.domain.parameters import Strategy
 from casebase.domain.recording import ControllerKind, Decision, Ending, Recording, Review, SeatRecord
 from casebase.formats.fields import Layout, fields_of, numbers_by_name, or_none, read_fields
@@ -32,6 +32,7 @@ _SEAT: Layout = {
     "target": float,
     "play_out": float,
     "sight": str,
+    "difficulty": or_none(lambda level: AUTO if level == AUTO else float(level)),
     "style": str,
     "play_style": str,
 }
@@ -102,7 +103,7 @@ def read_ending(blocks: list[Block]) -> Ending | None:
 def read_recording(blocks: list[Block]) -> Recording:
     header, ending = blocks[0], read_ending(blocks)
     play = [block for block in blocks if block["kind"] == "play"]
-    seats = tuple(SeatRecord(**read_fields(seat, _SEAT)) for seat in header["seats"])
+    seats = tuple(SeatRecord(**read_fields({"difficulty": None, **seat}, _SEAT)) for seat in header["seats"])
     for block in play:
         for seat, frame, strategy in block["strategies"]:
             seats[seat].strategies.append((int(frame), numbers_by_name(strategy)))

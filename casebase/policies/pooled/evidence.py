@@ -28,6 +28,8 @@ from casebase.policies.base import Situation
 NEIGHBOURS = 300
 MODEL_WEIGHT = 20.0  # the outcome model counts for this many cases
 _SEARCHED = 2500  # cases from about the same game time
+_BRANCHES = 4
+_BRANCH_LIKENESS, _MAP_LIKENESS = 0.5, 0.3  # the distances at which a case counts half
 _MOST_UNREAD = 16  # summaries, so that no one decision has many to catch up on
 
 
@@ -74,6 +76,24 @@ def pool(experience: Experience, here: Floats, cases: Indices, weights: Floats) 
     votes = (experience.strategies[cases] == np.arange(len(experience.names))[:, None]) * weights
     surprise = votes @ experience.surprises.take(cases, axis=0).astype(np.float64)
     return np.asarray(experience.predict(assumed) + surprise / (votes.sum(axis=1) + MODEL_WEIGHT)[:, None])
+
+
+def nearest_branches(
+    experience: Experience,
+    here: Floats,
+    strategy: int,
+    measure: Callable[[Floats, Floats], Floats] = city_block,
+) -> tuple[Indices, Floats]:
+    """The cases, and their weights, at which a branch switched to the strategy from the most similar situations."""
+    if not len(branches := experience.branches[experience.strategies[experience.branches] == strategy]):
+        return branches, np.empty(0)
+    distances = np.asarray(measure(here, experience.points[branches]), float)
+    found = nearest(distances, _BRANCHES)
+    return branches[found], similarities(distances[found] - distances.min(), _BRANCH_LIKENESS)
+
+
+def map_likeness(experience: Experience, here: Floats, cases: Indices) -> Floats:
+    return similarities(np.abs(experience.points[cases, MAP] - here[MAP]).sum(axis=1), _MAP_LIKENESS)
 
 
 def openings_against(experience: Experience, frame: int, forces: Floats) -> tuple[Indices, Floats]:

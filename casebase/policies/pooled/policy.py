@@ -8,8 +8,9 @@ import numpy as np
 from casebase.domain.arrays import Flags, Floats, Indices
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.outcomes import AUTO, HARDEST, Goal, Outcome
-from casebase.features.situations import ABOUT_THE_OPPONENT, MEMBERSHIPS
-from casebase.models.casebase import CaseBase
+from casebase.features.situations import ABOUT_THE_OPPONENT, MAP, MEMBERSHIPS
+from casebase.features.summary import OWN
+from casebase.models.casebase import CaseBase, League
 from casebase.models.experience import EARLY_FRAMES, LOSS, WIN
 from casebase.policies.base import Choice, Context, Policy, Situation
 from casebase.policies.difficulty.even_game import EvenGame
@@ -17,6 +18,8 @@ from casebase.policies.difficulty.levels import Level, next_difficulty
 from casebase.policies.pooled.evidence import (
     Describer,
     city_block,
+    map_likeness,
+    nearest_branches,
     nearest_cases,
     openings_against,
     pool,
@@ -24,7 +27,10 @@ from casebase.policies.pooled.evidence import (
 )
 from casebase.policies.pooled.opponent_memory import OpponentMemory
 
-_REVIEW_FRAMES = FRAMES_PER_MINUTE // 2
+_REVIEW_FRAMES = FRAMES_PER_MINUTE // 4
+_LEAST_GAIN = 0.1  # in prospect, for a switch; less is within the error of the cases
+# An opening's share of the lot is its share of the league's mixture plus a little, halved for each such deficit.
+_LEAST_SHARE, _DEFICIT_PER_HALVING = 0.05, 0.03
 _CITED = 5
 _WORTH_TELLING = 0.3  # the weight of remembered matches
 
@@ -105,7 +111,12 @@ class Pooled(Policy):
 
     def choose(self, prospects: Floats) -> int:
         """A place in `strategies`. `options` marks those that suit the goal, and `playing` is the present one."""
-        return int(np.where(self.options, prospects, -np.inf).argmax())
+        best = int(np.where(self.options, prospects, -np.inf).argmax())
+        return (
+            best
+            if self.playing is None or prospects[best] > prospects[self.playing] + _LEAST_GAIN
+            else self.playing
+        )
 
     def decide(self, situation: Situation) -> Choice | None:
         self._describer.follow(situation)
@@ -130,11 +141,10 @@ class Pooled(Policy):
         if self._expected is not None:
             worth = prospects + self._memory.corrections(self._expected, self._wanted)
         league, choice = self.casebase.league, None
-        if is_opening and league and self._wanted == Outcome.WIN and self._memory.last_forces is None:
-            choice = self._draw([league.mixture.get(name, 0) for name in self.strategies], situation)
+        if is_opening and league and self._memory.last_forces is None:
+            choice = self._draw(league, worth, situation)
         elif (best := range(len(self.strategies))[self.choose(worth)]) != self.playing:
-            reason = self._reason(best, prospects, here, cases)
-            choice = self._play(best, reason, self._citations(best, cases, weights), situation)
+            choice = self._switch(best, prospects, here, cases, weights, situation)
         assert self.playing is not None
         weighed, rounded = [*self.options.nonzero()[0].tolist(), self.playing], worth.round(4).tolist()
         self.record_prospects(
@@ -143,27 +153,74 @@ class Pooled(Policy):
         return choice
 
     def _evidence(self, situation: Situation) -> tuple[Floats, Indices, Floats]:
-        """Before the first observation nothing is known, but for what the memory holds of this opponent."""
-        unknown = np.full(len(self.columns), np.nan)
-        if self.playing is None and (forces := self._memory.last_forces):
-            return unknown, *openings_against(self._experience, *forces)
-        if situation.observation is None:
-            cases = opening_cases(self.casebase, self.context.goal)
-            return unknown, cases, np.ones(len(cases))
+        """Before the first observation only the map is known, and what the memory holds of this opponent."""
+        if (forces := self.playing is None and self._memory.last_forces) or situation.observation is None:
+            here = np.full(len(self.columns), np.nan)
+            here[MAP], cases = self._describer.map, opening_cases(self.casebase, self.context.goal)
+            cases, weights = (
+                openings_against(self._experience, *forces) if forces else (cases, np.ones(len(cases)))
+            )
+            return here, cases, weights * map_likeness(self._experience, here, cases)
         here = self.describe(situation)
         cases, weights = self.retrieve(here, situation.frame)
         return here, np.asarray(cases), np.asarray(weights, float)
 
-    def _draw(self, shares: list[float], situation: Situation) -> Choice:
-        (opening,) = self.context.random.choices(range(len(shares)), shares)
-        reason = (
-            f"drawn by lot, as in {shares[opening] / sum(shares):.0%} of openings, so that no one trick wins"
-        )
+    def _draw(self, league: League, prospects: Floats, situation: Situation) -> Choice:
+        """Every way to lose is as good as another, if it is as likely to work."""
+        shares = self.options.astype(float)
+        if self._wanted == Outcome.WIN:
+            mixture = np.array([league.mixture.get(name, 0) for name in self.strategies])
+            deficits = (prospects[self.options].max() - prospects).clip(0)
+            shares *= (mixture + _LEAST_SHARE) * np.exp2(-deficits / _DEFICIT_PER_HALVING)
+        (opening,) = self.context.random.choices(range(len(shares)), shares.tolist())
+        share, prospect = shares[opening] / shares.sum(), _as_percent(prospects[opening])
+        reason = f"drawn by lot, as in {share:.0%} of openings on such a map; the case base gives it {prospect} for a {self._wanted}"
         return self._play(opening, reason, [], situation)
 
+    def _switch(
+        self,
+        strategy: int,
+        prospects: Floats,
+        here: Floats,
+        cases: Indices,
+        weights: Floats,
+        situation: Situation,
+    ) -> Choice | None:
+        """None if similar branches show that this switch does not pay. Where there are none, the cases decide."""
+        experience, reason = self._experience, self._reason(strategy, prospects, here, cases)
+        branches, likeness = nearest_branches(experience, here, strategy, self.distances)
+        if self.playing is None or self._wanted != Outcome.WIN or not len(experience.branches):
+            # Only cases that played the strategy moved its prospect.
+            own = np.flatnonzero(experience.strategies[cases] == strategy)[:_CITED]
+            return self._play(strategy, reason, self._cite(cases[own], weights[own]), situation)
+        if (
+            not len(branches)
+            or (gain := likeness @ experience.gains[branches] / likeness.sum()) < _LEAST_GAIN
+        ):
+            return None
+        cited = [
+            each
+            for switched, control in zip(
+                self._cite(branches, likeness), experience.controls[branches].tolist(), strict=True
+            )
+            for each in (
+                switched | {"branch": "switched"},
+                self.casebase.cite(control, OWN, switched["frame"], switched["weight"])
+                | {"branch": "held on"},
+            )
+        ]
+        reason += (
+            f"; in the {len(branches)} most similar branches, this switch gained {100 * gain:.0f} points"
+        )
+        return self._play(strategy, reason, cited, situation)
+
     def _is_review_due(self, situation: Situation) -> bool:
-        # Training matches switch at these frames and at none between, so no case speaks for another.
-        # At the first, a known opponent has shown less than the opening already allowed for.
+        if (
+            self.context.has_allies
+        ):  # the cases are of duels, and would take a partner's factories for its own
+            return False
+        # Before the first factories show, there is nothing to answer. A known opponent has then shown less than
+        # the opening already allowed for.
         for frame in EARLY_FRAMES[1:] if self._memory.last_forces else EARLY_FRAMES:
             if frame > self._reviewed_at:
                 return situation.frame >= frame
@@ -204,14 +261,10 @@ class Pooled(Policy):
             )
         return "; ".join(reasons)
 
-    def _citations(self, strategy: int, cases: Indices, weights: Floats) -> list[dict[str, Any]]:
-        """Only cases that played the strategy moved its prospect, so only those are cited."""
+    def _cite(self, cases: Indices, weights: Floats) -> list[dict[str, Any]]:
         experience = self._experience
-        own = np.flatnonzero(experience.strategies[cases] == strategy)[:_CITED]
-        origins = (
-            part[cases[own]].tolist() for part in (experience.games, experience.sides, experience.frames)
-        )
-        return list(map(self.casebase.cite, *origins, weights[own].tolist()))
+        origins = (part[cases].tolist() for part in (experience.games, experience.sides, experience.frames))
+        return list(map(self.casebase.cite, *origins, weights.tolist()))
 
     def _play(self, strategy: int, reason: str, cases: list[dict[str, Any]], situation: Situation) -> Choice:
         self.playing, name = strategy, self.strategies[strategy]

@@ -83,6 +83,14 @@ class Experience:
         return read_only(np.flatnonzero(self.controls != NO_CONTROL))
 
     @cached_property
+    def branched_from(self) -> Indices:
+        """For each of `branches`, the strategy that it left, which is the one that its control played throughout."""
+        ours = self.openings[self.sides[self.openings] == OWN]
+        opened_with = np.full(max(self.games.max(), self.controls.max()) + 1, NO_STRATEGY)
+        opened_with[self.games[ours]] = self.strategies[ours]
+        return read_only(opened_with[self.controls[self.branches]])
+
+    @cached_property
     def points(self) -> Floats:
         """`situations`, in a type that processors calculate with, and laid out for a search along whole columns."""
         return read_only(self.situations.astype(np.float32, order="F"))

@@ -19,6 +19,7 @@ from casebase.policies.base import Context, Situation
 _LOWEST_RATING = -100.0  # Elo, so that the easiest level is safely below plain AAI
 # In first factories' costs: each budget at the start, and what a minute adds to it without skill and with all.
 _ARMY, _BASE = (0.3, 0.04, 2.0), (1.7, 0.15, 2.0)
+_LATEST_ATTACK = 14  # the minute, without skill
 # Of `auto`. The nth step is the first, divided by n to the power of the last of these.
 _FIRST_LEVEL, _FIRST_STEP, _SMALLEST_STEP, _SETTLING = 50.0, 25.0, 6.0, 0.75
 
@@ -70,7 +71,7 @@ class Level:
         return (self._minute, self._spares) != before
 
     def applied_to(self, strategy: Strategy) -> Strategy:
-        """With less skill it grows more slowly, is less choosy about its units, and fights with less care."""
+        """With less skill it grows more slowly, is less choosy about its units, and attacks later and with less care."""
         skill, sparing = self._skill, {"COMMANDER_PRIORITY": -1} if self._spares else {}
         if skill == 1:
             return {**strategy, **sparing}
@@ -81,6 +82,7 @@ class Level:
             **{name: skill * value for name, value in strategy.items() if name.startswith("PREFER_")},
             **UNTRAINED_PLANNER,
             **budgets(self._context.arena, *sizes),
+            "ATTACK_MINUTE": max(strategy["ATTACK_MINUTE"], _LATEST_ATTACK * (1 - skill) ** 2),
             "SQUAD_DISTANCE": skill * strategy["SQUAD_DISTANCE"],
             "SQUAD_CAUTION": careless + skill * (strategy["SQUAD_CAUTION"] - careless),
             **sparing,

@@ -81,11 +81,14 @@ def pool(experience: Experience, here: Floats, cases: Indices, weights: Floats) 
 def nearest_branches(
     experience: Experience,
     here: Floats,
-    strategy: int,
+    switch: tuple[int, int],
     measure: Callable[[Floats, Floats], Floats] = city_block,
 ) -> tuple[Indices, Floats]:
-    """The cases, and their weights, at which a branch switched to the strategy from the most similar situations."""
-    if not len(branches := experience.branches[experience.strategies[experience.branches] == strategy]):
+    """The cases, and their weights, at which branches made this switch, from and to, in the most similar situations."""
+    is_alike = (experience.branched_from == switch[0]) & (
+        experience.strategies[experience.branches] == switch[1]
+    )
+    if not len(branches := experience.branches[is_alike]):
         return branches, np.empty(0)
     distances = np.asarray(measure(here, experience.points[branches]), float)
     found = nearest(distances, _BRANCHES)

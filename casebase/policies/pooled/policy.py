@@ -28,9 +28,11 @@ from casebase.policies.pooled.evidence import (
 from casebase.policies.pooled.opponent_memory import OpponentMemory
 
 _REVIEW_FRAMES = FRAMES_PER_MINUTE // 4
+_LEAD_TIME = FRAMES_PER_MINUTE // 3  # by which a switch may come before the first branches
 _LEAST_GAIN = 0.1  # in prospect, for a switch; less is within the error of the cases
+_PROSPECT_WEIGHT = 2  # branches that the prospects count for; one more is taken to have gained nothing
 # An opening's share of the lot is its share of the league's mixture plus a little, halved for each such deficit.
-_LEAST_SHARE, _DEFICIT_PER_HALVING = 0.05, 0.03
+_LEAST_SHARE, _DEFICIT_PER_HALVING = 0.02, 0.03
 _CITED = 5
 _WORTH_TELLING = 0.3  # the weight of remembered matches
 
@@ -91,6 +93,9 @@ class Pooled(Policy):
         self._weighs_memory = context.goal != Goal.TIE and context.difficulty in (None, HARDEST)
         self._expected: Floats | None = None  # the opening's prospects, if the memory has matches to weigh
         self._frame, self._reviewed_at = 0, 0
+        # No case speaks for an earlier switch.
+        branched_at = self._experience.frames[self._experience.branches]
+        self._first_review = int(branched_at[0]) - _LEAD_TIME if len(branched_at) else EARLY_FRAMES[-1]
 
     def describe(self, situation: Situation) -> Floats:
         """A number for each of `columns`, or NaN for one that is to be ignored."""
@@ -144,12 +149,17 @@ class Pooled(Policy):
         if is_opening and league and self._memory.last_forces is None:
             choice = self._draw(league, worth, situation)
         elif (best := range(len(self.strategies))[self.choose(worth)]) != self.playing:
-            choice = self._switch(best, prospects, here, cases, weights, situation)
+            gain = 0 if self.playing is None else worth[best] - worth[self.playing]
+            reason = self._reason(best, prospects, here, cases)
+            choice = self._switch(best, gain, reason, (here, cases, weights), situation)
         assert self.playing is not None
         weighed, rounded = [*self.options.nonzero()[0].tolist(), self.playing], worth.round(4).tolist()
         self.record_prospects(
             {self.strategies[each]: rounded[each] for each in weighed}, self.strategies[self.playing]
         )
+        if is_opening and self._wanted == Outcome.WIN and len(branches := self._experience.branches):
+            # Nothing shows what a switch to any other would cost.
+            self.options &= np.isin(range(len(self.strategies)), self._experience.strategies[branches])
         return choice
 
     def _evidence(self, situation: Situation) -> tuple[Floats, Indices, Floats]:
@@ -174,56 +184,43 @@ class Pooled(Policy):
             shares *= (mixture + _LEAST_SHARE) * np.exp2(-deficits / _DEFICIT_PER_HALVING)
         (opening,) = self.context.random.choices(range(len(shares)), shares.tolist())
         share, prospect = shares[opening] / shares.sum(), _as_percent(prospects[opening])
-        reason = f"drawn by lot, as in {share:.0%} of openings on such a map; the case base gives it {prospect} for a {self._wanted}"
+        reason = (
+            f"drawn by lot, as in {share:.0%} of openings on such a map; "
+            f"the case base gives it {prospect} for a {self._wanted}"
+        )
         return self._play(opening, reason, [], situation)
 
     def _switch(
         self,
         strategy: int,
-        prospects: Floats,
-        here: Floats,
-        cases: Indices,
-        weights: Floats,
+        gain: float,
+        reason: str,
+        evidence: tuple[Floats, Indices, Floats],
         situation: Situation,
     ) -> Choice | None:
-        """None if similar branches show that this switch does not pay. Where there are none, the cases decide."""
-        experience, reason = self._experience, self._reason(strategy, prospects, here, cases)
-        branches, likeness = nearest_branches(experience, here, strategy, self.distances)
+        """None unless the `gain` in prospect stands up to what this switch gained in similar branches."""
+        experience, (here, cases, weights) = self._experience, evidence
+        # Only cases that played the strategy moved its prospect.
+        own = np.flatnonzero(experience.strategies[cases] == strategy)[:_CITED]
         if self.playing is None or self._wanted != Outcome.WIN or not len(experience.branches):
-            # Only cases that played the strategy moved its prospect.
-            own = np.flatnonzero(experience.strategies[cases] == strategy)[:_CITED]
             return self._play(strategy, reason, self._cite(cases[own], weights[own]), situation)
-        if (
-            not len(branches)
-            or (gain := likeness @ experience.gains[branches] / likeness.sum()) < _LEAST_GAIN
-        ):
+        branches, likeness = nearest_branches(experience, here, (self.playing, strategy), self.distances)
+        shown = likeness @ experience.gains[branches]
+        if (shown + _PROSPECT_WEIGHT * gain) / (likeness.sum() + _PROSPECT_WEIGHT + 1) < _LEAST_GAIN:
             return None
-        cited = [
-            each
-            for switched, control in zip(
-                self._cite(branches, likeness), experience.controls[branches].tolist(), strict=True
-            )
-            for each in (
-                switched | {"branch": "switched"},
-                self.casebase.cite(control, OWN, switched["frame"], switched["weight"])
-                | {"branch": "held on"},
-            )
-        ]
-        reason += (
-            f"; in the {len(branches)} most similar branches, this switch gained {100 * gain:.0f} points"
-        )
-        return self._play(strategy, reason, cited, situation)
+        if not len(branches):
+            return self._play(strategy, reason, self._cite(cases[own], weights[own]), situation)
+        points = 100 * shown / likeness.sum()
+        reason += f"; in the {len(branches)} most similar branches, this switch made {points:+.0f} points"
+        return self._play(strategy, reason, self._cite_branches(branches, likeness), situation)
 
     def _is_review_due(self, situation: Situation) -> bool:
         if (
             self.context.has_allies
         ):  # the cases are of duels, and would take a partner's factories for its own
             return False
-        # Before the first factories show, there is nothing to answer. A known opponent has then shown less than
-        # the opening already allowed for.
-        for frame in EARLY_FRAMES[1:] if self._memory.last_forces else EARLY_FRAMES:
-            if frame > self._reviewed_at:
-                return situation.frame >= frame
+        if self._reviewed_at < self._first_review:
+            return situation.frame >= self._first_review
         return situation.frame >= self._reviewed_at + _REVIEW_FRAMES
 
     def _held_back(
@@ -265,6 +262,16 @@ class Pooled(Policy):
         experience = self._experience
         origins = (part[cases].tolist() for part in (experience.games, experience.sides, experience.frames))
         return list(map(self.casebase.cite, *origins, weights.tolist()))
+
+    def _cite_branches(self, branches: Indices, weights: Floats) -> list[dict[str, Any]]:
+        """Each is followed by its control."""
+        cited = []
+        for branch, control in zip(
+            self._cite(branches, weights), self._experience.controls[branches].tolist(), strict=True
+        ):
+            held = self.casebase.cite(control, OWN, branch["frame"], branch["weight"])
+            cited += [branch | {"branch": "switched"}, held | {"branch": "held on"}]
+        return cited
 
     def _play(self, strategy: int, reason: str, cases: list[dict[str, Any]], situation: Situation) -> Choice:
         self.playing, name = strategy, self.strategies[strategy]

@@ -78,6 +78,14 @@ WRAP(_ZN12AAIUnitTable17RemoveConstructorE6UnitId9UnitDefId, void, RemoveConstru
   if (units->units[unit.id].cons) realRemoveConstructor(units, unit, type);
 }
 
+// AAI keeps a constructor on its list if the unit was of another kind too, and later asks for the lost
+// record.
+WRAP(_ZN12AAIUnitTable10RemoveUnitEi, void, ForgetUnit, AAIUnitTable* units, int unit) {
+  if (unit < static_cast<int>(units->units.size()) && units->units[unit].cons)
+    units->RemoveConstructor(UnitId(unit), units->units[unit].cons->m_myDefId);
+  realForgetUnit(units, unit);
+}
+
 // AAI can report on a site or a unit whose builder it has already deleted.
 WRAP(_ZN14AAIConstructor19ConstructionStartedE6UnitIdP12AAIBuildTask, void, ConstructionStarted,
      AAIConstructor* constructor, UnitId unit, AAIBuildTask* task) {

@@ -86,6 +86,15 @@ WRAP(_ZN12AAIUnitTable10RemoveUnitEi, void, ForgetUnit, AAIUnitTable* units, int
   realForgetUnit(units, unit);
 }
 
+// AAI counts losses only by the ways of moving, and writes past that list for a static unit that is no
+// building.
+WRAP(_ZN9AAISector18UpdateThreatValuesE9UnitDefIdS0_, void, CountLoss, AAISector* sector, UnitDefId lost,
+     UnitDefId attacker) {
+  const UnitDefId counted = AAI::s_buildTree.GetUnitCategory(lost).IsBuilding() ? attacker : lost;
+  if (AAI::s_buildTree.GetTargetType(counted).GetArrayIndex() < AAITargetType::numberOfMobileTargetTypes)
+    realCountLoss(sector, lost, attacker);
+}
+
 // AAI can report on a site or a unit whose builder it has already deleted.
 WRAP(_ZN14AAIConstructor19ConstructionStartedE6UnitIdP12AAIBuildTask, void, ConstructionStarted,
      AAIConstructor* constructor, UnitId unit, AAIBuildTask* task) {

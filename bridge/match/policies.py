@@ -26,6 +26,7 @@ from casebase.policies.base import Context, Policy, is_built_in
 NO_POLICY = "none"
 BUILT_IN = {
     "pooled": "pooled.policy:Pooled",
+    "pooled-held": "pooled.policy:PooledHeld",
     "unmodelled": "pooled.policy:Unmodelled",
     "paper": "paper:Paper",
     "paper-held": "paper:PaperHeld",

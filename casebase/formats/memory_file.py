@@ -28,7 +28,7 @@ _ENCOUNTER: Layout = {
     "seed": or_none(operator.index),
     "fingerprint": str,
 }
-_POOLED = ("pooled", "unmodelled")  # the policies whose notes are ours
+_POOLED = ("pooled", "pooled-held", "unmodelled")  # the policies whose notes are ours
 _FORCES, _MOST_MOMENTS = 10, 3  # in such a note
 
 

@@ -6,8 +6,8 @@ from itertools import product
 from typing import Any
 
 from bridge.match.options import DIFFICULTIES
-from scripts.results.searches import COUNTER, FOLDER, VARIED
-from scripts.results.trainings import LAND_MAPS, MAPS, METAL_FACTIONS
+from scripts.results.searches import FOLDER, VARIED
+from scripts.results.trainings import LAND_MAPS, MAPS, METAL_FACTIONS, WALKABLE_MAPS
 
 Options = dict[str, Any]
 
@@ -49,10 +49,16 @@ UNTRAINED = FOLDER / "untrained.toml"
 # `rate` plays this study, and its table has a row for each player.
 LADDER = "ladder"
 LADDER_OPTIONS: Options = {
-    "players": ["pooled", "fixed", UNTRAINED, "paper"],
-    "games": 200,
-    "maps": MAPS,
-    "max_minutes": 20,
+    "players": [
+        "pooled",
+        "fixed",
+        UNTRAINED,
+        "paper",
+        *(f"level:{name}" for name in list(DIFFICULTIES)[:-1]),
+    ],
+    "games": 240,
+    "maps": WALKABLE_MAPS,
+    "max_minutes": 25,
     "seed": 100,
 }
 
@@ -71,51 +77,44 @@ _WEAK_TO_STRONG = _against(
         for name in ("early-aircraft", "late-long-range", "late-raiders", "early-mixed")
     ),
 )
+# The strategies that come after `fixed` in the league.
+_OTHER_LEADERS = (
+    "rush with raiders and many mines",
+    "push with artillery",
+    "rush with assault and many mines",
+)
 
 BUNDLED_GAME = {
     LADDER: Study("", []),
     "aai": Study(
-        "Plain AAI, on five maps",
-        [*_policies(pooled=40, untrained=40), Arm("pooled, after 100 matches", 40, {"casebase": "100"})],
-        settings=_on(*MAPS),
-    ),
-    "styles": Study(
-        "The eight frozen styles", _policies(pooled=64, fixed=32, untrained=32), {"opponent": "pool"}
+        "Plain AAI, on five maps", _policies(pooled=20, untrained=40), {"max_minutes": 30}, _on(*MAPS)
     ),
     "varied": Study(
-        "Twelve opponents from a separate search",
+        "Twelve frozen opponents",
         [
-            *_policies(pooled=96, fixed=96),
-            Arm("pooled, own sight", 48, {"sight": "own"}),
-            *_policies(untrained=48),
+            *_policies(pooled=240, fixed=240),
+            Arm("pooled-held", 96, {"policy": "pooled-held"}),
+            *(Arm(name, 48, {"policy": f"strategy:{name}"}) for name in _OTHER_LEADERS),
         ],
-        {"max_minutes": 25},
-        _against(*VARIED),
-    ),
-    "counter": Study(
-        "The best counter of a fresh search",
-        [*_policies(pooled=60, fixed=40), Arm("pooled, with memory", 40, {"series": 10})],
-        {"opponent": COUNTER, "max_minutes": 25},
+        {"opponents": VARIED, "maps": WALKABLE_MAPS, "max_minutes": 20},
     ),
     "rush": Study(
-        "The same raiders, with technology",
-        [Arm(f"rush with raiders, on {name}", 12, {"map": name}) for name in ("Steppe", "Citadel")],
+        "The same raiders, who build up first",
+        [Arm(f"early raiders, on {name}", 12, {"map": name}) for name in ("Steppe", "Citadel")],
         {
-            "policy": "strategy:rush with raiders",
-            "opponent": "strategy:rush with raiders and technology",
+            "policy": FOLDER / "early-raiders.toml",
+            "opponent": FOLDER / "patient-raiders.toml",
             "max_minutes": 25,
         },
     ),
-    "lose": Study("Plain AAI", _policies(pooled=20, none=10), {"goal": "lose"}),
-    "level": Study(
-        "Six opponents", _policies(pooled=24), {"goal": "tie", "max_minutes": 30}, _WEAK_TO_STRONG, 600
+    "teams": Study(
+        "Two untrained planners",
+        [Arm("pooled", 40), Arm("pooled, without team play", 40, {"no_team_play": True})],
+        {"allies": [UNTRAINED], "opponent": UNTRAINED, "maps": WALKABLE_MAPS, "max_minutes": 20},
     ),
-    "difficulty": Study(
-        "Six opponents",
-        [Arm(level, 12, {"difficulty": level}) for level in DIFFICULTIES],
-        {"max_minutes": 30},
-        _WEAK_TO_STRONG,
-        700,
+    "lose": Study("Plain AAI", _policies(pooled=20, none=10), {"goal": "lose", "max_minutes": 30}),
+    "level": Study(
+        "Six opponents", _policies(pooled=24), {"goal": "tie", "max_minutes": 21}, _WEAK_TO_STRONG, 600
     ),
 }
 OTHER_GAMES = {

@@ -78,13 +78,6 @@ def _level(matches: pd.DataFrame) -> Iterator[Row]:
         yield [title, label, *_held(arm), _estimate(_by_pair(arm, arm["tie_minutes"]), 0, limit, ".1f")]
 
 
-def _difficulty(matches: pd.DataFrame) -> Iterator[Row]:
-    yield ["Level", *_HELD, "Won", "Timeouts"]
-    for _, label, arm, _ in _arms(matches):
-        won = _estimate(_by_pair(arm, arm["outcome"] == "win"), 0, 1, ".0%")
-        yield [label, *_held(arm), won, (arm["outcome"] == "timeout").sum()]
-
-
 def _ratings(matches: pd.DataFrame) -> Iterator[Row]:
     players = matches[["arm", "opponent"]].replace(r"^policy:|\.toml$", "", regex=True).replace("none", "aai")
     played = [
@@ -102,5 +95,4 @@ _KINDS: dict[str, Callable[[pd.DataFrame], Iterator[Row]]] = {
     "losses": partial(_rates, wanted="loss", heading="Lost"),
     "ratings": _ratings,
     "level": _level,
-    "difficulty": _difficulty,
 }

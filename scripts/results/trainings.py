@@ -10,12 +10,11 @@ from casebase.formats.casebase_file import BUNDLED, FILE_NAME
 
 REPOSITORY = Path(__file__).parents[2]
 MAPS = ["Divide", "Steppe", "Lakes", "Citadel", "Strait"]
-LAND_MAPS = MAPS[:3]
+LAND_MAPS, WALKABLE_MAPS = MAPS[:3], MAPS[:4]
 METAL_FACTIONS = {"game": "Metal Factions", "side": "aven", "opponent_side": "aven"}
 _SLAGFRONT = {"folder": "slag", "seed": 51, "maps": MAPS}
 TRAININGS: dict[str, dict[str, Any]] = {
     "slagfront": _SLAGFRONT | {"games": 1220},
-    "100": _SLAGFRONT | {"games": 100},
     "ba": {
         "folder": "ba",
         "seed": 42,

@@ -29,9 +29,10 @@ _LEARNING, _MOST_DOUBLINGS = (
     0.3,
     1.5,
 )  # the share of a miss that is learned in a minute, and how far that may go
-_STANCE_MISS = 6.0  # by which it must be behind to attack, or ahead to fight carelessly
+_STANCE_MISS = 6.0  # by which it must be behind to attack; three times as far ahead, it is careless
 # Surviving comes before the target.
-_LEAST_ARMY_SHARE, _SPARE_ARMY, _LEAST_BASE = 0.8, 0.6, 2.2
+_LEAST_STRENGTH, _SPARE_ARMY, _LEAST_BASE = 0.8, 0.9, 2.2
+_TOWER_SHARE = 0.2  # towers keep the commander alive, and add little to the fitness
 _REVIEW_FRAMES = 3 * OBSERVATION_INTERVAL
 _BUDGET_STEP = 0.2  # so that not every review is a decision
 
@@ -72,7 +73,7 @@ class EvenGame:
             **strategy,
             **_HOLDING,
             **budgets(self._context.arena, army, base),
-            **(_CARELESS if stance == "defends carelessly" else {}),
+            **(_CARELESS if stance == "defends carelessly" else {"TOWER_SHARE": _TOWER_SHARE}),
             "ATTACK_MINUTE": 0 if stance == "attacks" else PARAMETERS["ATTACK_MINUTE"].high,
         }
 
@@ -97,10 +98,14 @@ class EvenGame:
         self._strength = 2 ** (self._doublings + miss)
         seen = spending(arena, situation.summary)[0, ENEMY] / arena.factory_cost
         their_army, their_base = situation.estimate.spending if situation.estimate else seen
-        army = max(self._strength, _LEAST_ARMY_SHARE) * their_army + _SPARE_ARMY
-        base = max(self._strength * their_base, _LEAST_BASE)
+        army = max(self._strength, _LEAST_STRENGTH) * their_army + _SPARE_ARMY
+        base = max(max(self._strength, _LEAST_STRENGTH) * their_base, _LEAST_BASE)
         stance = (
-            "attacks" if lead < -_STANCE_MISS else "defends carelessly" if lead > _STANCE_MISS else "defends"
+            "attacks"
+            if lead < -_STANCE_MISS
+            else "defends carelessly"
+            if lead > 3 * _STANCE_MISS
+            else "defends"
         )
         return _Limits(_stepped(army), _stepped(base), stance)
 

@@ -279,6 +279,13 @@ class Pooled(Policy):
         return Choice(self.casebase.repertoire_strategy(strategy), f"{name}: {reason}", cases, name)
 
 
+class PooledHeld(Pooled):
+    """The control for its switches: the same opening, held to the end."""
+
+    def _is_review_due(self, situation: Situation) -> bool:
+        return False
+
+
 class Unmodelled(Pooled):
     """The ablation: the same policy, knowing of the opponent only what the fitness says."""
 

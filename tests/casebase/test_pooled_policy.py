@@ -6,15 +6,12 @@ from itertools import cycle, pairwise
 import numpy as np
 import pytest
 
-from bridge.match.spec import Scenario, duel
+from bridge.match.spec import AAI, Scenario, duel
 from bridge.mock.engine import play_mock_match
-from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.outcomes import Goal, Outcome
 from casebase.formats.casebase_file import BUNDLED, load_casebase, save_casebase
 from casebase.formats.intake import list_files, take_in
 from casebase.models.build import build_casebase
-from casebase.models.experience import EARLY_FRAMES
-from casebase.policies.pooled.policy import Pooled
 from casebase.strategies.styles import STYLES
 from tests import seats
 from tests.seats import under
@@ -102,7 +99,8 @@ def test_only_a_tie_spares_the_enemy_commander(goal, spares):
 
 
 @pytest.mark.parametrize(
-    ("goal", "names"), [("win", "rush|push|build-up|default"), ("tie", "level game"), ("lose", "loss")]
+    ("goal", "names"),
+    [("win", "rush|push|build-up|default|untrained"), ("tie", "level game"), ("lose", "loss")],
 )
 def test_exploring_tries_the_shipped_strategies_that_are_made_for_the_goal(goal, names):
     repertoire = load_casebase(BUNDLED).repertoire
@@ -119,21 +117,29 @@ def switches():
     return [pair for match in matches for pair in pairwise(match.decisions)]
 
 
-def test_it_switches_to_any_better_prospect_and_never_to_a_worse_one(switches):
+def test_it_switches_only_for_a_clearly_better_prospect(switches):
     figures = [re.findall(r"(\d+)%", switch.reason) for _, switch in switches]
-    gains = [int(each[0]) - int(each[-1]) for each in figures if len(each) > 1]
-    assert 0 <= min(gains) < 3
+    assert min(int(each[0]) - int(each[1]) for each in figures if len(each) > 1) >= 9
 
 
-def test_prospects_that_round_alike_are_not_given_as_two_equal_figures(monkeypatch):
-    monkeypatch.setattr(Pooled, "prospects", lambda *arguments, real=Pooled.prospects: real(*arguments) + 5)
-    first, second, *_ = play_mock_match(against("armour", 3, under("pooled", casebase=BUNDLED))).decisions
-    assert f"gives it 99% for a win, and rates it above {first.strategy};" in second.reason
+def test_its_control_opens_alike_and_never_switches():
+    for style in STYLES:
+        adapting, held = (
+            play_mock_match(against(style, 3, under(policy, casebase=BUNDLED))).decisions
+            for policy in ("pooled", "pooled-held")
+        )
+        assert held == adapting[:1]
 
 
-def test_it_reviews_at_most_twice_a_minute_after_the_opening(switches):
-    gaps = [switch.frame - before.frame for before, switch in switches if before.frame >= EARLY_FRAMES[-1]]
-    assert min(gaps) >= FRAMES_PER_MINUTE / 2
+def test_it_has_several_ways_to_lose():
+    openings = {
+        play_mock_match(duel(seed, Scenario(max_minutes=0.1), under("pooled", Goal.LOSE), AAI()))
+        .decisions[0]
+        .strategy
+        for seed in range(12)
+    }
+    assert len(openings) == 3
+    assert all(name.startswith("loss") for name in openings)
 
 
 def last_held(target, **options):
@@ -148,12 +154,3 @@ def test_a_tie_builds_more_and_attacks_when_it_is_short_of_its_target():
     assert re.search(
         r"the aim \+100, so it builds up to \d+% of what the opponent has, and attacks", short.reason
     )
-
-
-def test_a_game_is_played_out_at_a_strength_that_rises_with_the_difficulty():
-    ends = [last_held(None, difficulty=level, play_out=4) for level in ("beginner", 40, "hard", "expert")]
-    assert all("plays the match out" in end.reason for end in ends)
-    assert [end.parameters["COMMANDER_PRIORITY"] >= 0 for end in ends] == [False, True, True, True]
-    assert [end.parameters["SQUAD_SHARE"] for end in ends] == pytest.approx([0, 0.44, 1, 1])
-    budgets = [end.parameters["BASE_BUDGET"] for end in ends]
-    assert budgets == sorted(set(budgets))

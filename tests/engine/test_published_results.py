@@ -5,12 +5,13 @@ import spring_cbr
 from bridge.engine.plugin import engine_build
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from scripts.results.measuring import RESULTS, options_of
+from scripts.results.searches import FOLDER
 from scripts.results.studies import STUDIES
 from scripts.results.tables import PAGE, with_tables
 from scripts.results.trainings import Site
 
 PUBLISHED_ENGINE = "eeb979ef1a5a3340"  # Debian 12's, on x86-64
-NOT_IN_THE_CLONE = {"game", "casebase", "series"}
+NOT_IN_THE_CLONE = {"game", "casebase"}
 
 
 def shortest_matches():
@@ -23,8 +24,7 @@ def shortest_matches():
                 rows["tie_minutes"].isna() | (rows["frames"] > 8 * FRAMES_PER_MINUTE)
             ].itertuples():
                 if not NOT_IN_THE_CLONE & {*study.options, *study.settings[row.setting], *arm.options}:
-                    if "difficulty" not in arm.options or arm is study.arms[0]:
-                        yield pytest.param(study, arm, row, id=f"{name}, {arm.label}")
+                    yield pytest.param(study, arm, row, id=f"{name}, {arm.label}")
                     break
 
 
@@ -32,8 +32,10 @@ def shortest_matches():
 @pytest.mark.parametrize(("study", "arm", "row"), list(shortest_matches()))
 def test_a_published_match_replays(study, arm, row, tmp_path):
     options = options_of(study, arm, row.setting, Site(tmp_path, None, None))
-    if options.get("opponent") == "pool":
-        options["opponent"] = row.opponent
+    if options.pop("opponents", None):
+        options["opponent"] = FOLDER / row.opponent
+    if options.pop("maps", None):
+        options["map"] = row.map
     result = spring_cbr.play(seed=row.seed, team=row.team, **options)
     if result.digest != row.digest and engine_build() != PUBLISHED_ENGINE:
         assert result.reproducible

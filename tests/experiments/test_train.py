@@ -8,7 +8,7 @@ import pytest
 
 import spring_cbr
 from bridge.experiments.train import schedule
-from casebase.formats.casebase_file import load_casebase
+from casebase.formats.casebase_file import BUNDLED, load_casebase
 from casebase.strategies.files import read_strategy
 
 
@@ -25,7 +25,7 @@ def test_from_nothing_it_finds_how_to_win_and_how_to_lose(train, tmp_path):
     assert (result.games, len(casebase.matches), result.mixture) == (280, 280, casebase.league.mixture)
     assert casebase.league.players[:2] == ["rush", "default"]
     found, losing = (
-        casebase.league.players[2],
+        casebase.league.players[3],
         next(name for name in result.strategies if name.startswith("loss")),
     )
     assert casebase.league.standings[0].payoffs["default"] > 0
@@ -33,7 +33,7 @@ def test_from_nothing_it_finds_how_to_win_and_how_to_lose(train, tmp_path):
     def played(goal):
         return spring_cbr.play_mock(goal, casebase=tmp_path / "a", seed=5, max_minutes=6)
 
-    assert played("win").decisions[0].strategy in result.mixture
+    assert not played("win").decisions[0].strategy.startswith(("loss", "level"))
     assert played("win").fitness[-1] > played("lose").fitness[-1] < 0
     files = [
         read_strategy(tmp_path / "a/strategies" / f"{name.replace(' ', '-')}.toml")
@@ -97,3 +97,23 @@ def test_a_different_case_base_is_moved_aside_whole(train, tmp_path, caplog):
     assert str(tmp_path / "a/replaced-1") in caplog.text
     assert len(list(tmp_path.glob("a/strategies/*"))) == len(second.strategies) + 1
     assert (tmp_path / "a/strategies/mine.toml").read_text() == "MAX_SCOUTS = 1"
+
+
+def test_a_remembered_opponent_has_a_stand_in(train, tmp_path, caplog):
+    spring_cbr.play_mock(opponent="rush", memory=tmp_path / "memory", max_minutes=3.5)
+    memory = tmp_path / "memory/memory.json"
+    memory.write_text(memory.read_text().replace('"opponent": "rush"', '"opponent": "Ann"'))
+    for name in ("memory:ann", "Ann"):
+        train(name[:3], games=2, opponents=name, memory=tmp_path / "memory", casebase=BUNDLED)
+        assert load_casebase(tmp_path / name[:3]).league.players[0].casefold() == "ann"
+    assert "Ann plays most like rush with raiders" in caplog.text
+    with pytest.raises(spring_cbr.UserError, match="no opponent 'Bob'. It knows Ann"):
+        train("b", games=2, opponents="memory:Bob", memory=tmp_path / "memory")
+
+
+def test_a_larger_training_branches_and_rates_its_skills(train, tmp_path):
+    given = [{"MAX_MEX_DISTANCE": mines} for mines in (9, 7)]
+    result = train("a", games=480, strategies=given, max_minutes=3)
+    casebase = load_casebase(tmp_path / "a")
+    assert (result.games, len(casebase.matches), len(casebase.skill_ratings)) == (480, 384, 6)
+    assert len(casebase.experience.branches) > 0

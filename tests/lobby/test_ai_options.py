@@ -43,20 +43,22 @@ def meet(contexts, tmp_path):
 @pytest.mark.parametrize(
     ("flags", "hello", "expected"),
     [
-        ({}, {"options": {"difficulty": "auto", "strength": "auto", "play_out": "5"}}, ("win", 0, math.inf)),
-        ({}, {"options": {"difficulty": "Easy"}}, ("tie", -10, 20)),
-        ({}, {"options": {"difficulty": "easy", "strength": "60", "play_out": "8"}}, ("tie", 4, 8)),
-        ({}, {"options": {"difficulty": "hard"}, "goal": "lose", "target": "-20"}, ("tie", 10, 20)),
-        ({}, {"target": "-20"}, ("tie", -20, math.inf)),
-        ({}, {"target": "-20", "options": {"play_out": "0"}}, ("tie", -20, 0)),
-        ({"difficulty": "expert"}, {}, ("tie", 20, 20)),
-        ({"difficulty": "expert"}, {"goal": "win"}, ("win", 0, math.inf)),
-        ({"difficulty": "expert", "play_out": 9}, {"options": {"difficulty": "beginner"}}, ("tie", -20, 9)),
+        ({}, {}, ("win", 0, 0, "auto")),
+        ({}, {"options": {"difficulty": "auto", "strength": "auto", "play_out": "5"}}, ("win", 0, 5, "auto")),
+        ({"goal": "win"}, {"options": {"difficulty": "auto"}}, ("win", 0, math.inf, None)),
+        ({}, {"options": {"difficulty": "Easy"}}, ("win", 0, 0, 25)),
+        ({}, {"options": {"difficulty": "easy", "strength": "60", "play_out": "8"}}, ("win", 0, 8, 60)),
+        ({}, {"options": {"difficulty": "hard"}, "goal": "lose", "target": "-20"}, ("win", 0, 0, 75)),
+        ({}, {"target": "-20"}, ("tie", -20, math.inf, None)),
+        ({}, {"target": "-20", "options": {"play_out": "0"}}, ("tie", -20, 0, None)),
+        ({"difficulty": "expert"}, {}, ("win", 0, 0, 100)),
+        ({"difficulty": "expert"}, {"goal": "win"}, ("win", 0, math.inf, None)),
+        ({"difficulty": "expert", "play_out": 9}, {"options": {"difficulty": "beginner"}}, ("win", 0, 9, 0)),
     ],
 )
 def test_the_aim_comes_from_the_options_and_then_the_flags(meet, contexts, flags, hello, expected):
     meet(flags=flags, **hello)
-    assert (contexts[0].goal, contexts[0].target, contexts[0].play_out) == expected
+    assert (contexts[0].goal, contexts[0].target, contexts[0].play_out, contexts[0].difficulty) == expected
 
 
 @pytest.mark.parametrize(
@@ -64,7 +66,7 @@ def test_the_aim_comes_from_the_options_and_then_the_flags(meet, contexts, flags
     [
         (ALICE, {}, {}, "own"),
         (KAIK, {}, {}, "all"),
-        (ALICE, {}, {"difficulty": "hard"}, "all"),
+        (ALICE, {}, {"difficulty": "hard"}, "own"),
         (ALICE, {"sight": "all"}, {}, "all"),
         (ALICE, {}, {"sight": "all"}, "all"),
         (KAIK, {"sight": "all"}, {"sight": "own"}, "own"),

@@ -53,7 +53,7 @@ def test_the_players_walk_through(plugin, tmp_path):
 
     assert "Sight: only what its team sees" in shown["play --human"]
     assert "Blue" not in shown["play --human"]
-    assert "Goal: stay behind" in shown["play --human --difficulty easy"]
+    assert "Goal: win, at the difficulty easy" in shown["play --human --difficulty easy"]
     assert re.search(r"0:00 opening \+0 Blue: \w", shown["play --watch"])
     assert re.search(r"human +Slagfront", printed["memory"])
 

@@ -4,20 +4,21 @@ import pytest
 
 import spring_cbr
 from bridge.match.options import MatchOptions, checked_aim
+from bridge.match.planning import steered
 from casebase.domain.outcomes import Aim
 
 
 @pytest.mark.parametrize(
     ("options", "aim"),
     [
-        ({"difficulty": "Beginner"}, ("tie", -20, 20)),
-        ({"difficulty": "62.5", "play_out": 5}, ("tie", 5, 5)),
-        ({"difficulty": 0, "play_out": math.inf}, ("tie", -20, math.inf)),
+        ({"difficulty": "Beginner"}, ("win", 0, 0, "all", 0)),
+        ({"difficulty": "62.5", "play_out": 5}, ("win", 0, 5, "all", 62.5)),
+        ({"difficulty": " Auto", "goal": "win"}, ("win", 0, 0, "all", "auto")),
         ({"target": 7}, ("tie", 7, math.inf)),
         ({}, ("win", 0, math.inf)),
     ],
 )
-def test_a_difficulty_is_a_target_that_is_played_out(options, aim):
+def test_the_options_make_an_aim(options, aim):
     assert checked_aim(MatchOptions(**options)) == Aim(*aim)
 
 
@@ -26,7 +27,7 @@ def test_a_difficulty_is_a_target_that_is_played_out(options, aim):
     [
         ({"difficulty": "nightmare"}, "beginner, easy"),
         ({"difficulty": "nan"}, "0 to 100"),
-        ({"difficulty": 50, "goal": "win"}, "Leave out `goal`"),
+        ({"difficulty": 50, "goal": "lose"}, "Leave out `goal`"),
         ({"play_out": 10}, "Add `difficulty`"),
         ({"target": 0, "play_out": -1}, "game minutes from 0"),
         ({"sight": "radar"}, "own or all"),
@@ -44,3 +45,11 @@ def test_a_file_name_that_is_not_utf_8_gives_an_evaluation_that_opens(tmp_path, 
     (strategy := tmp_path / "caf\udce9.toml").write_text("MAX_SCOUTS = 2")
     spring_cbr.evaluate(policies=[strategy], opponent=strategy, games=2, max_minutes=1, out=tmp_path / "out")
     cli("report", "out")
+
+
+@pytest.mark.parametrize(
+    ("options", "sight"),
+    [({}, "own"), ({"goal": "tie"}, "own"), ({"sight": "all"}, "all"), ({"policy": "paper"}, "all")],
+)
+def test_only_the_default_policy_keeps_to_its_own_sight(options, sight):
+    assert steered(MatchOptions(**options)).aim.sight == sight

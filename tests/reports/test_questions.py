@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bridge.match.options import MatchOptions, checked_aim
 from casebase import tables
 from casebase.domain.combat import NO_KILLER, Combat, Death
 from casebase.domain.observations import Sight
@@ -71,21 +70,36 @@ def test_a_transport_has_a_shape_of_its_own(show, save, ordered):
 
 
 @pytest.mark.parametrize(
-    ("level", "outcome", "frames", "verdict", "words"),
+    ("target", "outcome", "frames", "verdict", "words"),
     [
-        ("normal", "loss", 2000, "Difficulty held", "fitness of 0.0 until 1:00, and then to play"),
-        ("60", "timeout", 1200, "Difficulty held", "for 100% of that time"),
-        ("expert", "win", 2000, "Difficulty not held", "for 0% of that time"),
-        ("normal", "loss", 1200, "Difficulty not held", "decided too early, at 0:40"),
+        (0, "loss", 2000, "Aim held", "fitness of 0.0 until 1:00, and then to play"),
+        (4, "timeout", 1200, "Aim held", "for 100% of that time"),
+        (20, "win", 2000, "Aim not held", "for 0% of that time"),
+        (0, "loss", 1200, "Aim not held", "decided too early, at 0:40"),
     ],
 )
-def test_the_difficulty_is_named_and_judged(show, save, recording, level, outcome, frames, verdict, words):
-    aim = checked_aim(MatchOptions(difficulty=level, play_out=1))
+def test_a_tie_that_is_played_out_is_judged_until_then(
+    show, save, recording, target, outcome, frames, verdict, words
+):
     ending = replace(recording.ending, outcome=Outcome(outcome), frames=frames)
     match = replace(recording, observations=recording.observations[0], ending=ending, last=None)
-    page = show(save(with_our(match, goal=aim.goal, target=aim.target, play_out=aim.play_out, decisions=[])))
-    assert (page.find("#verdict").text, page.texts("#facts dd")[0]) == (verdict, level)
+    page = show(save(with_our(match, goal="tie", target=target, play_out=1, decisions=[])))
+    assert page.find("#verdict").text == verdict
     assert words in page.find("#summary").text
+
+
+@pytest.mark.parametrize(("budget", "verdict"), [(1_000_000, "Difficulty held"), (0, "Difficulty not held")])
+def test_the_difficulty_is_named_and_judged(show, save, recording, budget, verdict):
+    strategies = [(0, {**recording.strategies[0][1], "ARMY_BUDGET": budget})]
+    page = show(save(with_our(recording, goal="win", difficulty=25, strategies=strategies)))
+    assert (page.find("#verdict").text, page.texts("#facts dd")[0]) == (verdict, "easy")
+    assert "At difficulty easy, the bot's aim was to play " in page.find("#summary").text
+
+
+def test_a_switch_lists_each_branch_with_its_control(show, save, recording):
+    cases = [{"game": "a.cbr", "branch": "switched"}, {"game": "b.cbr", "branch": "held on"}]
+    page = show(save(with_our(recording, decisions=[replace(recording.decisions[0], cases=cases)])))
+    assert page.texts("#cases tbody td:nth-child(2)") == ["switched", "held on"]
 
 
 def test_the_two_chances_say_which_is_which(show, save, recording):

@@ -50,7 +50,7 @@ def train(folder: Path, options: TrainOptions, callbacks: Callbacks = QUIET) -> 
     if earlier is None and options.games < FEWEST_DECIDED_GAMES:
         raise UserError(
             f"--games {options.games} is too few to learn from: a case base needs {FEWEST_DECIDED_GAMES} decided "
-            "matches, and the first strategy takes about 130. Give a larger --games."
+            "matches, and the first strategy takes about 170. Give a larger --games."
         )
     met = [stand_in(each, options, earlier, notify) for each in options.opponents]
     roster = _roster(replace(options, opponents=met, memory=None), scenarios[0])

@@ -71,7 +71,7 @@ class Level:
         return (self._minute, self._spares) != before
 
     def applied_to(self, strategy: Strategy) -> Strategy:
-        """With less skill it grows more slowly, is less choosy about its units, and attacks later and with less care."""
+        """With less skill it grows more slowly, mixes its units, and attacks later and with less care."""
         skill, sparing = self._skill, {"COMMANDER_PRIORITY": -1} if self._spares else {}
         if skill == 1:
             return {**strategy, **sparing}

@@ -107,7 +107,7 @@ def test_a_remembered_opponent_has_a_stand_in(train, tmp_path, caplog):
         train(name[:3], games=2, opponents=name, memory=tmp_path / "memory", casebase=BUNDLED)
         assert load_casebase(tmp_path / name[:3]).league.players[0].casefold() == "ann"
     assert "Ann plays most like rush with raiders" in caplog.text
-    with pytest.raises(spring_cbr.UserError, match="no opponent 'Bob'. It knows Ann"):
+    with pytest.raises(spring_cbr.UserError, match=r"no opponent 'Bob'\. It knows Ann"):
         train("b", games=2, opponents="memory:Bob", memory=tmp_path / "memory")
 
 

@@ -11,13 +11,17 @@ from bridge.service.protocol import Hello, Refusal
 from casebase.domain.errors import UserError
 from casebase.domain.outcomes import AUTO, Aim, Goal
 from casebase.domain.recording import ControllerKind, SeatRecord
-from casebase.policies.pooled.policy import Pooled
 
 
 def player_for(hello: Hello, usual: AAI, flags: MatchOptions) -> AAI:
     """`usual` is what the service's `flags` make."""
     memory = None if _one_of(hello, "memory", ("on", "off")) == "off" else usual.memory
-    aim = _aim(hello, usual.aim, flags) or _unset_aim(hello, usual)
+    has_levels = bool(usual.policy and usual.policy.knows_difficulty)
+    aim = _aim(hello, usual.aim, flags) or _unset_aim(hello, has_levels)
+    if aim.difficulty is not None and not has_levels:
+        raise Refusal(
+            "option", "the service's policy has no levels of difficulty. Set the difficulty to auto"
+        )
     sight = (
         usual.aim.sight
         if flags.sight
@@ -50,9 +54,9 @@ def has_allies(hello: Hello) -> bool:
     return len(hello.seats) - len(_enemies(hello)) > 1
 
 
-def _unset_aim(hello: Hello, usual: AAI) -> Aim:
+def _unset_aim(hello: Hello, has_levels: bool) -> Aim:
     """It finds its opponents' level, but does not hold back as somebody's ally."""
-    if has_allies(hello) or not (usual.policy and issubclass(usual.policy, Pooled)):
+    if has_allies(hello) or not has_levels:
         return Aim()
     return checked_aim(MatchOptions(difficulty=AUTO, play_out=_minutes(hello)))
 

@@ -86,6 +86,10 @@ def steered(options: MatchOptions, flag: str = "--", *, against_human: bool = Fa
         raise UserError(f"--policy-timeout is {options.policy_timeout}. Give seconds above 0, or inf.")
     name, policy = _named_policy(options)
     aim = checked_aim(options, flag, policy, against_human=against_human)
+    if aim.difficulty is not None and not (policy and policy.knows_difficulty):
+        raise UserError(
+            f"the policy {short_name(name)} has no levels of difficulty. Use pooled, or give --target for a held game."
+        )
     casebase = loaded_casebase(options.casebase)
     if policy and casebase:
         policy.notice_about(casebase)  # refuses one that it cannot play from

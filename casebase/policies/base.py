@@ -63,6 +63,7 @@ class Policy:
     """One instance plays one match."""
 
     needs_casebase: ClassVar[bool] = False
+    knows_difficulty: ClassVar[bool] = False  # whether it heeds `context.difficulty`
     usual_sight: ClassVar[str] = "all"  # unless the match's options give another
     _unrecorded: tuple[Mapping[str, float], str] | None = None
 

@@ -79,7 +79,7 @@ def test_a_better_prospect_is_followed_only_if_the_branches_bear_it_out(
     class Hopeful(Pooled):
         def prospects(self, here, cases, weights):
             best = "rush" if self.playing is None else favourite
-            return np.array([0.3 + 0.25 * (name == best) for name in self.strategies])
+            return np.array([0.3 + 0.18 * (name == best) for name in self.strategies])
 
     save_casebase(build_casebase(matches), tmp_path)
     ours = seats.under(Hopeful, casebase=tmp_path)

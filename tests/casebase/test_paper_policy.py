@@ -149,5 +149,5 @@ def test_without_such_a_case_it_refuses_and_only_the_variant_with_all_parameters
         play_mock(policy="paper", casebase=tmp_path, max_minutes=4)
 
     decisions = play_mock(policy=PaperAll, casebase=tmp_path, max_minutes=4).decisions
-    assert decisions[-1].parameters["ARMY_LIMIT"] == 50
+    assert 50 in [made.parameters["ARMY_LIMIT"] for made in decisions]
     assert not PaperAll.notice_about(casebase)

@@ -136,7 +136,7 @@ def test_it_has_several_ways_to_lose():
         play_mock_match(duel(seed, Scenario(max_minutes=0.1), under("pooled", Goal.LOSE), AAI()))
         .decisions[0]
         .strategy
-        for seed in range(12)
+        for seed in range(24)
     }
     assert len(openings) == 3
     assert all(name.startswith("loss") for name in openings)

@@ -26,6 +26,8 @@ def meet(contexts, tmp_path):
     """Plays a match in a new service that has the test's memory. Returns the answer to its hello."""
 
     class Noting(Policy):
+        knows_difficulty = True
+
         def decide(self, situation):
             contexts.append(self.context)
 

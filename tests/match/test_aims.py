@@ -28,6 +28,7 @@ def test_the_options_make_an_aim(options, aim):
         ({"difficulty": "nightmare"}, "beginner, easy"),
         ({"difficulty": "nan"}, "0 to 100"),
         ({"difficulty": 50, "goal": "lose"}, "Leave out `goal`"),
+        ({"difficulty": 50, "policy": "fixed"}, "fixed has no levels"),
         ({"play_out": 10}, "Add `difficulty`"),
         ({"target": 0, "play_out": -1}, "game minutes from 0"),
         ({"sight": "radar"}, "own or all"),

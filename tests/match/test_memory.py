@@ -10,7 +10,6 @@ import spring_cbr
 from bridge.experiments.statistics import mean_interval
 from bridge.match.spec import Scenario, duel
 from bridge.mock.engine import play_mock_match
-from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.memory import MOST_PER_OPPONENT, Encounter
 from casebase.formats.memory_file import MemoryFolder
 from tests import seats
@@ -165,17 +164,14 @@ def test_pooled_leaves_what_lost_and_knows_the_same_play_under_another_name(open
 
 
 def test_a_held_game_starts_at_the_strength_that_suited_the_opponent(tmp_path):
-    def first_budget():
-        result = spring_cbr.play_mock(target=0, memory=tmp_path, max_minutes=8)
-        return next(
-            each.parameters["ARMY_BUDGET"] for each in result.decisions if each.frame > 4 * FRAMES_PER_MINUTE
-        )
+    def first_reason():
+        return spring_cbr.play_mock(target=0, memory=tmp_path, max_minutes=1).decisions[0].reason
 
-    first = first_budget()
+    assert "builds up to 100% of what" in first_reason()
     (encounter,) = (store := MemoryFolder(tmp_path)).encounters()
     store.change(lambda held: [])
     store.keep(replace(encounter, note=encounter.note | {"strength": 2}))
-    assert first_budget() > first
+    assert "builds up to 200% of what" in first_reason()
 
 
 def keep_many(folder, name):

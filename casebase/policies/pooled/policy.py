@@ -68,7 +68,7 @@ class Pooled(Policy):
     For a tie, and at a difficulty, it chooses as for a win and then holds the strategy back.
     """
 
-    needs_casebase = True
+    needs_casebase = knows_difficulty = True
     usual_sight = "own"
 
     def __init__(self, context: Context) -> None:

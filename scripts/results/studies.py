@@ -87,7 +87,7 @@ _OTHER_LEADERS = (
 BUNDLED_GAME = {
     LADDER: Study("", []),
     "aai": Study(
-        "Plain AAI, on five maps", _policies(pooled=20, untrained=40), {"max_minutes": 30}, _on(*MAPS)
+        "Plain AAI, on five maps", _policies(untrained=20), {"max_minutes": 30}, _on(*MAPS)
     ),
     "varied": Study(
         "Twelve frozen opponents",
@@ -106,11 +106,6 @@ BUNDLED_GAME = {
             "opponent": FOLDER / "patient-raiders.toml",
             "max_minutes": 25,
         },
-    ),
-    "teams": Study(
-        "Two untrained planners",
-        [Arm("pooled", 40), Arm("pooled, without team play", 40, {"no_team_play": True})],
-        {"allies": [UNTRAINED], "opponent": UNTRAINED, "maps": WALKABLE_MAPS, "max_minutes": 20},
     ),
     "lose": Study("Plain AAI", _policies(pooled=20, none=10), {"goal": "lose", "max_minutes": 30}),
     "level": Study(

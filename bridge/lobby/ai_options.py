@@ -71,7 +71,7 @@ def _aim(hello: Hello, usual: Aim, flags: MatchOptions) -> Aim | None:
                 return checked_aim(MatchOptions(difficulty=hello.options[key], play_out=play_out))
             raise _invalid(hello, key, f"{', '.join(DIFFICULTIES)}, a number from 0 to 100")
     if (hello.goal, hello.target) == (None, None):
-        if (flags.goal, flags.target, flags.difficulty) == (None, None, None):
+        if (usual.goal, usual.difficulty, flags.goal) == (Goal.WIN, None, None):
             return None
         if usual.difficulty is not None:
             return replace(usual, play_out=usual.play_out if minutes is None else minutes)

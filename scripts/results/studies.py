@@ -86,9 +86,7 @@ _OTHER_LEADERS = (
 
 BUNDLED_GAME = {
     LADDER: Study("", []),
-    "aai": Study(
-        "Plain AAI, on five maps", _policies(untrained=20), {"max_minutes": 30}, _on(*MAPS)
-    ),
+    "aai": Study("Plain AAI, on five maps", _policies(untrained=20), {"max_minutes": 30}, _on(*MAPS)),
     "varied": Study(
         "Twelve frozen opponents",
         [

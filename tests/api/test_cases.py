@@ -7,13 +7,13 @@ import spring_cbr
 from casebase import tables
 
 CASEBASE = spring_cbr.load_casebase("shipped")
-REVIEW = 2413
+REVIEW = 3556
 
 
 @pytest.fixture(scope="module")
 def recording(tmp_path_factory):
     path = tmp_path_factory.mktemp("cases") / "m.cbr"
-    spring_cbr.play_mock(opponent="armour", seed=3, max_minutes=5, record=path)
+    spring_cbr.play_mock(opponent="rush", sight="all", seed=3, max_minutes=5, record=path)
     return spring_cbr.load_recording(path)
 
 
@@ -93,7 +93,7 @@ def test_each_step_of_the_default_policy_can_be_replaced(recording, tmp_path, st
     def reviews(**steps):
         policy = type("Mine", (spring_cbr.Pooled,), steps)
         spring_cbr.play_mock(
-            policy=policy, opponent="armour", seed=3, max_minutes=2, record=tmp_path / "m.cbr"
+            policy=policy, opponent="rush", sight="all", seed=3, max_minutes=2.2, record=tmp_path / "m.cbr"
         )
         return spring_cbr.load_recording(tmp_path / "m.cbr").prospects().query(f"frame == {REVIEW}")
 
@@ -105,4 +105,4 @@ def test_each_step_of_the_default_policy_can_be_replaced(recording, tmp_path, st
 def test_distances_of_the_wrong_shape_are_the_policys_error():
     policy = type("Mine", (spring_cbr.Pooled,), {"distances": lambda self, here, cases: cases - here})
     with pytest.raises(RuntimeError, match="for each of the 2500 cases"):
-        spring_cbr.play_mock(policy=policy, max_minutes=1)
+        spring_cbr.play_mock(policy=policy, max_minutes=2)

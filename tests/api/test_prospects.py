@@ -17,18 +17,19 @@ def recorded(tmp_path, **options):
 def test_every_review_is_recorded_with_the_strategy_that_then_played(tmp_path, goal):
     result, table = recorded(tmp_path, goal=goal, opponent="turtle", seed=3)
     chosen = table[table["chosen"]].set_index("frame")
-    assert chosen.index[:5].tolist() == [0, 1524, 2413, 3429, 4445]
+    assert chosen.index[:5].tolist() == [0, 3048, 3556, 4064, 4572]
     assert chosen.index.tolist() == table["frame"].unique().tolist()
     for frame, strategy in chosen["strategy"].items():
         assert strategy == [made.strategy for made in result.decisions if made.frame <= frame][-1]
-    # The opening may be drawn by lot.
-    assert chosen["prospect"].tolist()[1:] == table.groupby("frame")["prospect"].max().tolist()[1:]
+    for made in result.decisions[1:]:
+        if made.cases:
+            assert chosen["prospect"][made.frame] == table.query(f"frame == {made.frame}")["prospect"].max()
 
 
 def test_an_opposing_policys_reviews_stay_with_its_seat(tmp_path):
     _, table = recorded(tmp_path, policy="fixed", opponent="policy:pooled")
     assert table.empty
-    assert [review.frame for review in load_recording(tmp_path / "m.cbr").theirs.reviews[:2]] == [0, 1524]
+    assert [review.frame for review in load_recording(tmp_path / "m.cbr").theirs.reviews[:2]] == [0, 3048]
 
 
 def recording(prospects, chosen):

@@ -14,7 +14,9 @@ ROOT = Path(__file__).parents[2]
 
 
 def test_a_mock_match_comes_back_as_tables(tmp_path, mock_casebase):
-    result = spring_cbr.play_mock(casebase=mock_casebase, record=tmp_path / "m.cbr", max_minutes=4)
+    result = spring_cbr.play_mock(
+        casebase=mock_casebase, sight="all", record=tmp_path / "m.cbr", max_minutes=4
+    )
     recording, casebase = (
         spring_cbr.load_recording(tmp_path / "m.cbr"),
         spring_cbr.load_casebase(mock_casebase),

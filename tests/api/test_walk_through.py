@@ -43,7 +43,7 @@ def test_the_page_on_cases(tmp_path):
     (script := tmp_path / "cases.py").write_text(
         re.findall(r"```python\n(.*?)```", PAGE.with_name("cases.md").read_text(), re.DOTALL)[0]
     )
-    assert re.search(r"2413 .* True", run(script))
+    assert re.search(r"3556 .* True", run(script))
 
 
 def run(script):

@@ -53,7 +53,12 @@ def test_version_1_keeps_all_that_it_stored():
             array = array.cumsum(axis=0, dtype="int16")
         if attribute in ("effects", "surprises"):
             array = array[..., :3]
-        assert np.array_equal(getattr(getattr(casebase, part), attribute), array), name
+        kept = getattr(getattr(casebase, part), attribute)
+        if first_of_the_map := {"situations": 3, "effects": 4}.get(attribute):
+            added = range(first_of_the_map, first_of_the_map + 3)
+            assert not kept[:, added].any()
+            kept = np.delete(kept, added, axis=1)
+        assert np.array_equal(kept, array), name
     assert_same(casebase, parse_casebase(pack_casebase(casebase)))
 
 

@@ -22,6 +22,8 @@ def experience(strategies, *, surprises=None):
         strategies,
         np.zeros((count, 2)),
         np.zeros((count, 3)) if surprises is None else surprises,
+        np.full(count, -1),
+        np.zeros(count),
     )
 
 

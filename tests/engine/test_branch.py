@@ -47,7 +47,7 @@ def continued(match, out, **options):
 def test_the_first_continuation_is_the_match_and_a_fork_gives_what_a_replay_does(
     match, tmp_path, monkeypatch
 ):
-    policies = ["pooled", "strategy:Rush-with-raiders"]
+    policies = ["pooled", "strategy:Rush-with-long-range"]
     forked, original = continued(match, tmp_path / "forked", policies=policies), load_recording(match)
     digests = [digest for each in forked.branches for digest in each.digests]
     assert (digests[0], len(set(digests))) == (original.ending.digest, 4)

@@ -103,7 +103,7 @@ def test_every_kind_of_player_plays(tmp_path):
         {True},
     )
     held = next(match for match in result.matches if match.opponent == "level:easy")
-    assert (load_recording(Path(held.recording)).theirs.target, held.outcome) == (-10, "timeout")
+    assert (load_recording(Path(held.recording)).theirs.difficulty, held.outcome) == (25, "timeout")
     assert json.loads((tmp_path / "out/ratings.json").read_text())["players"][0].keys() >= {
         "rating",
         "low",

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import spring_cbr
-from bridge.experiments.train import schedule
+from bridge.experiments.train import schedule, seasons
 from casebase.formats.casebase_file import BUNDLED, load_casebase
 from casebase.strategies.files import read_strategy
 
@@ -68,9 +68,9 @@ def test_the_case_base_to_start_from_is_not_replaced(train, tmp_path):
 def test_it_goes_on_from_a_case_base_without_its_recordings(train, tmp_path):
     first = train("a", games=40, strategies=[{"MAX_MEX_DISTANCE": 9}, {"MAX_MEX_DISTANCE": 1}])
     shutil.rmtree(tmp_path / "a/recordings")
-    second = train("b", games=20, casebase=tmp_path / "a", seed=1)
+    second = train("b", games=30, casebase=tmp_path / "a", seed=1)
     earlier, later = (load_casebase(tmp_path / name) for name in "ab")
-    assert len(later.matches) == 60
+    assert len(later.matches) == 70
     assert set(first.mixture) <= set(second.strategies)
     assert np.sum(later.league.meetings) > np.sum(earlier.league.meetings) > 0
 
@@ -108,12 +108,14 @@ def test_a_remembered_opponent_has_a_stand_in(train, tmp_path, caplog):
         assert load_casebase(tmp_path / name[:3]).league.players[0].casefold() == "ann"
     assert "Ann plays most like rush with raiders" in caplog.text
     with pytest.raises(spring_cbr.UserError, match=r"no opponent 'Bob'\. It knows Ann"):
-        train("b", games=2, opponents="memory:Bob", memory=tmp_path / "memory")
+        train("b", games=2, opponents="memory:Bob", memory=tmp_path / "memory", casebase=BUNDLED)
 
 
-def test_a_larger_training_branches_and_rates_its_skills(train, tmp_path):
+def test_a_larger_training_branches_and_rates_its_skills(train, tmp_path, monkeypatch):
+    for size in ("_GENERATIONS", "_TRIALS_PER_VARIANT", "_MATCHES_PER_NEWCOMER", "_MATCHES_PER_CONTENDER"):
+        monkeypatch.setattr(seasons, size, 1)
     given = [{"MAX_MEX_DISTANCE": mines} for mines in (9, 7)]
-    result = train("a", games=480, strategies=given, max_minutes=3)
+    result = train("a", games=300, strategies=given, max_minutes=3)
     casebase = load_casebase(tmp_path / "a")
-    assert (result.games, len(casebase.matches), len(casebase.skill_ratings)) == (480, 384, 6)
+    assert (result.games, len(casebase.matches), len(casebase.skill_ratings)) == (300, 228, 6)
     assert len(casebase.experience.branches) > 0

@@ -29,7 +29,7 @@ def match(tmp_path_factory):
     """Both seats are steered, and ours holds a level game with its own sight."""
     path = tmp_path_factory.mktemp("trunk") / "match.cbr"
     options = {
-        "difficulty": "hard",
+        "target": 10,
         "play_out": 2,
         "sight": "own",
         "team": 1,

@@ -10,6 +10,7 @@ import pandas as pd
 import spring_cbr
 from bridge.experiments.scoring import ScoredMatch
 from bridge.match.advisers import shipped_casebase
+from bridge.match.policies import short_name
 from casebase.formats.recording.reader import load_recording
 from casebase.tables import observation_table
 from scripts.results.studies import LADDER, LADDER_OPTIONS, STUDIES, Arm, Study
@@ -64,9 +65,15 @@ def _rows(study: Study, arm: Arm, site: Site) -> Iterator[dict[str, Any]]:
 
 def _tournament(site: Site) -> list[dict[str, Any]]:
     result = spring_cbr.rate(site.folder / LADDER, jobs=site.jobs, **LADDER_OPTIONS)
-    columns = ("opponent", "seed", "team", "outcome", "frames", "digest")
+    columns = ("seed", "team", "outcome", "frames", "digest")
     return [
-        {"study": LADDER, "arm": match.player, "setting": 0, **{key: getattr(match, key) for key in columns}}
+        {
+            "study": LADDER,
+            "arm": short_name(match.player),
+            "setting": 0,
+            "opponent": short_name(match.opponent),
+        }
+        | {key: getattr(match, key) for key in columns}
         for match in result.matches
     ]
 

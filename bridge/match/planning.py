@@ -88,7 +88,7 @@ def steered(options: MatchOptions, flag: str = "--", *, against_human: bool = Fa
     aim = checked_aim(options, flag, policy, against_human=against_human)
     if aim.difficulty is not None and not (policy and policy.knows_difficulty):
         raise UserError(
-            f"the policy {short_name(name)} has no levels of difficulty. Use pooled, or give --goal or --target instead."
+            f"the policy {short_name(name)} has no levels of difficulty. Use pooled, or give --goal or --target."
         )
     casebase = loaded_casebase(options.casebase)
     if policy and casebase:

@@ -43,6 +43,7 @@ def _decision_ms(casebase: CaseBase, policy: type[Policy]) -> float:
     times = []
     for seed in range(_LIVE_MATCHES):
         context = Context(
+            sight=policy.usual_sight,
             arena=casebase.arena,
             defaults=DEFAULT_STRATEGY,
             casebase=casebase,

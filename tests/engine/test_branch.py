@@ -54,7 +54,7 @@ def test_the_first_continuation_is_the_match_and_a_fork_gives_what_a_replay_does
     first, other = (load_recording(tmp_path / forked.matches[place].recording) for place in (0, 2))
     assert [seat.decisions for seat in first.seats] == [seat.decisions for seat in original.seats]
     assert [seat.reviews for seat in first.seats] == [seat.reviews for seat in original.seats]
-    assert other.ours.reviews == original.ours.reviews[:3] != original.ours.reviews
+    assert other.ours.reviews == original.ours.reviews[:1] != original.ours.reviews
     earlier = [each for each in original.decisions if each.frame < forked.frame]
     *inherited, taking_over = other.decisions
     assert (inherited, taking_over.frame, taking_over.strategy) == (

@@ -105,6 +105,11 @@ BUNDLED_GAME = {
             "max_minutes": 25,
         },
     ),
+    "teams": Study(
+        "Two untrained planners",
+        [Arm("pooled", 40), Arm("pooled, without team play", 40, {"no_team_play": True})],
+        {"allies": [UNTRAINED], "opponent": UNTRAINED, "maps": WALKABLE_MAPS, "max_minutes": 20},
+    ),
     "lose": Study("Plain AAI", _policies(pooled=20, none=10), {"goal": "lose", "max_minutes": 30}),
     "level": Study(
         "Six opponents", _policies(pooled=24), {"goal": "tie", "max_minutes": 21}, _WEAK_TO_STRONG, 600

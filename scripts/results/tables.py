@@ -49,8 +49,7 @@ def _estimate(values: Iterable[float], low: float, high: float, style: str, scal
 
 
 def _by_pair(arm: pd.DataFrame, values: "pd.Series[bool] | pd.Series[float]") -> "pd.Series[float]":
-    # The matches of a series share a memory, so they count as one.
-    return values.astype(float).groupby(arm["series"].fillna(arm["seed"])).mean()
+    return values.astype(float).groupby(arm["seed"]).mean()
 
 
 def _rates(matches: pd.DataFrame, wanted: str, heading: str) -> Iterator[Row]:

@@ -25,10 +25,8 @@ _HOLDING = {
 _CARELESS = {"SQUAD_DISTANCE": 0, "SQUAD_CAUTION": PARAMETERS["SQUAD_CAUTION"].low}
 
 _FITNESS_PER_DOUBLING = 20.0  # of the strength
-_LEARNING, _MOST_DOUBLINGS = (
-    0.3,
-    1.5,
-)  # the share of a miss that is learned in a minute, and how far that may go
+_LEARNING = 0.3  # the share of a miss that is learned in a minute
+_MOST_DOUBLINGS = 1.5  # of the strength, for the present miss and for what is learned
 _STANCE_MISS = 6.0  # by which it must be behind to attack; three times as far ahead, it is careless
 # Surviving comes before the target.
 _LEAST_STRENGTH, _SPARE_ARMY, _LEAST_BASE = 0.8, 0.9, 2.2
@@ -98,16 +96,15 @@ class EvenGame:
         self._strength = 2 ** (self._doublings + miss)
         seen = spending(arena, situation.summary)[0, ENEMY] / arena.factory_cost
         their_army, their_base = situation.estimate.spending if situation.estimate else seen
-        army = max(self._strength, _LEAST_STRENGTH) * their_army + _SPARE_ARMY
-        base = max(max(self._strength, _LEAST_STRENGTH) * their_base, _LEAST_BASE)
-        stance = (
-            "attacks"
-            if lead < -_STANCE_MISS
-            else "defends carelessly"
-            if lead > 3 * _STANCE_MISS
-            else "defends"
-        )
-        return _Limits(_stepped(army), _stepped(base), stance)
+        strength = max(self._strength, _LEAST_STRENGTH)
+        army, base = strength * their_army + _SPARE_ARMY, max(strength * their_base, _LEAST_BASE)
+        return _Limits(_stepped(army), _stepped(base), _stance(lead))
+
+
+def _stance(lead: float) -> str:
+    if lead < -_STANCE_MISS:
+        return "attacks"
+    return "defends carelessly" if lead > 3 * _STANCE_MISS else "defends"
 
 
 def _within(value: float, limit: float) -> float:

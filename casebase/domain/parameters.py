@@ -32,7 +32,7 @@ PAPER_PARAMETERS = (
     Parameter("HEALTH_PER_BOMBER", float, 200, 3000, 750, "Target health for each bomber sent"),
     Parameter("MAX_AIR_GROUP_SIZE", int, 1, 12, 6, "Aircraft in a new group"),
     Parameter("MAX_ANTI_AIR_GROUP_SIZE", int, 1, 10, 4, "Anti-air units in a new group"),
-    Parameter("MAX_ARTY_GROUP_SIZE", int, 1, 10, 4, "High-trajectory artillery in a new group"),
+    Parameter("MAX_ARTY_GROUP_SIZE", int, 1, 10, 4, "Artillery in a new group"),
     Parameter("MAX_ASSISTANTS", int, 0, 10, 4, "Builders that help one factory or site"),
     Parameter("MAX_BASE_SIZE", int, 2, 20, 12, "Map sectors in the base"),
     Parameter("MAX_BUILDERS_PER_TYPE", int, 1, 10, 4, "Builders of each type"),

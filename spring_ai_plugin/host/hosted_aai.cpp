@@ -39,6 +39,7 @@ class HostedAAI : public HostedAI {
 #define STEERING(...)
 #include "parameters.inc"
 #undef PAPER
+    team.plain = team.strategy;
   }
 
   int handleEvent(int topic, const void* data) override {

@@ -14,6 +14,7 @@ struct Team {
   const Catalogue* catalogue = nullptr;
   AAI* ai = nullptr;
   Strategy strategy;
+  Strategy plain;  // as AAI's configuration for this game has it
   // Steering has its own generator, so that AAI's draws stay as they would be without it.
   std::mt19937 aaiRandom, steeringRandom;
   float3 start;

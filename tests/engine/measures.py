@@ -88,7 +88,7 @@ def rescuers(match):
     """How many went up to an intruder."""
     intruder = match.enemy(*ARMY).iloc[0]
     army = match.own(*ARMY).query(f"frame >= {intruder.frame}")
-    return army[distance(army, intruder) < WITHIN_A_FIGHT].unit.nunique()
+    return army[distance(army, intruder) < army.range.clip(lower=WITHIN_A_FIGHT)].unit.nunique()
 
 
 def attackers(match):

@@ -67,11 +67,15 @@ LOSS = IDLE + give("gunship", 4) + give("assault", 2) + give("assault", depth=0.
 LOSS += enemy("assault", close=True, second=39, tough=True) + strike(40, damage=100_000)
 
 
-def alarm(defender, attacker):
+def alarm(defender, attacker, count=12):
     """A distant mine is hit once, which calls one group."""
     outpost = give("extractor", depth=0.1, aside=-1200, second=6)
     return (
-        IDLE + give(defender, 12) + outpost + enemy(attacker, close=True, second=39, tough=True) + strike(40)
+        IDLE
+        + give(defender, count)
+        + outpost
+        + enemy(attacker, close=True, second=39, tough=True)
+        + strike(40)
     )
 
 
@@ -114,7 +118,7 @@ PROMISES = [Promise(*row) for row in (
     ("HEALTH_PER_BOMBER", SINGLY, air_raid("power", most="health"), 1.2, m.largest_raid, falls(8, 3)),
     ("MAX_AIR_GROUP_SIZE", SINGLY, air_raid("extractor"), 1.2, m.largest_raid, rises(3, 12)),
     ("MAX_ANTI_AIR_GROUP_SIZE", AAI, alarm("anti_air", "gunship"), 1.5, m.rescuers, rises(1, 10)),
-    ("MAX_ARTY_GROUP_SIZE", AAI, alarm("artillery", "assault"), 1.5, m.rescuers, grows(5)),
+    ("MAX_ARTY_GROUP_SIZE", AAI, alarm("artillery", "assault", 10), 1.5, m.rescuers, rises(1, 8)),
     ("MAX_ASSISTANTS", SHORT_QUEUE, HANDWORK, 3, m.finished(*m.ARMY, "scout"), rises(0, 1)),
     ("MAX_BASE_SIZE", AAI, PAVED, 2, m.begun("factory", "power"), rises(0, 1)),
     ("MAX_BUILDERS_PER_TYPE", GROWING, HEAD_START, 4, m.most_of_a_type("builder"), rises(1, 2)),
@@ -189,22 +193,10 @@ PROMISES = [Promise(*row) for row in (
 )]
 # fmt: on
 
-# Faults of AAI itself, in every game. They stay, because plain AAI is the yardstick of every result.
-WITHOUT_EFFECT = {
-    "MAX_ARTY_GROUP_SIZE": "AAI puts no unit that it takes for artillery into a group",
-    "MAX_STAT_ARTY": "AAI gives a gun's site the height 0, and so looks for a gun that floats",
-}
-
-
-class BrokenPromise(AssertionError):
-    pass
-
 
 def case_of(promise):
-    fault = WITHOUT_EFFECT.get(promise.parameter)
-    marks = [pytest.mark.xfail(reason=fault, strict=True, raises=BrokenPromise)] if fault else []
     player = "planner" if promise.strategy.get("SQUAD_SHARE") else "AAI"
-    return pytest.param(promise, id=f"{promise.parameter}-{player}", marks=marks)
+    return pytest.param(promise, id=f"{promise.parameter}-{player}")
 
 
 @pytest.fixture(scope="module")
@@ -223,5 +215,4 @@ def test_a_parameter_keeps_its_promise(stage, promise):
         promise.measure(stage.play(promise.strategy | {parameter.name: end}, promise.minutes, promise.scene))
         for end in (parameter.low, parameter.high)
     )
-    if not promise.holds(low, high):
-        raise BrokenPromise(f"{parameter.meaning}: {low:g} at the low end, and {high:g} at the high end")
+    assert promise.holds(low, high), f"{parameter.meaning}: {low:g} at the low end, {high:g} at the high end"

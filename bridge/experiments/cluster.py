@@ -79,9 +79,8 @@ def _packed(jobs: Sequence[Job]) -> bytes:
         for module in own:
             cloudpickle.unregister_pickle_by_value(module)
     try:
-        return bytes(
-            cloudpickle.dumps(jobs)
-        )  # it holds a lock or a connection, so the workers must import it
+        # It holds a lock or a connection, so the workers must import it.
+        return bytes(cloudpickle.dumps(jobs))
     except (TypeError, pickle.PicklingError) as error:
         raise UserError(
             f"a policy cannot be sent to Dask ({error}). Install its module on the workers."

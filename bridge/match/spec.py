@@ -140,9 +140,8 @@ class Branch:
     digest: str  # of the recorded observations up to that one
     recorded: tuple[SeatRecord, ...]
     seed: int = 0  # of the random numbers from there on; 0 keeps the recorded match's
-    forks: bool = field(
-        default=True, repr=False
-    )  # or each continuation replays the beginning, to the same effect
+    # Otherwise each continuation replays the beginning, to the same effect.
+    forks: bool = field(default=True, repr=False)
 
     def strategies(self, seat: int) -> list[tuple[int, Strategy]]:
         return [

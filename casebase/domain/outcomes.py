@@ -20,9 +20,8 @@ class Aim:
 
     goal: Goal = Goal.WIN
     target: float = 0.0  # the fitness to hold, for the goal `tie`
-    play_out: float = (
-        math.inf
-    )  # the minute until which the goal `tie` holds back, or a difficulty spares the commander
+    # The minute until which the goal `tie` holds back, or a difficulty spares the commander.
+    play_out: float = math.inf
     sight: str = "all"  # or "own": situations then hold only what the team sees or has seen
     difficulty: float | str | None = None  # a level or AUTO, at which the goal `win` is played
 

@@ -35,9 +35,8 @@ class League:
     mixture: dict[str, float]  # how often to open with each strategy
     best_single: str  # the strategy for whoever may play only one
     standings: list[Standing]
-    skill_ratings: list[float] = field(
-        default_factory=list
-    )  # Elo over plain AAI, at even steps from no skill to all
+    # Elo over plain AAI, at even steps from no skill to all.
+    skill_ratings: list[float] = field(default_factory=list)
 
 
 _FOR_THE_ENEMY = {"win": "loss", "loss": "win"}

@@ -29,9 +29,7 @@ _BUDGETS = {"ARMY_BUDGET", "BASE_BUDGET"}
 class Army(NamedTuple):
     asked: frozenset[UnitType]  # empty if the strategy likes all combat types about equally
     description: str | None  # of `asked`
-    begun: (
-        Counter[UnitType] | None
-    )  # None in a team, since a recording does not tell our units from an ally's
+    begun: Counter[UnitType] | None  # None in a team, since a recording does not tell whose a unit is
 
     @property
     def carried_out(self) -> float | None:

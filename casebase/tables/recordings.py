@@ -179,19 +179,18 @@ def cited_case_table(recording: Recording) -> pd.DataFrame:
 
 @public_table
 def strategy_table(recording: Recording) -> pd.DataFrame:
-    """A row for each parameter of each strategy that was in force: ours, and the enemy's if it is known."""
-    # Of two strategies reported at one frame, only the later was ever played.
-    played = [
-        (side, frame, strategy)
-        for side, seat in zip(SIDES, (recording.ours, recording.theirs), strict=True)
-        for frame, strategy in dict(seat.strategies).items()
-    ]
+    """A row for each parameter of each strategy that was in force: ours, and each other team's that is known."""
+    own, enemy = SIDES
+    seats = {own: [recording.ours], enemy: recording.enemies, "ally": recording.allies}
     rows = (
-        {"side": side, "frame": frame, "parameter": name, "value": value}
-        for side, frame, strategy in played
+        {"side": side, "frame": frame, "parameter": name, "value": value, "team": seat.team}
+        for side in seats
+        for seat in seats[side]
+        # Of two strategies reported at one frame, only the later was ever played.
+        for frame, strategy in dict(seat.strategies).items()
         for name, value in strategy.items()
     )
-    return typed_table(rows, side=str, frame=int, parameter=str, value=float)
+    return typed_table(rows, side=str, frame=int, parameter=str, value=float, team=int)
 
 
 @public_table
@@ -203,7 +202,8 @@ def outcome_table(recording: Recording) -> pd.DataFrame:
         "map": recording.arena.map,
         "seed": recording.seed,
         **vars(recording.ours),
-        "opponent": recording.theirs.name,
+        "opponent": " and ".join(seat.name for seat in recording.enemies),
+        "allies": " and ".join(seat.name for seat in recording.allies),
         **(vars(ending) | {"outcome": ending.verdict} if (ending := recording.ending) else seen),
         "observations": len(recording.observations),
         "decisions": len(recording.decisions),
@@ -212,5 +212,5 @@ def outcome_table(recording: Recording) -> pd.DataFrame:
         [row],
         **{"game": str, "map": str, "seed": int, "team": int, "goal": str, "target": float, "policy": str},
         **{"opponent": str, "outcome": str, "frames": int, "observations": int, "decisions": int},
-        **{"digest": str, "reproducible": bool, "detail": str},
+        **{"digest": str, "reproducible": bool, "detail": str, "allies": str},
     )

@@ -101,9 +101,8 @@ def _stock_frames_per_second() -> float:
 class Unheeded(Pooled):
     """Does all the default policy's work but changes nothing, so the match is the one played with no service."""
 
-    __module__ = (
-        Pooled.__module__
-    )  # so that it runs as the default policy does, and not in a user's guarded thread
+    # So that it runs as the default policy does, and not in a user's guarded thread.
+    __module__ = Pooled.__module__
 
     def decide(self, situation: Situation) -> None:
         super().decide(situation)

@@ -48,6 +48,16 @@ def test_strategies_have_one_value_for_each_moment(recording):
     assert set(table["side"]) == {"own", "enemy"}
 
 
+def test_a_match_of_teams_names_every_player(recording):
+    ours, theirs = recording.seats
+    others = replace(theirs, team=3, name="second"), replace(ours, team=2, name="friend")
+    teams = replace(recording, seats=(ours, theirs, *others))
+    outcome = tables.outcome_table(teams).iloc[0]
+    assert (outcome["opponent"], outcome["allies"]) == (f"{theirs.name} and second", "friend")
+    sides = tables.strategy_table(teams).groupby("team")["side"].first().to_dict()
+    assert sides == {ours.team: "own", theirs.team: "enemy", 2: "ally", 3: "enemy"}
+
+
 def test_the_opponent_model_reads_the_enemy(recording, casebase):
     seen = recording.observations
     units = seen.units.copy()

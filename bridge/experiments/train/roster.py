@@ -88,9 +88,10 @@ class Roster:
         return self.members[np.argsort(-worth, kind="stable")[:count]]
 
     def leaders(self, count: int) -> list[int]:
-        """Those of the mixture, and then the strongest of the rest."""
-        shares = self.mixture()
-        return sorted(self.strongest(len(self.members)).tolist(), key=lambda player: -shares[player])[:count]
+        """Those of the mixture, and then the strongest of the rest. Default AAI is never among them."""
+        shares, players = self.mixture(), self.strongest(len(self.members)).tolist()
+        players.remove(self.members[0])
+        return sorted(players, key=lambda player: -shares[player])[:count]
 
     def take_stock(self, matches: int) -> Standing:
         against = (self.mixture() @ self.estimates()).round(3).tolist()

@@ -198,9 +198,7 @@ class Seasons:
     def _play_branches(self) -> None:
         """Goes on from one situation with each of the leading strategies, so that their results differ by it alone."""
         roster = self._roster
-        leaders = [player for player in roster.leaders(_BRANCHES + 1) if roster.member(player).parameters][
-            :_BRANCHES
-        ]
+        leaders = roster.leaders(_BRANCHES)
         named = [(each.name, each.parameters) for each in map(roster.member, leaders)]
         situations = _BRANCHED_PER_STRATEGY * len(leaders) * (len(leaders) > 1)
         openings = self._draw(roster.opposition(breadth=0.1)[leaders], situations)

@@ -20,10 +20,8 @@ from casebase.formats.recording.blocks import (
 )
 
 SUFFIX = ".cbr"
-_MIGRATIONS = (
-    migrations.from_version_1,
-    migrations.from_version_2,
-)  # each leads from its version to the next
+# Each leads from its version to the next.
+_MIGRATIONS = (migrations.from_version_1, migrations.from_version_2)
 
 Parsed = TypeVar("Parsed")
 

@@ -200,24 +200,24 @@ class Pooled(Policy):
     ) -> Choice | None:
         """None unless the `gain` in prospect stands up to what this switch gained in similar branches."""
         experience, (here, cases, weights) = self._experience, evidence
+        if self.playing is not None and self._wanted == Outcome.WIN and len(experience.branches):
+            branches, likeness = nearest_branches(experience, here, (self.playing, strategy), self.distances)
+            shown = likeness @ experience.gains[branches]
+            if (shown + _PROSPECT_WEIGHT * gain) / (likeness.sum() + _PROSPECT_WEIGHT + 1) < _LEAST_GAIN:
+                return None
+            if len(branches):
+                points = 100 * shown / likeness.sum()
+                reason += (
+                    f"; in the {len(branches)} most similar branches, this switch made {points:+.0f} points"
+                )
+                return self._play(strategy, reason, self._cite_branches(branches, likeness), situation)
         # Only cases that played the strategy moved its prospect.
         own = np.flatnonzero(experience.strategies[cases] == strategy)[:_CITED]
-        if self.playing is None or self._wanted != Outcome.WIN or not len(experience.branches):
-            return self._play(strategy, reason, self._cite(cases[own], weights[own]), situation)
-        branches, likeness = nearest_branches(experience, here, (self.playing, strategy), self.distances)
-        shown = likeness @ experience.gains[branches]
-        if (shown + _PROSPECT_WEIGHT * gain) / (likeness.sum() + _PROSPECT_WEIGHT + 1) < _LEAST_GAIN:
-            return None
-        if not len(branches):
-            return self._play(strategy, reason, self._cite(cases[own], weights[own]), situation)
-        points = 100 * shown / likeness.sum()
-        reason += f"; in the {len(branches)} most similar branches, this switch made {points:+.0f} points"
-        return self._play(strategy, reason, self._cite_branches(branches, likeness), situation)
+        return self._play(strategy, reason, self._cite(cases[own], weights[own]), situation)
 
     def _is_review_due(self, situation: Situation) -> bool:
-        if (
-            self.context.has_allies
-        ):  # the cases are of duels, and would take a partner's factories for its own
+        # The cases are of duels, and would take a partner's factories for its own.
+        if self.context.has_allies:
             return False
         if self._reviewed_at < self._first_review:
             return situation.frame >= self._first_review

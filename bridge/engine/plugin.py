@@ -22,7 +22,7 @@ from bridge.engine.source import chosen_source, source_fingerprint, spring_sourc
 from bridge.engine.system import BUILD_TOOLS, ENGINE, Notify, require
 from casebase.domain.clock import OBSERVATION_INTERVAL
 from casebase.domain.errors import UserError
-from casebase.domain.parameters import PAPER_PARAMETERS, PARAMETERS
+from casebase.domain.parameters import AAI_SETTINGS, PARAMETERS
 
 SOURCES = Path(spring_ai_plugin.__file__).parent
 BOT_NAME = "AdaptiveAAI"
@@ -56,7 +56,7 @@ def _sources_fingerprint() -> str:
 
 def generated_headers() -> dict[str, str]:
     parameters = "".join(
-        f"{'PAPER' if p in PAPER_PARAMETERS else 'STEERING'}"
+        f"{'PAPER' if p in AAI_SETTINGS else 'STEERING'}"
         f"({p.name}, {str(p.kind is int).lower()}, {p.low}, {p.high}, {p.default})\n"
         for p in PARAMETERS.values()
     )

@@ -72,8 +72,8 @@ def plan_collection(options: CollectOptions) -> list[MatchSpec]:
     for index, seed in enumerate(training_seeds(options.seed, options.games)):
         source = random.Random(f"player {seed}")
         ours, theirs = replace(player, parameters=draw(source) if draw else {}), rota(seed)
-        if kind == "wide" and not is_opponent_named:
-            theirs = AAI("wide", random_wide_strategy(source))
+        if draw and not is_opponent_named:
+            theirs = AAI("random" if kind == "paper" else kind, draw(source))
         team, map = divmod(crossed(index, len(rota.members), 2 * len(scenarios)), len(scenarios))
         specs.append(duel(seed, scenarios[map], ours, theirs, team, factions(options)))
     return specs

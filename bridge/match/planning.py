@@ -32,7 +32,7 @@ from casebase.models.casebase import CaseBase
 from casebase.policies.base import Policy
 from casebase.policies.controls import throughout
 from casebase.strategies.aai_config import read_aai_config
-from casebase.strategies.draws import random_paper_strategy
+from casebase.strategies.draws import random_settings
 from casebase.strategies.files import checked_strategy, read_strategy, strategy_name
 from casebase.strategies.styles import STYLES, TRAINING_STYLES
 
@@ -256,7 +256,7 @@ def _under_policy(given: PolicyLike, options: MatchOptions) -> AAI:
 def _member(name: str, scenario: Scenario) -> Callable[[int], Controller]:
     if name.casefold() == "random":
         return lambda seed: replace(
-            _PLAIN, name="random", parameters=random_paper_strategy(random.Random(f"opponent {seed}"))
+            _PLAIN, name="random", parameters=random_settings(random.Random(f"opponent {seed}"))
         )
     opponent = _single(name, scenario)
     return lambda seed: opponent

@@ -25,7 +25,7 @@ class Parameter:
 
 
 # Fields of AAI's own configuration. The defaults are what AAI uses for Balanced Annihilation.
-PAPER_PARAMETERS = (
+AAI_SETTINGS = (
     Parameter("AIRCRAFT_RATIO", float, 0, 1, 0.2, "Share of aircraft in new combat units"),
     Parameter("FAST_UNITS_RATIO", float, 0, 1, 0.2, "How often speed counts in choosing a unit"),
     Parameter("HIGH_RANGE_UNITS_RATIO", float, 0, 1, 0.3, "How often range counts in choosing a unit"),
@@ -101,7 +101,7 @@ STEERING_PARAMETERS = (
     ),
 )
 
-PARAMETERS = {parameter.name: parameter for parameter in PAPER_PARAMETERS + STEERING_PARAMETERS}
+PARAMETERS = {parameter.name: parameter for parameter in AAI_SETTINGS + STEERING_PARAMETERS}
 DEFAULT_STRATEGY: Strategy = {name: parameter.default for name, parameter in PARAMETERS.items()}
 UNTRAINED_PLANNER: Strategy = {"PLANNED_ECONOMY": 1, "SQUAD_SHARE": 1}
 

@@ -11,13 +11,14 @@ from casebase.domain.arrays import Floats, Indices
 from casebase.domain.clock import OBSERVATION_INTERVAL
 from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Goal
-from casebase.domain.parameters import PAPER_PARAMETERS, PARAMETERS, Parameter
+from casebase.domain.parameters import AAI_SETTINGS, PARAMETERS, Parameter
 from casebase.features.fitness import FEATURE_NAMES, TIE_BAND
 from casebase.features.summary import ENEMY, OWN, SIDES, Lead
 from casebase.formats.settings import SpringSettings
 from casebase.models.history import FITNESS_STEP, UNKNOWN_STRATEGY, History, positions
 from casebase.models.retrieval import nearest, weighted_distances
 from casebase.policies.base import Choice, Context, Policy, Situation
+from casebase.strategies.draws import PAPER_VALUES
 
 if TYPE_CHECKING:
     from casebase.models.casebase import CaseBase
@@ -125,7 +126,10 @@ class Paper(Policy):
     """Sets the paper's 27 parameters, at the start and at each phase transition."""
 
     needs_casebase = True
-    action: ClassVar[Sequence[Parameter]] = PAPER_PARAMETERS
+    # A case base from `collect --opponent random`, or of an earlier release, varies AAI's other settings too.
+    action: ClassVar[Sequence[Parameter]] = [
+        each for each in PARAMETERS.values() if each.name in PAPER_VALUES or each in AAI_SETTINGS
+    ]
 
     @classmethod
     def usable_cases(cls, casebase: "CaseBase") -> NDArray[np.bool_]:

@@ -7,7 +7,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from casebase.domain.errors import UserError
-from casebase.domain.parameters import PAPER_PARAMETERS, PARAMETERS
+from casebase.domain.parameters import AAI_SETTINGS, PARAMETERS
 from casebase.formats.inputs import read_settings_text
 
 UNUSED_KEYWORDS = {
@@ -33,7 +33,7 @@ _WHOLE = {
 }  # fmt: skip
 _NOT_IN_FILES = {"HEALTH_PER_BOMBER", "MAX_ECONOMY_TARGETS", "MAX_MILITARY_TARGETS"}
 KEYWORDS = (
-    _LISTS | _DECIMALS | _WHOLE | UNUSED_KEYWORDS | {p.name for p in PAPER_PARAMETERS}
+    _LISTS | _DECIMALS | _WHOLE | UNUSED_KEYWORDS | {p.name for p in AAI_SETTINGS}
 ) - _NOT_IN_FILES
 _LONGEST_LINE, _LONGEST_NAME = 2000, 100  # AAI's buffers are little longer
 

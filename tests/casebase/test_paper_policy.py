@@ -7,7 +7,7 @@ import pytest
 
 from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Goal
-from casebase.domain.parameters import PAPER_PARAMETERS
+from casebase.domain.parameters import AAI_SETTINGS
 from casebase.formats.casebase_file import BUNDLED, load_casebase, save_casebase
 from casebase.formats.recording.reader import load_recording
 from casebase.formats.settings import SpringSettings
@@ -78,7 +78,7 @@ def test_it_copies_the_27_parameters_of_a_side_that_met_the_goal(
     played = stored.seats[case["side"]].strategies[0][1]
     assert case["outcome"] == outcome
     assert (stored.ending.outcome == outcome) == (case["side"] == 0)
-    assert all(opening.parameters[p.name] == played[p.name] for p in PAPER_PARAMETERS)
+    assert all(opening.parameters[p.name] == played[p.name] for p in AAI_SETTINGS)
 
 
 def test_it_decides_at_the_start_and_at_each_phase_transition(mock_casebase):

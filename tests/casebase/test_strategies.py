@@ -6,7 +6,7 @@ import pytest
 
 from bridge.engine.system import SPRING_DATA
 from casebase.domain.errors import UserError
-from casebase.domain.parameters import DEFAULT_STRATEGY, PAPER_PARAMETERS, PARAMETERS, clamped
+from casebase.domain.parameters import DEFAULT_STRATEGY, AAI_SETTINGS, PARAMETERS, clamped
 from casebase.formats.inputs import read_text
 from casebase.strategies.aai_config import read_aai_config
 from casebase.strategies.draws import random_paper_strategy
@@ -108,7 +108,7 @@ def test_named_and_random_strategies_are_within_range():
     drawn = [random_paper_strategy(random.Random(seed)) for seed in range(300)]
     for strategy in [*drawn, *ARMIES.values(), *(style.parameters for style in STYLES.values())]:
         assert clamped(strategy) == strategy
-    assert len(PAPER_PARAMETERS) == 27
+    assert len(AAI_SETTINGS) == 27
     assert {strategy["MAX_SCOUTS"] for strategy in drawn} == set(range(1, 11))
 
 

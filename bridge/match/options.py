@@ -43,7 +43,9 @@ OPPONENT_HELP = (
     "an installed AI such as KAIK, or a Lua AI of the game's such as DAI."
 )
 GAME_HELP = "A game's name, its .sdd, .sdz or .sd7, or a folder from `copy-game`."
-MAP_HELP = "A map's name, archive or .toml description. Bundled: Divide, Steppe, Lakes, Citadel, Strait."
+MAP_HELP = (
+    "A map's name, archive or .toml description. Bundled: Divide, Steppe, Lakes, Citadel, Frontier, Strait."
+)
 # The options that say how the game is set up, whoever plays it.
 SETUP = ("data_dirs", "aai_config", "roles", "modoptions", "starts")
 _GOALS, _SHIPPED = "win|lose|tie", "[default: the one shipped for the game]"

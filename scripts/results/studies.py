@@ -7,7 +7,7 @@ from typing import Any
 
 from bridge.match.options import DIFFICULTIES
 from scripts.results.searches import FOLDER, VARIED
-from scripts.results.trainings import LAND_MAPS, MAPS, METAL_FACTIONS, WALKABLE_MAPS
+from scripts.results.trainings import LAND_MAPS, MAPS, METAL_FACTIONS, UNSEEN_MAP, WALKABLE_MAPS
 
 Options = dict[str, Any]
 
@@ -98,9 +98,9 @@ BUNDLED_GAME = {
     ),
     "rush": Study(
         "The same raiders, who build up first",
-        [Arm(f"early raiders, on {name}", 12, {"map": name}) for name in ("Steppe", "Citadel")],
+        [Arm(f"a rush of raiders, on {name}", 16, {"map": name}) for name in ("Citadel", UNSEEN_MAP)],
         {
-            "policy": FOLDER / "early-raiders.toml",
+            "policy": FOLDER / "lean-raiders.toml",
             "opponent": FOLDER / "patient-raiders.toml",
             "max_minutes": 25,
         },

@@ -11,6 +11,7 @@ from casebase.formats.casebase_file import BUNDLED, FILE_NAME
 REPOSITORY = Path(__file__).parents[2]
 MAPS = ["Divide", "Steppe", "Lakes", "Citadel", "Strait"]
 LAND_MAPS, WALKABLE_MAPS = MAPS[:3], MAPS[:4]
+UNSEEN_MAP = "Frontier"  # no training may use it
 METAL_FACTIONS = {"game": "Metal Factions", "side": "aven", "opponent_side": "aven"}
 _SLAGFRONT = {"folder": "slag", "seed": 51, "maps": MAPS}
 TRAININGS: dict[str, dict[str, Any]] = {

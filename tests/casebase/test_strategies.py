@@ -6,7 +6,7 @@ import pytest
 
 from bridge.engine.system import SPRING_DATA
 from casebase.domain.errors import UserError
-from casebase.domain.parameters import DEFAULT_STRATEGY, AAI_SETTINGS, PARAMETERS, clamped
+from casebase.domain.parameters import AAI_SETTINGS, DEFAULT_STRATEGY, PARAMETERS, clamped
 from casebase.formats.inputs import read_text
 from casebase.strategies.aai_config import read_aai_config
 from casebase.strategies.draws import random_paper_strategy

@@ -16,6 +16,17 @@ void Budget::update() {
   energyShare = world_.energy.stock / std::max(world_.energy.storage, 1.0f);
   earned_ += world_.metal.income * (world_.frame - updatedAt_) / kSecond;
   updatedAt_ = world_.frame;
+  // A game may halt some builders while metal is short. Once that has shown, no mine has to wait again.
+  starvesAMine = metalShare < kLowEnergy && hasMineWaited(hasStarvedAMine_ ? 0 : kStarved);
+  hasStarvedAMine_ |= starvesAMine;
+}
+
+bool Budget::hasMineWaited(int frames) const {
+  return std::any_of(orders_.tasks().begin(), orders_.tasks().end(), [&](const auto& entry) {
+    const KnownUnit* site = entry.second.isOver ? nullptr : withId(knowledge_.own, entry.second.product);
+    return site && site->is(Role::Extractor) && site->type->level <= 1 && !site->isFinished() &&
+           world_.frame >= site->firstSeenAt + frames;
+  });
 }
 
 int Budget::count(Role role) const {

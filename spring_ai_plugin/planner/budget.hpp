@@ -14,6 +14,7 @@ class Budget {
 
   float metalIncome = 0, energyIncome = 0;  // smoothed
   float metalShare = 0, energyShare = 0;    // of the storage
+  bool starvesAMine = false;                // then all other work waits
 
   // Sums `amount` over the team's units and those that are ordered. It is told whether each is finished.
   template <class Amount>
@@ -56,6 +57,7 @@ class Budget {
  private:
   const UnitType* bestProduct(const UnitType& factory) const;
   float energyPerMetal() const;
+  bool hasMineWaited(int frames) const;
 
   const World& world_;
   const Knowledge& knowledge_;
@@ -63,6 +65,7 @@ class Budget {
   const Preferences& preferences_;
   float metalDemand_ = 0, energyDemand_ = 0, earned_ = 0;
   int updatedAt_ = 0;
+  bool hasStarvedAMine_ = false;
 };
 
 }  // namespace cbr::planner

@@ -163,6 +163,7 @@ bool Builders::help(const Unit& builder, float farthest) {
     return isSite(unit) && (unit.is(Role::Factory) || (unit.is(Role::Extractor) && unit.type->level > 1) ||
                             (unit.is(Role::Power) && budget.energyShare < kLowEnergy));
   };
+  if (budget.starvesAMine) return orders.give({builder.id, Action::Stop});
   if (!builder.type->assists) return false;
   if (repair(builder, std::min(farthest, kHomeGround), isPressing)) return true;
   const KnownUnit* factory = busiestFactory(builder, farthest);

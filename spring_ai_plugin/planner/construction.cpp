@@ -8,7 +8,9 @@ bool Construction::build(const Unit& builder, Point place,
                          const std::function<double(const UnitType&)>& rating) {
   const auto types = budget.options(*builder.type, [&](const UnitType& type) {
     const double value = type.moves() ? 0 : rating(type);
-    return value > 0 && budget.allows(type) ? value : 0;
+    const bool mayGoFirst =
+        !budget.starvesAMine || (type.role == Role::Power && budget.energyShare < kLowEnergy);
+    return value > 0 && mayGoFirst && budget.allows(type) ? value : 0;
   });
   const auto order = sites.near(builder, types, place);
   return order && orders.give(*order);

@@ -87,7 +87,7 @@ const UnitType* Factories::nextProduct(const UnitType& factory) {
   const bool mayArm = budget.allowsFighter();
   if (const UnitType* type = mayArm && !isFull ? answer(factory) : nullptr) return type;
   if (const UnitType* type = builder(factory)) return type;
-  if (!mayArm) return nullptr;
+  if (!mayArm || budget.starvesAMine) return nullptr;
   if (world.frame >= nextScout_ && budget.count(Role::Scout) < strategy[MAX_SCOUTS]) {
     if (const UnitType* scout = best(factory, [&](const UnitType& type) {
           const bool serves =

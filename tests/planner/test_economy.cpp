@@ -31,6 +31,23 @@ TEST_CASE("spots that appear during the match are mined") {
   CHECK(game.begins(Mine, 60));
 }
 
+TEST_CASE("the army waits for a mine that gets no metal") {
+  Scenario game("ATTACK_MINUTE:120 INCOME_PER_BUILDER:20");
+  const int factory = game.addBase().id;
+  game.addMany(3, Mason, kHome + Point{0, 400});
+  game.world.spots = {{kHome + Point{0, 600}}};
+  REQUIRE(game.begins(Mine, 30));
+  Body& site = *game.ours(Mine).back();
+  const auto starve = [&] { return site.progress = 0.1f, game.world.metal.stock = 0, false; };
+  game.within(50, starve);
+  const int ordered = game.ordersTo(Action::Produce, factory);
+  CHECK(ordered > 0);
+  game.bodies.at(factory).queue.clear();
+  game.within(20, starve);
+  CHECK(game.ordersTo(Action::Produce, factory) == ordered);
+  CHECK(game.within(60, [&] { return game.ordersTo(Action::Produce, factory) > ordered; }));
+}
+
 TEST_CASE("a helper's order to guard is given once, since each one interrupts it") {
   Scenario game("INCOME_PER_BUILDER:20");
   const int factory = game.addBase().id, commander = game.ours(Commander)[0]->id;

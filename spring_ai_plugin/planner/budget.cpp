@@ -17,15 +17,16 @@ void Budget::update() {
   earned_ += world_.metal.income * (world_.frame - updatedAt_) / kSecond;
   updatedAt_ = world_.frame;
   // A game may halt some builders while metal is short. Once that has shown, no mine has to wait again.
-  starvesAMine = metalShare < kLowEnergy && hasMineWaited(hasStarvedAMine_ ? 0 : kStarved);
+  starvesAMine = metalShare < kLowEnergy && hasWaitingMine();
   hasStarvedAMine_ |= starvesAMine;
 }
 
-bool Budget::hasMineWaited(int frames) const {
+bool Budget::hasWaitingMine() const {
   return std::any_of(orders_.tasks().begin(), orders_.tasks().end(), [&](const auto& entry) {
     const KnownUnit* site = entry.second.isOver ? nullptr : withId(knowledge_.own, entry.second.product);
     return site && site->is(Role::Extractor) && site->type->level <= 1 && !site->isFinished() &&
-           world_.frame >= site->firstSeenAt + frames;
+           (hasStarvedAMine_ ||
+            (site->progress < kHardlyBegun && world_.frame > site->firstSeenAt + kStarved));
   });
 }
 

@@ -57,7 +57,7 @@ class Budget {
  private:
   const UnitType* bestProduct(const UnitType& factory) const;
   float energyPerMetal() const;
-  bool hasMineWaited(int frames) const;
+  bool hasWaitingMine() const;
 
   const World& world_;
   const Knowledge& knowledge_;

@@ -51,8 +51,9 @@ constexpr float kLowEnergy = 0.25f, kStalled = 0.1f;  // shares of the storage
 constexpr float kPilingUp = 0.45f, kFull = 0.85f;     // likewise
 constexpr float kUrgentGrowth = 0.15f;                // share of the energy income, under way at one time
 constexpr float kEarningsPerAdvance = 5;              // times a new level's factory, without a liking
-constexpr int kStarved = 45 * kSecond;                // on a mine's site, before the army waits for it
-constexpr float kBetterMine = 1.3f;                   // times the extraction
+constexpr int kStarved = kMinute;      // for which a mine gets no metal, before the army waits for it
+constexpr float kHardlyBegun = 0.05f;  // share of that mine
+constexpr float kBetterMine = 1.3f;    // times the extraction
 constexpr float kMetalReserve = 10, kEnergyReserve = 1.5f;  // seconds of income that the storage should hold
 constexpr float kAnswerShare = 0.6f;   // of the cost of the enemy's aircraft or submarines
 constexpr float kSpotsPerBuilder = 6;  // free ones, for each builder beyond the income's

@@ -38,8 +38,8 @@ TEST_CASE("the army waits for a mine that gets no metal") {
   game.world.spots = {{kHome + Point{0, 600}}};
   REQUIRE(game.begins(Mine, 30));
   Body& site = *game.ours(Mine).back();
-  const auto starve = [&] { return site.progress = 0.1f, game.world.metal.stock = 0, false; };
-  game.within(50, starve);
+  const auto starve = [&] { return site.progress = 0.01f, game.world.metal.stock = 0, false; };
+  game.within(65, starve);
   const int ordered = game.ordersTo(Action::Produce, factory);
   CHECK(ordered > 0);
   game.bodies.at(factory).queue.clear();

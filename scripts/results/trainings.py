@@ -15,7 +15,7 @@ UNSEEN_MAP = "Frontier"  # no training may use it
 METAL_FACTIONS = {"game": "Metal Factions", "side": "aven", "opponent_side": "aven"}
 _SLAGFRONT = {"folder": "slag", "seed": 51, "maps": MAPS}
 TRAININGS: dict[str, dict[str, Any]] = {
-    "slagfront": _SLAGFRONT | {"games": 1220},
+    "slagfront": _SLAGFRONT | {"games": 1316},
     "ba": {
         "folder": "ba",
         "seed": 42,

@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 
 import spring_cbr
+from bridge.experiments.rate.ratings import Round
 from bridge.experiments.train import schedule, seasons
+from bridge.experiments.train.skills import telling_rounds
 from casebase.formats.casebase_file import BUNDLED, load_casebase
 from casebase.strategies.files import read_strategy
 
@@ -117,5 +119,13 @@ def test_a_larger_training_branches_and_rates_its_skills(train, tmp_path, monkey
     given = [{"MAX_MEX_DISTANCE": mines} for mines in (9, 7)]
     result = train("a", games=300, strategies=given, max_minutes=3)
     casebase = load_casebase(tmp_path / "a")
-    assert (result.games, len(casebase.matches), len(casebase.skill_ratings)) == (300, 228, 6)
+    assert (result.games, len(casebase.matches), len(casebase.skill_ratings)) == (300, 228, 9)
     assert len(casebase.experience.branches) > 0
+
+
+def test_a_map_that_decides_few_matches_does_not_count_for_the_skills():
+    land, water = (
+        [Round((0, 1), score, 1) for score in scores] for scores in ((0, 0, 1, 0.5), (0, 0.5, 0.5, 0.5))
+    )
+    assert telling_rounds([land, water, land]) == land + land
+    assert telling_rounds([water]) == water

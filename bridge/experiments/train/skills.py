@@ -1,5 +1,6 @@
 """Rates the default policy at several skills, so that a difficulty means the same in every game."""
 
+from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
@@ -12,8 +13,8 @@ from casebase.formats.casebase_file import pack_casebase, parse_casebase
 from casebase.models.casebase import CaseBase
 from casebase.policies.pooled.policy import Pooled
 
-_SKILLS = np.linspace(0, 1, 6)
-_MATCHES_PER_MAP, _FEWEST_TURNS, _MOST_TURNS = 24, 3, 5
+_SKILLS = np.linspace(0, 1, 9)
+_MATCHES_PER_MAP, _FEWEST_TURNS, _MOST_TURNS = 24, 3, 9
 _BUDGET_PER_TURN = 100
 
 
@@ -27,18 +28,29 @@ def rate_skills(casebase: CaseBase, budget: MatchBudget, matches: int) -> list[f
     """The case base has no such ratings yet, so a difficulty is the skill itself."""
     stored = parse_casebase(pack_casebase(casebase))  # with the fingerprint by which a match is reused
     players = [AAI(), *(_at_skill(skill, stored) for skill in _SKILLS.tolist())]
-    pairs, rounds = list(combinations(range(len(players)), 2)), list[Round]()
+    pairs, turns = list(combinations(range(len(players)), 2)), list[list[Round]]()
     for _ in range(matches // _MATCHES_PER_MAP):
-        due = sorted(2 * Ratings(len(players), rounds).most_telling(pairs, _MATCHES_PER_MAP // 2))
+        due = sorted(
+            2 * Ratings(len(players), telling_rounds(turns)).most_telling(pairs, _MATCHES_PER_MAP // 2)
+        )
         played = budget.play(
             [Pairing(players[ours], players[theirs], heat) for heat, (ours, theirs) in enumerate(due)]
         )
-        rounds += [
-            Round(pair, match.outcome.score, 1) for pair, match in zip(due, played, strict=True) if match
-        ]
+        turns.append(
+            [Round(pair, match.outcome.score, 1) for pair, match in zip(due, played, strict=True) if match]
+        )
+    ratings = ELO * Ratings(len(players), telling_rounds(turns)).strengths[1:]
     # Each has few matches of its own, so a smooth and rising curve through them all is nearer to the truth.
-    curve = np.polynomial.Polynomial.fit(_SKILLS, ELO * Ratings(len(players), rounds).strengths[1:], 2)
+    curve = np.polynomial.Polynomial.fit(_SKILLS, ratings, 3)
     return list(np.maximum.accumulate(curve(_SKILLS)).round().tolist())
+
+
+def telling_rounds(turns: Sequence[Sequence[Round]]) -> list[Round]:
+    """A turn is on one map. Where few matches can be decided, as across water, the draws would level all ratings."""
+    decided = [sum(each.score != 0.5 for each in turn) for turn in turns]
+    return [
+        each for turn, count in zip(turns, decided, strict=True) if 2 * count >= max(decided) for each in turn
+    ]
 
 
 def _at_skill(skill: float, casebase: CaseBase) -> AAI:

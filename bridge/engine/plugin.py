@@ -56,7 +56,7 @@ def _sources_fingerprint() -> str:
 
 def generated_headers() -> dict[str, str]:
     parameters = "".join(
-        f"{'PAPER' if p in AAI_SETTINGS else 'STEERING'}"
+        f"{'SETTING' if p in AAI_SETTINGS else 'STEERING'}"
         f"({p.name}, {str(p.kind is int).lower()}, {p.low}, {p.high}, {p.default})\n"
         for p in PARAMETERS.values()
     )

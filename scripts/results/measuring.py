@@ -80,7 +80,7 @@ def _tournament(site: Site) -> list[dict[str, Any]]:
 
 def _row(match: ScoredMatch) -> dict[str, Any]:
     return {
-        **{key: getattr(match, key) for key in ("opponent", "map", "seed", "team", "series", "outcome")},
+        **{key: getattr(match, key) for key in ("opponent", "map", "seed", "team", "outcome")},
         "frames": match.frames,
         "tie_minutes": match.tie_minutes,
         "mean_fitness": None if match.tie_minutes is None else _mean_fitness(match),

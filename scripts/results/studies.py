@@ -45,6 +45,13 @@ def _on(*maps: str) -> list[Options]:
     return [{"map": each} for each in maps]
 
 
+def _papers(goal: str, games: int, *others: Arm) -> Study:
+    """The shipped case base of `paper` also judges the controls' ties."""
+    controls = (Arm(name, 40, {"policy": name, "casebase": "paper"}) for name in ("random", "none"))
+    again = Arm("paper, from another seed", games, {"policy": "paper", "casebase": "paper-again"})
+    return Study("Plain AAI", [*_policies(paper=games), again, *controls, *others], {"goal": goal})
+
+
 UNTRAINED = FOLDER / "untrained.toml"
 # `rate` plays this study, and its table has a row for each player.
 LADDER = "ladder"
@@ -87,6 +94,11 @@ _OTHER_LEADERS = (
 BUNDLED_GAME = {
     LADDER: Study("", []),
     "aai": Study("Plain AAI, on five maps", _policies(untrained=20), {"max_minutes": 30}, _on(*MAPS)),
+    "hundred": Study(
+        "Plain AAI, on Divide",
+        [Arm("pooled, after 100 matches", 40, {"casebase": "hundred"}), *_policies(untrained=40)],
+        {"max_minutes": 30},
+    ),
     "varied": Study(
         "Twelve frozen opponents",
         [
@@ -113,6 +125,11 @@ BUNDLED_GAME = {
     "lose": Study("Plain AAI", _policies(pooled=20, none=10), {"goal": "lose", "max_minutes": 30}),
     "level": Study(
         "Six opponents", _policies(pooled=24), {"goal": "tie", "max_minutes": 21}, _WEAK_TO_STRONG, 600
+    ),
+    "paper-win": _papers("win", 100),
+    "paper-lose": _papers("lose", 100),
+    "paper-tie": _papers(
+        "tie", 40, Arm("one strategy of the 27", 20, {"policy": FOLDER / "holding.toml", "casebase": "paper"})
     ),
 }
 OTHER_GAMES = {

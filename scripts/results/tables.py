@@ -8,6 +8,7 @@ import pandas as pd
 
 from bridge.experiments.rate.results import RatedMatch, ladder
 from bridge.experiments.statistics import mean_interval
+from bridge.match.options import DEFAULT_MINUTES
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from scripts.results.studies import STUDIES
 from scripts.results.trainings import REPOSITORY
@@ -73,8 +74,16 @@ def _held(arm: pd.DataFrame) -> Row:
 def _level(matches: pd.DataFrame) -> Iterator[Row]:
     yield ["Opponent", "Policy", *_HELD, "Tie time, in minutes"]
     for title, label, arm, _ in _arms(matches):
-        limit = STUDIES[arm["study"].iloc[0]].options.get("max_minutes", 45)
+        limit = STUDIES[arm["study"].iloc[0]].options.get("max_minutes", DEFAULT_MINUTES)
         yield [title, label, *_held(arm), _estimate(_by_pair(arm, arm["tie_minutes"]), 0, limit, ".1f")]
+
+
+def _ties(matches: pd.DataFrame) -> Iterator[Row]:
+    yield ["Policy", "Matches", "Won", "Lost", "Tie time, in minutes", "Standard deviation"]
+    for _, label, arm, _ in _arms(matches):
+        times, ended = arm["tie_minutes"], ((arm["outcome"] == each).sum() for each in ("win", "loss"))
+        held = _estimate(_by_pair(arm, times), 0, DEFAULT_MINUTES, ".1f")
+        yield [label, len(arm), *ended, held, f"{times.std():.1f}"]
 
 
 def _ratings(matches: pd.DataFrame) -> Iterator[Row]:
@@ -94,4 +103,5 @@ _KINDS: dict[str, Callable[[pd.DataFrame], Iterator[Row]]] = {
     "losses": partial(_rates, wanted="loss", heading="Lost"),
     "ratings": _ratings,
     "level": _level,
+    "ties": _ties,
 }

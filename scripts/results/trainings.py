@@ -16,6 +16,7 @@ METAL_FACTIONS = {"game": "Metal Factions", "side": "aven", "opponent_side": "av
 _SLAGFRONT = {"folder": "slag", "seed": 51, "maps": MAPS}
 TRAININGS: dict[str, dict[str, Any]] = {
     "slagfront": _SLAGFRONT | {"games": 1316},
+    "hundred": {"folder": "hundred", "seed": 52, "games": 100},
     "ba": {
         "folder": "ba",
         "seed": 42,
@@ -34,7 +35,9 @@ TRAININGS: dict[str, dict[str, Any]] = {
         **METAL_FACTIONS,
     },
 }
-_SHIPPED = {"slagfront": BUNDLED, "ba": BUNDLED / "balanced-annihilation"}
+# The case bases of `reproduce`, each with its seed.
+REPRODUCTIONS = {"paper": 31, "paper-again": 32}
+_SHIPPED = {"slagfront": BUNDLED, "ba": BUNDLED / "balanced-annihilation", "paper": BUNDLED / "paper"}
 
 
 @dataclass(frozen=True)
@@ -48,14 +51,17 @@ class Site:
         return [self.data_dir] if self.data_dir else []
 
     def casebase(self, name: str) -> Path:
-        return self.folder / "casebases" / name
+        return _SHIPPED.get(name, self.folder / "casebases" / name)
 
 
 def train(name: str, site: Site) -> None:
-    """A smaller budget takes the same course as a larger one, so the stages of a training share its matches."""
-    options, out = TRAININGS[name] | {"folder": site.folder / TRAININGS[name]["folder"]}, site.casebase(name)
-    data_dirs = site.data_dirs if "game" in options else []
-    spring_cbr.train(**options, from_scratch=True, out=out, data_dirs=data_dirs, jobs=site.jobs)
+    out = site.folder / "casebases" / name
+    if name in REPRODUCTIONS:
+        spring_cbr.reproduce(out, seed=REPRODUCTIONS[name], trials=2, jobs=site.jobs)
+    else:
+        options = TRAININGS[name] | {"folder": site.folder / TRAININGS[name]["folder"]}
+        data_dirs = site.data_dirs if "game" in options else []
+        spring_cbr.train(**options, from_scratch=True, out=out, data_dirs=data_dirs, jobs=site.jobs)
     if name in _SHIPPED:
         _SHIPPED[name].mkdir(exist_ok=True)
         shutil.copy(out / FILE_NAME, _SHIPPED[name])

@@ -35,10 +35,10 @@ class HostedAAI : public HostedAI {
     if (AAI::s_buildTree.GetSideOfUnitType(startType) < 1)
       throw std::runtime_error("AAI finds no faction for '" + catalogue[startType].name + "'");
 
-#define PAPER(name, ...) team.strategy.values[name] = std::round(cfg->name * 1000.0) / 1000;
+#define SETTING(name, ...) team.strategy.values[name] = std::round(cfg->name * 1000.0) / 1000;
 #define STEERING(...)
 #include "parameters.inc"
-#undef PAPER
+#undef SETTING
     team.plain = team.strategy;
   }
 
@@ -65,7 +65,7 @@ class HostedAAI : public HostedAI {
 
   void apply(const Strategy& strategy) override {
     team.strategy = strategy;
-#define PAPER(name, ...) cfg->name = strategy[name];
+#define SETTING(name, ...) cfg->name = strategy[name];
 #include "parameters.inc"
   }
 

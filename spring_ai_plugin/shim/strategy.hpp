@@ -11,10 +11,10 @@
 namespace cbr {
 
 enum Parameter {
-#define PAPER(name, ...) name,
-#define STEERING PAPER
+#define SETTING(name, ...) name,
+#define STEERING SETTING
 #include "parameters.inc"
-#undef PAPER
+#undef SETTING
 #undef STEERING
   kParameterCount
 };
@@ -26,10 +26,10 @@ struct ParameterRange {
 };
 
 constexpr std::array<ParameterRange, kParameterCount> kParameters = {{
-#define PAPER(name, ...) {#name, __VA_ARGS__},
-#define STEERING PAPER
+#define SETTING(name, ...) {#name, __VA_ARGS__},
+#define STEERING SETTING
 #include "parameters.inc"
-#undef PAPER
+#undef SETTING
 #undef STEERING
 }};
 

@@ -10,35 +10,40 @@ _USEFUL_UP_TO = {"ATTACK_MINUTE": 15, "ATTACK_ARMY": 20, "INCOME_PER_FACTORY": 2
 # A seed's wide strategy is published, so parameters that came later are not drawn.
 _WIDE = STEERING_PARAMETERS[:23]
 
-# The paper's 27 parameters, each with the values that are drawn. The paper names the first three.
+# The paper's 27 parameters, each with the values that are drawn; docs/paper.md says how they were chosen.
 PAPER_VALUES: dict[str, tuple[float, ...]] = {
-    "AIRCRAFT_RATIO": (0, 0.5, 1),
-    "MAX_MEX_DEFENCE_DISTANCE": (0, 7),
+    # The three that the paper names.
+    "AIRCRAFT_RATIO": (0, 0.2),
+    "MAX_MEX_DEFENCE_DISTANCE": (0, 2),
     "MAX_SCOUTS": (1, 4),
-    "OPENING_MINES": (0, 3),
-    "MAX_MEX_DISTANCE": (1, 8),
-    "MIN_FACTORIES_FOR_DEFENCES": (1, 4),
-    "POWER_PACE": (0, 1),
-    "ATTACK_MINUTE": (0, 10),
-    "ATTACK_ARMY": (0, 8),
-    "ARMY_LIMIT": (5, 100),
-    "EXPANSION_PACE": (0, 1),
-    "COMMANDER_PRIORITY": (0, 1),
-    "PREFER_RAIDERS": (0, 1),
-    "PREFER_VEHICLES": (-0.5, 0.5),
-    "MAX_NANO_TURRETS_PER_SECTOR": (0, 5),
-    "PREFER_BOTS": (-0.5, 0.5),
-    "MAX_BASE_SIZE": (2, 12),
-    "ATTACK_COMMITMENT": (0.5, 1),
-    "MAX_BUILDERS_PER_TYPE": (1, 4),
-    "COMMANDER_LEASH": (0.1, 1),
-    "MAX_ASSISTANTS": (0, 4),
+    # The army. Most sides get a useless one, or too many of the losers would be good enough to beat plain AAI.
+    "PREFER_ANTI_AIR": (-1, 1, 1),
+    "PREFER_RAIDERS": (-0.3, 0),
+    "PREFER_BOTS": (0, 0.1),
+    "PREFER_VEHICLES": (0, 0.1),
+    "ARMY_LIMIT": (10, 16),
+    "PRODUCTION_PACE": (0.5, 1),
+    # The economy.
+    "OPENING_MINES": (3, 4),
+    "MAX_MEX_DISTANCE": (2, 4),
+    "POWER_PACE": (0.7, 1),
+    "EXPANSION_PACE": (0, 0.4),
     "INCOME_PER_FACTORY": (0, 12),
-    "PRODUCTION_PACE": (0, 1),
-    "ATTACK_BOLDNESS": (2.5, 20),
-    "PREFER_DEFENCES": (-1, 0),
-    "COMMANDER_GUARD": (0, 1),
-    "MAX_STORAGE": (0, 6),
+    "MAX_BASE_SIZE": (2, 12),
+    "MAX_BUILDERS_PER_TYPE": (1, 4),
+    "MAX_ASSISTANTS": (0, 4),
+    "MAX_NANO_TURRETS_PER_SECTOR": (0, 5),
+    # The attack comes after most changes of phase, so that the stored matches still run at those.
+    "ATTACK_MINUTE": (6, 7),
+    "ATTACK_ARMY": (0, 4),
+    "ATTACK_BOLDNESS": (10, 20),
+    "ATTACK_COMMITMENT": (0.5, 1),
+    "COMMANDER_PRIORITY": (0.5, 1),
+    # The defence is light, since plain AAI cannot finish a match against towers.
+    "PREFER_DEFENCES": (-1, -0.7),
+    "MIN_FACTORIES_FOR_DEFENCES": (2, 4),
+    "COMMANDER_GUARD": (0, 0.3),
+    "COMMANDER_LEASH": (0.1, 0.2),
 }
 
 

@@ -49,7 +49,7 @@ class CollectOptions(BatchOptions):
         None,
         str,
         "KIND",
-        "paper: the 27 parameters, random on both sides. wide: the steering parameters too. "
+        "paper: the paper's 27 parameters, random on both sides. wide: all but the planner's. "
         "explore: we switch among the case base's strategies, against the training styles. "
         "default: AAI as it is. [default: paper, or default with --policy]",
     )

@@ -7,12 +7,12 @@ import pytest
 
 from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Goal
-from casebase.domain.parameters import AAI_SETTINGS
 from casebase.formats.casebase_file import BUNDLED, load_casebase, save_casebase
 from casebase.formats.recording.reader import load_recording
 from casebase.formats.settings import SpringSettings
 from casebase.models.history import FITNESS_STEP
 from casebase.policies.paper import SHORTLIST, Paper, PaperAll, PaperHeld, Selection
+from casebase.strategies.draws import PAPER_VALUES
 from spring_cbr import play_mock
 
 WEIGHTS = [1, 1, 1, 1, 0.5]
@@ -69,16 +69,21 @@ def test_selection_agrees_with_a_slow_version(mock_casebase, goal, n, m, steps):
 
 
 @pytest.mark.parametrize(("goal", "outcome"), [("win", "win"), ("lose", "loss")])
-def test_it_copies_the_27_parameters_of_a_side_that_met_the_goal(
-    mock_recordings, mock_casebase, goal, outcome
-):
+def test_it_copies_the_settings_of_a_side_that_met_the_goal(mock_recordings, mock_casebase, goal, outcome):
     opening = play_mock(goal, policy="paper", casebase=mock_casebase, max_minutes=1).decisions[0]
     case = opening.cases[0]
     stored = load_recording(mock_recordings / case["game"])
     played = stored.seats[case["side"]].strategies[0][1]
     assert case["outcome"] == outcome
     assert (stored.ending.outcome == outcome) == (case["side"] == 0)
-    assert all(opening.parameters[p.name] == played[p.name] for p in AAI_SETTINGS)
+    assert all(opening.parameters[name] == played[name] for name in played)
+
+
+@pytest.mark.parametrize("goal", ["win", "lose"])
+def test_with_its_shipped_cases_it_sets_the_27_parameters_and_no_others(goal):
+    opening = play_mock(goal, policy="paper", max_minutes=1).decisions[0]
+    assert opening.changed.keys() <= PAPER_VALUES.keys()
+    assert all(opening.parameters[name] in values for name, values in PAPER_VALUES.items())
 
 
 def test_it_decides_at_the_start_and_at_each_phase_transition(mock_casebase):
@@ -111,11 +116,11 @@ def test_the_held_variant_opens_alike_and_never_switches(mock_casebase):
 
 
 def steered_but_for(folder, plain, out):
-    """A copy of the case base in which all other cases set ARMY_LIMIT after their first observation."""
+    """A copy of the case base in which all other cases set TOWER_SHARE after their first observation."""
     casebase = load_casebase(folder)
     history = casebase.history
     steered = history.strategies.copy()
-    steered[:, casebase.parameter_names.index("ARMY_LIMIT")] = 50
+    steered[:, casebase.parameter_names.index("TOWER_SHARE")] = 0.5
     played = history.played + np.int32(len(steered))
     played[history.starts] = history.played[history.starts]
     for game, side in plain:
@@ -149,5 +154,5 @@ def test_without_such_a_case_it_refuses_and_only_the_variant_with_all_parameters
         play_mock(policy="paper", casebase=tmp_path, max_minutes=4)
 
     decisions = play_mock(policy=PaperAll, casebase=tmp_path, max_minutes=4).decisions
-    assert 50 in [made.parameters["ARMY_LIMIT"] for made in decisions]
+    assert 0.5 in [made.parameters["TOWER_SHARE"] for made in decisions]
     assert not PaperAll.notice_about(casebase)

@@ -17,7 +17,7 @@ _LOSERS = (
     "none",
     *(_STRATEGIES / f"{name}.toml" for name in ("untrained", "late-raiders", "late-artillery")),
 )
-_WINNERS = [_STRATEGIES / f"{name}.toml" for name in ("counter", "early-assault", "early-long-range")]
+_WINNERS = [_STRATEGIES / f"{name}.toml" for name in ("greedy-raiders", "early-assault", "early-long-range")]
 _MAPS = ("Divide", "Steppe", "Lakes", "Citadel")
 _SEED, _MINUTES, _MINUTES_TO_RECOVER = 2400, 15, 10
 

@@ -27,15 +27,17 @@ def variants(strategy: Strategy) -> list[Strategy]:
     return [{**strategy, **army, **plan} for army, plan in product(_ARMIES, _PLANS)]
 
 
-def elites(behaviours: Sequence[Description], scores: Floats) -> list[int]:
-    """The places of the best variant for each army, time of attack, technology and economy that was seen.
-
-    `scores` is [trial, variant]. All variants of one trial met the same opponent, on the same map and seed.
-    """
+def ranked(scores: Floats) -> list[int]:
+    """The variants' places, the best first. `scores` is [trial, variant], and a trial has one opponent and map."""
     means = scores.mean(axis=0).reshape(len(_ARMIES), len(_PLANS))
     shared = means.mean(axis=0) + means.mean(axis=1, keepdims=True) - means.mean()
+    return list(np.argsort(-(shared + _OWN_MERIT * (means - shared)).ravel(), kind="stable").tolist())
+
+
+def elites(behaviours: Sequence[Description], scores: Floats) -> list[int]:
+    """The places of the best variant for each army, time of attack, technology and economy that was seen."""
     best: dict[tuple[int, str], int] = {}
-    for place in np.argsort(-(shared + _OWN_MERIT * (means - shared)).ravel(), kind="stable").tolist():
+    for place in ranked(scores):
         for trait in enumerate(behaviours[place]):
             best.setdefault(trait, place)
     return list(dict.fromkeys(best.values()))

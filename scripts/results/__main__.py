@@ -2,12 +2,17 @@
 
 import argparse
 import logging
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from scripts.results import measuring, searches, tables, trainings
 from scripts.results.studies import BUNDLED_GAME, STUDIES
 
-_SEARCHES = {"varied": searches.find_varied, "counter": searches.find_counter}
+_SEARCHES: dict[str, Callable[[Path, int | None], None]] = {
+    "varied": searches.find_varied,
+    **{path.stem: partial(searches.find_counter, policy) for policy, path in searches.COUNTERS.items()},
+}
 
 
 def main() -> None:

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
@@ -13,7 +14,17 @@ from bridge.match.advisers import shipped_casebase
 from bridge.match.policies import short_name
 from casebase.formats.recording.reader import load_recording
 from casebase.tables import observation_table
-from scripts.results.studies import LADDER, LADDER_OPTIONS, STUDIES, Arm, Study
+from scripts.results.searches import FOLDER
+from scripts.results.studies import (
+    LADDER,
+    LADDER_OPTIONS,
+    MEMORY,
+    MEMORY_SEED,
+    MEMORY_SERIES,
+    STUDIES,
+    Arm,
+    Study,
+)
 from scripts.results.trainings import REPOSITORY, Site, train
 
 RESULTS = REPOSITORY / "docs" / "results.csv"
@@ -29,7 +40,7 @@ def options_of(study: Study, arm: Arm, setting: int, site: Site) -> dict[str, An
 
 def measure(name: str, site: Site) -> None:
     study = STUDIES[name]
-    rows = _tournament(site) if name == LADDER else []
+    rows = {LADDER: _tournament, MEMORY: _series}.get(name, lambda _: [])(site)
     for arm in study.arms:
         if (trained := arm.options.get("casebase")) and not site.casebase(trained).exists():
             train(trained, site)
@@ -76,6 +87,31 @@ def _tournament(site: Site) -> list[dict[str, Any]]:
         | {key: getattr(match, key) for key in columns}
         for match in result.matches
     ]
+
+
+def _series(site: Site) -> list[dict[str, Any]]:
+    """Matches 4 to 10 against opponents who won the first, with a memory of all before and without."""
+    path = site.folder / "rows" / "varied.csv"
+    firsts = pd.read_csv(path if path.exists() else RESULTS).query(
+        "study == 'varied' and arm == 'pooled' and outcome == 'loss'"
+    )
+    rows = []
+    for series, first in enumerate(
+        firsts.drop_duplicates(["opponent", "map"]).to_dict("records")[:MEMORY_SERIES]
+    ):
+        options = {"opponent": FOLDER / first["opponent"], "map": first["map"], "max_minutes": 20}
+        with TemporaryDirectory() as folder:
+            spring_cbr.play(seed=first["seed"], team=first["team"], memory=folder, **options)
+            options |= {
+                "games": 10,
+                "seed": MEMORY_SEED + series,
+                "out": site.folder / "matches",
+                "jobs": site.jobs,
+            }
+            for arm, memory in (("pooled, with a memory", folder), ("pooled", None)):
+                later = spring_cbr.evaluate(policies=["pooled"], memory=memory, **options).matches[2:9]
+                rows += [{"study": MEMORY, "arm": arm, "setting": series, **_row(match)} for match in later]
+    return rows
 
 
 def _row(match: ScoredMatch) -> dict[str, Any]:

@@ -1,10 +1,11 @@
 """Finds the opponents that the bundled case base is measured against. They share nothing with its training."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import product
 from pathlib import Path
 
+import numpy as np
 import tomlkit
 
 from bridge.cli.output import say
@@ -17,32 +18,35 @@ from bridge.match.options import MatchOptions
 from bridge.match.planning import opponents
 from bridge.match.sessions import Callbacks
 from bridge.match.spec import AAI, Scenario
+from casebase.discovery import kinds
 from casebase.discovery.payoffs import payoff
-from casebase.discovery.search import HEAT_SIZE, HEATS, SPREADS, Search, origin, strategy_at
-from casebase.domain.parameters import Strategy
+from casebase.discovery.search import ARMIES, HEAT_SIZE, HEATS, SPREADS, Search, origin, point_of, strategy_at
+from casebase.domain.parameters import UNTRAINED_PLANNER, Strategy
+from scripts.results.trainings import WALKABLE_MAPS
 
 FOLDER = Path(__file__).with_name("opponents")
-_ROLES = ("RAIDERS", "ASSAULT", "LONG_RANGE", "ARTILLERY", "AIRCRAFT")
 _ARMIES = {
     "raiders": ["RAIDERS"],
     "assault": ["ASSAULT"],
     "long-range": ["LONG_RANGE"],
     "artillery": ["ARTILLERY", "ASSAULT"],
-    "aircraft": ["AIRCRAFT"],
-    "mixed": ["RAIDERS", "ASSAULT", "LONG_RANGE"],
 }
-_PLANS = {"early": {"ATTACK_MINUTE": 0, "ATTACK_ARMY": 0}, "late": {"ATTACK_MINUTE": 4}}
+_PLANS = {
+    "early": {"ATTACK_MINUTE": 0, "ATTACK_ARMY": 0},
+    "late": {"ATTACK_MINUTE": 4},
+    "greedy": {"ATTACK_MINUTE": 0, "OPENING_MINES": 5, "INCOME_PER_BUILDER": 5},
+}
 VARIED = [FOLDER / f"{plan}-{army}.toml" for army, plan in product(_ARMIES, _PLANS)]
-COUNTER = FOLDER / "counter.toml"
+COUNTERS = {policy: FOLDER / f"counter-to-{policy}.toml" for policy in ("pooled", "fixed")}
 _VARIED_SEED, _COUNTER_SEED = 45, 44
-_RIVALS, _GENERATIONS_PER_RIVAL, _COUNTER_GENERATIONS = 3, 3, 8
-_SCENARIO = Scenario(max_minutes=15)
+_RIVALS, _GENERATIONS_PER_RIVAL, _COUNTER_GENERATIONS = 3, 3, 4
+_SCENARIOS = [Scenario(map=name, max_minutes=15) for name in WALKABLE_MAPS]
 
 
 def find_varied(folder: Path, jobs: int | None) -> None:
     """One search meets default AAI and then its own earlier results. A generation fits it to each army and plan."""
     generations = _RIVALS * _GENERATIONS_PER_RIVAL + len(VARIED) + 1
-    with _budget(folder, _VARIED_SEED, generations, jobs) as budget:
+    with _budget(folder, _VARIED_SEED, generations, _SCENARIOS[:1], jobs) as budget:
         search, rival = Search(origin(), SPREADS, _VARIED_SEED), AAI()
         for _ in range(_RIVALS):
             for _ in range(_GENERATIONS_PER_RIVAL):
@@ -50,7 +54,7 @@ def find_varied(folder: Path, jobs: int | None) -> None:
             rival = AAI("rival", strategy_at(search.best_guess))
         found = []
         for number, (army, plan) in enumerate(product(_ARMIES, _PLANS)):
-            likings = {f"PREFER_{role}": 1 if role in _ARMIES[army] else -0.5 for role in _ROLES}
+            likings = dict.fromkeys(ARMIES, -0.5) | {f"PREFER_{role}": 1 for role in _ARMIES[army]}
             given = {**likings, "PREFER_BOTS": 0, "PREFER_VEHICLES": 0, **_PLANS[plan]}
             niche = Search(search.best_guess, SPREADS, number)
             play_generation(niche, budget, [rival] * HEATS, given=given)
@@ -66,21 +70,28 @@ def _with_the_better_tactics(strategy: Strategy, budget: MatchBudget) -> Strateg
     return squads if sum(payoff(match) for match in played if match) >= 0 else groups
 
 
-def find_counter(folder: Path, jobs: int | None) -> None:
-    """Every match of this search is against the default policy, on the map where the counter is measured."""
-    bot = opponents(MatchOptions(opponent="policy:pooled"), _SCENARIO)(0)
-    with _budget(folder, _COUNTER_SEED, _COUNTER_GENERATIONS, jobs) as budget:
-        search = Search(origin(), SPREADS, _COUNTER_SEED)
+def find_counter(policy: str, folder: Path, jobs: int | None) -> None:
+    """Every army and plan meets the policy on each map, and a search goes on from the one that did best."""
+    bot = opponents(MatchOptions(opponent=f"policy:{policy}"), _SCENARIOS[0])(0)
+    tried = kinds.variants(UNTRAINED_PLANNER)
+    generations = len(_SCENARIOS) + 1 + _COUNTER_GENERATIONS
+    with _budget(folder, _COUNTER_SEED, generations, _SCENARIOS, jobs) as budget:
+        # Each has a seed of its own, so that none is chosen for suiting a few of the policy's lots.
+        pairings = [Pairing(AAI("candidate", each), bot, heat) for heat, each in enumerate(tried)]
+        scores = np.array([budget.scores(budget.play(pairings, is_trial=True)) for _ in _SCENARIOS])
+        search = Search(point_of(tried[kinds.ranked(scores)[0]]), SPREADS, _COUNTER_SEED)
         for _ in range(_COUNTER_GENERATIONS):
             play_generation(search, budget, [bot] * HEATS)
-        _write(COUNTER, strategy_at(search.best_guess))
+        _write(COUNTERS[policy], strategy_at(search.best_guess))
 
 
 @contextmanager
-def _budget(folder: Path, seed: int, generations: int, jobs: int | None) -> Iterator[MatchBudget]:
+def _budget(
+    folder: Path, seed: int, generations: int, scenarios: Sequence[Scenario], jobs: int | None
+) -> Iterator[MatchBudget]:
     seeds = training_seeds(seed, generations * HEATS * HEAT_SIZE)
     with open_runner(Journal(folder), BatchOptions(jobs=jobs), Callbacks(say), len(seeds)) as runner:
-        yield MatchBudget(runner, [_SCENARIO], [(None, None)], seeds)
+        yield MatchBudget(runner, scenarios, [(None, None)], seeds)
 
 
 def _write(path: Path, strategy: Strategy) -> None:

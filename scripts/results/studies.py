@@ -6,8 +6,18 @@ from itertools import product
 from typing import Any
 
 from bridge.match.options import DIFFICULTIES
-from scripts.results.searches import FOLDER, VARIED
-from scripts.results.trainings import LAND_MAPS, MAPS, METAL_FACTIONS, UNSEEN_MAP, WALKABLE_MAPS
+from casebase.formats.casebase_file import load_casebase
+from scripts.results.searches import COUNTERS, FOLDER, VARIED
+from scripts.results.trainings import (
+    FULL_BUDGET,
+    LAND_MAPS,
+    MAPS,
+    METAL_FACTIONS,
+    SHIPPED,
+    SMALLER_BUDGETS,
+    UNSEEN_MAP,
+    WALKABLE_MAPS,
+)
 
 Options = dict[str, Any]
 
@@ -34,6 +44,18 @@ def _policies(**games: int) -> list[Arm]:
     return [
         Arm(name, count, {"policy": UNTRAINED if name == "untrained" else name})
         for name, count in games.items()
+    ]
+
+
+def _held_throughout(training: str, games: int) -> list[Arm]:
+    """Each strategy that a shipped case base can switch to, but for that of `fixed`."""
+    casebase = load_casebase(SHIPPED[training])
+    assert casebase.league
+    experience = casebase.experience
+    names = {experience.names[each] for each in experience.strategies[experience.branches]}
+    return [
+        Arm(name, games, {"policy": f"strategy:{name}"})
+        for name in sorted(names - {casebase.league.best_single})
     ]
 
 
@@ -84,12 +106,10 @@ _WEAK_TO_STRONG = _against(
         for name in ("early-aircraft", "late-long-range", "late-raiders", "early-mixed")
     ),
 )
-# The strategies that come after `fixed` in the league.
-_OTHER_LEADERS = (
-    "rush with raiders and many mines",
-    "push with artillery",
-    "rush with assault and many mines",
-)
+_TWELVE: Options = {"opponents": VARIED, "max_minutes": 20}
+_TWELVE_SEED = 200
+# Its series go on from matches that `pooled` lost in the study "varied".
+MEMORY, MEMORY_SERIES, MEMORY_SEED = "memory", 12, 700
 
 BUNDLED_GAME = {
     LADDER: Study("", []),
@@ -104,9 +124,31 @@ BUNDLED_GAME = {
         [
             *_policies(pooled=240, fixed=240),
             Arm("pooled-held", 96, {"policy": "pooled-held"}),
-            *(Arm(name, 48, {"policy": f"strategy:{name}"}) for name in _OTHER_LEADERS),
+            *_held_throughout("slagfront", 24),
         ],
-        {"opponents": VARIED, "maps": WALKABLE_MAPS, "max_minutes": 20},
+        _TWELVE | {"maps": WALKABLE_MAPS},
+        first_seed=_TWELVE_SEED,
+    ),
+    "unseen": Study(
+        f"The twelve, on {UNSEEN_MAP}",
+        [*_policies(pooled=120, fixed=120), *_held_throughout("slagfront", 24)],
+        _TWELVE | {"map": UNSEEN_MAP},
+    ),
+    "counter": Study(
+        "Its own counter",
+        [Arm(policy, 96, {"policy": policy, "opponent": path}) for policy, path in COUNTERS.items()],
+        {"maps": WALKABLE_MAPS, "max_minutes": 20},
+    ),
+    MEMORY: Study("Those that won the first match", []),
+    "curve": Study(
+        "Twelve frozen opponents",
+        [
+            Arm("0", 48, {"policy": UNTRAINED}),
+            *(Arm(str(games), 48, {"casebase": f"slagfront-{games}"}) for games in SMALLER_BUDGETS),
+            Arm(str(FULL_BUDGET), 96),
+        ],
+        _TWELVE | {"maps": WALKABLE_MAPS},
+        first_seed=_TWELVE_SEED,
     ),
     "rush": Study(
         "The same raiders, who build up first",
@@ -134,6 +176,11 @@ BUNDLED_GAME = {
 }
 OTHER_GAMES = {
     "dai": Study("DAI", _policies(pooled=24, untrained=40, none=8), _BA | {"opponent": "DAI"}, _BA_LAND),
+    "ba-varied": Study(
+        "The twelve, in Balanced Annihilation",
+        [*_policies(pooled=72, fixed=72), *_held_throughout("ba", 24)],
+        _BA | _TWELVE | {"maps": LAND_MAPS},
+    ),
     "real-maps": Study(
         "DAI, on three real maps",
         _policies(pooled=60),

@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 import pandas as pd
+from matplotlib.figure import Figure
 
-from bridge.experiments.rate.results import RatedMatch, ladder
+from bridge.experiments.rate.results import RatedMatch, RatedPlayer, ladder
 from bridge.experiments.statistics import mean_interval
 from bridge.match.options import DEFAULT_MINUTES
 from casebase.domain.clock import FRAMES_PER_MINUTE
-from scripts.results.studies import STUDIES
+from scripts.results.studies import MEMORY, STUDIES
 from scripts.results.trainings import REPOSITORY
 
 PAGE = REPOSITORY / "docs" / "results.md"
@@ -22,6 +23,7 @@ Row = list[object]
 
 def publish(matches: pd.DataFrame) -> None:
     PAGE.write_text(with_tables(PAGE.read_text(), matches))
+    _draw_curve(matches[matches["study"] == "curve"])
 
 
 def with_tables(page: str, matches: pd.DataFrame) -> str:
@@ -50,7 +52,8 @@ def _estimate(values: Iterable[float], low: float, high: float, style: str, scal
 
 
 def _by_pair(arm: pd.DataFrame, values: "pd.Series[bool] | pd.Series[float]") -> "pd.Series[float]":
-    return values.astype(float).groupby(arm["seed"]).mean()
+    """The matches of a series depend on each other too."""
+    return values.astype(float).groupby(arm["setting" if (arm["study"] == MEMORY).all() else "seed"]).mean()
 
 
 def _rates(matches: pd.DataFrame, wanted: str, heading: str) -> Iterator[Row]:
@@ -86,16 +89,35 @@ def _ties(matches: pd.DataFrame) -> Iterator[Row]:
         yield [label, len(arm), *ended, held, f"{times.std():.1f}"]
 
 
-def _ratings(matches: pd.DataFrame) -> Iterator[Row]:
+def _rated(matches: pd.DataFrame, anchor: str) -> list[RatedPlayer]:
     players = matches[["arm", "opponent"]].replace(r"^policy:|\.toml$", "", regex=True).replace("none", "aai")
     played = [
         RatedMatch(player, opponent, seed, 0, "", outcome, 0, "", None)
         for player, opponent, seed, outcome in players.join(matches[["seed", "outcome"]]).to_numpy()
     ]
+    return ladder(list(dict.fromkeys([anchor, *players.to_numpy().ravel()])), played)
+
+
+def _ratings(matches: pd.DataFrame) -> Iterator[Row]:
     yield ["Player", "Rating", "95% interval", "Matches"]
-    for each in ladder(list(dict.fromkeys(["aai", *players.to_numpy().ravel()])), played):
+    for each in _rated(matches, "aai"):
         interval = "" if each.player == "aai" else f"{each.low:+.0f} to {each.high:+.0f}"
         yield [each.player, f"{each.rating:+.0f}", interval, each.games]
+
+
+def _draw_curve(matches: pd.DataFrame) -> None:
+    """Its arms are named by their budgets."""
+    rated = (each for each in _rated(matches.astype({"arm": str}), "0") if each.player.isdigit())
+    budgets, ratings, lows, highs = zip(
+        *sorted((int(each.player), each.rating, each.low, each.high) for each in rated), strict=True
+    )
+    figure = Figure(figsize=(6, 3), layout="constrained")
+    axes = figure.subplots()
+    axes.fill_between(budgets, lows, highs, alpha=0.2, label="95% interval")
+    axes.plot(budgets, ratings, "o-")
+    axes.set(xlabel="Matches of training", ylabel="Elo above the untrained planner", xticks=budgets)
+    axes.legend(loc="upper left")
+    figure.savefig(PAGE.parent / "images" / "training.png")
 
 
 _KINDS: dict[str, Callable[[pd.DataFrame], Iterator[Row]]] = {

@@ -13,17 +13,19 @@ MAPS = ["Divide", "Steppe", "Lakes", "Citadel", "Strait"]
 LAND_MAPS, WALKABLE_MAPS = MAPS[:3], MAPS[:4]
 UNSEEN_MAP = "Frontier"  # no training may use it
 METAL_FACTIONS = {"game": "Metal Factions", "side": "aven", "opponent_side": "aven"}
+SMALLER_BUDGETS, FULL_BUDGET = (200, 400, 700, 1000), 1316  # the last is one season and the skills
 _SLAGFRONT = {"folder": "slag", "seed": 51, "maps": MAPS}
 TRAININGS: dict[str, dict[str, Any]] = {
-    "slagfront": _SLAGFRONT | {"games": 1316},
+    "slagfront": _SLAGFRONT | {"games": FULL_BUDGET},
+    # The same training, stopped sooner.
+    **{f"slagfront-{games}": _SLAGFRONT | {"games": games} for games in SMALLER_BUDGETS},
     "hundred": {"folder": "hundred", "seed": 52, "games": 100},
     "ba": {
         "folder": "ba",
         "seed": 42,
-        "games": 186,
+        "games": FULL_BUDGET,
         "maps": LAND_MAPS,
         "game": "ba",
-        "opponents": ["DAI"],
         "max_minutes": 12,
     },
     "mf": {
@@ -37,7 +39,7 @@ TRAININGS: dict[str, dict[str, Any]] = {
 }
 # The case bases of `reproduce`, each with its seed.
 REPRODUCTIONS = {"paper": 31, "paper-again": 32}
-_SHIPPED = {"slagfront": BUNDLED, "ba": BUNDLED / "balanced-annihilation", "paper": BUNDLED / "paper"}
+SHIPPED = {"slagfront": BUNDLED, "ba": BUNDLED / "balanced-annihilation", "paper": BUNDLED / "paper"}
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ class Site:
         return [self.data_dir] if self.data_dir else []
 
     def casebase(self, name: str) -> Path:
-        return _SHIPPED.get(name, self.folder / "casebases" / name)
+        return SHIPPED.get(name, self.folder / "casebases" / name)
 
 
 def train(name: str, site: Site) -> None:
@@ -62,6 +64,6 @@ def train(name: str, site: Site) -> None:
         options = TRAININGS[name] | {"folder": site.folder / TRAININGS[name]["folder"]}
         data_dirs = site.data_dirs if "game" in options else []
         spring_cbr.train(**options, from_scratch=True, out=out, data_dirs=data_dirs, jobs=site.jobs)
-    if name in _SHIPPED:
-        _SHIPPED[name].mkdir(exist_ok=True)
-        shutil.copy(out / FILE_NAME, _SHIPPED[name])
+    if name in SHIPPED:
+        SHIPPED[name].mkdir(exist_ok=True)
+        shutil.copy(out / FILE_NAME, SHIPPED[name])

@@ -16,7 +16,7 @@ from scripts.results.trainings import REPOSITORY
 
 PAGE = REPOSITORY / "docs" / "results.md"
 _LEVEL_FRAMES = 20 * FRAMES_PER_MINUTE
-_HELD = ["Matches", "Last 20 minutes", "Lost by then", "Fitness in those that last", "Fitness in all"]
+_HELD = ["Matches", "Last 20 minutes", "Lost by then", "Distance from the aim"]
 
 Row = list[object]
 
@@ -67,11 +67,10 @@ def _rates(matches: pd.DataFrame, wanted: str, heading: str) -> Iterator[Row]:
 
 
 def _held(arm: pd.DataFrame) -> Row:
-    """The columns of _HELD. A match that is lost early has a low fitness, so those that last get a median too."""
-    lasts, fitness = arm["frames"] >= _LEVEL_FRAMES, arm["mean_fitness"]
-    lost = ~lasts & (arm["outcome"] == "loss")
-    medians = (f"{each.median():+.0f}" for each in (fitness[lasts], fitness))
-    return [len(arm), f"{lasts.mean():.0%}", f"{lost.mean():.0%}", *medians]
+    """The columns of _HELD. The distance is the median over the matches that last."""
+    lasts = arm["frames"] >= _LEVEL_FRAMES
+    lost, distance = ~lasts & (arm["outcome"] == "loss"), arm["mean_fitness"][lasts].abs().median()
+    return [len(arm), f"{lasts.mean():.0%}", f"{lost.mean():.0%}", f"{distance:.0f}"]
 
 
 def _level(matches: pd.DataFrame) -> Iterator[Row]:

@@ -87,7 +87,8 @@ const UnitType* Factories::nextProduct(const UnitType& factory) {
   const bool mayArm = budget.allowsFighter();
   if (const UnitType* type = mayArm && !isFull ? answer(factory) : nullptr) return type;
   if (const UnitType* type = builder(factory)) return type;
-  if (!mayArm || budget.starvesAMine) return nullptr;
+  if (budget.starvesAMine) return nullptr;
+  // Even over the army's budget, since a team that holds back has no other way to see its enemy.
   if (world.frame >= nextScout_ && budget.count(Role::Scout) < strategy[MAX_SCOUTS]) {
     if (const UnitType* scout = best(factory, [&](const UnitType& type) {
           const bool serves =
@@ -100,6 +101,7 @@ const UnitType* Factories::nextProduct(const UnitType& factory) {
       return scout;
     }
   }
+  if (!mayArm) return nullptr;
   if (const UnitType* type = ferry(factory)) return type;
   return isFull || budget.savesForTechnology() ? nullptr : fighter(factory);
 }

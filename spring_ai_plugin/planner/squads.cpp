@@ -92,6 +92,9 @@ void Squads::findCore(Squad& squad) const {
   squad.centre = squad.centre * (1.0f / squad.coreSize);
 }
 
+// In a held game the army waits by the commander, and scouts take the risks that an attack would.
+bool Squads::holdsBack() const { return strategy[COMMANDER_PRIORITY] < 0 && strategy[COMMANDER_GUARD] > 0; }
+
 bool Squads::isGuardedBy(const Squad& squad, const Unit& unit) const {
   return unit.type->isCommander() &&
          squad.centre.distanceTo(unit.place) < strategy[COMMANDER_GUARD] * world.map.size.distanceTo({});
@@ -144,7 +147,7 @@ void Squads::weighUnseenGround(Choice& choice, const Squad& squad, int name) con
       continue;
     const float minutes = std::min(world.frame - knowledge.seenAt.cells[cell], kLongMemory) / float(kMinute);
     const float sight = kSureSight * squad.leader->type->sight - kProbeStep;
-    choice.weigh(place, kCuriosity * minutes * (isLikely ? 1 : kBareGround), true,
+    choice.weigh(place, kCuriosity * minutes * (isLikely ? 1 : kBareGround), !(squad.searches && holdsBack()),
                  cell == home && name == kFleet ? kCoast : sight);
   }
 }
@@ -173,7 +176,8 @@ void Squads::chooseGoal(Course& course, int name, const Squad& squad, bool attac
   if (const auto& theirs = teamwork_.attack;
       attacks && theirs && !squad.searches && squad.centre.distanceTo(theirs->place) > kAllysReach)
     choice.weigh(theirs->place, theirs->cost, true, kCoreRadius, Purpose::Join);
-  const float rallyDistance = kRallyDepth * world.start.distanceTo(knowledge.enemyHome);
+  const float rallyDistance =
+      holdsBack() ? kCoreRadius : kRallyDepth * world.start.distanceTo(knowledge.enemyHome);
   course.goal = choice.goal.value_or(towards(world.start, knowledge.enemyHome, rallyDistance));
   course.isRally = !choice.goal, course.chosenAt = world.frame;
   if (!squad.searches && (squad.coreSize >= kSmallestAttack || choice.purpose == Purpose::AnswerMark))

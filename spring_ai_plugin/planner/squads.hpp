@@ -32,6 +32,7 @@ class Squads : Module {
 
   int squadOf(const KnownUnit& unit, bool isSearching) const;
   void findCore(Squad& squad) const;
+  bool holdsBack() const;
   bool isGuardedBy(const Squad& squad, const Unit& unit) const;
   float endangeredBy(const KnownUnit& enemy, const Squad& squad) const;
   void weighEnemies(Choice& choice, const Squad& squad, bool attacks) const;

@@ -73,17 +73,10 @@ def test_no_lead_leaves_it_with_a_smaller_army_than_a_small_one_of_the_enemys():
     assert held(0, against_lancers(90))["ARMY_BUDGET"] >= 6 * cost("lancer")
 
 
-def test_it_attacks_when_behind_fortifies_when_level_and_fights_carelessly_when_far_ahead():
-    def stance(fitness):
-        limits = held(0, against_lancers(fitness))
-        assert limits["COMMANDER_PRIORITY"] < 0
-        return limits["ATTACK_MINUTE"] == 0, limits["TOWER_SHARE"] > 0, limits["SQUAD_DISTANCE"] == 0
-
-    assert list(map(stance, (-10, 0, 30))) == [
-        (True, True, False),
-        (False, True, False),
-        (False, False, True),
-    ]
+def test_it_attacks_only_when_behind_and_never_goes_for_the_commander():
+    played = [held(0, against_lancers(fitness)) for fitness in (-10, 0, 30)]
+    assert [each["ATTACK_MINUTE"] == 0 for each in played] == [True, False, False]
+    assert all(each["COMMANDER_PRIORITY"] < 0 for each in played)
 
 
 def test_from_the_play_out_it_plays_its_strategy_as_it_is():

@@ -20,8 +20,8 @@ def rated(*ratings):
 
 
 def test_the_levels_lie_evenly_from_below_plain_aai_to_the_best():
-    casebase = rated(-400, 0, 800, 900)
-    assert [rating_of(level, casebase) for level in LEVELS] == [-100, 150, 400, 650, 900]
+    casebase = rated(-600, 0, 700, 850)
+    assert [rating_of(level, casebase) for level in LEVELS] == [-150, 100, 350, 600, 850]
     assert skill_of(0, casebase) == pytest.approx(0.25)
     assert skill_of(50, casebase) == pytest.approx(0.5)
 

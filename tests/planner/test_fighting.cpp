@@ -74,6 +74,23 @@ TEST_CASE("a scout goes out to look at the enemy's start") {
   CHECK(game.within(120, [&] { return !game.world.enemies.empty() && game.world.enemies[0].id == factory; }));
 }
 
+TEST_CASE("a team whose army is at its budget still builds scouts") {
+  Scenario game("ARMY_BUDGET:1");
+  game.addBase();
+  game.add(Tank, kHome + Point{300, 0});
+  CHECK(game.begins(Runner, 120));
+  CHECK(game.fighters() == 1);
+}
+
+TEST_CASE("in a held game the army waits by its commander") {
+  for (bool isHeld : {false, true}) {
+    Scenario game(isHeld ? "ATTACK_MINUTE:120 COMMANDER_PRIORITY:-1 COMMANDER_GUARD:1" : "ATTACK_MINUTE:120");
+    const Body& tank = game.add(Tank, kMiddle);
+    game.run(90);
+    CHECK((tank.distanceTo(kHome) < 600) == isHeld);
+  }
+}
+
 TEST_CASE("a growing base gets radar") {
   Scenario game("ATTACK_MINUTE:120");
   game.addBase();

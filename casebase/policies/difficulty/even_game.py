@@ -18,19 +18,18 @@ _HOLDING = {
     **UNTRAINED_PLANNER,
     "COMMANDER_PRIORITY": -1,
     "COMMANDER_GUARD": 1,
+    "COMMANDER_LEASH": PARAMETERS["COMMANDER_LEASH"].low,
+    "TOWER_SHARE": 0.2,  # towers keep the commander alive, and add little to the fitness
     "ATTACK_ARMY": 0,
     "RAID_SHARE": 0,
 }
-# Squads that neither keep their distance nor fall back lose as much as they destroy, so a lead stops growing.
-_CARELESS = {"SQUAD_DISTANCE": 0, "SQUAD_CAUTION": PARAMETERS["SQUAD_CAUTION"].low}
 
 _FITNESS_PER_DOUBLING = 20.0  # of the strength
 _LEARNING = 0.3  # the share of a miss that is learned in a minute
 _MOST_DOUBLINGS = 1.5  # of the strength, for the present miss and for what is learned
-_STANCE_MISS = 6.0  # by which it must be behind to attack; three times as far ahead, it is careless
+_STANCE_MISS = 6.0  # by which it must be behind to attack
 # Surviving comes before the target.
 _LEAST_STRENGTH, _SPARE_ARMY, _LEAST_BASE = 0.8, 0.9, 2.2
-_TOWER_SHARE = 0.2  # towers keep the commander alive, and add little to the fitness
 _REVIEW_FRAMES = 3 * OBSERVATION_INTERVAL
 _BUDGET_STEP = 0.2  # so that not every review is a decision
 
@@ -71,7 +70,6 @@ class EvenGame:
             **strategy,
             **_HOLDING,
             **budgets(self._context.arena, army, base),
-            **(_CARELESS if stance == "defends carelessly" else {"TOWER_SHARE": _TOWER_SHARE}),
             "ATTACK_MINUTE": 0 if stance == "attacks" else PARAMETERS["ATTACK_MINUTE"].high,
         }
 
@@ -98,13 +96,7 @@ class EvenGame:
         their_army, their_base = situation.estimate.spending if situation.estimate else seen
         strength = max(self._strength, _LEAST_STRENGTH)
         army, base = strength * their_army + _SPARE_ARMY, max(strength * their_base, _LEAST_BASE)
-        return _Limits(_stepped(army), _stepped(base), _stance(lead))
-
-
-def _stance(lead: float) -> str:
-    if lead < -_STANCE_MISS:
-        return "attacks"
-    return "defends carelessly" if lead > 3 * _STANCE_MISS else "defends"
+        return _Limits(_stepped(army), _stepped(base), "attacks" if lead < -_STANCE_MISS else "defends")
 
 
 def _within(value: float, limit: float) -> float:

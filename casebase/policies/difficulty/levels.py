@@ -16,9 +16,10 @@ from casebase.domain.parameters import NO_BUDGET, PARAMETERS, UNTRAINED_PLANNER,
 from casebase.models.casebase import CaseBase
 from casebase.policies.base import Context, Situation
 
-_LOWEST_RATING = -100.0  # Elo, so that the easiest level is safely below plain AAI
+_LOWEST_RATING = -150.0  # Elo, so that the easiest level is safely below plain AAI
 # In first factories' costs: each budget at the start, and what a minute adds to it without skill and with all.
-_ARMY, _BASE = (0.5, 0.1, 2.0), (1.7, 0.15, 2.0)
+# The last is about what full strength spends, so that every step down from it costs something.
+_ARMY, _BASE = (0.5, 0.1, 1.1), (1.7, 0.15, 1.1)
 _LATEST_ATTACK = 14  # the minute, without skill
 # Of `auto`. The nth step is the first, divided by n to the power of the last of these.
 _FIRST_LEVEL, _FIRST_STEP, _SMALLEST_STEP, _SETTLING = 50.0, 25.0, 6.0, 0.75

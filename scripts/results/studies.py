@@ -107,7 +107,7 @@ _WEAK_TO_STRONG = _against(
     ),
 )
 _TWELVE: Options = {"opponents": VARIED, "max_minutes": 20}
-_TWELVE_SEED = 200
+_TWELVE_SEED = 300
 # Its series go on from matches that `pooled` lost in the study "varied".
 MEMORY, MEMORY_SERIES, MEMORY_SEED = "memory", 12, 700
 

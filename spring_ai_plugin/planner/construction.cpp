@@ -42,7 +42,13 @@ bool Construction::opening(const Unit& builder) {
       world.energy.stock >= kMineDeposit * std::min(mines[0]->energy, world.energy.storage / 2);
   const float walk =
       kShortWalk * builder.type->speed * std::max(1, wanted - kUsualOpeningMines + 1) + kDangerMargin;
-  if (budget.count(Role::Extractor) < wanted && hasEnergy && mine(builder, walk)) return true;
+  if (const int have = budget.count(Role::Extractor); have < wanted && hasEnergy) {
+    // The factory will stand by the last mine, so the extra ones must not lead towards the enemy.
+    const auto order = sites.forMine(builder, mines, walk);
+    if (order && (have < kUsualOpeningMines || knowledge.depthOf(order->place) <= kRallyDepth) &&
+        orders.give(*order))
+      return true;
+  }
   const int plants = budget.count(Role::Power);
   return ((plants < kOpeningPlants || (!hasEnergy && plants < 2 * kOpeningPlants)) &&
           power(builder, builder.place)) ||

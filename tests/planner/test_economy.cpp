@@ -48,6 +48,23 @@ TEST_CASE("the army waits for a mine that gets no metal") {
   CHECK(game.within(60, [&] { return game.ordersTo(Action::Produce, factory) > ordered; }));
 }
 
+TEST_CASE("an opening with many mines does not put the first factory into the middle of the map") {
+  Scenario game("OPENING_MINES:5");
+  game.world.spots = {{kHome + Point{0, 150}},
+                      {kHome - Point{0, 150}},
+                      {kHome + Point{150, 0}},
+                      {kHome + Point{600, 0}},
+                      {kHome + Point{1200, 0}}};
+  game.add(Commander, kHome);
+  const auto factory = [&] {
+    return std::find_if(game.bodies.begin(), game.bodies.end(),
+                        [](const auto& entry) { return entry.second.is(Role::Factory); });
+  };
+  REQUIRE(game.within(240, [&] { return factory() != game.bodies.end(); }));
+  CHECK(game.count(Mine) == 4);
+  CHECK(factory()->second.distanceTo(kHome) < 900);
+}
+
 TEST_CASE("a helper's order to guard is given once, since each one interrupts it") {
   Scenario game("INCOME_PER_BUILDER:20");
   const int factory = game.addBase().id, commander = game.ours(Commander)[0]->id;

@@ -100,11 +100,7 @@ _CURSED = {"game": "The Cursed", "max_minutes": 15}
 # The rule that holds a game level was tuned against other opponents than these.
 _WEAK_TO_STRONG = _against(
     "random",
-    "technology",
-    *(
-        FOLDER / f"{name}.toml"
-        for name in ("early-aircraft", "late-long-range", "late-raiders", "early-mixed")
-    ),
+    *(FOLDER / f"{name}.toml" for name in ("late-artillery", "late-assault", "greedy-assault", "greedy-long-range", "greedy-raiders")),
 )
 _TWELVE: Options = {"opponents": VARIED, "max_minutes": 20}
 _TWELVE_SEED = 300

@@ -6,14 +6,13 @@ from itertools import product
 from typing import Any
 
 from bridge.match.options import DIFFICULTIES
-from casebase.formats.casebase_file import load_casebase
+from casebase.formats.casebase_file import BUNDLED, load_casebase
 from scripts.results.searches import COUNTERS, FOLDER, VARIED
 from scripts.results.trainings import (
     FULL_BUDGET,
     LAND_MAPS,
     MAPS,
     METAL_FACTIONS,
-    SHIPPED,
     SMALLER_BUDGETS,
     UNSEEN_MAP,
     WALKABLE_MAPS,
@@ -47,9 +46,9 @@ def _policies(**games: int) -> list[Arm]:
     ]
 
 
-def _held_throughout(training: str, games: int) -> list[Arm]:
-    """Each strategy that a shipped case base can switch to, but for that of `fixed`."""
-    casebase = load_casebase(SHIPPED[training])
+def _held_throughout(games: int) -> list[Arm]:
+    """Each strategy that the shipped case base can switch to, but for that of `fixed`."""
+    casebase = load_casebase(BUNDLED)
     assert casebase.league
     experience = casebase.experience
     names = {experience.names[each] for each in experience.strategies[experience.branches]}
@@ -100,7 +99,16 @@ _CURSED = {"game": "The Cursed", "max_minutes": 15}
 # The rule that holds a game level was tuned against other opponents than these.
 _WEAK_TO_STRONG = _against(
     "random",
-    *(FOLDER / f"{name}.toml" for name in ("late-artillery", "late-assault", "greedy-assault", "greedy-long-range", "greedy-raiders")),
+    *(
+        FOLDER / f"{name}.toml"
+        for name in (
+            "late-artillery",
+            "late-assault",
+            "greedy-assault",
+            "greedy-long-range",
+            "greedy-raiders",
+        )
+    ),
 )
 _TWELVE: Options = {"opponents": VARIED, "max_minutes": 20}
 _TWELVE_SEED = 300
@@ -120,14 +128,14 @@ BUNDLED_GAME = {
         [
             *_policies(pooled=240, fixed=240),
             Arm("pooled-held", 96, {"policy": "pooled-held"}),
-            *_held_throughout("slagfront", 24),
+            *_held_throughout(24),
         ],
         _TWELVE | {"maps": WALKABLE_MAPS},
         first_seed=_TWELVE_SEED,
     ),
     "unseen": Study(
         f"The twelve, on {UNSEEN_MAP}",
-        [*_policies(pooled=120, fixed=120), *_held_throughout("slagfront", 24)],
+        [*_policies(pooled=120, fixed=120), *_held_throughout(24)],
         _TWELVE | {"map": UNSEEN_MAP},
     ),
     "counter": Study(
@@ -172,11 +180,6 @@ BUNDLED_GAME = {
 }
 OTHER_GAMES = {
     "dai": Study("DAI", _policies(pooled=24, untrained=40, none=8), _BA | {"opponent": "DAI"}, _BA_LAND),
-    "ba-varied": Study(
-        "The twelve, in Balanced Annihilation",
-        [*_policies(pooled=72, fixed=72), *_held_throughout("ba", 24)],
-        _BA | _TWELVE | {"maps": LAND_MAPS},
-    ),
     "real-maps": Study(
         "DAI, on three real maps",
         _policies(pooled=60),

@@ -60,5 +60,7 @@ def test_no_gun_that_reaches_the_enemy_is_built_while_its_commander_is_spared(st
 
 
 def test_an_army_stops_growing_at_its_budget(stage):
-    army = stage.play(IN_PEACE | {"ARMY_BUDGET": 1500}, minutes=5).begun(*m.ARMY, "scout")
-    assert army.cost.iloc[:-1].sum() < 1500 <= army.cost.sum()
+    match = stage.play(IN_PEACE | {"ARMY_BUDGET": 1500}, minutes=5)
+    army, last_fighter = match.begun(*m.ARMY, "scout"), match.begun(*m.ARMY).index[-1]
+    # Scouts count towards the budget, but it does not stop them.
+    assert army.cost.loc[:last_fighter].iloc[:-1].sum() < 1500 <= army.cost.sum()

@@ -98,6 +98,12 @@ void Preferences::update() {
       std::remove_if(fighters.begin(), fighters.end(), [](auto type) { return !type->isCombat(); }),
       fighters.end());
 
+  // Anti-air is an escort, so it is no better for getting across where most of the army cannot.
+  int stranded = 0;
+  for (const UnitType* type : fighters)
+    if (type->motion == Motion::Bot || type->motion == Motion::Vehicle)
+      stranded += reachesEnemy(*type) ? -1 : 1;
+
   // Worth chooses freely within a role. Between roles it only breaks ties, so that a liking is carried out.
   const auto classOf = [&](const UnitType& type) {
     return std::tuple(tierOf(type), type.flies(), type.motion == Motion::Ship, preyOf(type));
@@ -123,7 +129,8 @@ void Preferences::update() {
         kLevelAppeal * (1 + strategy[PREFER_TECHNOLOGY]) * (tierOf(type) - 1) +
         kWorthWeight * std::log(worths[index] / bestOfRole) +
         kRoleWorth * std::tanh(kWorthWeight * std::log(bestOfRole / bestOfClass) / kRoleWorth) -
-        (type.against[preyOf(type)].damage > 0 ? 0 : 2 * kStranded);
+        (type.against[preyOf(type)].damage > 0 ? 0 : 2 * kStranded) -
+        (stranded > 0 && type.role == Role::AntiAir && reachesEnemy(type) ? kStranded : 0);
   }
 }
 

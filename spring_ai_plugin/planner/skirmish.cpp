@@ -8,10 +8,13 @@ bool Skirmish::fight(const KnownUnit& unit, Point refuge) {
   return target && orderOn(unit, Action::Attack, *target);
 }
 
-// Without the second clause, a squad that is called off would go on from one building to the next.
+// A shot at the commander's neighbour may hit it. Without the last clause, a squad that is called off would
+// go on from one building to the next.
 bool Skirmish::isSpared(const Unit& enemy) const {
+  const auto isCommander = [](const Unit& unit) { return unit.type->isCommander(); };
   return strategy[COMMANDER_PRIORITY] < 0 &&
-         (enemy.type->isCommander() || (!isTimeToAttack() && knowledge.depthOf(enemy.place) > kTheirHalf));
+         (nearest(knowledge.enemies, enemy.place, kSafeMargin, isCommander) ||
+          (!isTimeToAttack() && knowledge.depthOf(enemy.place) > kTheirHalf));
 }
 
 bool Skirmish::evade(const KnownUnit& unit, Point refuge) {

@@ -9,15 +9,19 @@ import spring_cbr
 from bridge.engine.plugin import BOT_FOLDER
 from bridge.match import runner
 from tests.engine import measures as m
-from tests.engine.stage import Stage
-from tests.engine.test_parameters import AAI, BOLD, INTRUDER, OUTWORKS
+from tests.engine.stage import IDLE, Stage, give, strike
+from tests.engine.test_parameters import AAI, BOLD, INTRUDER, OUTWORKS, SQUADS
 
 pytestmark = pytest.mark.engine
+
+# A scout sees the enemy's commander and dies. The guns then stand beyond their own sight of it.
+RADAR_DOT = IDLE + give("radar", depth=0.5) + give("scout", depth=0.9) + strike(2, damage=100_000)
+RADAR_DOT += give("artillery", 12, depth=0.77, second=4, every=4)
 
 
 @pytest.fixture(scope="module")
 def stage(tmp_path_factory):
-    return Stage(tmp_path_factory.mktemp("stage"), [OUTWORKS, INTRUDER])
+    return Stage(tmp_path_factory.mktemp("stage"), [OUTWORKS, INTRUDER, RADAR_DOT])
 
 
 def test_an_attack_starts_after_its_minute(stage):
@@ -36,6 +40,12 @@ def test_an_attack_starts_once_the_army_has_its_size(stage):
 def test_the_enemy_commander_is_hunted_harder_than_by_default(stage):
     usual, hunting = (stage.play(BOLD | {"COMMANDER_PRIORITY": each}, 4, OUTWORKS) for each in (0, 1))
     assert m.commander_damage(hunting) > m.commander_damage(usual) + 20
+
+
+def test_a_spared_commander_is_not_shelled_as_a_dot_on_the_radar(stage):
+    waiting = AAI | SQUADS
+    usual, sparing = (stage.play(waiting | {"COMMANDER_PRIORITY": each}, 1, RADAR_DOT) for each in (0, -1))
+    assert m.commander_damage(sparing) == 0 < m.commander_damage(usual)
 
 
 def test_a_guarded_commander_backs_away_from_an_intruder(stage):

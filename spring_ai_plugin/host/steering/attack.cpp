@@ -2,6 +2,7 @@
 #include <optional>
 #include <set>
 
+#include "host/callbacks.hpp"
 #include "host/steering/army.hpp"
 #include "host/wrap.hpp"
 
@@ -27,6 +28,16 @@ std::optional<int> visibleEnemyCommander() {
   return std::nullopt;
 }
 
+// Units also fire at its dot on the radar, and in the moment in which it comes back into sight.
+std::optional<float3> whereabouts(std::optional<int> visibleCommander) {
+  static int commander = -1, foundAt = -kFramesPerMinute;
+  static float3 place;
+  commander = visibleCommander.value_or(commander);
+  if (const float3 now = team.ai->GetAICallback()->GetUnitPos(commander); now != ZeroVector)
+    place = now, foundAt = team.frame();
+  return team.frame() < foundAt + kFramesPerMinute ? std::optional(place) : std::nullopt;
+}
+
 // Groups near the enemy commander go for it or, at a negative priority, fall back from it.
 void reactTo(int commander) {
   const float priority = team.strategy[COMMANDER_PRIORITY],
@@ -50,13 +61,13 @@ void reactTo(int commander) {
 }
 
 // Units fire at will even as they fall back, so sparing the commander takes an order of its own.
-void holdFireNear(std::optional<int> commander) {
+void holdFireNear(std::optional<float3> commander) {
   IAICallback* view = team.ai->GetAICallback();
   std::set<int> near;
   std::vector<int>& units = team.ai->Map()->UnitsInLOS();
   for (int i = 0, count = commander ? view->GetFriendlyUnits(units.data()) : 0; i < count; ++i) {
     const UnitType& type = team.type(team.ai->GetUnitDefId(units[i]));
-    const float distance = view->GetUnitPos(units[i]).distance2D(view->GetUnitPos(*commander));
+    const float distance = view->GetUnitPos(units[i]).distance2D(*commander);
     if (type.range > 0 && !type.isStartUnit && distance < type.range + kSparingMargin &&
         view->GetUnitTeam(units[i]) == team.engine.team())
       near.insert(units[i]);
@@ -68,8 +79,7 @@ void holdFireNear(std::optional<int> commander) {
     Command order(CMD_FIRE_STATE);
     order.PushParam(near.count(unit) ? FIRESTATE_HOLDFIRE : FIRESTATE_FIREATWILL);
     view->GiveOrder(unit, &order);
-    Command dropTarget(CMD_STOP);
-    if (near.count(unit)) view->GiveOrder(unit, &dropTarget);
+    if (near.count(unit)) deliverOrder(unit, CMD_STOP, {});  // or it would keep its target
   }
   holdingFire = near;
 }
@@ -124,7 +134,7 @@ void steerAttack(int frame) {
   const double priority = team.strategy[COMMANDER_PRIORITY];
   if (frame % 15 != 8 || (priority == 0 && holdingFire.empty())) return;
   const auto commander = visibleEnemyCommander();
-  holdFireNear(priority < 0 ? commander : std::nullopt);
+  holdFireNear(priority < 0 ? whereabouts(commander) : std::nullopt);
   if (!commander || frame % 60 != 23 || priority == 0) return;
   commanderLastSeen = team.ai->GetAICallback()->GetUnitPos(*commander);
   if (isTimeToAttack() || priority < 0) reactTo(*commander);

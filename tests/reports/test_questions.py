@@ -99,7 +99,7 @@ def test_the_difficulty_is_named_and_judged(show, save, recording, budget, verdi
 def test_a_switch_lists_each_branch_with_its_control(show, save, recording):
     cases = [{"game": "a.cbr", "branch": "switched"}, {"game": "b.cbr", "branch": "held on"}]
     page = show(save(with_our(recording, decisions=[replace(recording.decisions[0], cases=cases)])))
-    assert page.texts("#cases tbody td:nth-child(2)") == ["switched", "held on"]
+    assert page.texts("#cases tbody td:nth-child(2) .word") == ["switched", "held on"]
 
 
 def test_the_two_chances_say_which_is_which(show, save, recording):

@@ -31,13 +31,15 @@ function gameCell(name, cited) {
   return cited.stored === null ? withTooltip(text, name) : linkButton(text, `Open ${name}`, () => showGame(cited));
 }
 
+const unbroken = (text) => html("span", { class: "word" }, text);
+
 const CASE_COLUMNS = [
   { title: "Game", key: "game", show: gameCell },
   { title: "Side", key: "side", number: true },
   { title: "At", key: "frame", number: true, show: clock },
   { title: "Weight", key: "weight", number: true, show: (weight) => weight.toFixed(2) },
-  { title: "Ended", key: "outcome", show: (outcome) => html("span", { class: "word" }, outcome) },
+  { title: "Ended", key: "outcome", show: unbroken },
 ];
 
 /** Each pair of rows is one match that went on in two ways. */
-const BRANCH_COLUMNS = CASE_COLUMNS.map((column) => (column.key === "side" ? { title: "Branch", key: "branch" } : column));
+const BRANCH_COLUMNS = CASE_COLUMNS.map((column) => (column.key === "side" ? { title: "Branch", key: "branch", show: unbroken } : column));

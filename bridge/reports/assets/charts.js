@@ -1,5 +1,7 @@
 // Scales, axes and marks for the SVG charts.
 
+const LEAST_PLOT_WIDTH = 330; // beside a column of names
+
 function scale([low, high], [from, to]) {
   const span = high - low || 1;
   const place = (value) => from + ((value - low) / span) * (to - from);
@@ -105,7 +107,7 @@ function intervalChart(holder, rows, { title, xRange, reference, format, tick })
   }
   // Where the texts would leave too little room between them, an interval goes below its texts.
   const left = 14 + largest(rows.flatMap(({ name, note }) => [textWidth(name, "label strong"), textWidth(note)]));
-  const margins = (width) => ({ ...(width - left > 330 ? { left, right: 122 } : { left: 20 }), top: 0, bottom: 24 });
+  const margins = (width) => ({ ...(width - left > LEAST_PLOT_WIDTH ? { left, right: 122 } : { left: 20 }), top: 0, bottom: 24 });
   chart(holder, { title, height: 50 * rows.length + 24, xRange, yRange: [rows.length, 0], margins }, (plot) => {
     const { x, y, add } = plot;
     const [isBelow, end] = [x.from < left, holder.clientWidth - 2];

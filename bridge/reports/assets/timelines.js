@@ -2,7 +2,7 @@
 
 const { series } = data;
 const AXIS_WIDTH = 56;
-const NAMES_WIDTH = largest([AXIS_WIDTH, ...data.opponent.map(({ name }) => textWidth(name, "strong") + 14)]);
+const NAMES_WIDTH = largest([AXIS_WIDTH, ...data.opponent.map(({ name, isStyle }) => textWidth(name, isStyle ? "strong" : "") + 20)]);
 const stepAt = (frame) => Math.max(lastAtMost(series.frame, frame), 0);
 const overTime = (values, x, y) => values.map((value, step) => [x(series.frame[step] / FRAMES_PER_MINUTE), y(value)]);
 
@@ -11,7 +11,7 @@ function timeline(holder, player, layout, draw) {
   let update, time;
   const xRange = [0, Math.max(player.end, 1) / FRAMES_PER_MINUTE];
   // On a narrow page, the opponent model's names lie over its strips and not beside them.
-  const margins = (width) => ({ left: NAMES_WIDTH < 0.35 * width ? NAMES_WIDTH : AXIS_WIDTH, right: 42, top: 20, bottom: 22, ...layout.margins });
+  const margins = (width) => ({ left: width - NAMES_WIDTH > LEAST_PLOT_WIDTH ? NAMES_WIDTH : AXIS_WIDTH, right: 42, top: 20, bottom: 22, ...layout.margins });
   const root = chart(holder, { ...layout, xRange, margins }, (plot) => {
     const { x, y, add } = plot;
     const follow = draw(plot);

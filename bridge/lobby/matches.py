@@ -158,12 +158,10 @@ class Lobby:
 
     def _close(self, session: Session) -> None:
         outcome = session.outcome if session.observations else None
-        was_held = session.result == "released" and session.guard.adviser.context.goal == Goal.TIE
-        # A held game that was left still shows what strength suited.
-        if end := outcome or (Outcome.TIMEOUT if was_held else None):
-            session.guard.finish(end)
+        if outcome:
+            session.guard.finish(outcome)
             try:
-                remember(self._matches[session].player, session.guard.adviser, end)
+                remember(self._matches[session].player, session.guard.adviser, outcome)
             except UserError as error:
                 self._notify(f"Match {self._matches[session].number} is not remembered: {error}")
         session.guard.close()

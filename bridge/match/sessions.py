@@ -14,7 +14,7 @@ from bridge.service.protocol import Hello
 from bridge.service.session import LedSession, Session
 from casebase.domain.combat import Combat
 from casebase.domain.errors import UserError
-from casebase.domain.outcomes import Goal, Outcome
+from casebase.domain.outcomes import Outcome
 from casebase.domain.recording import RESIGNED, Decision, Recording, SeatRecord
 from casebase.formats.recording.writer import RecordingWriter
 from casebase.policies.resignation import Resignation
@@ -118,8 +118,7 @@ class Sessions:
         is_late = any(session.missed for session in self.by_seat.values())
         chance = verdict.why_not_reproducible or ("the service answered late" if is_late else "")
         was_left = verdict.outcome == Outcome.TIMEOUT and verdict.frames < self.spec.scenario.last_frame
-        # A held game that was left still shows what strength suited.
-        if not was_left or self.spec.ours.aim.goal == Goal.TIE:
+        if not was_left:
             ours.guard.finish(verdict.outcome)
         errors = ours.guard.error
         for seat in sorted(self.by_seat)[1:]:

@@ -100,7 +100,7 @@ def _decode(stored: dict[str, Any]) -> Encounter:
 
 def _is_pooled_note(note: dict[str, Any]) -> bool:
     match note:
-        case {"played": dict(played), "looks": list(forces), "strength": None | int() | float() as strength}:
+        case {"played": dict(played), "looks": list(forces)}:
             return (
                 len(forces) <= _MOST_MOMENTS
                 and all(isinstance(row, list) and len(row) == _FORCES for row in forces)
@@ -109,6 +109,5 @@ def _is_pooled_note(note: dict[str, Any]) -> bool:
                     for each in chain(played.values(), *forces)
                 )
                 and 0 <= finite(note.get(AUTO) or 0) <= HARDEST
-                and (strength is None or finite(strength) >= 0)
             )
     return False

@@ -1,4 +1,5 @@
 import io
+import random
 import re
 from dataclasses import replace
 from itertools import cycle, pairwise
@@ -8,10 +9,15 @@ import pytest
 
 from bridge.match.spec import AAI, Scenario, duel
 from bridge.mock.engine import play_mock_match
+from casebase.domain.arena import MapTraits
 from casebase.domain.outcomes import Goal, Outcome
+from casebase.domain.parameters import DEFAULT_STRATEGY
 from casebase.formats.casebase_file import BUNDLED, load_casebase, save_casebase
 from casebase.formats.intake import list_files, take_in
+from casebase.formats.settings import SpringSettings
 from casebase.models.build import build_casebase
+from casebase.policies.base import Context, Situation
+from casebase.policies.pooled.policy import Pooled
 from casebase.strategies.styles import STYLES
 from tests import seats
 from tests.seats import under
@@ -147,10 +153,21 @@ def last_held(target, **options):
     return play_mock_match(against("turtle", 3, player)).decisions[-1]
 
 
-def test_a_tie_builds_more_and_attacks_when_it_is_short_of_its_target():
+def test_a_tie_builds_more_when_it_is_short_of_its_target():
     short, over = last_held(100), last_held(-100)
     assert short.parameters["ARMY_BUDGET"] > over.parameters["ARMY_BUDGET"]
-    assert (short.parameters["ATTACK_MINUTE"], over.parameters["ATTACK_MINUTE"]) == (0, 120)
-    assert re.search(
-        r"the aim \+100, so it builds up to \d+% of what the opponent has, and attacks", short.reason
+    assert re.search(r"it was \d+ below the aim of \+100, so it builds up", short.reason)
+    assert re.search(r"it was \d+ above the aim of -100, so it only keeps pace", over.reason)
+
+
+@pytest.mark.parametrize(("water", "opening"), [(0.6, "rush with"), (1.0, "untrained planner")])
+def test_likings_from_land_are_not_taken_across_water(water, opening):
+    casebase = load_casebase(BUNDLED / "balanced-annihilation")
+    context = Context(
+        arena=replace(casebase.arena, map_traits=MapTraits(5000, 30, water)),
+        defaults=DEFAULT_STRATEGY,
+        casebase=casebase,
+        settings=SpringSettings(),
+        random=random.Random(0),
     )
+    assert Pooled(context).decide(Situation(0, 0, True, DEFAULT_STRATEGY, 0)).name.startswith(opening)

@@ -13,7 +13,7 @@ from casebase.formats.settings import load_settings
 from casebase.strategies.aai_config import read_aai_config
 from casebase.strategies.files import read_strategy
 
-NOTE = {"goal": "win", "target": 0, "played": {"rush": 1}, "looks": [[0.5] * 10], "strength": None}
+NOTE = {"goal": "win", "target": 0, "played": {"rush": 1}, "looks": [[0.5] * 10]}
 
 
 @pytest.mark.parametrize("read", [read_strategy, read_aai_config, load_settings])
@@ -46,10 +46,10 @@ def memory(note):
             memory({"a": json.loads("[" * 200 + "]" * 200)}), "nested more than 100", id="deep note"
         ),
         pytest.param(" " * (17 << 20), "over 16 MB", id="large"),
-        pytest.param(memory(NOTE | {"strength": float("nan")}), "not finite", id="NaN"),
+        pytest.param(memory(NOTE | {"target": float("nan")}), "not finite", id="NaN"),
         *(
             pytest.param(memory(NOTE | wrong), "note on Ann", id=str(wrong))
-            for wrong in ({"played": []}, {"played": {"a": "1"}}, {"looks": [[1]]}, {"strength": -1})
+            for wrong in ({"played": []}, {"played": {"a": "1"}}, {"looks": [[1]]})
         ),
     ],
 )

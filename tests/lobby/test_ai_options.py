@@ -121,10 +121,10 @@ def test_only_a_whole_fair_duel_is_remembered(meet, tmp_path, others, hello, cau
     assert MemoryFolder(tmp_path).encounters() == ()
 
 
-@pytest.mark.parametrize(("goal", "kept"), [("win", []), ("tie", ["timeout"])])
-def test_a_match_that_was_left_is_remembered_only_for_its_strength(meet, tmp_path, goal, kept):
+@pytest.mark.parametrize("goal", ["win", "tie"])
+def test_a_match_that_was_left_is_not_remembered(meet, tmp_path, goal):
     meet(goal=goal, result="released")
-    assert [each.outcome for each in MemoryFolder(tmp_path).encounters()] == kept
+    assert MemoryFolder(tmp_path).encounters() == ()
 
 
 def test_a_memory_that_is_damaged_meanwhile_does_not_stop_the_policy(stand_for, tmp_path):

@@ -163,17 +163,6 @@ def test_pooled_leaves_what_lost_and_knows_the_same_play_under_another_name(open
     assert (stranger[0].strategy != answer, stranger[-1].strategy) == (True, answer)
 
 
-def test_a_held_game_starts_at_the_strength_that_suited_the_opponent(tmp_path):
-    def first_reason():
-        return spring_cbr.play_mock(target=0, memory=tmp_path, max_minutes=1).decisions[0].reason
-
-    assert "builds up to 100% of what" in first_reason()
-    (encounter,) = (store := MemoryFolder(tmp_path)).encounters()
-    store.change(lambda held: [])
-    store.keep(replace(encounter, note=encounter.note | {"strength": 2}))
-    assert "builds up to 200% of what" in first_reason()
-
-
 def keep_many(folder, name):
     for _ in range(MOST_PER_OPPONENT + 5):
         MemoryFolder(folder).keep(Encounter("game", "pooled", name, "win", {}))

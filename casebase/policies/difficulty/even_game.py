@@ -1,61 +1,59 @@
-"""Holds a strategy back, so that the fitness stays at a target.
+"""Holds a strategy back, so that the fitness stays at a target. Costs are in first factories'."""
 
-Costs are in first factories'. A strength of 1 lets the army and the base each cost as much as the opponent's.
-"""
-
-import math
-from statistics import fmean
+from collections import deque
 from typing import NamedTuple
 
+import numpy as np
+
+from casebase.domain.arena import Arena
+from casebase.domain.arrays import Floats
 from casebase.domain.clock import OBSERVATION_INTERVAL, minutes
+from casebase.domain.observations import Observations, Sight
 from casebase.domain.parameters import PARAMETERS, UNTRAINED_PLANNER, Strategy
-from casebase.features.situations import spending
+from casebase.features.own_sight import with_commander_assumed
+from casebase.features.situations import ARMY, spending
 from casebase.features.summary import ENEMY
 from casebase.policies.base import Context, Situation
-from casebase.policies.difficulty.levels import budgets
+from casebase.policies.difficulty.levels import budgets, likings
 
 _HOLDING = {
     **UNTRAINED_PLANNER,
     "COMMANDER_PRIORITY": -1,
     "COMMANDER_GUARD": 1,
     "COMMANDER_LEASH": PARAMETERS["COMMANDER_LEASH"].low,
-    "TOWER_SHARE": 0.2,  # towers keep the commander alive, and add little to the fitness
+    "OPENING_MINES": PARAMETERS["OPENING_MINES"].default,  # more would lead the factory away from home
+    "PREFER_TECHNOLOGY": 0.4,  # it cannot begin before the opponent has, so it must not wait then
     "ATTACK_ARMY": 0,
     "RAID_SHARE": 0,
 }
 
-_FITNESS_PER_DOUBLING = 20.0  # of the strength
-_LEARNING = 0.3  # the share of a miss that is learned in a minute
-_MOST_DOUBLINGS = 1.5  # of the strength, for the present miss and for what is learned
-_STANCE_MISS = 6.0  # by which it must be behind to attack
-# Surviving comes before the target.
-_LEAST_STRENGTH, _SPARE_ARMY, _LEAST_BASE = 0.8, 0.9, 2.2
-_REVIEW_FRAMES = 3 * OBSERVATION_INTERVAL
+_SPARE = np.array([0.9, 1.4])  # army and base beyond the opponent's, since surviving comes before the target
+_FITNESS_PER_FACTORY = 20.0
+_SAFE_ODDS = 2  # of the armies, for an attack that leaves the commander alone
+_OPENING_MINUTES = 5
+_REVIEW_FRAMES, _REVIEWS_WEIGHED = 3 * OBSERVATION_INTERVAL, 5
 _BUDGET_STEP = 0.2  # so that not every review is a decision
 
 
 class _Limits(NamedTuple):
     army: float
     base: float
-    stance: str
+    attacks: bool = False
+    is_opening: bool = True
 
 
 class EvenGame:
-    def __init__(self, context: Context, strength: float | None = None) -> None:
-        """`strength` is what `suited` was, if the opponent is known."""
+    def __init__(self, context: Context) -> None:
         self._context = context
-        self._doublings = math.log2(strength) if strength else context.target / _FITNESS_PER_DOUBLING
-        self._learned: list[float] = []
-        self._limits: _Limits | None = _Limits(_SPARE_ARMY, _LEAST_BASE, "defends")  # None once it plays out
-        self._strength, self._reviewed_at = 2**self._doublings, 0
-
-    @property
-    def suited(self) -> float | None:
-        """The strength that held the target, on average."""
-        return 2 ** fmean(self._learned[len(self._learned) // 2 :]) if self._learned else None
+        self._limits: _Limits | None = _Limits(*_SPARE.tolist())  # None once it plays out
+        self._leads: deque[float] = deque(maxlen=_REVIEWS_WEIGHED)
+        self._theirs: deque[Floats] = deque(maxlen=_REVIEWS_WEIGHED)
+        self._reviewed_at, self._looked_at = 0, 0
 
     def follow(self, situation: Situation) -> bool:
         """Takes every situation, and says whether the limits have changed."""
+        if situation.observation and _shows_commander(self._context.arena, situation.observation):
+            self._looked_at = situation.frame
         if situation.summary is None or situation.frame < self._reviewed_at + _REVIEW_FRAMES:
             return False
         before, self._reviewed_at = self._limits, situation.frame
@@ -63,45 +61,64 @@ class EvenGame:
         return self._limits != before
 
     def applied_to(self, strategy: Strategy) -> Strategy:
+        """An army of one kind wins an opening, but later it would miss the next level of technology."""
         if self._limits is None:
             return strategy
-        army, base, stance = self._limits
+        army, base, attacks, is_opening = self._limits
         return {
             **strategy,
+            **likings(strategy, is_opening),
             **_HOLDING,
             **budgets(self._context.arena, army, base),
-            "ATTACK_MINUTE": 0 if stance == "attacks" else PARAMETERS["ATTACK_MINUTE"].high,
+            "ATTACK_MINUTE": 0 if attacks else PARAMETERS["ATTACK_MINUTE"].high,
         }
 
-    def reason(self, situation: Situation) -> str:
+    def reason(self) -> str:
         if self._limits is None:
             return "plays the match out, at full strength"
-        fitness = "not known yet" if math.isnan(situation.fitness) else f"{situation.fitness:+.0f}"
-        return (
-            f"fitness is {fitness} and the aim {self._context.target:+.0f}, "
-            f"so it builds up to {self._strength:.0%} of what the opponent has, and {self._limits.stance}"
+        aim, stance = (
+            f"the aim of {self._context.target:+.0f}",
+            "attacks" if self._limits.attacks else "defends",
         )
+        if not self._leads:
+            return f"it keeps pace with the opponent for {aim}, and {stance}"
+        lead = np.mean(self._leads)
+        return (
+            f"over the last minute it was {abs(lead):.0f} {'below' if lead < 0 else 'above'} {aim}, "
+            f"so it {'builds up' if lead < 0 else 'only keeps pace with the opponent'}, and {stance}"
+        )
+
+    def _assess(self, situation: Situation) -> tuple[float, Floats, Floats]:
+        """The fitness, and each side's army and base.
+
+        A fresh look into the enemy's base misses little. The estimate is rough, but does not go stale.
+        """
+        context, summary, estimate = self._context, situation.summary, situation.estimate
+        assert summary is not None
+        ours, theirs = spending(context.arena, summary)[0] / context.arena.factory_cost
+        if not (estimate and context.casebase):
+            return situation.fitness, ours, theirs
+        (seen,) = context.casebase.fitness_function.assess(with_commander_assumed(summary)).fitness
+        freshness = 1 / (1 + minutes(situation.frame - self._looked_at))
+        if minutes(situation.frame) < _OPENING_MINUTES:
+            # Later the estimate grows with our own forces, so each would drive the other up.
+            theirs = theirs + (1 - freshness) * (estimate.spending - theirs).clip(0)
+        return freshness * seen + (1 - freshness) * estimate.fitness, ours, theirs
 
     def _review(self, situation: Situation) -> _Limits:
-        """The strength answers the present miss, and what the past ones have taught."""
-        assert situation.summary is not None
-        arena, lead = self._context.arena, situation.fitness - self._context.target
-        miss = _within(-lead / _FITNESS_PER_DOUBLING, _MOST_DOUBLINGS)
-        self._doublings = _within(
-            self._doublings + _LEARNING * minutes(_REVIEW_FRAMES) * miss, _MOST_DOUBLINGS
-        )
-        self._learned.append(self._doublings)
-        self._strength = 2 ** (self._doublings + miss)
-        seen = spending(arena, situation.summary)[0, ENEMY] / arena.factory_cost
-        their_army, their_base = situation.estimate.spending if situation.estimate else seen
-        strength = max(self._strength, _LEAST_STRENGTH)
-        army, base = strength * their_army + _SPARE_ARMY, max(strength * their_base, _LEAST_BASE)
-        return _Limits(_stepped(army), _stepped(base), "attacks" if lead < -_STANCE_MISS else "defends")
+        context, is_opening = self._context, minutes(situation.frame) < _OPENING_MINUTES
+        fitness, ours, theirs = self._assess(situation)
+        self._leads.append(fitness - context.target)
+        self._theirs.append(theirs)
+        lead, theirs = float(np.mean(self._leads)), np.max(self._theirs, axis=0)
+        least = theirs + _SPARE + context.target / _FITNESS_PER_FACTORY
+        wanted = np.maximum(least, ours - lead / _FITNESS_PER_FACTORY).clip(_SPARE)
+        army, base = (_BUDGET_STEP * np.ceil(wanted / _BUDGET_STEP)).tolist()
+        return _Limits(army, base, bool(lead < 0 and ours[ARMY] > _SAFE_ODDS * theirs[ARMY]), is_opening)
 
 
-def _within(value: float, limit: float) -> float:
-    return min(max(value, -limit), limit)
-
-
-def _stepped(budget: float) -> float:
-    return _BUDGET_STEP * math.ceil(budget / _BUDGET_STEP)
+def _shows_commander(arena: Arena, observation: Observations) -> bool:
+    if observation.sight is None:
+        return False
+    units = observation.units[observation.sight & Sight.OURS > 0]
+    return bool(arena.is_commander[units["type"][units["side"] == ENEMY] - 1].any())

@@ -31,6 +31,11 @@ def budgets(arena: Arena, army: float, base: float) -> Strategy:
     return {name: min(math.ceil(cost * arena.factory_cost), NO_BUDGET) for name, cost in costs.items()}
 
 
+def likings(strategy: Strategy, share: float) -> Strategy:
+    """The smaller the share of them that is left, the more mixed the army."""
+    return {name: share * value for name, value in strategy.items() if name.startswith("PREFER_")}
+
+
 def rating_of(difficulty: float, casebase: CaseBase) -> float | None:
     """The levels lie evenly between the weakest and the best play. None if no training has measured those."""
     if not (ratings := casebase.skill_ratings):
@@ -80,7 +85,7 @@ class Level:
         careless = PARAMETERS["SQUAD_CAUTION"].low
         return {
             **strategy,
-            **{name: skill * value for name, value in strategy.items() if name.startswith("PREFER_")},
+            **likings(strategy, skill),
             **UNTRAINED_PLANNER,
             **budgets(self._context.arena, *sizes),
             "ATTACK_MINUTE": max(strategy["ATTACK_MINUTE"], _LATEST_ATTACK * (1 - skill) ** 2),
@@ -89,7 +94,7 @@ class Level:
             **sparing,
         }
 
-    def reason(self, situation: Situation) -> str:
+    def reason(self) -> str:
         rated = "" if self._rating is None else f", a rating of {self._rating:+.0f}"
         spares = ", and spares the enemy's commander" * self._spares
         return (

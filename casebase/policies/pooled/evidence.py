@@ -13,6 +13,7 @@ from casebase.features.situations import (
     ABOUT_THE_OPPONENT,
     ENEMY_FORCES,
     MAP,
+    OWN_FORCES,
     TIME,
     TRAIT_NAMES,
     ConductTracker,
@@ -30,6 +31,7 @@ MODEL_WEIGHT = 20.0  # the outcome model counts for this many cases
 _SEARCHED = 2500  # cases from about the same game time
 _BRANCHES = 4
 _BRANCH_LIKENESS, _MAP_LIKENESS = 0.5, 0.3  # the distances at which a case counts half
+_NEW_WATER = 0.5  # beyond that of any known map, where 1 leaves no way round
 _MOST_UNREAD = 16  # summaries, so that no one decision has many to catch up on
 
 
@@ -111,6 +113,13 @@ def openings_against(experience: Experience, frame: int, forces: Floats) -> tupl
     return cases, likeness[runs[cases]] + 1e-6
 
 
+def usual_forces(experience: Experience, strategy: int, frame: int) -> Floats:
+    """The `OWN_FORCES` that a strategy has at about that game time."""
+    cases = np.flatnonzero(experience.strategies == strategy)
+    nearby = cases[nearest(np.abs(experience.frames[cases] - float(frame)), NEIGHBOURS)]
+    return np.asarray(np.median(experience.points[nearby, OWN_FORCES], axis=0))
+
+
 class Describer:
     """Follows a match, and gives its present situation as a row of numbers."""
 
@@ -118,7 +127,9 @@ class Describer:
         self._opponents, self._arena = casebase.opponents, arena
         # A map that is beyond all known ones is taken for the most extreme of them.
         known = casebase.experience.points[casebase.experience.openings, MAP]
-        self.map = map_columns(arena).clip(known.min(axis=0), known.max(axis=0))
+        traits = map_columns(arena)
+        self.map = traits.clip(known.min(axis=0), known.max(axis=0))
+        self.has_new_water = bool(traits[-1] - self.map[-1] > _NEW_WATER)
         self._tracker, self._unread = ConductTracker(arena), list[Summary]()
         self._traits = np.zeros((1, 2, len(TRAIT_NAMES)))
 

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -39,7 +38,6 @@ class _RememberedMatch:
     outcome: str
     shares: Floats  # of the match's first minutes, for each strategy
     forces: Floats  # [time, column]
-    strength: float | None
 
 
 class OpponentMemory:
@@ -68,12 +66,6 @@ class OpponentMemory:
         if not self._known or not len(forces := self._known[0].forces):
             return None
         return NOTED_FRAMES[len(forces) - 1], forces[-1]
-
-    @property
-    def strength(self) -> float | None:
-        """What held this opponent at the target in the last matches."""
-        strengths = [match.strength for match in self._known if match.strength is not None]
-        return fmean(strengths[:3]) if strengths else None
 
     def is_note_due(self, frame: int) -> bool:
         return len(self._forces) < len(NOTED_FRAMES) and frame >= NOTED_FRAMES[len(self._forces)]
@@ -105,7 +97,7 @@ class OpponentMemory:
             achieved += weight * (match.outcome == wanted)
         return tried, achieved
 
-    def note(self, last_frame: int, strength: float | None) -> dict[str, Any]:
+    def note(self, last_frame: int) -> dict[str, Any]:
         frames, strategies = zip(*self._switches, strict=True)
         ends = np.minimum([*frames, last_frame + 1], frames[0] + _DECISIVE_FRAMES)
         times = np.bincount(strategies, np.diff(ends), len(self._names))
@@ -116,7 +108,6 @@ class OpponentMemory:
                 self._names[each]: round(times[each] / times.sum(), 2) for each in np.flatnonzero(times)
             },
             "looks": np.round(self._forces, 2).tolist(),
-            "strength": strength and round(strength, 3),
         }
 
     @cached_property
@@ -130,9 +121,7 @@ class OpponentMemory:
     def _read(self, encounter: Encounter, weight: float) -> _RememberedMatch:
         note, is_by_name = encounter.note, encounter.opponent == self._context.opponent
         shares = np.array([note["played"].get(name, 0) for name in self._names], float)
-        return _RememberedMatch(
-            weight, is_by_name, encounter.outcome, shares, np.array(note["looks"]), note["strength"]
-        )
+        return _RememberedMatch(weight, is_by_name, encounter.outcome, shares, np.array(note["looks"]))
 
     def _relevance(self, match: _RememberedMatch) -> float:
         """Until this match shows the opponent's forces, they are expected to be those of last time."""

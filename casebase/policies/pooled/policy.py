@@ -8,7 +8,8 @@ import numpy as np
 from casebase.domain.arrays import Flags, Floats, Indices
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.outcomes import AUTO, HARDEST, Goal, Outcome
-from casebase.features.situations import ABOUT_THE_OPPONENT, MAP, MEMBERSHIPS
+from casebase.domain.parameters import DEFAULT_STRATEGY, UNTRAINED_PLANNER
+from casebase.features.situations import ABOUT_THE_OPPONENT, MAP, MEMBERSHIPS, OWN_FORCES
 from casebase.features.summary import OWN
 from casebase.models.casebase import CaseBase, League
 from casebase.models.experience import EARLY_FRAMES, LOSS, WIN
@@ -23,6 +24,7 @@ from casebase.policies.pooled.evidence import (
     nearest_cases,
     openings_against,
     pool,
+    usual_forces,
     weights_of,
 )
 from casebase.policies.pooled.opponent_memory import OpponentMemory
@@ -81,12 +83,17 @@ class Pooled(Policy):
         self.playing: int | None = None
         self._wanted = Outcome.LOSS if is_to_lose else Outcome.WIN
         self._describer = Describer(casebase, context.arena)
+        if self._describer.has_new_water and not is_to_lose:
+            # Likings that were learned on land would keep the planner from choosing what gets across best.
+            untrained = {**DEFAULT_STRATEGY, **UNTRAINED_PLANNER}
+            is_untrained = np.array([each == untrained for each in casebase.repertoire.values()])
+            self.options = is_untrained if is_untrained.any() else self.options
         self._memory = OpponentMemory(context, self._experience)
         known = [each for each in context.memory if each.opponent == context.opponent]
         self._level = next_difficulty(known) if isinstance(context.difficulty, str) else context.difficulty
         self._limiter: EvenGame | Level | None = None
         if context.goal == Goal.TIE:
-            self._limiter = EvenGame(context, self._memory.strength)
+            self._limiter = EvenGame(context)
         elif self._level is not None:
             self._limiter = Level(context, casebase, self._level)
         # A held match's result says nothing of its strategies.
@@ -99,7 +106,11 @@ class Pooled(Policy):
 
     def describe(self, situation: Situation) -> Floats:
         """A number for each of `columns`, or NaN for one that is to be ignored."""
-        return self._describer.row(situation)
+        here = self._describer.row(situation)
+        if self.context.has_allies and self.playing is not None:
+            # An observation does not tell a partner's units from its own.
+            here[OWN_FORCES] = usual_forces(self._experience, self.playing, situation.frame)
+        return here
 
     def distances(self, here: Floats, cases: Floats) -> Floats:
         """How unlike the situation each row of `cases` is."""
@@ -116,12 +127,10 @@ class Pooled(Policy):
 
     def choose(self, prospects: Floats) -> int:
         """A place in `strategies`. `options` marks those that suit the goal, and `playing` is the present one."""
-        best = int(np.where(self.options, prospects, -np.inf).argmax())
-        return (
-            best
-            if self.playing is None or prospects[best] > prospects[self.playing] + _LEAST_GAIN
-            else self.playing
-        )
+        allowed = np.where(self.options, prospects, -np.inf)
+        if self.playing is None or allowed.max() > prospects[self.playing] + _LEAST_GAIN:
+            return int(allowed.argmax())
+        return self.playing
 
     def decide(self, situation: Situation) -> Choice | None:
         self._describer.follow(situation)
@@ -132,9 +141,7 @@ class Pooled(Policy):
         return self._held_back(choice, situation, self._limiter) if self._limiter else choice
 
     def on_match_end(self, outcome: Outcome) -> dict[str, Any]:
-        note = self._memory.note(
-            self._frame, self._limiter.suited if isinstance(self._limiter, EvenGame) else None
-        )
+        note = self._memory.note(self._frame)
         return note | {AUTO: self._level} if self.context.difficulty == AUTO else note
 
     def _review(self, situation: Situation) -> Choice | None:
@@ -216,9 +223,6 @@ class Pooled(Policy):
         return self._play(strategy, reason, self._cite(cases[own], weights[own]), situation)
 
     def _is_review_due(self, situation: Situation) -> bool:
-        # The cases are of duels, and would take a partner's factories for its own.
-        if self.context.has_allies:
-            return False
         if self._reviewed_at < self._first_review:
             return situation.frame >= self._first_review
         return situation.frame >= self._reviewed_at + _REVIEW_FRAMES
@@ -230,7 +234,7 @@ class Pooled(Policy):
             return None
         assert self.playing is not None
         name, strategy = self.strategies[self.playing], self.casebase.repertoire_strategy(self.playing)
-        parameters, why = limiter.applied_to(strategy), limiter.reason(situation)
+        parameters, why = limiter.applied_to(strategy), limiter.reason()
         if choice:
             return replace(choice, parameters=parameters, reason=f"{choice.reason}; {why}")
         return Choice(parameters, f"{name}: {why}", name=name)

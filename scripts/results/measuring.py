@@ -16,8 +16,6 @@ from casebase.formats.recording.reader import load_recording
 from casebase.tables import observation_table
 from scripts.results.searches import FOLDER
 from scripts.results.studies import (
-    LADDER,
-    LADDER_OPTIONS,
     MEMORY,
     MEMORY_SEED,
     MEMORY_SERIES,
@@ -29,6 +27,7 @@ from scripts.results.trainings import REPOSITORY, Site, train
 
 RESULTS = REPOSITORY / "docs" / "results.csv"
 SETTLED_MINUTE = 5
+_MATCHES_TO_SETTLE = 5  # of a series
 
 
 def options_of(study: Study, arm: Arm, setting: int, site: Site) -> dict[str, Any]:
@@ -40,7 +39,7 @@ def options_of(study: Study, arm: Arm, setting: int, site: Site) -> dict[str, An
 
 def measure(name: str, site: Site) -> None:
     study = STUDIES[name]
-    rows = {LADDER: _tournament, MEMORY: _series}.get(name, lambda _: [])(site)
+    rows = [] if study.arms else _series(site) if name == MEMORY else _tournament(name, study, site)
     for arm in study.arms:
         if (trained := arm.options.get("casebase")) and not site.casebase(trained).exists():
             train(trained, site)
@@ -71,15 +70,17 @@ def _rows(study: Study, arm: Arm, site: Site) -> Iterator[dict[str, Any]]:
         options |= {"policies": [options.pop("policy")], "out": site.folder / "matches", "jobs": site.jobs}
         games, seed = 2 * len(range(setting, arm.games // 2, count)), study.first_seed + setting
         result = spring_cbr.evaluate(games=games, seed=seed, **options)
-        yield from ({"setting": setting, **_row(match)} for match in result.matches)
+        counted = (each for each in result.matches if not each.series or each.round > _MATCHES_TO_SETTLE)
+        yield from ({"setting": setting, **_row(match)} for match in counted)
 
 
-def _tournament(site: Site) -> list[dict[str, Any]]:
-    result = spring_cbr.rate(site.folder / LADDER, jobs=site.jobs, **LADDER_OPTIONS)
+def _tournament(name: str, study: Study, site: Site) -> list[dict[str, Any]]:
+    options = study.options | ({"data_dirs": site.data_dirs} if "game" in study.options else {})
+    result = spring_cbr.rate(site.folder / name, seed=study.first_seed, jobs=site.jobs, **options)
     columns = ("seed", "team", "outcome", "frames", "digest")
     return [
         {
-            "study": LADDER,
+            "study": name,
             "arm": short_name(match.player),
             "setting": 0,
             "opponent": short_name(match.opponent),

@@ -6,13 +6,14 @@ from itertools import product
 from typing import Any
 
 from bridge.match.options import DIFFICULTIES
-from casebase.formats.casebase_file import BUNDLED, load_casebase
+from casebase.formats.casebase_file import load_casebase
 from scripts.results.searches import COUNTERS, FOLDER, VARIED
 from scripts.results.trainings import (
     FULL_BUDGET,
     LAND_MAPS,
     MAPS,
     METAL_FACTIONS,
+    SHIPPED,
     SMALLER_BUDGETS,
     UNSEEN_MAP,
     WALKABLE_MAPS,
@@ -46,9 +47,9 @@ def _policies(**games: int) -> list[Arm]:
     ]
 
 
-def _held_throughout(games: int) -> list[Arm]:
-    """Each strategy that the shipped case base can switch to, but for that of `fixed`."""
-    casebase = load_casebase(BUNDLED)
+def _held_throughout(shipped: str, games: int) -> list[Arm]:
+    """Each strategy that a shipped case base can switch to, but for that of `fixed`."""
+    casebase = load_casebase(SHIPPED[shipped])
     assert casebase.league
     experience = casebase.experience
     names = {experience.names[each] for each in experience.strategies[experience.branches]}
@@ -66,6 +67,11 @@ def _on(*maps: str) -> list[Options]:
     return [{"map": each} for each in maps]
 
 
+def _tournament(players: Sequence[object], **options: object) -> Study:
+    """`rate` plays it, and its table has a row for each player."""
+    return Study("", [], {"players": players, "max_minutes": 25, **options})
+
+
 def _papers(goal: str, games: int, *others: Arm) -> Study:
     """The shipped case base of `paper` also judges the controls' ties."""
     controls = (Arm(name, 40, {"policy": name, "casebase": "paper"}) for name in ("random", "none"))
@@ -74,22 +80,7 @@ def _papers(goal: str, games: int, *others: Arm) -> Study:
 
 
 UNTRAINED = FOLDER / "untrained.toml"
-# `rate` plays this study, and its table has a row for each player.
-LADDER = "ladder"
-LADDER_OPTIONS: Options = {
-    "players": [
-        "pooled",
-        "fixed",
-        UNTRAINED,
-        "paper",
-        *(f"level:{name}" for name in list(DIFFICULTIES)[:-1]),
-    ],
-    "games": 240,
-    "maps": WALKABLE_MAPS,
-    "max_minutes": 25,
-    "seed": 100,
-}
-
+_LEVELS = [f"level:{name}" for name in list(DIFFICULTIES)[:-1]]
 _FACTIONS = [{"side": ours, "opponent_side": theirs} for ours, theirs in product(("arm", "core"), repeat=2)]
 _BA_LAND = [place | pair for place, pair in zip(_on(*LAND_MAPS, "Divide"), _FACTIONS, strict=True)]
 _REAL_MAPS = _on("Green River Confluence", "Quicksilver Remake", "Shore to Shore X")
@@ -98,25 +89,29 @@ _MF = {**METAL_FACTIONS, "max_minutes": 20}
 _CURSED = {"game": "The Cursed", "max_minutes": 15}
 # The rule that holds a game level was tuned against other opponents than these.
 _WEAK_TO_STRONG = _against(
-    "random",
-    *(
-        FOLDER / f"{name}.toml"
-        for name in (
-            "late-artillery",
-            "late-assault",
-            "greedy-assault",
-            "greedy-long-range",
-            "greedy-raiders",
-        )
-    ),
+    "rush",
+    "swarm",
+    "turtle",
+    *(path for path in VARIED if path.stem.startswith("early") or path.stem == "greedy-artillery"),
 )
+_FOR_AUTO = {"aai": "Plain AAI", "policy:paper": "`paper`", UNTRAINED: "The untrained planner"}
 _TWELVE: Options = {"opponents": VARIED, "max_minutes": 20}
 _TWELVE_SEED = 300
 # Its series go on from matches that `pooled` lost in the study "varied".
 MEMORY, MEMORY_SERIES, MEMORY_SEED = "memory", 12, 700
 
 BUNDLED_GAME = {
-    LADDER: Study("", []),
+    "ladder": _tournament(["pooled", "fixed", UNTRAINED, "paper", *_LEVELS], games=240, maps=WALKABLE_MAPS),
+    **{
+        f"auto-{place}": Study(
+            title,
+            [Arm("auto", 40)],
+            {"opponent": opponent, "difficulty": "auto", "series": 20, "max_minutes": 30},
+            ({}, {}),
+            800,
+        )
+        for place, (opponent, title) in enumerate(_FOR_AUTO.items(), 1)
+    },
     "aai": Study("Plain AAI, on five maps", _policies(untrained=20), {"max_minutes": 30}, _on(*MAPS)),
     "hundred": Study(
         "Plain AAI, on Divide",
@@ -128,14 +123,14 @@ BUNDLED_GAME = {
         [
             *_policies(pooled=240, fixed=240),
             Arm("pooled-held", 96, {"policy": "pooled-held"}),
-            *_held_throughout(24),
+            *_held_throughout("slagfront", 24),
         ],
         _TWELVE | {"maps": WALKABLE_MAPS},
         first_seed=_TWELVE_SEED,
     ),
     "unseen": Study(
         f"The twelve, on {UNSEEN_MAP}",
-        [*_policies(pooled=120, fixed=120), *_held_throughout(24)],
+        [*_policies(pooled=120, fixed=120), *_held_throughout("slagfront", 24)],
         _TWELVE | {"map": UNSEEN_MAP},
     ),
     "counter": Study(
@@ -170,7 +165,14 @@ BUNDLED_GAME = {
     ),
     "lose": Study("Plain AAI", _policies(pooled=20, none=10), {"goal": "lose", "max_minutes": 30}),
     "level": Study(
-        "Six opponents", _policies(pooled=24), {"goal": "tie", "max_minutes": 21}, _WEAK_TO_STRONG, 600
+        "Eight opponents",
+        [
+            *_policies(pooled=48),
+            Arm("fixed budgets", 16, {"policy": "strategy:level game at strength 3 of 4"}),
+        ],
+        {"goal": "tie", "max_minutes": 21},
+        _WEAK_TO_STRONG,
+        620,
     ),
     "paper-win": _papers("win", 100),
     "paper-lose": _papers("lose", 100),
@@ -179,10 +181,17 @@ BUNDLED_GAME = {
     ),
 }
 OTHER_GAMES = {
+    "ba-varied": Study(
+        "The twelve, in Balanced Annihilation",
+        [*_policies(pooled=72, fixed=72), *_held_throughout("ba", 24)],
+        _BA | _TWELVE | {"maps": LAND_MAPS},
+    ),
+    "ba-ladder": _tournament(["pooled", *_LEVELS], games=60, maps=LAND_MAPS, game="ba"),
+    "ba-teams": Study("Two DAIs", _policies(pooled=20), _BA | {"allies": ["pooled"], "opponent": "DAI"}),
     "dai": Study("DAI", _policies(pooled=24, untrained=40, none=8), _BA | {"opponent": "DAI"}, _BA_LAND),
     "real-maps": Study(
         "DAI, on three real maps",
-        _policies(pooled=60),
+        _policies(pooled=36),
         _BA | {"opponent": "DAI"},
         [place | pair for place in _REAL_MAPS for pair in _FACTIONS[1:3]],
     ),

@@ -53,7 +53,9 @@ def _estimate(values: Iterable[float], low: float, high: float, style: str, scal
 
 def _by_pair(arm: pd.DataFrame, values: "pd.Series[bool] | pd.Series[float]") -> "pd.Series[float]":
     """The matches of a series depend on each other too."""
-    return values.astype(float).groupby(arm["setting" if (arm["study"] == MEMORY).all() else "seed"]).mean()
+    study = arm["study"].iloc[0]
+    has_series = study == MEMORY or "series" in STUDIES[study].options
+    return values.astype(float).groupby(arm["setting" if has_series else "seed"]).mean()
 
 
 def _rates(matches: pd.DataFrame, wanted: str, heading: str) -> Iterator[Row]:

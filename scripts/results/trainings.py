@@ -23,10 +23,9 @@ TRAININGS: dict[str, dict[str, Any]] = {
     "ba": {
         "folder": "ba",
         "seed": 42,
-        "games": 186,
+        "games": FULL_BUDGET,
         "maps": LAND_MAPS,
         "game": "ba",
-        "opponents": ["DAI"],
         "max_minutes": 12,
     },
     "mf": {
@@ -40,7 +39,7 @@ TRAININGS: dict[str, dict[str, Any]] = {
 }
 # The case bases of `reproduce`, each with its seed.
 REPRODUCTIONS = {"paper": 31, "paper-again": 32}
-_SHIPPED = {"slagfront": BUNDLED, "ba": BUNDLED / "balanced-annihilation", "paper": BUNDLED / "paper"}
+SHIPPED = {"slagfront": BUNDLED, "ba": BUNDLED / "balanced-annihilation", "paper": BUNDLED / "paper"}
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ class Site:
         return [self.data_dir] if self.data_dir else []
 
     def casebase(self, name: str) -> Path:
-        return _SHIPPED.get(name, self.folder / "casebases" / name)
+        return SHIPPED.get(name, self.folder / "casebases" / name)
 
 
 def train(name: str, site: Site) -> None:
@@ -65,6 +64,6 @@ def train(name: str, site: Site) -> None:
         options = TRAININGS[name] | {"folder": site.folder / TRAININGS[name]["folder"]}
         data_dirs = site.data_dirs if "game" in options else []
         spring_cbr.train(**options, from_scratch=True, out=out, data_dirs=data_dirs, jobs=site.jobs)
-    if name in _SHIPPED:
-        _SHIPPED[name].mkdir(exist_ok=True)
-        shutil.copy(out / FILE_NAME, _SHIPPED[name])
+    if name in SHIPPED:
+        SHIPPED[name].mkdir(exist_ok=True)
+        shutil.copy(out / FILE_NAME, SHIPPED[name])

@@ -11,7 +11,7 @@ from scripts.results.tables import PAGE, with_tables
 from scripts.results.trainings import Site
 
 PUBLISHED_ENGINE = "eeb979ef1a5a3340"  # Debian 12's, on x86-64
-NOT_IN_THE_CLONE = {"game", "casebase"}
+NOT_IN_THE_CLONE = {"game", "casebase", "series"}  # a series' match needs its memory
 
 
 def shortest_matches():

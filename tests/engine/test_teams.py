@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+import spring_cbr
+from casebase.domain.parameters import UNTRAINED_PLANNER
 from casebase.formats.recording.reader import load_recording
 
 pytestmark = pytest.mark.engine
@@ -41,3 +43,12 @@ def test_a_match_of_teams_repeats_resumes_and_is_reported(cli, tmp_path):
     cli("report", stored, "--out", "match.html")
     assert '"allies":["policy:fixed"]' in (tmp_path / "match.html").read_text().replace(" ", "")
     assert "only a duel" in cli("branch", stored, "--at", 1, status=2).stderr
+
+
+def test_with_an_ally_the_bot_still_answers_the_enemys_army():
+    """On this map it mostly opens with raiders, whom assault units beat."""
+    tanks = UNTRAINED_PLANNER | {"PREFER_ASSAULT": 1}
+    options = {"allies": [tanks], "opponent": tanks, "map": "Citadel", "max_minutes": 4}
+    matches = (spring_cbr.play(seed=seed, **options).decisions for seed in range(1, 5))
+    first, *later = next(each for each in matches if "raiders" in each[0].strategy)
+    assert "long-range" in later[0].strategy, first.reason

@@ -19,8 +19,8 @@ from casebase.policies.base import Context, Situation
 _LOWEST_RATING = -150.0  # Elo, so that the easiest level is safely below plain AAI
 # In first factories' costs: each budget at the start, and what a minute adds to it without skill and with all.
 # The last is about what full strength spends, so that every step down from it costs something.
-_ARMY, _BASE = (0.5, 0.1, 1.1), (1.7, 0.15, 1.1)
-_LATEST_ATTACK = 14  # the minute, without skill
+_ARMY, _BASE = (0.4, 0.05, 1.1), (1.7, 0.13, 1.1)
+_LATEST_ATTACK = 8  # the minute, without skill
 # Of `auto`. The nth step is the first, divided by n to the power of the last of these.
 _FIRST_LEVEL, _FIRST_STEP, _SMALLEST_STEP, _SETTLING = 50.0, 25.0, 6.0, 0.75
 
@@ -77,20 +77,21 @@ class Level:
         return (self._minute, self._spares) != before
 
     def applied_to(self, strategy: Strategy) -> Strategy:
-        """With less skill it grows more slowly, mixes its units, and attacks later and with less care."""
+        """With less skill it grows more slowly, mixes its units, and attacks later and more timidly."""
         skill, sparing = self._skill, {"COMMANDER_PRIORITY": -1} if self._spares else {}
         if skill == 1:
             return {**strategy, **sparing}
         sizes = (first + self._minute * slow * (fast / slow) ** skill for first, slow, fast in (_ARMY, _BASE))
-        careless = PARAMETERS["SQUAD_CAUTION"].low
+        # A budget replaces every loss at once, so a careless army would be the stronger one.
+        timid = PARAMETERS["SQUAD_CAUTION"].high
         return {
             **strategy,
             **likings(strategy, skill),
             **UNTRAINED_PLANNER,
             **budgets(self._context.arena, *sizes),
-            "ATTACK_MINUTE": max(strategy["ATTACK_MINUTE"], _LATEST_ATTACK * (1 - skill) ** 2),
+            "ATTACK_MINUTE": max(strategy["ATTACK_MINUTE"], _LATEST_ATTACK * (1 - skill)),
             "SQUAD_DISTANCE": skill * strategy["SQUAD_DISTANCE"],
-            "SQUAD_CAUTION": careless + skill * (strategy["SQUAD_CAUTION"] - careless),
+            "SQUAD_CAUTION": timid + skill * (strategy["SQUAD_CAUTION"] - timid),
             **sparing,
         }
 

@@ -84,9 +84,10 @@ def test_it_attacks_only_when_behind_with_the_far_larger_army(theirs, fitness, a
     assert (played["ATTACK_MINUTE"] == 0, played["COMMANDER_PRIORITY"]) == (attacks, -1)
 
 
-def test_the_chosen_army_holds_only_for_the_opening():
-    early, late = (held(0, against_lancers(0, minute), strategy=ARTILLERY) for minute in (3, 8))
-    assert (early["PREFER_ARTILLERY"], late["PREFER_ARTILLERY"]) == (1, 0)
+def test_it_keeps_the_chosen_army_and_fights_at_range():
+    played = held(0, against_lancers(0), strategy=ARTILLERY)
+    assert played["PREFER_ARTILLERY"] == 1
+    assert all(played[name] > ARTILLERY[name] for name in ("RANGE_WORTH", "SQUAD_DISTANCE"))
 
 
 @pytest.mark.parametrize(("flag", "builds_up"), [(Sight.OURS, False), (Sight.OURS_KNOWN, True)])

@@ -14,7 +14,7 @@ from casebase.features.own_sight import with_commander_assumed
 from casebase.features.situations import ARMY, spending
 from casebase.features.summary import ENEMY
 from casebase.policies.base import Context, Situation
-from casebase.policies.difficulty.levels import budgets, likings
+from casebase.policies.difficulty.levels import budgets
 
 _HOLDING = {
     **UNTRAINED_PLANNER,
@@ -22,12 +22,17 @@ _HOLDING = {
     "COMMANDER_GUARD": 1,
     "COMMANDER_LEASH": PARAMETERS["COMMANDER_LEASH"].low,
     "OPENING_MINES": PARAMETERS["OPENING_MINES"].default,  # more would lead the factory away from home
-    "PREFER_TECHNOLOGY": 0.4,  # it cannot begin before the opponent has, so it must not wait then
+    "PREFER_TECHNOLOGY": 0,
     "ATTACK_ARMY": 0,
     "RAID_SHARE": 0,
+    # An army that waits for the enemy needs range and no speed, and has nowhere to fall back to.
+    "RANGE_WORTH": PARAMETERS["RANGE_WORTH"].high,
+    "SPEED_WORTH": 0,
+    "SQUAD_DISTANCE": 1,
+    "SQUAD_CAUTION": PARAMETERS["SQUAD_CAUTION"].low,
 }
 
-_SPARE = np.array([0.9, 1.4])  # army and base beyond the opponent's, since surviving comes before the target
+_SPARE = 0.9  # of army and of base beyond the opponent's, since surviving comes before the target
 _FITNESS_PER_FACTORY = 20.0
 _SAFE_ODDS = 2  # of the armies, for an attack that leaves the commander alone
 _OPENING_MINUTES = 5
@@ -39,13 +44,12 @@ class _Limits(NamedTuple):
     army: float
     base: float
     attacks: bool = False
-    is_opening: bool = True
 
 
 class EvenGame:
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._limits: _Limits | None = _Limits(*_SPARE.tolist())  # None once it plays out
+        self._limits: _Limits | None = _Limits(_SPARE, _SPARE)  # None once it plays out
         self._leads: deque[float] = deque(maxlen=_REVIEWS_WEIGHED)
         self._theirs: deque[Floats] = deque(maxlen=_REVIEWS_WEIGHED)
         self._reviewed_at, self._looked_at = 0, 0
@@ -61,13 +65,11 @@ class EvenGame:
         return self._limits != before
 
     def applied_to(self, strategy: Strategy) -> Strategy:
-        """An army of one kind wins an opening, but later it would miss the next level of technology."""
         if self._limits is None:
             return strategy
-        army, base, attacks, is_opening = self._limits
+        army, base, attacks = self._limits
         return {
             **strategy,
-            **likings(strategy, is_opening),
             **_HOLDING,
             **budgets(self._context.arena, army, base),
             "ATTACK_MINUTE": 0 if attacks else PARAMETERS["ATTACK_MINUTE"].high,
@@ -106,7 +108,7 @@ class EvenGame:
         return freshness * seen + (1 - freshness) * estimate.fitness, ours, theirs
 
     def _review(self, situation: Situation) -> _Limits:
-        context, is_opening = self._context, minutes(situation.frame) < _OPENING_MINUTES
+        context = self._context
         fitness, ours, theirs = self._assess(situation)
         self._leads.append(fitness - context.target)
         self._theirs.append(theirs)
@@ -114,7 +116,7 @@ class EvenGame:
         least = theirs + _SPARE + context.target / _FITNESS_PER_FACTORY
         wanted = np.maximum(least, ours - lead / _FITNESS_PER_FACTORY).clip(_SPARE)
         army, base = (_BUDGET_STEP * np.ceil(wanted / _BUDGET_STEP)).tolist()
-        return _Limits(army, base, bool(lead < 0 and ours[ARMY] > _SAFE_ODDS * theirs[ARMY]), is_opening)
+        return _Limits(army, base, bool(lead < 0 and ours[ARMY] > _SAFE_ODDS * theirs[ARMY]))
 
 
 def _shows_commander(arena: Arena, observation: Observations) -> bool:

@@ -155,3 +155,8 @@ def test_the_intervals_cover_players_of_known_strength(elos, rounds, alike):
             low <= elos[each] / ELO <= high for each in (1, 2, 3) for low, high in [ratings.interval(each)]
         ]
     assert np.mean(covered) >= 0.9
+
+
+@pytest.mark.filterwarnings("error")
+def test_players_who_only_draw_are_level_without_a_warning():
+    assert not Ratings(4, [Round(pair, 1, 2) for pair in combinations(range(4), 2)]).strengths.any()

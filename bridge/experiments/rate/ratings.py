@@ -39,7 +39,8 @@ class Ratings:
         scores, games = np.array([each[1:] for each in rounds], float).reshape(-1, 2).T
         self._sides = self._contrasts(pairs)
         self._won, self._lost = (np.bincount(places, each, len(pairs)) for each in (scores, games - scores))
-        self.strengths = self._fit() if rounds else np.zeros(players)
+        is_level = not ((self._won - self._lost) @ self._sides).any()  # which the solver would warn of
+        self.strengths = np.zeros(players) if is_level else self._fit()
         # The two matches of a round share a seed. If they always agree, they tell only as much as one.
         chances = expit(self._sides @ self.strengths)[places]
         seen, expected = ((scores - games * chances) ** 2).sum(), (games * chances * (1 - chances)).sum()

@@ -8,8 +8,9 @@ import pytest
 
 import spring_cbr
 from bridge.experiments.rate.ratings import Round
-from bridge.experiments.train import schedule, seasons
+from bridge.experiments.train import budget, schedule, seasons
 from bridge.experiments.train.skills import telling_rounds
+from bridge.match.spec import duel
 from casebase.formats.casebase_file import BUNDLED, load_casebase
 from casebase.strategies.files import read_strategy
 
@@ -113,7 +114,15 @@ def test_a_remembered_opponent_has_a_stand_in(train, tmp_path, caplog):
         train("b", games=2, opponents="memory:Bob", memory=tmp_path / "memory", casebase=BUNDLED)
 
 
-def test_a_larger_training_branches_and_rates_its_skills(train, tmp_path, monkeypatch):
+def test_a_larger_training_branches_and_rates_its_skills_with_like_factions(train, tmp_path, monkeypatch):
+    factions = []
+
+    def noted_duel(*arguments):
+        factions.append(arguments[-1])
+        return duel(*arguments)
+
+    monkeypatch.setattr(budget, "duel", noted_duel)
+    monkeypatch.setattr(schedule, "content_of", lambda _: SimpleNamespace(game="Mock", factions=("A", "B")))
     for size in ("_GENERATIONS", "_TRIALS_PER_VARIANT", "_MATCHES_PER_NEWCOMER", "_MATCHES_PER_CONTENDER"):
         monkeypatch.setattr(seasons, size, 1)
     given = [{"MAX_MEX_DISTANCE": mines} for mines in (9, 7)]
@@ -121,6 +130,8 @@ def test_a_larger_training_branches_and_rates_its_skills(train, tmp_path, monkey
     casebase = load_casebase(tmp_path / "a")
     assert (result.games, len(casebase.matches), len(casebase.skill_ratings)) == (300, 228, 9)
     assert len(casebase.experience.branches) > 0
+    assert ("A", "B") in factions[:-72]
+    assert set(factions[-72:]) == {("A", "A"), ("B", "B")}
 
 
 def test_a_map_that_decides_few_matches_does_not_count_for_the_skills():

@@ -100,7 +100,7 @@ def _series(site: Site) -> list[dict[str, Any]]:
     for series, first in enumerate(
         firsts.drop_duplicates(["opponent", "map"]).to_dict("records")[:MEMORY_SERIES]
     ):
-        options = {"opponent": FOLDER / first["opponent"], "map": first["map"], "max_minutes": 20}
+        options = STUDIES[MEMORY].options | {"opponent": FOLDER / first["opponent"], "map": first["map"]}
         with TemporaryDirectory() as folder:
             spring_cbr.play(seed=first["seed"], team=first["team"], memory=folder, **options)
             options |= {

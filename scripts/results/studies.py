@@ -101,7 +101,7 @@ _TWELVE_SEED = 300
 MEMORY, MEMORY_SERIES, MEMORY_SEED = "memory", 12, 700
 
 BUNDLED_GAME = {
-    "ladder": _tournament(["pooled", "fixed", UNTRAINED, "paper", *_LEVELS], games=240, maps=WALKABLE_MAPS),
+    "ladder": _tournament(["pooled", "fixed", UNTRAINED, "paper", *_LEVELS], games=400, maps=WALKABLE_MAPS),
     **{
         f"auto-{place}": Study(
             title,
@@ -138,7 +138,7 @@ BUNDLED_GAME = {
         [Arm(policy, 96, {"policy": policy, "opponent": path}) for policy, path in COUNTERS.items()],
         {"maps": WALKABLE_MAPS, "max_minutes": 20},
     ),
-    MEMORY: Study("Those that won the first match", []),
+    MEMORY: Study("Those that won the first match", [], {"max_minutes": _TWELVE["max_minutes"]}),
     "curve": Study(
         "Twelve frozen opponents",
         [
@@ -186,7 +186,7 @@ OTHER_GAMES = {
         [*_policies(pooled=72, fixed=72), *_held_throughout("ba", 24)],
         _BA | _TWELVE | {"maps": LAND_MAPS},
     ),
-    "ba-ladder": _tournament(["pooled", *_LEVELS], games=60, maps=LAND_MAPS, game="ba"),
+    "ba-ladder": _tournament(["pooled", *_LEVELS], games=160, maps=LAND_MAPS, game="ba"),
     "ba-teams": Study("Two DAIs", _policies(pooled=20), _BA | {"allies": ["pooled"], "opponent": "DAI"}),
     "dai": Study("DAI", _policies(pooled=24, untrained=40, none=8), _BA | {"opponent": "DAI"}, _BA_LAND),
     "real-maps": Study(

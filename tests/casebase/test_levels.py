@@ -30,6 +30,10 @@ def test_expert_is_all_of_its_skill_even_where_less_rated_as_high():
     assert skill_of(100, rated(0, 500, 500)) == 1
 
 
+def test_beginner_has_no_skill_even_where_more_rated_as_low():
+    assert skill_of(0, rated(100, 100, 500)) == 0
+
+
 def test_without_ratings_the_difficulty_is_the_skill():
     assert (rating_of(25, rated()), skill_of(25, rated())) == (None, 0.25)
 

@@ -46,7 +46,8 @@ def rating_of(difficulty: float, casebase: CaseBase) -> float | None:
 
 def skill_of(difficulty: float, casebase: CaseBase) -> float:
     ratings, wanted = casebase.skill_ratings, rating_of(difficulty, casebase)
-    if wanted is None or difficulty == HARDEST:
+    # Several skills may have rated alike at either end.
+    if wanted is None or wanted == ratings[0] or difficulty == HARDEST:
         return difficulty / HARDEST
     return float(np.interp(wanted, ratings, np.linspace(0, 1, len(ratings))))
 

@@ -67,9 +67,9 @@ def _on(*maps: str) -> list[Options]:
     return [{"map": each} for each in maps]
 
 
-def _tournament(players: Sequence[object], **options: object) -> Study:
+def _tournament(players: Sequence[object], first_seed: int = 100, **options: object) -> Study:
     """`rate` plays it, and its table has a row for each player."""
-    return Study("", [], {"players": players, "max_minutes": 25, **options})
+    return Study("", [], {"players": players, "max_minutes": 25, **options}, first_seed=first_seed)
 
 
 def _papers(goal: str, games: int, *others: Arm) -> Study:
@@ -81,6 +81,7 @@ def _papers(goal: str, games: int, *others: Arm) -> Study:
 
 UNTRAINED = FOLDER / "untrained.toml"
 _LEVELS = [f"level:{name}" for name in list(DIFFICULTIES)[:-1]]
+_STRANGERS = [FOLDER / f"{name}.toml" for name in ("early-assault", "late-raiders")]  # to the skills' fit
 _FACTIONS = [{"side": ours, "opponent_side": theirs} for ours, theirs in product(("arm", "core"), repeat=2)]
 _BA_LAND = [place | pair for place, pair in zip(_on(*LAND_MAPS, "Divide"), _FACTIONS, strict=True)]
 _REAL_MAPS = _on("Green River Confluence", "Quicksilver Remake", "Shore to Shore X")
@@ -101,7 +102,9 @@ _TWELVE_SEED = 300
 MEMORY, MEMORY_SERIES, MEMORY_SEED = "memory", 12, 700
 
 BUNDLED_GAME = {
-    "ladder": _tournament(["pooled", "fixed", UNTRAINED, "paper", *_LEVELS], games=400, maps=WALKABLE_MAPS),
+    "ladder": _tournament(
+        ["pooled", "fixed", UNTRAINED, "paper", *_STRANGERS, *_LEVELS], 110, games=440, maps=WALKABLE_MAPS
+    ),
     **{
         f"auto-{place}": Study(
             title,

@@ -68,7 +68,7 @@ def train(folder: Path, options: TrainOptions, callbacks: Callbacks = QUIET) -> 
     with open_runner(Journal(folder), options, callbacks, len(seeds)) as runner:
         learning = len(seeds) - (for_skills := matches_for_skills(len(seeds)))
         budget = MatchBudget(runner, scenarios, factions, seeds[:learning])
-        # The lower skill always takes our seat, so a stronger faction there would pass for skill.
+        # The skills always take the same seat, so a stronger faction there would pass for skill.
         alike = [(side, side) for side in ours]
         rating = MatchBudget(runner, list(map(_longer, scenarios)), alike, seeds[learning:])
         seasons = Seasons(roster, budget, options.seed, notify)

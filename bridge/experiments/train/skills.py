@@ -62,7 +62,8 @@ def _yardsticks(casebase: CaseBase) -> dict[str, Strategy]:
     """AAI's styles are for the low skills, and the league's openings for the high ones."""
     assert casebase.league
     styles = {name: STYLES[name].parameters for name in TRAINING_STYLES}
-    return styles | {name: casebase.repertoire[name] for name in casebase.league.mixture}
+    repertoire = casebase.repertoire
+    return styles | {name: repertoire[name] for name in casebase.league.mixture if name in repertoire}
 
 
 def _at_skill(skill: float, casebase: CaseBase) -> AAI:

@@ -31,11 +31,6 @@ def budgets(arena: Arena, army: float, base: float) -> Strategy:
     return {name: min(math.ceil(cost * arena.factory_cost), NO_BUDGET) for name, cost in costs.items()}
 
 
-def likings(strategy: Strategy, share: float) -> Strategy:
-    """The smaller the share of them that is left, the more mixed the army."""
-    return {name: share * value for name, value in strategy.items() if name.startswith("PREFER_")}
-
-
 def rating_of(difficulty: float, casebase: CaseBase) -> float | None:
     """The levels lie evenly between the weakest and the best play. None if no training has measured those."""
     if not (ratings := casebase.skill_ratings):
@@ -87,7 +82,7 @@ class Level:
         timid = PARAMETERS["SQUAD_CAUTION"].high
         return {
             **strategy,
-            **likings(strategy, skill),
+            **{name: skill * value for name, value in strategy.items() if name.startswith("PREFER_")},
             **UNTRAINED_PLANNER,
             **budgets(self._context.arena, *sizes),
             "ATTACK_MINUTE": max(strategy["ATTACK_MINUTE"], _LATEST_ATTACK * (1 - skill)),

@@ -12,7 +12,7 @@ from casebase.formats.intake import list_files, take_in
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folders", nargs="+", type=Path, help="from `collect --strategies wide` or `paper`")
+    parser.add_argument("folders", nargs="+", type=Path, help="from `collect`")
     matches = take_in(list_files(parser.parse_args().folders), None).matches
     matches = [match for match in matches if match.opponent.stretches]
     sides = np.array([[side.stretches[0].strategy for side in match.sides] for match in matches])

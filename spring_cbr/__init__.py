@@ -15,6 +15,7 @@ from casebase.domain.outcomes import Goal, Outcome
 from casebase.domain.parameters import PARAMETERS, Strategy
 from casebase.domain.recording import Decision
 from casebase.policies.base import Choice, Context, Policy, Situation
+from casebase.policies.paper import Paper
 from casebase.policies.pooled.policy import Pooled
 from spring_cbr.commands import branch, build, collect, evaluate, play, play_mock, rate, reproduce, train
 from spring_cbr.data import CaseBase, Recording, Recordings, load_casebase, load_recording, load_recordings
@@ -33,6 +34,7 @@ __all__ = [
     "Match",
     "MatchResult",
     "Outcome",
+    "Paper",
     "Policy",
     "Pooled",
     "RatingResult",

@@ -117,11 +117,13 @@ def build(
     *,
     games: int | None = None,
     extend: CaseBaseLike | None = None,
+    fitness: str | None = None,
 ) -> CaseBase:
     """Writes a case base to the folder `out`, from all the recordings or the first `games`. It needs no engine.
 
     With `extend`, the matches are added to that case base, or to the game's own if it is "shipped".
+    With `fitness="paper"`, it is the case base that `reproduce` makes of the same recordings.
     """
     with with_progress("files") as callbacks:
-        building.build([*map(user_path, listed(folders))], user_path(out), games, extend, callbacks)
+        building.build([*map(user_path, listed(folders))], user_path(out), games, extend, fitness, callbacks)
     return load_casebase(out)

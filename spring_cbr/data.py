@@ -48,6 +48,9 @@ class CaseBase:
     def games(self) -> pd.DataFrame:
         return tables.game_table(self._stored)
 
+    def strategies(self) -> pd.DataFrame:
+        return tables.stored_strategy_table(self._stored)
+
     def observations(self) -> pd.DataFrame:
         return tables.stored_observation_table(self._stored)
 
@@ -193,8 +196,9 @@ def load_recording(path: str | Path) -> Recording:
 
 
 def load_casebase(folder: str | Path | None = None) -> CaseBase:
-    """The one that is shipped for the bundled game, unless a folder is named."""
-    return CaseBase(loaded_casebase(folder) or store.load_casebase(store.BUNDLED))
+    """Without a folder, the bundled game's shipped one. With "paper", the one that the policy `paper` has there."""
+    found = loaded_casebase(folder) or store.SHIPPED
+    return CaseBase(store.load_casebase(Path(found)) if isinstance(found, str) else found)
 
 
 class Recordings(Mapping[str, Recording]):

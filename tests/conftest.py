@@ -14,7 +14,7 @@ from bridge.mock.engine import mock_arena, play_mock_match
 from casebase.formats.casebase_file import save_casebase
 from casebase.formats.intake import list_files, take_in
 from casebase.models.build import build_casebase
-from casebase.strategies.draws import random_settings
+from casebase.paper.draws import AAI_DRAWS
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -63,7 +63,7 @@ def mock_recordings(tmp_path_factory):
     """A folder of 24 mock matches between random strategies. Tests must not change it."""
     folder = tmp_path_factory.mktemp("recordings")
     for seed in range(24):
-        ours, theirs = (random_settings(random.Random(2 * seed + side)) for side in (0, 1))
+        ours, theirs = (AAI_DRAWS.strategy(random.Random(2 * seed + side)) for side in (0, 1))
         spec = duel(
             seed, None, AAI(parameters=ours), AAI("random", theirs, style="unsteered", play_style="balanced")
         )

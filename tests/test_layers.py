@@ -5,6 +5,7 @@ ROOT = Path(__file__).parents[1]
 LAYERS = [
     "casebase.domain",
     "casebase.features",
+    "casebase.paper",
     "casebase.models",
     "casebase.discovery",
     "casebase.formats casebase.strategies casebase.policies casebase.tables",

@@ -79,6 +79,13 @@ def build(
     extend: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Add the games to this case base, or to `shipped`.")
     ] = None,
+    fitness: Annotated[
+        str | None,
+        typer.Option(
+            metavar="cautious|paper",
+            help="cautious scales an early lead down. paper does not, as in `reproduce`. [default: cautious]",
+        ),
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Build a case base from recordings. It needs no engine.
@@ -93,13 +100,13 @@ def build(
 
     with progress("files") as advance:
         casebase, intake = build(
-            [*map(user_path, folders)], user_path(out), games, extend, Callbacks(say, advance)
+            [*map(user_path, folders)], user_path(out), games, extend, fitness, Callbacks(say, advance)
         )
-    history = casebase.history
+    index = casebase.index
     sizes = {
         "games": len(casebase.matches),
-        "observations": len(history.phases),
-        "clusters": len(history.centres),
+        "observations": len(index.phases),
+        "clusters": len(index.centres),
     }
     if as_json:
         skipped = [asdict(each) for each in intake.skipped]
@@ -237,8 +244,10 @@ def reproduce(
     \b
     Examples:
       spring-cbr reproduce experiment
-      spring-cbr reproduce experiment --trials 100
+      spring-cbr reproduce experiment --trials 100 --policy mine:Variant
+      spring-cbr reproduce other --parameters aai
     """
     from bridge.experiments.reproduce.schedule import reproduce
 
+    options = replace(options, policies=_policy_names(options.policies))
     run_schedule(partial(reproduce, user_path(folder), options), results.print_reproduction, as_json)

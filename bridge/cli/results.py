@@ -59,19 +59,28 @@ def print_accuracy(winner: dict[str, Any], opponent: list[dict[str, float]]) -> 
 
 
 def _print_scores(goal: str, scores: Sequence["PolicyScore"], differences: Sequence["Difference"]) -> None:
-    is_tie, gaps = goal == Goal.TIE, {gap.against: gap for gap in differences}
-    lead = f"{scores[0].policy} leads by ({'minutes' if is_tie else 'points'})"
+    is_tie = goal == Goal.TIE
+    gaps = {gap.against: gap for gap in differences if gap.measure != "tie_minutes"}
+    lead = f"{scores[0].policy} leads by ({'level minutes' if is_tie else 'points'})"
     rows = []
     for score in scores:
         row = [score.policy, f"{score.achieved}/{score.games}", estimate(".1%", score.rate, score.interval)]
         if is_tie:
+            row.append(estimate(".1f", score.level_minutes, score.level_interval))
             row.append(estimate(".1f", score.tie_minutes, score.tie_interval))
         if gaps:
             gap = gaps.get(score.policy)
             row.append(estimate("+.1f", gap.difference, gap.interval, 1 if is_tie else 100) if gap else "")
         rows.append([*row, counted(score.outcomes)])
     print_table(
-        ["Policy", "Achieved", "Rate (95%)", *["Tie minutes"] * is_tie, *[lead] * bool(gaps), "Outcomes"],
+        [
+            "Policy",
+            "Achieved",
+            "Rate (95%)",
+            *["Level minutes", "Tie minutes"] * is_tie,
+            *[lead] * bool(gaps),
+            "Outcomes",
+        ],
         rows,
     )
 
@@ -183,29 +192,34 @@ def _print_measures(title: str, names: Sequence[str], measures: Sequence["Measur
 
 
 def print_reproduction(result: "ReproductionResult") -> None:
+    settings = f", and the methods have the settings of {result.settings}" if result.settings else ""
     show(
         f"{result.game} on {result.map}, against default AAI, for at most {result.max_minutes:g} minutes",
         f"The case base has {result.games} games and {result.observations} observations. Intervals are 95%.",
+        f"Strategies are drawn by --parameters {result.parameters}{settings}.",
     )
     rates, ties = [], []
     for row in result.rows:
         if row.goal == Goal.TIE:
-            held = estimate(".1f", row.tie_minutes, row.tie_interval), estimate(".1f", row.tie_deviation)
-            fitness = estimate(".2f", row.fitness_mean), estimate(".2f", row.fitness_deviation)
+            level = estimate(".1f", row.level_minutes, row.level_interval)
             lead = estimate("+.1f", row.lead, row.lead_interval)
-            ties.append([row.policy, row.games, *held, lead, *fitness, counted(row.outcomes)])
+            tie = estimate(".1f", row.tie_minutes, row.tie_interval), estimate(".1f", row.tie_deviation)
+            variance = estimate(".2f", row.fitness_variance)
+            ties.append([row.policy, row.games, level, lead, *tie, variance, counted(row.outcomes)])
         else:
-            rate, lead = (
-                estimate(".0%", row.rate, row.interval),
-                estimate("+.0f", row.lead, row.lead_interval, 100),
-            )
+            rate = estimate(".0%", row.rate, row.interval)
+            lead = estimate("+.0f", row.lead, row.lead_interval, 100)
             rates.append(
                 [row.goal, row.policy, f"{row.achieved}/{row.games}", rate, lead, counted(row.outcomes)]
             )
     show("", "Table 1: winning and losing")
     print_table(["Goal", "Policy", "Achieved", "Rate", "Points over none", "Outcomes"], rates)
     show("", "Table 2: upholding a tie")
-    print_table(
-        ["Policy", "Matches", "Minutes", "SD", "Minutes over none", "Mean fitness", "SD", "Outcomes"], ties
+    times = ["Level minutes", "Over none", "Tie minutes", "Their SD"]
+    print_table(["Policy", "Matches", *times, "Fitness variance", "Outcomes"], ties)
+    show(
+        "Level minutes were spent within the band. Tie minutes run until a match was last within it.",
+        "The variance is that of the fitness during a match's tie minutes. The paper's fitness has another scale.",
+        "",
+        f"Figure 3: {result.figure}",
     )
-    show("", f"Figure 3: {result.figure}")

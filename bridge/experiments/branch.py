@@ -1,12 +1,12 @@
 """`branch`: plays a recorded match on from one of its moments, many times and under several policies."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
 from bridge.experiments import jobs, scoring
-from bridge.experiments.evaluate import entrants
+from bridge.experiments.evaluate import entrants, whereabouts
 from bridge.experiments.journal import Journal
 from bridge.experiments.options import BranchOptions
 from bridge.experiments.runner import (
@@ -41,7 +41,7 @@ OTHER_OPPONENT = (
 
 @dataclass(frozen=True)
 class BranchScore(PolicyScore):
-    digests: list[str]  # of its continuations, in their order
+    digests: list[str] = field(default_factory=list)  # of its continuations, in their order
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,7 @@ class BranchResult(BatchResult):
     branches: list[BranchScore]
     differences: list[Difference]  # of the first policy from each other, continuation by continuation
     matches: list[ScoredMatch]  # `seed` is the continuation's, and 0 for the first
+    casebase: str = ""  # as in an evaluation
 
 
 def branch(path: Path, options: BranchOptions, callbacks: Callbacks = QUIET) -> BranchResult:
@@ -81,11 +82,10 @@ def branch(path: Path, options: BranchOptions, callbacks: Callbacks = QUIET) -> 
         _check_policies(firsts, path, recording, runner)
         finished = runner.play_all(specs)
         columns, tested = [list[ScoredMatch]() for _ in players], players[0]
+        judge = scoring.judge_of(players, runner.notify)
         for match in finished:
             number, column = divmod(match.index, len(players))
-            scored = scoring.scored(
-                specs[match.index], match, tested.aim, tested.casebase, recording.arena.map
-            )
+            scored = scoring.scored(specs[match.index], match, tested.aim, judge, recording.arena.map)
             columns[column].append(replace(scored, seed=seeds[number]))
         assert specs[0].branch
         result = BranchResult(
@@ -106,8 +106,9 @@ def branch(path: Path, options: BranchOptions, callbacks: Callbacks = QUIET) -> 
                 )
                 for column in columns
             ],
-            differences=[scoring.difference(columns[0], theirs, limit) for theirs in columns[1:]],
+            differences=scoring.differences(columns, limit),
             matches=[match for column in columns for match in column],
+            casebase=whereabouts(judge, options.casebase, folder / FILE_NAME),
             **totals(finished),
         )
         write_result(folder / FILE_NAME, result)

@@ -6,29 +6,40 @@ from numbers import Integral
 from pathlib import Path
 
 from bridge.engine.system import Notify
-from bridge.match.advisers import shipped_casebase
+from bridge.match.advisers import resolved
 from bridge.match.options import CaseBaseLike
 from bridge.match.planning import loaded_casebase
 from bridge.match.sessions import Callbacks
 from casebase.domain.errors import UserError
 from casebase.formats.casebase_file import FILE_NAME, check_destination, save_casebase
 from casebase.formats.intake import Intake, list_files, take_in
+from casebase.models.accuracy import Fit
 from casebase.models.build import build_casebase, tells_strategies
 from casebase.models.casebase import CaseBase
 from casebase.models.extension import extend_casebase
+from casebase.models.trust import fit_fitness_function
+from casebase.paper.fitness import fit_paper_function
+
+_FITS: dict[str, Fit] = {"cautious": fit_fitness_function, "paper": fit_paper_function}
 
 
 def build(
-    folders: Sequence[Path], out: Path, games: int | None, extend: CaseBaseLike | None, callbacks: Callbacks
+    folders: Sequence[Path],
+    out: Path,
+    games: int | None,
+    extend: CaseBaseLike | None,
+    fitness: str | None,
+    callbacks: Callbacks,
 ) -> tuple[CaseBase, Intake]:
     if games is not None and not (isinstance(games, Integral) and games > 0):
         raise UserError(f"--games is {games!r}. Give 1 or more, or leave it out to use them all.")
+    fit = _fit(fitness, is_extension=extend is not None)
     check_destination(out)
-    earlier = loaded_casebase(extend)
+    given, earlier = loaded_casebase(extend), None
     files, cache = list_files(folders, out / FILE_NAME), out / ".summaries"
     intake = take_in(files, cache, callbacks.on_progress)
-    if extend is not None and intake.matches:
-        earlier = earlier or shipped_casebase(intake.matches[0].arena)
+    if given and intake.matches:
+        earlier = resolved(given, intake.matches[0].arena)
         if intake.skipped:  # the case base's own game comes before the one that most recordings are of
             intake = replace(take_in(files, cache, like=earlier.arena), decoded=intake.decoded)
     for skipped in intake.skipped:
@@ -41,7 +52,7 @@ def build(
                 "than the case base, whose cases are kept beside theirs"
             )
     else:
-        casebase = build_casebase(matches)
+        casebase = build_casebase(matches, fit=fit)
         if not tells_strategies(matches):
             callbacks.notify(
                 "Notice: no recording says which strategy was played, so this case base can judge a match but "
@@ -49,6 +60,14 @@ def build(
             )
     store(casebase, out, callbacks.notify)
     return casebase, intake
+
+
+def _fit(fitness: str | None, *, is_extension: bool) -> Fit:
+    if fitness is not None and is_extension:
+        raise UserError("--extend keeps the fitness of the case base that it extends. Leave out --fitness.")
+    if (name := "cautious" if fitness is None else str(fitness).strip().casefold()) not in _FITS:
+        raise UserError(f"--fitness is {fitness!r}. Use {' or '.join(_FITS)}.")
+    return _FITS[name]
 
 
 def store(casebase: CaseBase, out: Path, notify: Notify, *, with_strategies: bool = False) -> None:

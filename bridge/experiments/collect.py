@@ -15,15 +15,11 @@ from bridge.match.sessions import QUIET, Callbacks
 from bridge.match.spec import AAI, MatchSpec, duel
 from casebase.domain.errors import UserError
 from casebase.formats.recording.reader import SUFFIX
-from casebase.strategies.draws import random_paper_strategy, random_wide_strategy
+from casebase.paper.draws import WIDE_DRAWS
+from casebase.strategies.ranges import find_draws
 
-# For each value of `--strategies`: our policy, how our parameters are drawn, and the opponent if none is named.
-_KINDS = {
-    "paper": (NO_POLICY, random_paper_strategy, "random"),
-    "wide": (NO_POLICY, random_wide_strategy, "random"),
-    "explore": ("explore", None, "training"),
-    "default": (NO_POLICY, None, "aai"),
-}
+# The values of `--strategies` that draw nothing: our policy, and the opponent if none is named.
+_UNDRAWN = {"explore": ("explore", "training"), "default": (NO_POLICY, "aai")}
 
 
 @dataclass(frozen=True)
@@ -53,16 +49,17 @@ def collect(folder: Path, options: CollectOptions, callbacks: Callbacks = QUIET)
 
 
 def plan_collection(options: CollectOptions) -> list[MatchSpec]:
-    kind = options.strategies or ("default" if options.policy else "paper")
-    if kind not in _KINDS:
-        raise UserError(f"--strategies is {kind!r}. Use one of {', '.join(_KINDS)}.")
+    kind = options.strategies or ("default" if options.policy else "wide")
+    kind, draws = "wide" if kind == "paper" else kind, None
+    if kind not in _UNDRAWN:
+        draws = find_draws(kind, "--strategies", "wide, aai, explore, default")
     if options.policy and kind == "explore":
         raise UserError("--strategies explore is a policy of its own. Leave out --policy.")
     if options.memory is not None:
         raise UserError(
             "`collect` plays its matches side by side, so it has no memory. Use `evaluate --memory`."
         )
-    policy, draw, opponent = _KINDS[kind]
+    policy, opponent = _UNDRAWN.get(str(kind), (NO_POLICY, "random"))
     is_opponent_named = bool(options.opponents or options.opponent)
     options = replace(
         options, policy=options.policy or policy, opponent=options.opponent if is_opponent_named else opponent
@@ -71,9 +68,9 @@ def plan_collection(options: CollectOptions) -> list[MatchSpec]:
     player, rota = steered(options), Rota.mixed(rotas_of(options, scenarios[0]))
     for index, seed in enumerate(training_seeds(options.seed, options.games)):
         source = random.Random(f"player {seed}")
-        ours, theirs = replace(player, parameters=draw(source) if draw else {}), rota(seed)
-        if draw and not is_opponent_named:
-            theirs = AAI("random" if kind == "paper" else kind, draw(source))
+        ours, theirs = replace(player, parameters=draws.strategy(source) if draws else {}), rota(seed)
+        if draws and not is_opponent_named:
+            theirs = AAI("wide" if draws == WIDE_DRAWS else "random", draws.strategy(source))
         team, map = divmod(crossed(index, len(rota.members), 2 * len(scenarios)), len(scenarios))
         specs.append(duel(seed, scenarios[map], ours, theirs, team, factions(options)))
     return specs

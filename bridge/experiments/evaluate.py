@@ -1,6 +1,7 @@
 """`evaluate`: plays several policies on the same fresh seeds, with the sides swapped in pairs."""
 
 import json
+import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -33,16 +34,18 @@ from bridge.experiments.schedules import (
 from bridge.experiments.scoring import Difference, PolicyScore, ScoredMatch
 from bridge.experiments.series import play_series
 from bridge.experiments.statistics import Interval, is_decisive
-from bridge.match.options import MatchOptions, PolicyLike
+from bridge.match.options import CaseBaseLike, MatchOptions, PolicyLike
 from bridge.match.planning import Rota, factions, steered
+from bridge.match.policies import without_arguments
 from bridge.match.sessions import QUIET, Callbacks
 from bridge.match.spec import AAI, MatchSpec, duel
 from bridge.match.teams import Lineup, check_team_play, opposing_players
 from bridge.printable import as_text
 from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Goal
-from casebase.formats.inputs import user_path
+from casebase.formats.inputs import real_path, user_path
 from casebase.formats.storage import cannot_write, check_replaceable
+from casebase.models.casebase import CaseBase
 
 VERSION = 1
 FILE_NAME = "evaluation.json"
@@ -70,6 +73,9 @@ class EvaluationResult(BatchResult):
     matches: list[ScoredMatch]
     allies: str = ""
     team_play: bool = True
+    casebase: str = (
+        ""  # that judged the matches: a shipped one's name, or a folder as seen from this result's
+    )
 
 
 def evaluate(options: EvaluateOptions, callbacks: Callbacks = QUIET) -> EvaluationResult:
@@ -81,9 +87,13 @@ def evaluate(options: EvaluateOptions, callbacks: Callbacks = QUIET) -> Evaluati
 class Evaluation:
     """The first policy is the one under test. A round is one seed and one start position, for every policy."""
 
-    def __init__(self, options: EvaluateOptions) -> None:
+    def __init__(self, options: EvaluateOptions, players: Sequence[AAI] = ()) -> None:
+        """`players` take the place of the options' policies."""
         self._options, self._length = options, _series_length(options)
-        self._entrants, self._scenarios = entrants(options.policies, options), scenarios_of(options)
+        self._entrants, self._scenarios = (
+            players or entrants(options.policies, options),
+            scenarios_of(options),
+        )
         if options.stop_early and len(self._entrants) < 2:
             raise UserError("--stop-early compares the first two policies. Name a second with --policy.")
         check_team_play(options)
@@ -105,17 +115,18 @@ class Evaluation:
         check_replaceable(file.with_name(_LISTING), "a list of matches", _is_listing)
         contents = {each: find_content(each.game, each.map, each.data_folders) for each in self._scenarios}
         tested, limit = self._entrants[0], self._scenarios[0].max_minutes
+        judge = scoring.judge_of(self._entrants, runner.notify)
         columns, finished = [list[ScoredMatch]() for _ in self._entrants], []
         for number, round in enumerate(self._rounds(runner, file.with_name(_LISTING))):
             series, place = divmod(number, self._length or 1)
             for column, match in zip(columns, round, strict=True):
                 spec = self.specs[match.index]
-                scored = scoring.scored(spec, match, tested.aim, tested.casebase, contents[spec.scenario].map)
+                scored = scoring.scored(spec, match, tested.aim, judge, contents[spec.scenario].map)
                 column.append(replace(scored, round=place + 1, series=series + 1) if self._length else scored)
             finished += round
             if self._options.stop_early and number % 2:
-                bound = limit if tested.aim.goal == Goal.TIE else 1
-                if is_decisive([gap / bound for gap in scoring.paired_gaps(*columns[:2])]):
+                measure, bound = ("level_minutes", limit) if tested.aim.goal == Goal.TIE else ("rate", 1)
+                if is_decisive([gap / bound for gap in scoring.paired_gaps(columns[0], columns[1], measure)]):
                     break
         scores = [scoring.policy_score(column, limit) for column in columns]
         result = EvaluationResult(
@@ -131,10 +142,11 @@ class Evaluation:
             interval=scores[0].interval,
             stopped_early=scores[0].games < self._options.games,
             policies=scores,
-            differences=[scoring.difference(columns[0], theirs, limit) for theirs in columns[1:]],
+            differences=scoring.differences(columns, limit),
             matches=[match for column in columns for match in column],
             allies=" and ".join(_names(self._options.allies, self._lineup.allies)),
             team_play=self._lineup.team_play,
+            casebase=whereabouts(judge, self._options.casebase, file),
             **totals(finished),
         )
         write_result(file, result)
@@ -172,7 +184,7 @@ class Evaluation:
         # These controls play alike whatever the goal, so evaluations in one folder share their matches.
         players = [
             AAI(aai.name, policy_name=aai.policy_name, policy=aai.policy)
-            if aai.policy_name in _BLIND_CONTROLS
+            if without_arguments(aai.policy_name) in _BLIND_CONTROLS
             else aai
             for aai in self._entrants
         ]
@@ -187,6 +199,15 @@ class Evaluation:
             duels = (duel(seed, scenarios[scenario], aai, factions=factions(options)) for aai in players)
             specs += [lineup.seated(each, team + 2 * start, seeds[0] + turn) for each in duels]
         return specs
+
+
+def whereabouts(judge: CaseBase | str, given: CaseBaseLike | None, result_file: Path) -> str:
+    """Where `report` finds the judge again, also after a folder that holds both has moved."""
+    if isinstance(judge, str):
+        return judge
+    if not isinstance(given, str | Path):
+        return ""
+    return as_text(f"./{os.path.relpath(real_path(user_path(given)), real_path(result_file.parent))}")
 
 
 def _names(given: Sequence[PolicyLike], rotas: Sequence[Rota]) -> list[str]:

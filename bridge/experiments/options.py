@@ -22,6 +22,7 @@ from bridge.match.options import (
 )
 
 _SETTING = ("seed", "game", "map", *SETUP, "max_minutes", "keep_log", "side", "opponent_side")
+_DRAWS_HELP = "wide: every parameter but the planner's. aai: AAI's own 27 settings. A file: the ranges in it."
 _RECORDED = "[default: as recorded]"
 
 
@@ -45,13 +46,13 @@ class BatchOptions(MatchOptions):
 class CollectOptions(BatchOptions):
     policy: "PolicyLike | None" = option(None, str, "NAME|FILE", f"Steers our seat: {POLICY_HELP}")  # type: ignore[assignment]
     opponent: "PolicyLike | None" = option(None, str, "NAME|FILE", OPPONENT_HELP)  # type: ignore[assignment]
-    strategies: str | None = option(
+    strategies: PathLike | None = option(
         None,
         str,
-        "KIND",
-        "paper: the paper's 27 parameters, random on both sides. wide: all but the planner's. "
+        "KIND|FILE",
+        f"How both sides' strategies are drawn. {_DRAWS_HELP} paper: as `reproduce` draws, which is wide. "
         "explore: we switch among the case base's strategies, against the training styles. "
-        "default: AAI as it is. [default: paper, or default with --policy]",
+        "default: AAI as it is. [default: wide, or default with --policy]",
     )
 
 
@@ -109,12 +110,16 @@ class CompareOptions(BatchOptions):
 
 @dataclass(frozen=True)
 class ReproduceOptions(BatchOptions):
-    only = _SETTING  # the paper fixes the rest
+    only = (*_SETTING, "settings", "policy_timeout")  # the paper fixes the rest
     left_out = ("maps", "opponents")
 
     games: int = option(200, int, "N", "Matches between random strategies, for the case base.")
     trials: int | None = option(
         None, int, "N", "Matches for each goal and policy. [default: 16, or in proportion to --games]"
+    )
+    parameters: PathLike = option("wide", str, "KIND|FILE", f"How strategies are drawn. {_DRAWS_HELP}")
+    policies: Sequence[PolicyLike] = _repeated(
+        "--policy", "NAME|FILE", "A method to measure beside the paper's, such as your own module:Class."
     )
 
 

@@ -14,6 +14,7 @@ from bridge.match.options import PolicyLike
 from bridge.match.planning import Rota, checked_scenario, each_opponent
 from bridge.match.spec import AAI, Controller, Scenario
 from casebase.domain.errors import UserError
+from casebase.models.casebase import CaseBase
 
 BLOCK, BLOCKS = 100_000, 1 << 32  # a batch's `--seed` picks a block of match seeds
 _EVALUATION_START = BLOCK * BLOCKS
@@ -37,7 +38,7 @@ def check_unlearned(players: Iterable[Controller], seeds: range) -> None:
     for each in players:
         if (
             isinstance(each, AAI)
-            and each.casebase
+            and isinstance(each.casebase, CaseBase)
             and any((match.seed or 0) in seeds for match in each.casebase.matches)
         ):
             raise UserError("the case base has learned from these very matches. Choose another --seed.")

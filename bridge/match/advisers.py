@@ -12,7 +12,7 @@ from casebase.domain.observations import Observations
 from casebase.domain.outcomes import AUTO, Outcome
 from casebase.domain.parameters import Strategy, changes
 from casebase.domain.recording import Decision
-from casebase.formats.casebase_file import shipped_for
+from casebase.formats.casebase_file import SHIPPED, shipped_for
 from casebase.models.casebase import CaseBase
 from casebase.models.naming import unused
 from casebase.policies.adviser import Adviser
@@ -101,7 +101,7 @@ def context_for(
         **vars(aai.aim),
         arena=arena,
         defaults=dict(defaults),
-        casebase=_casebase_for(aai, arena, notify) if aai.casebase or aai.needs_casebase else None,
+        casebase=_casebase_for(aai, arena, notify) if aai.casebase else None,
         settings=aai.settings,
         random=random.Random(seed),
         has_allies=has_allies,
@@ -125,18 +125,23 @@ def remember(aai: AAI, adviser: Adviser, outcome: Outcome, seed: int | None = No
         aai.memory.keep(Encounter(game, aai.name, opponent, outcome.value, adviser.note, seed, mark))
 
 
-def shipped_casebase(arena: Arena, policy: str = "") -> CaseBase:
-    # The paper's method can copy only cases that set its own 27 parameters, which a trained case base lacks.
-    if casebase := shipped_for(arena, "paper" if policy in ("paper", "paper-held") else ""):
+def shipped_casebase(arena: Arena, name: str = SHIPPED) -> CaseBase:
+    if casebase := shipped_for(arena, name):
         return casebase
+    command = "train" if name == SHIPPED else "reproduce"
     raise UserError(
         f"spring-cbr ships no case base for the units of {arena.game}. "
-        "Run `train`, or `collect` and `build`, for this game and pass --casebase, or use --policy none."
+        f"Run `{command}`, or `collect` and `build`, for this game and pass --casebase, or use --policy none."
     )
 
 
+def resolved(casebase: CaseBase | str, arena: Arena) -> CaseBase:
+    """The name of a shipped case base stands for the one that fits the arena."""
+    return shipped_casebase(arena, casebase) if isinstance(casebase, str) else casebase
+
+
 def _casebase_for(aai: AAI, arena: Arena, notify: Notify) -> CaseBase:
-    casebase = aai.casebase or shipped_casebase(arena, aai.policy_name)
+    casebase = resolved(aai.casebase or SHIPPED, arena)
     notices = [*casebase.check(arena).splitlines(), aai.policy.notice_about(casebase) if aai.policy else ""]
     if aai.aim.sight == "own" and casebase.sight is None:
         notices.append(

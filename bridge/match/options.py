@@ -35,8 +35,8 @@ CaseBaseLike: TypeAlias = PathLike | LoadedCaseBase
 Result = TypeVar("Result")
 
 POLICY_HELP = (
-    "pooled, pooled-held, paper, paper-held, paper-all, fixed, random, none, unmodelled, a strategy file, "
-    "strategy:NAME, or your own as module:Class or module:Class(name=1)."
+    "pooled, pooled-held, paper, paper-held, paper-shuffled, paper-all, fixed, random, none, unmodelled, "
+    "a strategy file, strategy:NAME, or your own as module:Class or module:Class(name=1)."
 )
 OPPONENT_HELP = (
     "aai, random, pool, a style such as rush, a strategy file, strategy:NAME, policy:NAME, level:NAME, "

@@ -24,15 +24,15 @@ from bridge.printable import as_text
 from casebase.domain.errors import UserError
 from casebase.domain.parameters import Strategy
 from casebase.domain.recording import UNSTEERED
-from casebase.formats.casebase_file import BUNDLED, SHIPPED, load_casebase
+from casebase.formats.casebase_file import SHIPPED, casebase_folder, load_casebase, shipped_name
 from casebase.formats.inputs import user_path
 from casebase.formats.memory_file import MemoryFolder
 from casebase.formats.settings import load_settings
 from casebase.models.casebase import CaseBase
+from casebase.paper.draws import AAI_DRAWS
 from casebase.policies.base import Policy
 from casebase.policies.controls import throughout
 from casebase.strategies.aai_config import read_aai_config
-from casebase.strategies.draws import random_settings
 from casebase.strategies.files import checked_strategy, read_strategy, strategy_name
 from casebase.strategies.styles import STYLES, TRAINING_STYLES
 
@@ -91,7 +91,9 @@ def steered(options: MatchOptions, flag: str = "--", *, against_human: bool = Fa
             f"the policy {short_name(name)} has no levels of difficulty. Use pooled, or give --goal or --target."
         )
     casebase = loaded_casebase(options.casebase)
-    if policy and casebase:
+    if policy and policy.needs_casebase:
+        casebase = casebase or policy.default_casebase
+    if policy and isinstance(casebase, CaseBase):
         policy.notice_about(casebase)  # refuses one that it cannot play from
     memory = None if options.memory is None else MemoryFolder(user_path(options.memory).absolute())
     if memory:
@@ -102,17 +104,16 @@ def steered(options: MatchOptions, flag: str = "--", *, against_human: bool = Fa
         policy=policy,
         aim=aim,
         casebase=casebase,
-        needs_casebase=options.casebase is not None or bool(policy and policy.needs_casebase),
         settings=load_settings(None if options.settings is None else user_path(options.settings)).spring,
         timeout=options.policy_timeout,
         memory=memory,
     )
 
 
-def loaded_casebase(given: CaseBaseLike | None) -> CaseBase | None:
-    """None stands for the shipped one, which is chosen once the game's units are known."""
-    if given is None or (str(given) == SHIPPED and not Path(SHIPPED).exists()):
-        return None
+def loaded_casebase(given: CaseBaseLike | None) -> CaseBase | str | None:
+    """The name of a shipped one stays a name, since the game's units decide which it stands for."""
+    if (name := shipped_name(given)) or given is None:
+        return name
     if isinstance(given, str | PurePath):
         return load_casebase(user_path(given).absolute())
     if not isinstance(getattr(given, "stored", None), CaseBase):
@@ -127,10 +128,9 @@ def named_strategy(given: PolicyLike, options: MatchOptions) -> tuple[str, Strat
         return as_text(given.get("name") or strategy_name(strategy)), strategy
     if not _has_prefix(given, STRATEGY_PREFIX):
         return as_text(Path(str(given)).stem), read_strategy(user_path(str(given)))
-    casebase, wanted = (
-        loaded_casebase(options.casebase) or _shipped(options),
-        str(given)[len(STRATEGY_PREFIX) :],
-    )
+    casebase, wanted = loaded_casebase(options.casebase) or SHIPPED, str(given)[len(STRATEGY_PREFIX) :]
+    if isinstance(casebase, str):
+        casebase = _shipped(casebase, options)
     experience = casebase.experience
     for name, row in zip(experience.names, experience.repertoire, strict=True):
         if re.findall(r"[^\W_]+", name.casefold()) == re.findall(r"[^\W_]+", wanted.casefold()):
@@ -138,11 +138,11 @@ def named_strategy(given: PolicyLike, options: MatchOptions) -> tuple[str, Strat
     raise UserError(f"the case base has no strategy {wanted!r}. Use one of: {', '.join(experience.names)}.")
 
 
-def _shipped(options: MatchOptions) -> CaseBase:
+def _shipped(name: str, options: MatchOptions) -> CaseBase:
     """Another game must be started once, to tell its units."""
     if options.game == DEFAULT_GAME:
-        return load_casebase(BUNDLED)
-    return shipped_casebase(prepare(checked_scenario(options), QUIET.notify).rehearsal.arena)
+        return load_casebase(casebase_folder(Path(name)))
+    return shipped_casebase(prepare(checked_scenario(options), QUIET.notify).rehearsal.arena, name)
 
 
 def _has_prefix(given: PolicyLike, *prefixes: str) -> bool:
@@ -256,7 +256,7 @@ def _under_policy(given: PolicyLike, options: MatchOptions) -> AAI:
 def _member(name: str, scenario: Scenario) -> Callable[[int], Controller]:
     if name.casefold() == "random":
         return lambda seed: replace(
-            _PLAIN, name="random", parameters=random_settings(random.Random(f"opponent {seed}"))
+            _PLAIN, name="random", parameters=AAI_DRAWS.strategy(random.Random(f"opponent {seed}"))
         )
     opponent = _single(name, scenario)
     return lambda seed: opponent

@@ -30,9 +30,10 @@ BUILT_IN = {
     "unmodelled": "pooled.policy:Unmodelled",
     "paper": "paper:Paper",
     "paper-held": "paper:PaperHeld",
+    "paper-shuffled": "paper:PaperShuffled",
     "paper-all": "paper:PaperAll",
     "fixed": "controls:Fixed",
-    "random": "controls:RandomSwitches",
+    "random": "paper:RandomSwitches",
     "explore": "exploration:Explore",
 }
 # A policy's name, up to the bracket that opens its arguments. A folder's name may have brackets too.

@@ -36,8 +36,7 @@ class AAI:
     policy_name: str = NO_POLICY
     policy: type[Policy] | None = None
     aim: Aim = field(default_factory=Aim)
-    casebase: CaseBase | None = None
-    needs_casebase: bool = False  # then, unless it has one, it gets the one that is shipped for the game
+    casebase: CaseBase | str | None = None  # a name stands for the one that is shipped for the game
     settings: SpringSettings = field(default_factory=SpringSettings)
     timeout: float = DEFAULT_POLICY_TIMEOUT
     style: str = ""
@@ -57,7 +56,7 @@ class AAI:
             "timeout": None,
             "parameters": {name: float(value) for name, value in self.parameters.items()},
             "policy": self.policy and policy_fingerprint(cast(type, self.policy)),
-            "casebase": self.casebase and self.casebase.fingerprint,
+            "casebase": getattr(self.casebase, "fingerprint", self.casebase),
             "memory": encounters,
         }
         return fingerprint(json.dumps(playing, sort_keys=True, default=asdict))

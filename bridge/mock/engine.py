@@ -17,11 +17,13 @@ from casebase.domain.clock import OBSERVATION_INTERVAL
 from casebase.domain.outcomes import Outcome
 from casebase.domain.parameters import Strategy
 from casebase.formats.casebase_file import BUNDLED, load_casebase
+from casebase.models.casebase import CaseBase
 
 
 def mock_arena(spec: MatchSpec) -> Arena:
     """The units of our case base, or else of the bundled game."""
-    return replace((spec.ours.casebase or load_casebase(BUNDLED)).arena, map="Mock")
+    given = spec.ours.casebase
+    return replace((given if isinstance(given, CaseBase) else load_casebase(BUNDLED)).arena, map="Mock")
 
 
 class MockEngine:

@@ -12,7 +12,7 @@ from casebase.domain.clock import OBSERVATION_INTERVAL, minutes
 from casebase.domain.parameters import DEFAULT_STRATEGY
 from casebase.features.summary import PHASE_NAMES
 from casebase.models.casebase import CaseBase
-from casebase.models.history import FITNESS_STEP
+from casebase.paper.index import FITNESS_STEP
 
 _DRAWN_GAMES = 80
 _POINTS_PER_GAME = 100
@@ -20,13 +20,13 @@ _CLUSTER_BINS = 41  # odd, so that one bin is centred on a level game
 
 
 def casebase_page(name: str, casebase: CaseBase) -> Page:
-    history = casebase.history
-    phase_sizes = np.bincount(history.phases, minlength=len(PHASE_NAMES)).tolist()
+    index = casebase.index
+    phase_sizes = np.bincount(index.phases, minlength=len(PHASE_NAMES)).tolist()
     shares = casebase.fitness_function.phase_weights.tolist()
     data = {
         "game": casebase.arena.game,
-        "observations": len(history.phases),
-        "clusters": len(history.centres),
+        "observations": len(index.phases),
+        "clusters": len(index.centres),
         "games": records(tables.game_table(casebase).drop(columns="digest")),
         "curves": [
             {"outcome": casebase.matches[game].outcome, "points": game_curve(casebase, game)}
@@ -69,7 +69,7 @@ def _with_intervals(table: pd.DataFrame) -> list[dict[str, Any]]:
 
 def game_curve(casebase: CaseBase, game: int) -> list[list[float]]:
     """Points of a stored game's index: the minute, and the fitness as side 0 saw it."""
-    fitness = casebase.history.fitness_steps[casebase.history.rows(game)] * FITNESS_STEP
+    fitness = casebase.index.fitness_steps[casebase.index.rows(game)] * FITNESS_STEP
     steps = evenly(len(fitness), _POINTS_PER_GAME)
     return list(np.column_stack([steps * minutes(OBSERVATION_INTERVAL), fitness[steps]]).round(2).tolist())
 

@@ -10,13 +10,12 @@ import pandas as pd
 
 from bridge.experiments.runner import Progress
 from bridge.printable import as_text
+from bridge.reports.judges import Judges, casebase_for
 from bridge.reports.result_files import load_result
 from bridge.reports.sources import (
     RESULT_FILES,
-    Judges,
     Kind,
     Source,
-    casebase_for,
     check_outputs,
     recordings_in,
 )
@@ -53,6 +52,7 @@ RECORDING_TABLES: dict[str, Callable[[Recording, CaseBase | None], pd.DataFrame]
 CASEBASE_TABLES: dict[str, Callable[[CaseBase], pd.DataFrame]] = {
     "observations": tables.stored_observation_table,
     "games": tables.game_table,
+    "strategies": tables.stored_strategy_table,
     "cases": tables.case_table,
     "weights": tables.unit_weight_table,
     "clusters": tables.cluster_table,
@@ -146,7 +146,7 @@ def _recording_parts(
     waiting, rows, fights = dict[str, list[pd.DataFrame]](), 0, list[pd.DataFrame]()
     wants_worth, names = _WORTH in names, [name for name in names if name != _WORTH]
     for label, recording in recordings:
-        judge, notices = casebase_for(recording, judges.of(recording.arena))
+        judge, notices = casebase_for(recording, judges.of(recording))
         export.notices += notices
         if recording.ending is None:
             export.notices.append(f"{label} is truncated, so its outcome is unknown.")

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bridge.experiments.scoring import is_achieved, tie_time
+from bridge.experiments.scoring import is_achieved, tie_times
 from bridge.match.options import level_name
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.combat import NO_KILLER
@@ -71,20 +71,23 @@ def _killer_of(recording: Recording, unit: int, last_alive: int) -> dict[str, An
 
 
 def goal_verdict(recording: Recording, observations: pd.DataFrame) -> dict[str, Any]:
-    """As `evaluate` judges it. `met` is None without a result, and for a tie that no case base can judge."""
-    ending, ours, held = recording.ending, recording.ours, None
+    """As `evaluate` judges it. `met` is None without a result, and for a tie that no case base can judge.
+
+    For a tie, `level` is the frames within the band, and `held` the last of them.
+    """
+    ending, ours = recording.ending, recording.ours
+    verdict: dict[str, Any] = dict.fromkeys(("met", "level", "held"))
     if ending is None or not ending.is_result or ours.goal not in tuple(Goal):
-        return {"met": None, "held": None}
+        return verdict
     if ours.goal == Goal.TIE:
         fitness = observations["fitness"].to_numpy()
         if np.isnan(fitness).all():
             could_be = is_achieved(Goal.TIE, ending.outcome, in_band_at_end=True)
-            return {"met": None if could_be else False, "held": None}
-        held = tie_time(observations["frame"].tolist(), fitness, ours.target, ending.frames)
-    return {
-        "met": is_achieved(Goal(ours.goal), ending.outcome, in_band_at_end=held == ending.frames),
-        "held": held,
-    }
+            return verdict | {"met": None if could_be else False}
+        times = tie_times(observations["frame"].tolist(), fitness, ours.target, ending.frames)
+        verdict["level"], verdict["held"] = times
+    is_level_at_end = verdict["held"] == ending.frames
+    return verdict | {"met": is_achieved(Goal(ours.goal), ending.outcome, in_band_at_end=is_level_at_end)}
 
 
 def held_verdict(recording: Recording, observations: pd.DataFrame) -> dict[str, Any] | None:

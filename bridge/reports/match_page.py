@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from bridge.reports.backdrops import Backdrops
+from bridge.reports.judges import casebase_for
 from bridge.reports.match_decisions import decision_data
 from bridge.reports.match_ending import (
     difficulty_verdict,
@@ -19,7 +20,6 @@ from bridge.reports.match_ending import (
     last_field,
 )
 from bridge.reports.page import Page, records
-from bridge.reports.sources import casebase_for
 from casebase import tables
 from casebase.domain.arena import TOWER_ROLES, Arena, UnitType
 from casebase.domain.observations import ELMOS_PER_SQUARE, Observations, Sight

@@ -16,14 +16,13 @@ from bridge.experiments.runner import Progress
 from bridge.experiments.workers import CODE_BUILD, Resources, run_jobs
 from bridge.printable import as_text
 from bridge.reports.backdrops import Backdrops
+from bridge.reports.judges import Judges
 from bridge.reports.match_page import match_page
 from bridge.reports.page import Page, check_pages, render, stamp_of
-from bridge.reports.sources import Judges
 from casebase import tables
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.errors import UserError
 from casebase.domain.recording import Recording
-from casebase.formats.casebase_file import read_casebase_bytes
 from casebase.formats.recording.blocks import UnreadableRecording
 from casebase.formats.recording.reader import SUFFIX, parse_recording, read_content
 from casebase.formats.storage import write_atomically
@@ -35,10 +34,10 @@ class Replays:
     """They go into a folder beside the batch's page. One that is up to date is not made again."""
 
     def __init__(
-        self, batch: Path, page: Path, setup: Row, casebase: Path | None, data_folders: Sequence[Path]
+        self, batch: Path, page: Path, setup: Row, judges: Judges, data_folders: Sequence[Path]
     ) -> None:
         self._batch, self._page, self._setup = batch, page, setup
-        self._judges, self._backdrops = Judges(casebase), Backdrops(data_folders)
+        self._judges, self._backdrops = judges, Backdrops(data_folders)
         self._places = [batch / name for name in ("recordings", FAILED)]
         self._by_seed_and_team = defaultdict(list)
         for path in sorted(path for place in self._places for path in place.glob(f"*{SUFFIX}")):
@@ -50,7 +49,7 @@ class Replays:
                 folder_fingerprint(Path(__file__).parent),
                 folder_fingerprint(Path(tables.__file__).parent),
             ),
-            read_casebase_bytes(casebase) if casebase else "",
+            judges.fingerprint,
             repr(
                 (
                     page.name,
@@ -133,11 +132,13 @@ class Replays:
             ours = replace(recording.ours, goal=self._setup["goal"], target=self._setup["target"])
             ending = replace(ending, policy_failed=ending.policy_failed or match["policy_error"])
             recording = replace(recording, seats=(ours, *recording.seats[1:]), ending=ending)
-        page = match_page(name, recording, self._judges.of(recording.arena), self._backdrops)
+        page = match_page(name, recording, self._judges.of(recording), self._backdrops)
         page.data["evaluation"] = f"../{_link(self._page)}"
         if has_goal and ending.is_result:
-            held = None if match["tie_minutes"] is None else round(match["tie_minutes"] * FRAMES_PER_MINUTE)
-            page.data["verdict"] = {"met": match["achieved"], "held": held}
+            page.data["verdict"] = {"met": match["achieved"]} | {
+                name: None if match[column] is None else round(match[column] * FRAMES_PER_MINUTE)
+                for name, column in (("level", "level_minutes"), ("held", "tie_minutes"))
+            }
         return page
 
 

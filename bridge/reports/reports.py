@@ -13,11 +13,12 @@ from bridge.experiments.runner import Progress
 from bridge.printable import as_text
 from bridge.reports.backdrops import Backdrops
 from bridge.reports.casebase_page import casebase_page
+from bridge.reports.judges import Judges, casebase_for, stored_judge
 from bridge.reports.match_page import match_page
 from bridge.reports.page import Page, check_pages, evenly, records, render
 from bridge.reports.replays import Replays, Row
 from bridge.reports.result_files import load_result
-from bridge.reports.sources import Judges, Kind, Source, casebase_for, check_outputs, recordings_in
+from bridge.reports.sources import Kind, Source, check_outputs, recordings_in
 from casebase import tables
 from casebase.domain.errors import UserError
 from casebase.formats.casebase_file import load_casebase
@@ -50,16 +51,15 @@ def write_report(
     match source.kind:
         case Kind.RECORDING:
             recording = load_recording(source.path)
-            page = match_page(
-                source.name, recording, Judges(casebase).of(recording.arena), Backdrops(data_folders)
-            )
+            page = match_page(source.name, recording, Judges(casebase).of(recording), Backdrops(data_folders))
         case Kind.CASEBASE:
             page = casebase_page(source.name, load_casebase(source.path.parent))
         case Kind.EVALUATION | Kind.BRANCHES | Kind.RATINGS:
             every, notices = load_result(source)
             data: dict[str, Any] = {name: records(table) for name, table in every.items()}
             (setup,) = data["setup"]
-            replays = Replays(source.path.parent, out, setup, casebase, data_folders)
+            judges = Judges(casebase, stored_judge(source.path.parent, setup.get("casebase")))
+            replays = Replays(source.path.parent, out, setup, judges, data_folders)
             if source.kind is Kind.RATINGS:
                 page = Page(source.name, "ratings.html", ("ratings.js",), data, notices)
             else:
@@ -67,7 +67,7 @@ def write_report(
                     source.name, "evaluation.html", ("totals.js", "fan.js", "evaluation.js"), data, notices
                 )
             if source.kind is Kind.BRANCHES:
-                data["fan"] = _fan(data["matches"], setup["frame"], replays, Judges(casebase))
+                data["fan"] = _fan(data["matches"], setup["frame"], replays, judges)
             if with_replays:
                 folder = replays.write(page, on_progress)
         case Kind.RECORDINGS:
@@ -89,7 +89,7 @@ def _fan(matches: list[Row], frame: int, replays: Replays, judges: Judges) -> di
         if drawn[match["policy"]] == _DRAWN_CONTINUATIONS or not (found := replays.recording_of(match)):
             continue
         drawn[match["policy"]] += 1
-        judge, _ = casebase_for(found[1], judges.of(found[1].arena))
+        judge, _ = casebase_for(found[1], judges.of(found[1]))
         seen = tables.observation_table(found[1], judge)
         seen["lead"] = seen["fitness"] if judge else seen["own_value"] - seen["enemy_value"]
         fan = fan or {"isFitness": bool(judge), "trunk": _line(seen[seen["frame"] <= frame]), "lines": []}

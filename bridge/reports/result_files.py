@@ -28,14 +28,14 @@ _DIFFERENCE |= {"low": float, "high": float}
 _MATCH = {"policy": str, "seed": int, "team": int, "opponent": str, "outcome": str, "frames": int}
 _MATCH |= {"achieved": bool, "units_built": int, "policy_error": bool, "digest": str}
 # These are null unless the goal is `tie`.
-_TIE: dict[str, type] = {"tie_minutes": float}
-_TIE_INTERVAL: dict[str, type] = {"tie_low": float, "tie_high": float}
+_TIE: dict[str, type] = {"level_minutes": float, "tie_minutes": float}
+_TIE_INTERVAL: dict[str, type] = dict.fromkeys(("level_low", "level_high", "tie_low", "tie_high"), float)
 # Earlier releases did not write these.
 _LATER = {"series": int, "round": int, "recording": str, "map": str}
 _LATER_HEAD = {"stopped_early": bool, "reproducible": bool, "policy_errors": int}
-_LATER_HEAD |= {"allies": str, "team_play": bool}
+_LATER_HEAD |= {"allies": str, "team_play": bool, "casebase": str}
 _TOTAL = {"games": int, "achieved": int, "rate": float, "low": float, "high": float}
-_TOTAL |= {"win": int, "loss": int, "tie_minutes": float}
+_TOTAL |= {"win": int, "loss": int, **_TIE}
 _TRUNK = {"recording": str, "frame": int, "outcome": str, "digest": str}
 _PLAYER = {"player": str, "rating": float, "low": float, "high": float, "games": int}
 _PAIR = {"player": str, "opponent": str, "games": int, "wins": int, "losses": int, "score": float}
@@ -132,7 +132,7 @@ def _rescore(fields: dict[str, Any]) -> bool:
     matches, limit = [scoring.ScoredMatch(**row) for row in rows], fields["max_minutes"]
     columns = [[match for match in matches if match.policy == each["policy"]] for each in fields["policies"]]
     fields["policies"] = [asdict(scoring.policy_score(column, limit)) for column in columns]
-    fields["differences"] = [asdict(scoring.difference(columns[0], theirs, limit)) for theirs in columns[1:]]
+    fields["differences"] = [asdict(each) for each in scoring.differences(columns, limit)]
     return True
 
 
@@ -172,15 +172,17 @@ def _totals(matches: pd.DataFrame, key: str, kind: type) -> pd.DataFrame:
                 {"policy": policy, key: value, "games": len(part), "achieved": part["achieved"].sum()}
                 | {"rate": part["achieved"].mean(), "low": low, "high": high}
                 | {outcome: (part["outcome"] == outcome).sum() for outcome in ("win", "loss")}
-                | {"tie_minutes": part["tie_minutes"].mean()}
+                | {name: part[name].mean() for name in _TIE}
             )
     return typed_table(rows, policy=str, **{key: kind}, **_TOTAL)
 
 
 def _spread(row: dict[str, Any]) -> dict[str, Any]:
-    low, high = row["interval"]
-    tie_low, tie_high = row.get("tie_interval") or (None, None)
-    return row | {"low": low, "high": high, "tie_low": tie_low, "tie_high": tie_high}
+    """Each interval as two columns."""
+    row["low"], row["high"] = row["interval"]
+    for time in ("level", "tie"):
+        row[f"{time}_low"], row[f"{time}_high"] = row.get(f"{time}_interval") or (None, None)
+    return row
 
 
 def _table(rows: list[dict[str, Any]], required: dict[str, type], optional: dict[str, type]) -> pd.DataFrame:

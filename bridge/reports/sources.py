@@ -3,26 +3,19 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache
 from pathlib import Path
 
 from bridge.experiments import branch, evaluate
 from bridge.experiments.rate import schedule as rate
-from bridge.match.planning import loaded_casebase
 from bridge.printable import as_text
-from casebase.domain.arena import Arena
 from casebase.domain.errors import UserError
-from casebase.domain.recording import Recording
 from casebase.formats.casebase_file import (
     BUNDLED,
     FILE_NAME,
     SHIPPED,
     casebase_folder,
-    load_casebase,
-    shipped_for,
 )
 from casebase.formats.recording.reader import SUFFIX
-from casebase.models.casebase import CaseBase
 
 _INPUT_SUFFIXES = (SUFFIX, ".npz", ".json", ".jsonl")
 
@@ -98,42 +91,3 @@ def check_outputs(outputs: Iterable[Path], source: Source) -> None:
             raise UserError(
                 f"{path} is named like a recording, a case base or an evaluation. Give --out another name."
             )
-
-
-class Judges:
-    """Gives each match its case base: the user's, or else the one shipped for its game. No file is read twice."""
-
-    def __init__(self, given: Path | None) -> None:
-        self._given = loaded_casebase(given)
-
-    def of(self, arena: Arena) -> CaseBase:
-        return self._given or shipped_for(arena) or _bundled()
-
-
-@cache
-def _bundled() -> CaseBase:
-    return load_casebase(BUNDLED)
-
-
-def casebase_for(recording: Recording, casebase: CaseBase) -> tuple[CaseBase | None, list[str]]:
-    """The case base if it can judge this match; otherwise None. Also any notice about it."""
-    arena = recording.arena
-    if recording.sides > 2:
-        return None, [
-            f"Fitness compares two sides, so for a match of {recording.sides} it is left out, "
-            "with the features and the opponent model."
-        ]
-    if casebase.can_judge(arena):
-        notices = []
-        if arena.map not in casebase.maps:
-            notices.append(f"The case base has not seen {arena.map}, so its fitness is less sure there.")
-        if changed := len(casebase.patch(arena)):
-            notices.append(
-                f"The game has changed in {changed} of its unit types since the case base was built, "
-                "so its fitness is less sure."
-            )
-        return casebase, notices
-    return None, [
-        f"The case base was built from {casebase.arena.game}, whose units differ from those of {arena.game}, "
-        "so fitness, features and the opponent model are left out. Pass --casebase with one for this game."
-    ]

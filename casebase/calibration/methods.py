@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from casebase.calibration.grid import STRAIGHT, Move, Pilot, View, Walk, walker_column
 from casebase.domain.arrays import Floats
+from casebase.features.retrieval import nearest, similarities, weighted_distances, weighted_vote
 from casebase.formats.settings import VIEW_DEPTH
-from casebase.models.retrieval import nearest, similarities, weighted_distances, weighted_vote
 
 
 class Case(NamedTuple):

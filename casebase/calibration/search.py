@@ -17,8 +17,8 @@ from casebase.features.fitness import win_chance
 from casebase.features.summary import Lead
 from casebase.formats.settings import PAPER_FEATURE_WEIGHTS, GridSettings, SpringSettings
 from casebase.models.casebase import CaseBase
-from casebase.models.history import FITNESS_STEP, History
-from casebase.policies.paper import Selection
+from casebase.paper.index import FITNESS_STEP, GameIndex
+from casebase.paper.selection import Selection, game_and_side
 
 FOLDS = 5
 
@@ -149,13 +149,13 @@ def calibrate_casebase(
     source = random.Random(seed)
     goals = {Outcome.WIN.value: Goal.WIN, Outcome.LOSS.value: Goal.LOSE}
     games = sorted(source.sample(range(len(casebase.matches)), min(_MOST_GAMES, len(casebase.matches))))
-    history = casebase.history
-    moments = [_transitions(history, game) for game in games]
+    index = casebase.index
+    moments = [_transitions(index, game) for game in games]
 
     def score(settings: SpringSettings) -> Floats:
         return np.array(
             [
-                foresight(history, settings, game, goals.get(casebase.matches[game].outcome, Goal.TIE), steps)
+                foresight(index, settings, game, goals.get(casebase.matches[game].outcome, Goal.TIE), steps)
                 for game, steps in zip(games, moments, strict=True)
             ]
         )
@@ -164,29 +164,31 @@ def calibrate_casebase(
     return cross_validated_search(SpringSettings(), drawn, score, progress=progress)
 
 
-def _transitions(history: History, game: int) -> list[int]:
-    phases = history.phases[history.rows(game)]
+def _transitions(index: GameIndex, game: int) -> list[int]:
+    phases = index.phases[index.rows(game)]
     return [int(step) + 1 for step in np.flatnonzero(np.diff(phases))] or [len(phases) // 2]
 
 
-def foresight(history: History, settings: SpringSettings, game: int, goal: Goal, steps: list[int]) -> float:
+def foresight(index: GameIndex, settings: SpringSettings, game: int, goal: Goal, steps: list[int]) -> float:
     """How well the cases that B1 to B3 retrieve foretell this game's next minutes, the game itself left out.
 
     The goal is what the game came to. 1 means that every chance of winning was foretold exactly.
     """
-    selection = Selection(history, settings)
-    selection.leave_out(game)
-    rows, errors, followed = history.rows(game), [], 0
-    fitness = np.asarray(history.fitness_steps[rows] * FITNESS_STEP)
+    selection = Selection(index, index.tells_strategy & (np.arange(len(index.lengths)) != game)[:, None])
+    rows, errors, followed = index.rows(game), [], 0
+    fitness = np.asarray(index.fitness_steps[rows] * FITNESS_STEP)
     for step in steps:
         selection.follow(followed, fitness[followed : step + 1])
         followed = step + 1
-        found = selection.select(
-            goal, 0.0, int(history.phases[rows][step]), history.features[rows][step].astype(float)
+        best = selection.best_games(
+            selection.similar_games(settings.similar_games), settings.best_games, goal, 0.0
         )
-        course = history.fitness_steps[history.rows(found.game)][found.step : found.step + _HORIZON + 1]
+        phase, features = int(index.phases[rows][step]), index.features[rows][step].astype(float)
+        case, then = selection.similar_observation(best, phase, features, settings.feature_weights)
+        found, side = game_and_side(case)
+        course = index.fitness_steps[index.rows(found)][then : then + _HORIZON + 1]
         change = Lead(course[-1] * FITNESS_STEP - course[0] * FITNESS_STEP)
-        foretold = fitness[step] + change.seen_by(found.side)
+        foretold = fitness[step] + change.seen_by(side)
         chances = win_chance(np.array([foretold, fitness[: step + _HORIZON + 1][-1]]))
         errors.append(abs(chances[0] - chances[1]))
     return 1 - float(np.mean(errors))

@@ -8,7 +8,7 @@ from scipy.optimize import linprog
 from casebase.domain.arrays import Floats
 from casebase.domain.clock import minutes
 from casebase.features.summary import ENEMY, OWN
-from casebase.models.training_match import TrainingMatch
+from casebase.features.training_match import TrainingMatch
 
 _CLEAR_LEAD = 0.2  # three to two
 _HASTE = 0.5  # what an instant result counts for, against one at the time limit

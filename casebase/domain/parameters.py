@@ -80,7 +80,10 @@ STEERING_PARAMETERS = (
     Parameter("COMMANDER_PRIORITY", float, -1, 1, 0, "Hunting the enemy commander; below 0, sparing it"),
     Parameter("OPENING_MINES", int, 0, 5, 0, "Mines, with power to match, before the first factory"),
     Parameter("POWER_PACE", float, 0, 1, 0, "How closely power plants follow the energy in store"),
-    # The next eight act only with PLANNED_ECONOMY, and the last three only with SQUAD_SHARE.
+)
+
+# The eight after PLANNED_ECONOMY act only with that, and the three after SQUAD_SHARE only with that.
+PLANNER_PARAMETERS = (
     Parameter("PLANNED_ECONOMY", float, 0, 1, 0, "Share of builders whose jobs follow costs and incomes"),
     Parameter("ENERGY_MARGIN", float, 0.5, 2, 1.1, "Planned energy income, over what spending needs"),
     Parameter("INCOME_PER_BUILDER", float, 2, 20, 8, "Planned metal income for each further builder"),
@@ -101,7 +104,9 @@ STEERING_PARAMETERS = (
     ),
 )
 
-PARAMETERS = {parameter.name: parameter for parameter in AAI_SETTINGS + STEERING_PARAMETERS}
+PARAMETERS = {
+    parameter.name: parameter for parameter in AAI_SETTINGS + STEERING_PARAMETERS + PLANNER_PARAMETERS
+}
 DEFAULT_STRATEGY: Strategy = {name: parameter.default for name, parameter in PARAMETERS.items()}
 UNTRAINED_PLANNER: Strategy = {"PLANNED_ECONOMY": 1, "SQUAD_SHARE": 1}
 

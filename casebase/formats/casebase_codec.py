@@ -23,10 +23,10 @@ from casebase.formats.fields import (
 )
 from casebase.models.casebase import CaseBase, League, Standing, StoredMatch
 from casebase.models.experience import NO_CONTROL, NO_STRATEGY, Experience
-from casebase.models.fitness_function import FitnessFunction
-from casebase.models.history import UNKNOWN_STRATEGY, History
 from casebase.models.opponent_model import OpponentModel
 from casebase.models.sight_model import SightModel
+from casebase.paper.fitness import FitnessFunction
+from casebase.paper.index import UNKNOWN_STRATEGY, GameIndex
 
 VERSION = 3
 
@@ -144,7 +144,7 @@ def decode(archive: Archive, fingerprint: str) -> CaseBase:
         parameter_names=manifest["parameter_names"],
         measures=_decode_measures(manifest["measures"]),
         fitness_function=FitnessFunction(**parts["fitness_function"]),
-        history=History(**parts["history"]),
+        index=GameIndex(**parts["index"]),
         opponents=OpponentModel(styles, play_styles, **parts["opponents"]),
         experience=Experience(names, **parts["experience"]),
         fingerprint=fingerprint,
@@ -155,7 +155,9 @@ def decode(archive: Archive, fingerprint: str) -> CaseBase:
 
 def _attribute(stored_name: str) -> str:
     """Where a `CaseBase` keeps that array."""
-    return stored_name.replace("fitness.", "fitness_function.").replace(".matches", ".games")
+    part, array = stored_name.split(".")
+    part = {"fitness": "fitness_function", "history": "index"}.get(part, part)
+    return f"{part}.{'games' if array == 'matches' else array}"
 
 
 def _layout(present: Collection[str]) -> dict[str, tuple[str, tuple[str, ...]]]:

@@ -21,7 +21,8 @@ from casebase.models.naming import unused
 
 FILE_NAME = "casebase.npz"
 BUNDLED = Path(__file__).parents[1] / "bundled"
-SHIPPED = "shipped"  # in place of a case base's folder
+# Each stands in place of a folder: for the case base that `train` made for a game, and for that of `reproduce`.
+SHIPPED, SHIPPED_PAPER = "shipped", "paper"
 _SHIPPED_FOLDERS = (BUNDLED, BUNDLED / "balanced-annihilation")
 _STRATEGIES = "strategies"
 _HEADING = "# Found by `spring-cbr train`, which writes this file again. Edit a copy.\n"
@@ -31,17 +32,27 @@ class _Newer(Exception):
     """Its argument is the file's version."""
 
 
+def shipped_name(given: object) -> str | None:
+    """The name of a shipped case base, if `given` is one and the user has no folder of that name."""
+    name = str(given)
+    return name if name in (SHIPPED, SHIPPED_PAPER) and not Path(name).exists() else None
+
+
 def casebase_folder(given: Path) -> Path:
-    """`shipped` stands for that of the bundled game, unless the user has a folder of that name."""
-    return BUNDLED if str(given) == SHIPPED and not given.exists() else given
+    """The name of a shipped case base stands for that of the bundled game."""
+    return _within(BUNDLED, name) if (name := shipped_name(given)) else given
 
 
-def shipped_for(arena: Arena, variant: str = "") -> CaseBase | None:
-    """The case base that comes with spring-cbr for these units. `variant` is a folder within it, if it has that."""
-    for folder in _SHIPPED_FOLDERS:
-        if _load_shipped(folder).can_judge(arena):
-            return _load_shipped(folder / variant if (folder / variant).is_dir() else folder)
-    return None
+def shipped_for(arena: Arena, name: str = SHIPPED) -> CaseBase | None:
+    """The case base of that name that comes with spring-cbr for these units."""
+    folders = (_within(folder, name) for folder in _SHIPPED_FOLDERS)
+    return next(
+        (each for each in map(_load_shipped, filter(Path.is_dir, folders)) if each.can_judge(arena)), None
+    )
+
+
+def _within(game_folder: Path, name: str) -> Path:
+    return game_folder if name == SHIPPED else game_folder / name
 
 
 @cache

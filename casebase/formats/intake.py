@@ -19,12 +19,12 @@ from casebase.domain.recording import UNSTEERED, Recording, SeatRecord
 from casebase.features import summary as summaries
 from casebase.features.own_sight import as_seen
 from casebase.features.summary import Summary, summarise
+from casebase.features.training_match import Contender, Stretch, TrainingMatch, as_vector
 from casebase.features.unit_types import changed_types, type_names
 from casebase.formats.inputs import real_path
 from casebase.formats.recording.blocks import UnreadableRecording
 from casebase.formats.recording.reader import parse_recording, read_content
 from casebase.formats.storage import cannot_write
-from casebase.models.training_match import Contender, Stretch, TrainingMatch, as_vector
 
 _LATEST_FIRST_FRAME = 300
 _CHECKSUM_DIGITS = 16  # of ours. A lobby's recording has the engine's shorter one, which misses most edits

@@ -8,8 +8,8 @@ import numpy as np
 
 from casebase.features.fitness import unit_lead, win_chance
 from casebase.features.summary import OWN, Lead
-from casebase.models.fitness_function import FitnessFunction, sample_at
-from casebase.models.training_match import TrainingMatch
+from casebase.features.training_match import TrainingMatch
+from casebase.paper.fitness import FitnessFunction, sample_at
 
 FOLDS = 5
 _CHECKPOINTS = list(range(5, 101, 5))  # percent of the match

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from casebase.features.summary import OWN
-from casebase.models.training_match import TrainingMatch
+from casebase.features.training_match import TrainingMatch
 
 
 def switch_frames(match: TrainingMatch) -> list[int]:

@@ -8,15 +8,15 @@ from casebase.domain.errors import UserError
 from casebase.domain.parameters import PARAMETERS
 from casebase.features.situations import ConductTracker
 from casebase.features.summary import Summary
+from casebase.features.training_match import Stretch, TrainingMatch, as_vector
 from casebase.features.unit_types import in_order_of, with_all_types
 from casebase.models.accuracy import Fit, held_out_measures
 from casebase.models.casebase import CaseBase, StoredMatch
 from casebase.models.experience import draw_cases, fit_experience
-from casebase.models.fitness_function import fit_fitness_function
-from casebase.models.history import fit_history
 from casebase.models.opponent_model import find_behaviours, fit_opponent_model, held_out_recognition
 from casebase.models.sight_model import fit_sight_model
-from casebase.models.training_match import Stretch, TrainingMatch, as_vector
+from casebase.models.trust import fit_fitness_function
+from casebase.paper.index import index_games
 
 FEWEST_DECIDED_GAMES = 10
 
@@ -43,7 +43,7 @@ def build_casebase(
         measures=held_out_measures(matches, fit)
         | {"opponent": held_out_recognition(matches, traits, behaviours)},
         fitness_function=function,
-        history=fit_history(matches, function),
+        index=index_games(matches, function),
         opponents=opponents,
         experience=fit_experience(draw_cases(matches, traits, function, opponents), wanted),
         sight=fit_sight_model(matches, traits, function, opponents),

@@ -13,10 +13,10 @@ from casebase.features.situations import column_names
 from casebase.features.summary import OWN
 from casebase.features.unit_types import changed_types, in_order_of, type_names
 from casebase.models.experience import Experience
-from casebase.models.fitness_function import FitnessFunction
-from casebase.models.history import History
 from casebase.models.opponent_model import OpponentModel
 from casebase.models.sight_model import SightModel
+from casebase.paper.fitness import FitnessFunction
+from casebase.paper.index import GameIndex
 
 
 @dataclass(frozen=True)
@@ -67,9 +67,9 @@ class StoredMatch:
 
 @dataclass(frozen=True, eq=False)
 class CaseBase:
-    """The one store of cases. `history` and `experience` are two views of `matches`, and refer to them by place.
+    """The one store of cases. `index` and `experience` are two views of `matches`, and refer to them by place.
 
-    `history` has every observation, in the paper's few features. `experience` has about one a minute, in more
+    `index` has every observation, in the paper's few features. `experience` has about one a minute, in more
     detail and with what followed.
     """
 
@@ -78,7 +78,7 @@ class CaseBase:
     parameter_names: list[str]  # the columns of stored strategies
     measures: dict[str, Any]  # held-out accuracy, as `build` prints it
     fitness_function: FitnessFunction
-    history: History
+    index: GameIndex
     opponents: OpponentModel
     experience: Experience
     fingerprint: str = ""  # SHA-256 of the bytes that it was read from; empty for one that was just built

@@ -14,11 +14,11 @@ from casebase.domain.parameters import DEFAULT_STRATEGY, PARAMETERS
 from casebase.features.fitness import win_chance
 from casebase.features.situations import describe
 from casebase.features.summary import ENEMY, OWN, Lead, own_side_first
+from casebase.features.training_match import TrainingMatch, Traits, Vector, as_vector
 from casebase.models.branches import find_controls, switch_frames
-from casebase.models.fitness_function import FitnessFunction
 from casebase.models.opponent_model import OpponentModel
-from casebase.models.temporal_difference import lambda_returns
-from casebase.models.training_match import TrainingMatch, Traits, Vector, as_vector
+from casebase.paper.fitness import FitnessFunction
+from casebase.paper.temporal_difference import lambda_returns
 
 STEPS_PER_CASE = 14  # observations between two cases of one game: about a minute
 # Two cases come sooner: when the first factories show, and when the first combat units do.

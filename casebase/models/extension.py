@@ -7,13 +7,14 @@ import numpy as np
 from casebase.domain.errors import UserError
 from casebase.domain.parameters import PARAMETERS
 from casebase.features.situations import ConductTracker
+from casebase.features.training_match import TrainingMatch, as_vector
 from casebase.models.build import decided_count, in_one_arena, stored_match, tells_strategies
 from casebase.models.casebase import CaseBase
 from casebase.models.experience import NO_CONTROL, NO_STRATEGY, Cases, draw_cases, fit_experience
-from casebase.models.fitness_function import fit_fitness_function
-from casebase.models.history import UNKNOWN_STRATEGY, History, cluster_centres, fit_history, positions
 from casebase.models.sight_model import fit_sight_model
-from casebase.models.training_match import TrainingMatch, as_vector
+from casebase.models.trust import fit_fitness_function
+from casebase.paper.clusters import cluster_centres, positions
+from casebase.paper.index import UNKNOWN_STRATEGY, GameIndex, index_games
 
 _MATCHES_TO_RELEARN = 100  # decided ones, before a patched game's unit weights are learned anew
 
@@ -50,7 +51,7 @@ def extend_casebase(
         matches=[*earlier.matches, *stored],
         parameter_names=list(PARAMETERS),
         fitness_function=function,
-        history=_joined(earlier, fit_history(matches, function)),
+        index=_joined(earlier, index_games(matches, function)),
         experience=fit_experience(cases, [*wanted, *earlier.trained_strategies]),
         sight=earlier.sight or fit_sight_model(matches, traits, function, earlier.opponents),
     )
@@ -83,13 +84,13 @@ def _pooled(earlier: CaseBase, new: Cases) -> Cases:
     )
 
 
-def _joined(earlier: CaseBase, new: History) -> History:
-    old = earlier.history
+def _joined(earlier: CaseBase, new: GameIndex) -> GameIndex:
+    old = earlier.index
     known = np.array([as_vector(earlier.strategy(row)) for row in old.strategies])
     strategies, ids = np.unique(np.vstack([known, new.strategies]), axis=0, return_inverse=True)
     old_ids, new_ids = (np.append(each, UNKNOWN_STRATEGY) for each in np.split(ids.ravel(), [len(known)]))
     places = np.concatenate([positions(each.phases, each.features) for each in (old, new)])
-    return History(
+    return GameIndex(
         lengths=np.append(old.lengths, new.lengths),
         phases=np.append(old.phases, new.phases),
         fitness_steps=np.append(old.fitness_steps, new.fitness_steps),

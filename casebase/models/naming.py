@@ -9,7 +9,7 @@ import numpy as np
 from casebase.domain.clock import FRAMES_PER_MINUTE, minutes
 from casebase.features.situations import ARMY_GROUPS
 from casebase.features.summary import OWN
-from casebase.models.training_match import TrainingMatch
+from casebase.features.training_match import TrainingMatch
 
 _SECOND_ARM = 0.5  # of the main one's cost
 _MANY_MINES, _EARLY_FRAMES = 1.1, 4 * FRAMES_PER_MINUTE  # times what its rivals have, until then

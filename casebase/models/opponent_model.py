@@ -11,9 +11,9 @@ from casebase.domain.arrays import Floats, Indices
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.features.situations import TRAIT_NAMES
 from casebase.features.summary import ENEMY
+from casebase.features.training_match import TrainingMatch, Traits
 from casebase.models import naming
 from casebase.models.accuracy import FOLDS
-from casebase.models.training_match import TrainingMatch, Traits
 
 _PROFILE_MINUTES = (2, 3, 5)
 _MOST_KINDS = 8

@@ -11,9 +11,9 @@ from casebase.domain.arrays import Floats
 from casebase.features.own_sight import SeenTracker, with_commander_assumed
 from casebase.features.situations import ABOUT_THE_OPPONENT, describe, spending
 from casebase.features.summary import ENEMY
-from casebase.models.fitness_function import FitnessFunction
+from casebase.features.training_match import TrainingMatch, Traits
 from casebase.models.opponent_model import ANCHOR_MINUTES, OpponentModel, anchor_of
-from casebase.models.training_match import TrainingMatch, Traits
+from casebase.paper.fitness import FitnessFunction
 
 # What is estimated, along the last axis of the weights.
 FITNESS, SPENDING, OPPONENT = 0, slice(1, 3), slice(3, None)

@@ -15,6 +15,7 @@ from casebase.domain.observations import Observations
 from casebase.domain.outcomes import Aim, Outcome
 from casebase.domain.parameters import Strategy
 from casebase.features.summary import Summary
+from casebase.formats.casebase_file import SHIPPED
 from casebase.formats.settings import SpringSettings
 
 if TYPE_CHECKING:
@@ -63,6 +64,7 @@ class Policy:
     """One instance plays one match."""
 
     needs_casebase: ClassVar[bool] = False
+    default_casebase: ClassVar[str] = SHIPPED  # the name of the shipped one that it gets, unless one is given
     knows_difficulty: ClassVar[bool] = False  # whether it heeds `context.difficulty`
     usual_sight: ClassVar[str] = "all"  # unless the match's options give another
     _unrecorded: tuple[Mapping[str, float], str] | None = None

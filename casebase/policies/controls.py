@@ -7,20 +7,10 @@ from casebase.domain.outcomes import Goal, Outcome
 from casebase.domain.parameters import Strategy
 from casebase.features.fitness import TIE_BAND
 from casebase.models.experience import LOSS, WIN
-from casebase.models.history import FITNESS_STEP
+from casebase.paper.index import FITNESS_STEP
 from casebase.policies.base import Choice, Policy, Situation
-from casebase.strategies.draws import random_paper_strategy
 
 _PRIOR_GAMES = 1.0  # against each opponent, of what is expected of the strategy in general
-
-
-class RandomSwitches(Policy):
-    """Switches when `paper` does, but to a random strategy."""
-
-    def decide(self, situation: Situation) -> Choice | None:
-        return (
-            Choice(random_paper_strategy(self.context.random), "at random") if situation.new_phase else None
-        )
 
 
 class Fixed(Policy):
@@ -40,29 +30,29 @@ class Fixed(Policy):
         return Choice(self.casebase.repertoire_strategy(best), f"{name}, throughout", name=name)
 
     def _best_throughout(self) -> int:
-        experience, history = self.casebase.experience, self.casebase.history
-        first = np.minimum.reduceat(history.own_strategy, history.starts)
-        is_steady = first == np.maximum.reduceat(history.own_strategy, history.starts)
+        experience, index = self.casebase.experience, self.casebase.index
+        first = np.minimum.reduceat(index.own_strategy, index.starts)
+        is_steady = first == np.maximum.reduceat(index.own_strategy, index.starts)
         _, opponents = np.unique([match.opponent for match in self.casebase.matches], return_inverse=True)
         scores, prospects = self._scores(), self._prospects()
         is_tie, worth = self.context.goal == Goal.TIE, []
-        for index, strategy in enumerate(experience.repertoire):
-            played = is_steady & (history.strategies == strategy).all(axis=1)[first]
+        for number, strategy in enumerate(experience.repertoire):
+            played = is_steady & (index.strategies == strategy).all(axis=1)[first]
             # Opponent by opponent, since a strategy may have met mostly those that it suits.
             totals, counts = np.bincount(opponents, played * scores), np.bincount(opponents, played)
-            prior = totals.sum() / (counts.sum() + _PRIOR_GAMES) if is_tie else prospects[index]
+            prior = totals.sum() / (counts.sum() + _PRIOR_GAMES) if is_tie else prospects[number]
             worth.append(((totals + _PRIOR_GAMES * prior) / (counts + _PRIOR_GAMES)).mean())
         return int(np.argmax(worth))
 
     def _scores(self) -> Floats:
         """How well each stored match met the goal, from 0 to 1."""
-        history, goal = self.casebase.history, self.context.goal
+        index, goal = self.casebase.index, self.context.goal
         if goal != Goal.TIE:
             wanted = Outcome.WIN if goal == Goal.WIN else Outcome.LOSS
             return np.array([match.outcome == wanted for match in self.casebase.matches], float)
-        is_even = np.abs(history.fitness_steps * FITNESS_STEP - self.context.target) <= TIE_BAND
-        steps = np.arange(len(is_even)) - np.repeat(history.starts, history.lengths)
-        return np.asarray(np.maximum.reduceat(steps * is_even, history.starts) / history.lengths.max())
+        is_even = np.abs(index.fitness_steps * FITNESS_STEP - self.context.target) <= TIE_BAND
+        steps = np.arange(len(is_even)) - np.repeat(index.starts, index.lengths)
+        return np.asarray(np.maximum.reduceat(steps * is_even, index.starts) / index.lengths.max())
 
     def _prospects(self) -> Floats:
         experience = self.casebase.experience

@@ -4,8 +4,9 @@ import difflib
 import math
 import re
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import TypeVar
 
 import tomlkit
 
@@ -17,33 +18,41 @@ from casebase.strategies.entries import entries_in, line_of
 
 _COMMENT_COLUMN = 36
 
+Value = TypeVar("Value")
+
 
 def read_strategy(path: Path) -> dict[str, float]:
-    strategy: dict[str, float] = {}
-    for entry in entries_in(text := read_settings_text(path, "strategy file")):
-        try:
-            if entry.value is None:
-                raise ValueError(
-                    f"cannot read {entry.name[:60]!r}. Write a parameter's name, then its value."
-                )
-            parameter = _parameter(entry.name)
-            value = _value(parameter, entry.value)
-            if strategy.setdefault(parameter.name, value) != value:
-                raise ValueError(f"{parameter.name} is set twice. Keep one.")
-        except ValueError as error:
-            raise UserError(f"{path}, line {entry.line or line_of(entry.name, text)}: {error}") from None
-    if not strategy:
+    if not (strategy := read_by_parameter(path, "strategy file", checked_value)):
         raise UserError(
             f"{path} sets no parameter. `spring-cbr strategy --template` prints a file to start from."
         )
     return strategy
 
 
+def read_by_parameter(path: Path, what: str, read: Callable[[Parameter, str], Value]) -> dict[str, Value]:
+    """`read` takes the text beside a parameter's name, and raises ValueError if that is wrong."""
+    values: dict[str, Value] = {}
+    for entry in entries_in(text := read_settings_text(path, what)):
+        try:
+            if entry.value is None:
+                raise ValueError(
+                    f"cannot read {entry.name[:60]!r}. Write a parameter's name, then its value."
+                )
+            parameter = _parameter(entry.name)
+            value = read(parameter, entry.value)
+            if values.setdefault(parameter.name, value) != value:
+                raise ValueError(f"{parameter.name} is set twice. Keep one.")
+        except ValueError as error:
+            raise UserError(f"{path}, line {entry.line or line_of(entry.name, text)}: {error}") from None
+    return values
+
+
 def checked_strategy(given: Mapping[str, float]) -> dict[str, float]:
     """One that a program passes, held to what a file is."""
     try:
         return {
-            (each := _parameter(str(name))).name: _value(each, str(value)) for name, value in given.items()
+            (each := _parameter(str(name))).name: checked_value(each, str(value))
+            for name, value in given.items()
         }
     except ValueError as error:
         raise UserError(f"in the strategy, {error}") from None
@@ -73,7 +82,7 @@ def _parameter(typed: str) -> Parameter:
     raise ValueError(f"{typed[:60]!r} is not a parameter. The nearest valid name is {nearest}.")
 
 
-def _value(parameter: Parameter, typed: str) -> float:
+def checked_value(parameter: Parameter, typed: str) -> float:
     kind = "a whole number" if parameter.kind is int else "a number"
     remedy = f"Give {kind} from {parameter.low:.10g} to {parameter.high:.10g}."
     if re.fullmatch(r"[1-9]\d{0,2},\d{3}", typed):

@@ -12,6 +12,7 @@ from casebase.tables.casebases import (
     repertoire_table,
     result_table,
     stored_observation_table,
+    stored_strategy_table,
     strength_table,
     unit_weight_table,
 )
@@ -53,6 +54,7 @@ __all__ = [
     "result_table",
     "situation_table",
     "stored_observation_table",
+    "stored_strategy_table",
     "strategy_table",
     "strength_table",
     "unit_table",

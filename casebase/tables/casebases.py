@@ -8,39 +8,58 @@ from casebase.features.fitness import FEATURE_NAMES
 from casebase.features.summary import Lead
 from casebase.models.casebase import CaseBase, StoredMatch
 from casebase.models.experience import LOSS, NO_CONTROL, WIN
-from casebase.models.history import FITNESS_STEP, positions
-from casebase.tables.columns import public_table, time_columns, typed_table
+from casebase.paper.clusters import positions
+from casebase.paper.index import FITNESS_STEP, UNKNOWN_STRATEGY
+from casebase.tables.columns import labels, public_table, time_columns, typed_table
 
 
 @public_table
 def game_table(casebase: CaseBase) -> pd.DataFrame:
     """A row for each stored game, as side 0 saw it. Names may repeat; the number in `game` does not."""
-    history = casebase.history
+    index = casebase.index
     rows = ({"game": number, **vars(match)} for number, match in enumerate(casebase.matches))
     table = typed_table(rows, game=int, name=str, map=str, seed=int, opponent=str, outcome=str, digest=str)
     return table.assign(
-        observations=history.lengths,
-        minutes=(history.lengths - 1) * OBSERVATION_INTERVAL / FRAMES_PER_MINUTE,
-        final_fitness=history.fitness_at(int(history.lengths.max())),
+        observations=index.lengths,
+        minutes=(index.lengths - 1) * OBSERVATION_INTERVAL / FRAMES_PER_MINUTE,
+        final_fitness=index.fitness_at(int(index.lengths.max())),
         style=pd.array([match.style for match in casebase.matches], dtype="string"),
         play_style=pd.array([match.play_style for match in casebase.matches], dtype="string"),
     )
 
 
 @public_table
+def stored_strategy_table(casebase: CaseBase) -> pd.DataFrame:
+    """A row for each parameter of each strategy that a side of a stored game played, from `frame` on."""
+    index, names = casebase.index, casebase.parameter_names
+    is_new = np.diff(index.played, axis=0, prepend=UNKNOWN_STRATEGY) != 0
+    is_new[index.starts] = True
+    rows, sides = np.nonzero(is_new & (index.played != UNKNOWN_STRATEGY))
+    games = index.starts.searchsorted(rows, "right") - 1
+    stretches = {"game": games, "side": sides, "frame": (rows - index.starts[games]) * OBSERVATION_INTERVAL}
+    return pd.DataFrame(
+        {
+            **{column: values.repeat(len(names)) for column, values in stretches.items()},
+            "parameter": labels(names, np.tile(np.arange(len(names)), len(rows))),
+            "value": index.strategies[index.played[rows, sides]].ravel(),
+        }
+    )
+
+
+@public_table
 def stored_observation_table(casebase: CaseBase) -> pd.DataFrame:
     """A row for each stored observation, as side 0 saw it, with its place among the clusters."""
-    history = casebase.history
-    game = np.repeat(np.arange(len(history.lengths)), history.lengths)
+    index = casebase.index
+    game = np.repeat(np.arange(len(index.lengths)), index.lengths)
     return pd.DataFrame(
         {
             "game": game,
-            **time_columns((np.arange(len(game)) - history.starts[game]) * OBSERVATION_INTERVAL),
-            "phase": history.phases.astype(np.int64),
-            "fitness": history.fitness_steps * FITNESS_STEP,
-            **dict(zip(FEATURE_NAMES, history.features.T.astype(np.float64), strict=True)),
-            "position": positions(history.phases, history.features),
-            "cluster": history.clusters,
+            **time_columns((np.arange(len(game)) - index.starts[game]) * OBSERVATION_INTERVAL),
+            "phase": index.phases.astype(np.int64),
+            "fitness": index.fitness_steps * FITNESS_STEP,
+            **dict(zip(FEATURE_NAMES, index.features.T.astype(np.float64), strict=True)),
+            "position": positions(index.phases, index.features),
+            "cluster": index.clusters,
         }
     )
 
@@ -87,16 +106,16 @@ def unit_weight_table(casebase: CaseBase) -> pd.DataFrame:
 @public_table
 def cluster_table(casebase: CaseBase) -> pd.DataFrame:
     """A row for each cluster. `won` and `lost` count its observations by how their games ended."""
-    history = casebase.history
-    outcomes = np.repeat([match.outcome for match in casebase.matches], history.lengths)
-    count = len(history.centres)
+    index = casebase.index
+    outcomes = np.repeat([match.outcome for match in casebase.matches], index.lengths)
+    count = len(index.centres)
     return pd.DataFrame(
         {
             "cluster": np.arange(count),
-            "centre": history.centres,
-            "observations": np.bincount(history.clusters, minlength=count),
-            "won": np.bincount(history.clusters[outcomes == "win"], minlength=count),
-            "lost": np.bincount(history.clusters[outcomes == "loss"], minlength=count),
+            "centre": index.centres,
+            "observations": np.bincount(index.clusters, minlength=count),
+            "won": np.bincount(index.clusters[outcomes == "win"], minlength=count),
+            "lost": np.bincount(index.clusters[outcomes == "loss"], minlength=count),
         }
     )
 
@@ -148,8 +167,8 @@ def recognition_table(casebase: CaseBase) -> pd.DataFrame:
 @public_table
 def result_table(casebase: CaseBase) -> pd.DataFrame:
     """A row for each strategy of the repertoire. A match counts for every strategy that has a case from it."""
-    experience, history = casebase.experience, casebase.history
-    final = Lead(history.fitness_at(int(history.lengths.max())))
+    experience, index = casebase.experience, casebase.index
+    final = Lead(index.fitness_at(int(index.lengths.max())))
     plays = np.unique(np.column_stack([experience.strategies, experience.games, experience.sides]), axis=0)
     fitness, rows = final.seen_by_both(), []
     for number, name in enumerate(experience.names):

@@ -2,7 +2,6 @@
 
 import random
 import time
-from dataclasses import replace
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from casebase.domain.parameters import DEFAULT_STRATEGY
 from casebase.formats.settings import SpringSettings
 from casebase.models.casebase import CaseBase
 from casebase.policies.adviser import Adviser
-from casebase.policies.base import Choice, Context, Policy, Situation
+from casebase.policies.base import Context, Policy, Situation
 from casebase.policies.paper import Paper
 from casebase.policies.pooled.policy import Pooled
 from scripts.benchmark import synthetic
@@ -21,8 +20,8 @@ _LIVE_MATCHES = 3
 class _EagerPaper(Paper):
     __module__ = Paper.__module__  # so that it is run as a built-in policy is
 
-    def decide(self, situation: Situation) -> Choice | None:
-        return super().decide(replace(situation, new_phase=True))
+    def is_due(self, situation: Situation) -> bool:
+        return True
 
 
 class _EagerPooled(Pooled):

@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 from sklearn.cluster import KMeans
 
+from casebase.features.training_match import TrainingMatch
 from casebase.formats.casebase_file import BUNDLED, load_casebase
 from casebase.formats.intake import list_files, take_in
 from casebase.models.casebase import CaseBase
-from casebase.models.history import positions
-from casebase.models.training_match import TrainingMatch
+from casebase.paper.clusters import positions
 from scripts.benchmark import synthetic
 from scripts.benchmark.decisions import time_decisions
 
@@ -101,13 +101,13 @@ def _timed(*arguments: object) -> tuple[dict[str, Any], float, str]:
 
 
 def _against_kmeans(casebase: CaseBase, games: list[TrainingMatch], build_seconds: float) -> None:
-    history = casebase.history
+    index = casebase.index
     points = positions(
-        history.phases, np.concatenate([casebase.fitness_function.assess(g.summary).features for g in games])
+        index.phases, np.concatenate([casebase.fitness_function.assess(g.summary).features for g in games])
     )
-    inertia = ((points - history.centres[history.cluster_of(points)]) ** 2).sum()
+    inertia = ((points - index.centres[index.cluster_of(points)]) ** 2).sum()
     began = time.perf_counter()
-    theirs = KMeans(len(history.centres), random_state=0).fit(points[:, None])
+    theirs = KMeans(len(index.centres), random_state=0).fit(points[:, None])
     seconds = time.perf_counter() - began
     print(f"scikit-learn's KMeans alone at the paper's size: {seconds:.1f} s")
     print(f"The whole build is {seconds / build_seconds:.1f}x faster")

@@ -14,7 +14,7 @@ from casebase.domain.observations import UNIT, Observations
 from casebase.domain.outcomes import Outcome
 from casebase.domain.recording import Ending, Recording, SeatRecord
 from casebase.formats.recording.writer import write_recording as write_whole
-from casebase.strategies.draws import random_settings
+from casebase.paper.draws import AAI_DRAWS
 
 _UNITS_PER_GAME = 320  # about 80 at a time
 
@@ -48,7 +48,7 @@ def observations(arena: Arena, length: int, winner: int, source: np.random.Gener
 def write_recording(path: Path, arena: Arena, seed: int, length: int) -> Ending:
     strategies = random.Random(seed)
     whole = observations(arena, length, seed % 2, np.random.default_rng(seed))
-    theirs, ours = (random_settings(strategies) for _ in range(2))
+    theirs, ours = (AAI_DRAWS.strategy(strategies) for _ in range(2))
     seats = SeatRecord(0, 0, strategies=[(0, ours)]), SeatRecord(1, 1, strategies=[(0, theirs)])
     ending = Ending((Outcome.WIN, Outcome.LOSS)[seed % 2], int(whole.frames[-1]), f"synthetic {seed}", False)
     with path.open("wb") as stream:

@@ -120,7 +120,7 @@ class Episodes:
         )
         self._alternates, self._turn, self._start = team == _ALTERNATE, 0, {"start": start, "at": at}
         self._senses, self._planes = Senses(units), Planes(planes)
-        self.actions = actions_for(actions, options, lambda: spec.ours.casebase or self._shipped(spec))
+        self.actions = actions_for(actions, options, lambda: self._casebase(spec))
         self._files = None if record is None else RecordingFiles(user_path(record))
         self._match: Match | None = None
         self._file: Path | None = None  # until its match's first step, before which it is not worth keeping
@@ -146,10 +146,11 @@ class Episodes:
             raise UserError("memory keeps a policy's notes, and an agent has none. Leave it out.")
         return options, spec
 
-    def _shipped(self, spec: MatchSpec) -> CaseBase:
-        return shipped_casebase(
-            mock_arena(spec) if self._mock else prepare(spec.scenario, warn).rehearsal.arena
-        )
+    def _casebase(self, spec: MatchSpec) -> CaseBase:
+        if isinstance(given := spec.ours.casebase or SHIPPED, CaseBase):
+            return given
+        arena = mock_arena(spec) if self._mock else prepare(spec.scenario, warn).rehearsal.arena
+        return shipped_casebase(arena, given)
 
     def space(self) -> spaces.Space[Any]:
         parts = self._senses.parts() | ({"planes": self._planes.space()} if self._planes.side else {})

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from casebase.models.retrieval import nearest, similarities, weighted_distances, weighted_vote
+from casebase.features.retrieval import nearest, similarities, weighted_distances, weighted_vote
 
 
 def test_distance_weighs_absolute_differences():

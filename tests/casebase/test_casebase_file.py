@@ -26,7 +26,7 @@ V1 = Path(__file__).parents[1] / "formats" / "v1"
 def assert_same(one, other):
     for part in ("arena", "matches", "parameter_names", "measures"):
         assert getattr(one, part) == getattr(other, part)
-    for part in ("fitness_function", "history", "opponents", "experience"):
+    for part in ("fitness_function", "index", "opponents", "experience"):
         for field in fields(getattr(one, part)):
             assert np.array_equal(*(getattr(getattr(base, part), field.name) for base in (one, other)))
 
@@ -45,10 +45,12 @@ def test_version_1_keeps_all_that_it_stored():
     casebase, stored = load_casebase(V1), dict(np.load(V1 / FILE_NAME))
     del stored["manifest.json"]
     assert len(stored) == 23
-    enemy = casebase.history.played[casebase.history.starts, 1]
+    enemy = casebase.index.played[casebase.index.starts, 1]
     assert np.array_equal(enemy, stored.pop("history.enemy_strategy"))
     for name, array in stored.items():
-        part, attribute = name.replace("evaluation.", "fitness_function.").split(".")
+        part, attribute = (
+            name.replace("evaluation.", "fitness_function.").replace("history.", "index.").split(".")
+        )
         if attribute.endswith("_steps"):
             array = array.cumsum(axis=0, dtype="int16")
         if attribute in ("effects", "surprises"):
@@ -83,7 +85,7 @@ def test_a_policy_cannot_write_to_a_case_base_that_other_matches_share():
     for array in (
         casebase.fitness_function.unit_weights,
         casebase.experience.points,
-        casebase.history.clusters,
+        casebase.index.clusters,
     ):
         with pytest.raises(ValueError, match="read-only"):
             array[0] = 1

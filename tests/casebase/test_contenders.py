@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
-from casebase.domain.outcomes import Goal
 from casebase.features.summary import ENEMY, OWN
-from casebase.formats.settings import SpringSettings
+from casebase.features.training_match import Contender, Stretch, as_vector
+from casebase.formats.settings import PAPER_FEATURE_WEIGHTS
 from casebase.models.build import build_casebase
-from casebase.models.training_match import Contender, Stretch, as_vector
-from casebase.policies.paper import Selection
+from casebase.paper.selection import Selection
 
 EARLY, LATE, THEIRS_EARLY, THEIRS_LATE = (as_vector({"MAX_SCOUTS": scouts}) for scouts in (1, 2, 3, 5))
 SWITCH = 3556
@@ -50,15 +50,13 @@ def test_strategies_have_the_names_that_the_recordings_give_and_no_two_the_same(
 
 
 def test_the_papers_method_copies_what_a_steered_enemy_played_at_that_moment(both_steered):
-    history, copied = both_steered.history, set()
-    for game in range(len(history.lengths)):
-        selection = Selection(history, SpringSettings(best_games=1))
-        for other in set(range(len(history.lengths))) - {game}:
-            selection.leave_out(other)
-        for row in (history.rows(game).start, history.rows(game).stop - 1):
-            found = selection.select(Goal.WIN, 0, history.phases[row], -history.features[row].astype(float))
-            if found.side == ENEMY:
-                copied.add((found.step > 0, tuple(history.strategies[found.strategy])))
+    index, copied = both_steered.index, set()
+    for game in range(len(index.lengths)):
+        selection, case = Selection(index, index.tells_strategy), 2 * game + ENEMY
+        for row in (index.rows(game).start, index.rows(game).stop - 1):
+            seen = index.phases[row], -index.features[row].astype(float), PAPER_FEATURE_WEIGHTS
+            _, step = selection.similar_observation(np.array([case]), *seen)
+            copied.add((step > 0, tuple(selection.action(case, step))))
     assert copied == {(False, THEIRS_EARLY), (True, THEIRS_LATE)}
 
 

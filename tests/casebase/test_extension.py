@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from casebase.domain.errors import UserError
+from casebase.features.training_match import Contender, Stretch, as_vector
 from casebase.formats.casebase_file import BUNDLED, load_casebase, pack_casebase, parse_casebase
 from casebase.models.build import build_casebase
 from casebase.models.experience import WIN
 from casebase.models.extension import extend_casebase
-from casebase.models.training_match import Contender, Stretch, as_vector
 
 
 def under(match, name, scouts, outcome):
@@ -24,18 +24,16 @@ def test_old_and_new_cases_are_weighed_together(matches):
     )
     added = [under(each, "new", 9, "win") for each in matches[12:]]
     both = parse_casebase(pack_casebase(extend_casebase(earlier, [*added, matches[0]])))
-    experience, history = both.experience, both.history
+    experience, index = both.experience, both.index
     assert [match.digest for match in both.matches] == [match.digest for match in matches]
     assert dict(zip(experience.names, experience.plays.tolist(), strict=True)) == {"old": 12, "new": 12}
     old, new = map(experience.names.index, ("old", "new"))
     assert set(experience.games[experience.strategies == new]) == set(range(12, 24))
     prospects = experience.predict(experience.points[experience.openings].mean(axis=0))[:, WIN]
     assert prospects[new] > prospects[old] + 0.1
-    scouts = history.strategies[
-        history.own_strategy[history.starts], both.parameter_names.index("MAX_SCOUTS")
-    ]
+    scouts = index.strategies[index.own_strategy[index.starts], both.parameter_names.index("MAX_SCOUTS")]
     assert scouts.tolist() == [1] * 12 + [9] * 12
-    assert np.array_equal(history.fitness_steps[: len(earlier.history.phases)], earlier.history.fitness_steps)
+    assert np.array_equal(index.fitness_steps[: len(earlier.index.phases)], earlier.index.fitness_steps)
 
 
 def test_extending_brings_a_patched_game_up_to_date(matches, mock_casebase):

@@ -10,9 +10,10 @@ from sklearn.cluster import KMeans
 from casebase.domain.outcomes import Outcome
 from casebase.features.fitness import win_chance
 from casebase.models.accuracy import held_out_measures
-from casebase.models.clusters import kmeans_1d
-from casebase.models.fitness_function import fit_fitness_function, fit_paper_function
-from casebase.models.temporal_difference import lambda_returns, td_lambda
+from casebase.models.trust import fit_fitness_function
+from casebase.paper.clusters import kmeans_1d
+from casebase.paper.fitness import fit_paper_function
+from casebase.paper.temporal_difference import lambda_returns, td_lambda
 
 
 @pytest.mark.parametrize("decay", [0.0, 0.7, 1.0])

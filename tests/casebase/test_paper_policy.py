@@ -5,32 +5,32 @@ from operator import itemgetter
 import numpy as np
 import pytest
 
+import spring_cbr
 from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Goal
+from casebase.domain.parameters import DEFAULT_STRATEGY, PLANNER_PARAMETERS
 from casebase.formats.casebase_file import BUNDLED, load_casebase, save_casebase
 from casebase.formats.recording.reader import load_recording
-from casebase.formats.settings import SpringSettings
-from casebase.models.history import FITNESS_STEP
-from casebase.policies.paper import SHORTLIST, Paper, PaperAll, PaperHeld, Selection
-from casebase.strategies.draws import PAPER_VALUES
+from casebase.formats.settings import PAPER_FEATURE_WEIGHTS
+from casebase.paper.index import FITNESS_STEP
+from casebase.paper.selection import SHORTLIST, Selection, game_and_side
+from casebase.policies.paper import Paper, PaperAll, PaperHeld
 from spring_cbr import play_mock
 
 WEIGHTS = [1, 1, 1, 1, 0.5]
 
 
-def slow_selection(history, so_far, phase, features, goal, n, m):
+def slow_selection(index, so_far, phase, features, goal, n, m):
     """B1 to B3 in plain loops."""
     cases, lots = [], random.Random(1)
-    for game in range(len(history.lengths)):
+    for game in range(len(index.lengths)):
         for side, sign in ((0, 1), (1, -1)):
-            index = [
-                sign * FITNESS_STEP * value for value in history.fitness_steps[history.rows(game)].tolist()
-            ]
-            then = [index[min(step, len(index) - 1)] for step in range(len(so_far))]
+            course = [sign * FITNESS_STEP * value for value in index.fitness_steps[index.rows(game)].tolist()]
+            then = [course[min(step, len(course) - 1)] for step in range(len(so_far))]
             gap = sum(abs(a - b) for a, b in zip(then, so_far, strict=True))
             shift = so_far[-1] - then[-1] if so_far else 0
-            held = sum(abs(value + shift) <= 10 for value in index[max(len(so_far) - 1, 0) :])
-            miss = {"win": -(index[-1] + shift), "lose": index[-1] + shift, "tie": -held}[goal]
+            held = sum(abs(value + shift) <= 10 for value in course[max(len(so_far) - 1, 0) :])
+            miss = {"win": -(course[-1] + shift), "lose": course[-1] + shift, "tie": -held}[goal]
             cases.append(
                 {"game": game, "side": side, "sign": sign, "gap": gap, "miss": miss, "lot": lots.random()}
             )
@@ -38,14 +38,14 @@ def slow_selection(history, so_far, phase, features, goal, n, m):
     best = sorted(sorted(similar, key=itemgetter("miss", "lot"))[:m], key=itemgetter("lot"))
 
     def cluster(phase, features):
-        return np.abs(history.centres - (1 + phase) * np.dot(WEIGHTS, features)).argmin()
+        return np.abs(index.centres - (1 + phase) * np.dot(WEIGHTS, features)).argmin()
 
     candidates = []
     for case in best:
-        rows = history.rows(case["game"])
+        rows = index.rows(case["game"])
         own = cluster(phase, case["sign"] * features)
         for step, (then, seen) in enumerate(
-            zip(history.phases[rows].tolist(), history.features[rows], strict=True)
+            zip(index.phases[rows].tolist(), index.features[rows], strict=True)
         ):
             distance = (1 + abs(then - phase)) * np.dot(WEIGHTS, np.abs(case["sign"] * seen - features))
             candidates.append((abs(cluster(then, seen) - own), len(candidates), distance, case, step))
@@ -58,14 +58,16 @@ def slow_selection(history, so_far, phase, features, goal, n, m):
 @pytest.mark.parametrize(("n", "m"), [(50, 5), (7, 2)])
 @pytest.mark.parametrize("steps", [0, 20, 400])
 def test_selection_agrees_with_a_slow_version(mock_casebase, goal, n, m, steps):
-    history, source = load_casebase(mock_casebase).history, np.random.default_rng(steps)
+    index, source = load_casebase(mock_casebase).index, np.random.default_rng(steps)
     so_far = (source.integers(-16, 17, steps).cumsum() / 8).tolist()
     phase, features = min(steps, 2), source.normal(size=5)
-    selection = Selection(history, SpringSettings(similar_games=n, best_games=m), source=random.Random(1))
+    selection = Selection(index, index.tells_strategy, random.Random(1))
     for step, fitness in enumerate(so_far):
         selection.follow(step, np.array([fitness]))
-    found = selection.select(goal, 0.0, phase, features)
-    assert (*found[:3], found.best) == slow_selection(history, so_far, phase, features, goal, n, m)
+    best = selection.best_games(selection.similar_games(n), m, goal, 0.0)
+    case, step = selection.similar_observation(best, phase, features, PAPER_FEATURE_WEIGHTS)
+    found = (*game_and_side(case), step, [*map(game_and_side, best)])
+    assert found == slow_selection(index, so_far, phase, features, goal, n, m)
 
 
 @pytest.mark.parametrize(("goal", "outcome"), [("win", "win"), ("lose", "loss")])
@@ -80,10 +82,47 @@ def test_it_copies_the_settings_of_a_side_that_met_the_goal(mock_recordings, moc
 
 
 @pytest.mark.parametrize("goal", ["win", "lose"])
-def test_with_its_shipped_cases_it_sets_the_27_parameters_and_no_others(goal):
+def test_with_its_shipped_cases_it_sets_all_that_the_cited_side_played(goal):
     opening = play_mock(goal, policy="paper", max_minutes=1).decisions[0]
-    assert opening.changed.keys() <= PAPER_VALUES.keys()
-    assert all(opening.parameters[name] in values for name, values in PAPER_VALUES.items())
+    case, casebase = opening.cases[0], spring_cbr.load_casebase("paper")
+    stored = casebase.strategies().merge(casebase.games()[["game", "digest"]], on="game")
+    stored = stored[(stored["digest"] == case["digest"]) & (stored["side"] == case["side"])]
+    assert opening.parameters == dict(zip(stored["parameter"], stored["value"], strict=True))
+    assert all(opening.parameters[each.name] == DEFAULT_STRATEGY[each.name] for each in PLANNER_PARAMETERS)
+
+
+def test_the_shuffled_control_cites_the_same_cases_and_plays_other_cases_strategies(mock_casebase):
+    stored = spring_cbr.load_casebase(mock_casebase).strategies().query("parameter == 'HEALTH_PER_BOMBER'")
+    differing = 0
+    for seed in range(6):
+        plain, shuffled = (
+            play_mock(policy=name, casebase=mock_casebase, max_minutes=0.2, seed=seed).decisions[0]
+            for name in ("paper", "paper-shuffled")
+        )
+        assert shuffled.cases == plain.cases
+        assert shuffled.parameters["HEALTH_PER_BOMBER"] in set(stored["value"])
+        differing += shuffled.parameters != plain.parameters
+    assert differing >= 5
+
+
+def test_each_step_can_be_replaced(mock_casebase):
+    class Own(spring_cbr.Paper):
+        def is_due(self, situation):
+            return situation.frame in (254, 381)
+
+        def similar_games(self, situation):
+            return [6, 7, 9] if situation.frame == 254 else []
+
+        def best_games(self, situation, cases):
+            assert all(self.future(case)[0] == situation.fitness for case in cases)
+            return cases[1:]
+
+        def similar_observation(self, situation, cases):
+            return cases[-1], 5
+
+    (decision,) = play_mock(policy=Own, casebase=mock_casebase, max_minutes=1).decisions
+    cited = [(case["game"], case["side"], case["frame"]) for case in decision.cases]
+    assert cited == [("04.cbr", 1, 635), ("03.cbr", 1, 254)]
 
 
 def test_it_decides_at_the_start_and_at_each_phase_transition(mock_casebase):
@@ -96,13 +135,14 @@ def test_it_decides_at_the_start_and_at_each_phase_transition(mock_casebase):
 
 @pytest.mark.parametrize("goal", Goal)
 def test_the_opening_varies_with_the_seed(mock_casebase, goal):
-    history = load_casebase(mock_casebase).history
+    index = load_casebase(mock_casebase).index
 
     def opening(seed):
-        selection = Selection(history, SpringSettings(similar_games=20), source=random.Random(seed))
-        return selection.select(goal, 0.0, 0, np.zeros(5))[:2]
+        selection = Selection(index, index.tells_strategy, random.Random(seed))
+        best = selection.best_games(selection.similar_games(20), 5, goal, 0.0)
+        return selection.similar_observation(best, 0, np.zeros(5), PAPER_FEATURE_WEIGHTS)
 
-    assert len({opening(seed) for seed in range(40)}) > SpringSettings().best_games
+    assert len({opening(seed) for seed in range(40)}) >= 5
     assert opening(3) == opening(3)
 
 
@@ -118,15 +158,15 @@ def test_the_held_variant_opens_alike_and_never_switches(mock_casebase):
 def steered_but_for(folder, plain, out):
     """A copy of the case base in which all other cases set TOWER_SHARE after their first observation."""
     casebase = load_casebase(folder)
-    history = casebase.history
-    steered = history.strategies.copy()
+    index = casebase.index
+    steered = index.strategies.copy()
     steered[:, casebase.parameter_names.index("TOWER_SHARE")] = 0.5
-    played = history.played + np.int32(len(steered))
-    played[history.starts] = history.played[history.starts]
+    played = index.played + np.int32(len(steered))
+    played[index.starts] = index.played[index.starts]
     for game, side in plain:
-        played[history.rows(game), side] = history.played[history.rows(game), side]
-    history = replace(history, strategies=np.vstack([history.strategies, steered]), played=played)
-    save_casebase(replace(casebase, history=history), out)
+        played[index.rows(game), side] = index.played[index.rows(game), side]
+    index = replace(index, strategies=np.vstack([index.strategies, steered]), played=played)
+    save_casebase(replace(casebase, index=index), out)
     return load_casebase(out)
 
 

@@ -8,8 +8,8 @@ from bridge.engine.system import SPRING_DATA
 from casebase.domain.errors import UserError
 from casebase.domain.parameters import DEFAULT_STRATEGY, PARAMETERS, clamped
 from casebase.formats.inputs import read_text
+from casebase.paper.draws import AAI_DRAWS, WIDE_DRAWS
 from casebase.strategies.aai_config import read_aai_config
-from casebase.strategies.draws import random_paper_strategy, random_settings
 from casebase.strategies.files import read_strategy, strategy_template
 from casebase.strategies.styles import ARMIES, STYLES, read_styles
 
@@ -105,20 +105,10 @@ def test_the_template_is_the_default_strategy(saved):
 
 
 def test_named_and_random_strategies_are_within_range():
-    drawn = [
-        draw(random.Random(seed)) for seed in range(300) for draw in (random_settings, random_paper_strategy)
-    ]
+    drawn = [draws.strategy(random.Random(seed)) for seed in range(300) for draws in (AAI_DRAWS, WIDE_DRAWS)]
     for strategy in [*drawn, *ARMIES.values(), *(style.parameters for style in STYLES.values())]:
         assert clamped(strategy) == strategy
     assert {strategy["MAX_SCOUTS"] for strategy in drawn} == set(range(1, 11))
-
-
-def test_the_papers_strategies_vary_27_parameters_and_leave_the_planner_off():
-    drawn = [random_paper_strategy(random.Random(seed)) for seed in range(30)]
-    varied = {name for name in drawn[0] if len({each[name] for each in drawn}) > 1}
-    assert len(varied) == len(drawn[0]) == 27
-    assert varied >= {"AIRCRAFT_RATIO", "MAX_MEX_DEFENCE_DISTANCE", "MAX_SCOUTS"}
-    assert not varied & {"PLANNED_ECONOMY", "SQUAD_SHARE"}
 
 
 def test_a_configuration_is_cleaned_for_aai(saved):

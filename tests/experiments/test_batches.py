@@ -138,7 +138,23 @@ def test_tie_time_is_measured_for_the_controls_too(tmp_path, mock_casebase):
     result = spring_cbr.evaluate(
         "tie", policies=["none"], games=2, max_minutes=0.1, casebase=mock_casebase, out=tmp_path
     )
-    assert (result.achieved, result.policies[0].tie_minutes) == (2, 0.1)
+    assert (result.achieved, result.policies[0].level_minutes, result.policies[0].tie_minutes) == (
+        2,
+        0.1,
+        0.1,
+    )
+
+
+@pytest.mark.parametrize("policies", [["paper", "none"], ["none", "paper"]])
+def test_a_tie_is_judged_by_the_case_base_that_the_method_played_from(tmp_path, policies):
+    def level_times(**options):
+        result = spring_cbr.evaluate("tie", games=4, max_minutes=8, out=tmp_path, **options)
+        return [each.level_minutes for each in result.matches if each.policy == "none"]
+
+    by_the_papers, by_the_default = (
+        level_times(policies=["none"], casebase=each) for each in ("paper", "shipped")
+    )
+    assert level_times(policies=policies) == by_the_papers != by_the_default
 
 
 class BreaksLater(Greedy):

@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import binomtest, ttest_1samp
 
 from bridge.experiments.schedules import BLOCK, BLOCKS, evaluation_seeds, training_seeds
-from bridge.experiments.scoring import ScoredMatch, difference, is_achieved, policy_score, tie_time
+from bridge.experiments.scoring import ScoredMatch, difference, is_achieved, policy_score, tie_times
 from bridge.experiments.statistics import is_decisive, mean_interval, wilson_interval
 from casebase.domain.outcomes import Goal
 
@@ -75,11 +75,18 @@ def test_stopping_early_is_rare_without_a_difference_and_sure_with_one(ours, low
 
 
 @pytest.mark.parametrize(
-    ("fitness", "target", "frames"),
-    [([0, 5, 11, 20], 0, 20), ([0, 30, 9, 30], 0, 30), ([0, 30, 30, -10], 0, 35), ([0, 0, 0, 0], 20, 0)],
+    ("fitness", "target", "level", "last"),
+    [
+        ([0, 5, 11, 20], 0, 20, 20),
+        ([0, 30, 9, 30], 0, 20, 30),
+        ([0, 30, 30, -10], 0, 15, 35),
+        ([0, 0, 0, 0], 20, 0, 0),
+    ],
 )
-def test_tie_time_runs_until_the_band_is_left_for_the_last_time(fitness, target, frames):
-    assert tie_time([0, 10, 20, 30], np.array(fitness, float), target, 35) == frames
+def test_a_return_to_the_band_adds_to_the_tie_time_but_the_time_outside_is_not_level(
+    fitness, target, level, last
+):
+    assert tie_times([0, 10, 20, 30], np.array(fitness, float), target, 35) == (level, last)
 
 
 def test_a_timeout_or_a_crash_is_neither_a_win_nor_a_loss():
@@ -99,7 +106,7 @@ def test_rates_are_over_all_matches_and_differences_over_pairs():
     ours, theirs = matches("a", "win win win crash"), matches("b", "win loss timeout loss")
     assert policy_score(ours, 45).rate == 0.75
     assert policy_score(ours, 45).outcomes == {"win": 3, "crash": 1}
-    gap = difference(ours, theirs, 45)
+    gap = difference(ours, theirs, "rate", 45)
     assert (gap.pairs, gap.difference) == (2, 0.5)
 
 

@@ -198,14 +198,14 @@ def evaluation(tmp_path):
             won = number < wins[policy]
             held = (30.0 if won else 10.0) if ties else None
             facts = (policy, number // 2, number % 2, "aai", "win" if won else "loss", 9000, won, held)
-            return scoring.ScoredMatch(*facts, 40, False, f"{number:032}")
+            return scoring.ScoredMatch(*facts, 40, False, f"{number:032}", level_minutes=held and held - 4)
 
-        ours, *others = columns = [[match(policy, number) for number in range(20)] for policy in wins]
+        columns = [[match(policy, number) for number in range(20)] for policy in wins]
         scores = [scoring.policy_score(column, 45) for column in columns]
         result = EvaluationResult(
             *(VERSION, "tie" if ties else "win", 0.0, "aai", "Game", "Map", 45.0),
             *(20, scores[0].achieved, scores[0].interval, stopped_early, scores),
-            [scoring.difference(ours, theirs, 45) for theirs in others],
+            scoring.differences(columns, 45),
             [match for column in columns for match in column],
         )
         (folder := tmp_path / "trial").mkdir(exist_ok=True)

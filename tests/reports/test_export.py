@@ -82,7 +82,7 @@ def test_a_folder_is_stacked_and_its_bad_files_are_named(export, save, recording
 
 def test_a_case_base_is_exported(export, casebase, casebase_folder):
     rows = {each.table: len(pd.read_csv(each.file)) for each in export(casebase_folder, "base.csv").files}
-    assert rows["observations"] == len(casebase.history.phases)
+    assert rows["observations"] == len(casebase.index.phases)
     assert (rows["games"], rows["weights"]) == (len(casebase.matches), len(casebase.arena.unit_types))
 
 

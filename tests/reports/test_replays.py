@@ -49,7 +49,10 @@ def test_a_controls_replay_has_the_evaluations_goal(report, evaluation, store, d
     store(folder, with_our(decided, goal="win"), 0)
     report(folder)
     replay = data_of(tmp_path / "page.replays/1.html")
-    assert (replay["match"]["goal"], replay["verdict"]) == ("tie", {"met": False, "held": 18000})
+    assert (replay["match"]["goal"], replay["verdict"]) == (
+        "tie",
+        {"met": False, "level": 10800, "held": 18000},
+    )
 
 
 def test_outdated_replays_go_and_the_users_files_stay(report, evaluation, store, decided, tmp_path):

@@ -64,7 +64,9 @@ def test_a_replay_is_thinned_to_fit_and_keeps_both_ends(crowded):
 def test_the_shipped_case_base_of_the_recordings_game_judges_it(
     save, recording, casebase_folder, monkeypatch, tmp_path
 ):
-    monkeypatch.setattr("bridge.reports.sources.shipped_for", lambda arena: load_casebase(casebase_folder))
+    monkeypatch.setattr(
+        "bridge.reports.judges.shipped_for", lambda arena, name: load_casebase(casebase_folder)
+    )
     assert write_report(find_source(save(recording)), tmp_path / "page.html").notices == []
     assert export_tables(find_source(save(recording)), tmp_path / "a.csv", None, None).notices == []
 

@@ -1,33 +1,47 @@
 """Collects matches between random strategies, builds a case base from them, and tries the three goals."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
 from pathlib import Path
 
 from bridge.engine.system import Notify
 from bridge.experiments.build import store
 from bridge.experiments.collect import plan_collection
-from bridge.experiments.evaluate import Evaluation
+from bridge.experiments.evaluate import Evaluation, entrants
 from bridge.experiments.journal import Journal
 from bridge.experiments.options import CollectOptions, EvaluateOptions, ReproduceOptions
-from bridge.experiments.reproduce.results import Row, course_of, draw_courses, measured_rows, published_row
+from bridge.experiments.reproduce.results import (
+    Course,
+    Row,
+    course_of,
+    draw_courses,
+    measured_rows,
+    published_row,
+)
 from bridge.experiments.runner import BatchResult, Finished, check_result_file, open_runner, totals
 from bridge.experiments.schedules import BLOCK
+from bridge.match.policies import with_arguments
 from bridge.match.sessions import QUIET, Callbacks
+from bridge.match.spec import AAI
+from bridge.printable import as_text
 from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Goal
+from casebase.domain.parameters import PLANNER_PARAMETERS
 from casebase.formats.casebase_file import check_destination, load_casebase
 from casebase.formats.intake import take_in
 from casebase.formats.storage import check_replaceable, starts_with, write_atomically
 from casebase.models.build import FEWEST_DECIDED_GAMES, build_casebase
 from casebase.models.casebase import CaseBase
-from casebase.models.fitness_function import fit_paper_function
+from casebase.paper.draws import Draws
+from casebase.paper.fitness import fit_paper_function
+from casebase.strategies.ranges import find_draws
 
 VERSION = 1
 FIGURE = "figure3.png"
-_METHODS = ("paper", "paper-held")
-_CONTROLS = ("random", "none")  # they know no goal, so their matches are played once for all three
+_METHOD = "paper"
+_CONTROLS = ("paper-held", "paper-shuffled", "random", "none")
+_GOALLESS_CONTROLS = 2  # the last ones, whose matches are played once for all three goals
 _PAPER_GAMES, _PAPER_TRIALS = 200, 15
 
 
@@ -40,7 +54,9 @@ class ReproductionResult(BatchResult):
     games: int  # in the case base
     observations: int
     trials: int
-    rows: list[Row]  # for each goal: the published row, the two methods' and the two controls'
+    parameters: str  # how the strategies were drawn
+    settings: str  # the methods' file, or empty for the paper's own
+    rows: list[Row]  # for each goal: the published row, the methods' and the controls'
     casebase: str  # its folder
     figure: str
     evaluations: dict[str, str]  # for each goal, the file that `evaluate` would write
@@ -49,27 +65,32 @@ class ReproductionResult(BatchResult):
 def reproduce(folder: Path, options: ReproduceOptions, callbacks: Callbacks = QUIET) -> ReproductionResult:
     """It keeps no state but its matches. Run again, it builds the same case base and finds them stored."""
     games, trials = _sizes(options)
-    setting = {name: getattr(options, name) for name in options.only}
-    specs, tried = plan_collection(CollectOptions(**setting, games=games)), folder / "trials"
+    draws, setting = _draws(options), {name: getattr(options, name) for name in options.only}
+    # Made now, so that a wrong policy or settings file is refused before any match is played.
+    players = _players(options, draws)
+    methods = [each.policy_name for each in players[: -len(_CONTROLS)]]
+    specs = plan_collection(CollectOptions(**setting, games=games, strategies=options.parameters))
+    tried = folder / "trials"
     files = {goal: tried / f"{goal}.json" for goal in Goal}
-    total = games + trials * (len(Goal) * len(_METHODS) + len(_CONTROLS))
+    total = games + trials * (len(Goal) * (len(players) - _GOALLESS_CONTROLS) + _GOALLESS_CONTROLS)
     with open_runner(Journal(folder), options, callbacks, total) as runner:
         check_destination(folder)
         check_replaceable(folder / FIGURE, "a picture", starts_with(b"\x89PNG"))
         for path in files.values():
             check_result_file(path, "an evaluation", "goal")
         store(_built(runner.play_all(specs), runner.notify), folder, runner.notify)
-        casebase, rows, courses = load_casebase(folder), [], {}
+        casebase, rows = load_casebase(folder), []
+        courses: dict[str, dict[Goal, list[Course]]] = {method: {} for method in methods}
         runner.journal = Journal(tried)
         for goal in Goal:
-            aimed = EvaluateOptions(
-                **setting, goal=goal.value, casebase=folder, policies=[*_METHODS, *_CONTROLS], games=trials
-            )
-            result = Evaluation(aimed).play(runner, files[goal])
-            wanted = result.matches if goal == Goal.TIE else result.matches[:trials]
+            aimed = [replace(each, aim=replace(each.aim, goal=goal), casebase=casebase) for each in players]
+            evaluation = Evaluation(EvaluateOptions(**setting, casebase=folder, games=trials), aimed)
+            result = evaluation.play(runner, files[goal])
+            wanted = [match for match in result.matches if goal == Goal.TIE or match.policy in methods]
             seen = [course_of(match, tried / "recordings", casebase) for match in wanted]
             rows += [published_row(goal), *measured_rows(result, seen)]
-            courses[goal] = seen[:trials]
+            for method in methods:
+                courses[method][goal] = [each for each in seen if each.match.policy == method]
         write_atomically(folder / FIGURE, draw_courses(courses))
     return ReproductionResult(
         VERSION,
@@ -77,14 +98,33 @@ def reproduce(folder: Path, options: ReproduceOptions, callbacks: Callbacks = QU
         result.map,
         result.max_minutes,
         len(casebase.matches),
-        len(casebase.history.phases),
+        len(casebase.index.phases),
         trials,
+        as_text(options.parameters),
+        as_text(options.settings or ""),
         rows,
         str(folder),
         str(folder / FIGURE),
         {goal.value: str(path) for goal, path in files.items()},
         **totals(runner.finished.values()),
     )
+
+
+def _draws(options: ReproduceOptions) -> Draws:
+    draws = find_draws(options.parameters, "--parameters", "wide or aai")
+    if planned := [each.name for each in PLANNER_PARAMETERS if each.name in draws.always]:
+        raise UserError(
+            f"{options.parameters} sets {planned[0]}, but the paper's method does without the planner. "
+            "Leave out the planner's parameters."
+        )
+    return draws
+
+
+def _players(options: ReproduceOptions, draws: Draws) -> list[AAI]:
+    """The paper's method, the user's, and then the controls."""
+    added = [each for each in options.policies if each not in _CONTROLS]
+    *methods, random, none = entrants([_METHOD, *added, *_CONTROLS], options)
+    return [*methods, replace(random, policy=with_arguments("random", parameters=draws)), none]
 
 
 def _sizes(options: ReproduceOptions) -> tuple[int, int]:

@@ -11,8 +11,8 @@ from bridge.match.spec import AAI, Controller, Scenario, duel
 from casebase.discovery.payoffs import adjudged, trial_score
 from casebase.discovery.search import HEAT_SIZE, HEATS, Search, strategy_at
 from casebase.domain.parameters import Strategy
+from casebase.features.training_match import TrainingMatch
 from casebase.formats.intake import take_in
-from casebase.models.training_match import TrainingMatch
 
 Factions = tuple[str | None, str | None]
 _FAILURE = -2.0  # the score of a candidate whose match gave no result

@@ -25,13 +25,13 @@ from bridge.match.spec import AAI, Scenario
 from bridge.printable import as_text
 from casebase.domain.errors import UserError
 from casebase.domain.parameters import DEFAULT_STRATEGY, Strategy
-from casebase.formats.casebase_file import check_destination, shipped_for
+from casebase.features.training_match import TrainingMatch
+from casebase.formats.casebase_file import SHIPPED, check_destination, shipped_for
 from casebase.formats.inputs import real_path, user_path
 from casebase.models.build import FEWEST_DECIDED_GAMES, build_casebase, decided_count
 from casebase.models.casebase import CaseBase
 from casebase.models.extension import extend_casebase
 from casebase.models.naming import unused
-from casebase.models.training_match import TrainingMatch
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,8 @@ def _earlier_casebase(
         )
     if options.from_scratch or (options.strategies and not given):
         return None
-    return loaded_casebase(given) or shipped_for(prepare(scenario, notify).rehearsal.arena)
+    found = loaded_casebase(given) or SHIPPED
+    return shipped_for(prepare(scenario, notify).rehearsal.arena, found) if isinstance(found, str) else found
 
 
 def _roster(options: TrainOptions, scenario: Scenario) -> Roster:

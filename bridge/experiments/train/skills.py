@@ -74,5 +74,4 @@ def _at_skill(skill: float, casebase: CaseBase) -> AAI:
         policy=Pooled,
         aim=aim,
         casebase=casebase,
-        needs_casebase=True,
     )

@@ -4,7 +4,6 @@ const CONTROLS = ["none", "random", "fixed"];
 const [setup] = data.setup;
 const [tested] = data.policies;
 const isBranched = "frame" in setup;
-const hasTies = data.policies.some((row) => row.tie_minutes !== null);
 
 function policyRow({ policy }, note, value, low, high) {
   const isTested = policy === tested.policy;
@@ -33,14 +32,20 @@ function showRates() {
   differenceChart(byId("rate-differences"), "rate", 100, 0);
 }
 
-function showTies() {
+/** `time` is "level" or "tie". An earlier release stored only the second. */
+function showMinutes(time, title) {
   const rows = data.policies
-    .filter((row) => row.tie_minutes !== null)
-    .map((row) => policyRow(row, counted(row.games, "match", "matches"), row.tie_minutes, row.tie_low, row.tie_high));
+    .filter((row) => row[`${time}_minutes`] !== null)
+    .map((row) => policyRow(row, counted(row.games, "match", "matches"), row[`${time}_minutes`], row[`${time}_low`], row[`${time}_high`]));
   const ends = [0, 1, ...rows.flatMap((row) => [row.value, row.low, row.high])];
   const xRange = [smallest(ends), 1.05 * largest(ends)];
-  intervalChart(byId("ties"), rows, { title: "Tie time", xRange, reference: rows[0]?.value, format: (value) => value.toFixed(1) });
-  differenceChart(byId("tie-differences"), "tie_minutes", 1, 1);
+  intervalChart(byId(`${time}s`), rows, { title, xRange, reference: rows[0]?.value, format: (value) => value.toFixed(1) });
+  differenceChart(byId(`${time}-differences`), `${time}_minutes`, 1, 1);
+}
+
+function showTies() {
+  showMinutes("level", "Level time");
+  showMinutes("tie", "Tie time");
 }
 
 function showTables() {
@@ -76,7 +81,9 @@ function showTables() {
     { title: "Seed", key: "seed", number: true },
     { title: "Team", key: "team", number: true },
     { title: "Length", key: "frames", number: true, show: clock },
-    ...(hasTies ? [{ title: "Tie minutes", key: "tie_minutes", number: true, show: (held, row) => (isResult(row) ? oneDecimal(held) : "–") }] : []),
+    ...Object.entries({ level_minutes: "Level minutes", tie_minutes: "Tie minutes" })
+      .filter(([key]) => tested[key] !== null)
+      .map(([key, title]) => ({ title, key, number: true, show: (time, row) => (isResult(row) ? oneDecimal(time) : "–") })),
     { title: "Units built", key: "units_built", number: true },
   ];
   const against = byId("against");

@@ -148,9 +148,10 @@ function heldText({ until, within, endedEarly }) {
 function verdictText() {
   if (difficulty) return difficulty.kept === null ? "" : `Difficulty ${difficulty.kept ? "held" : "not held"}`;
   if (data.held) return data.held.kept === null ? "" : `Aim ${data.held.kept ? "held" : "not held"}`;
-  const { met, held } = data.verdict;
+  const { met, level, held } = data.verdict;
   if (met === null) return match.goal === "tie" && !data.judged && ["timeout", "draw"].includes(match.outcome) ? "No case base to judge the tie" : "";
-  return `Goal ${met ? "met" : "not met"}${held === null || met ? "" : `: held until ${clock(held)}`}`;
+  const times = [level === null ? "" : `level for ${clock(level)} in all`, held && !met ? `last level at ${clock(held)}` : ""];
+  return [`Goal ${met ? "met" : "not met"}`, times.filter(Boolean).join(", ")].filter(Boolean).join(": ");
 }
 
 /** An address that ends in #12:30 opens the match at that time. */

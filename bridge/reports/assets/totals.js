@@ -5,7 +5,9 @@ const hasMaps = new Set(data.maps.map((row) => row.map)).size > 1;
 /** A row for each opponent or map, and a column for each policy. */
 function totalsTable(every, key, title, show) {
   const total = (row, index) => {
-    const tie = row.tie_minutes === null ? "" : `, held ${row.tie_minutes.toFixed(1)} min`;
+    const tie = Object.entries({ level: row.level_minutes, tie: row.tie_minutes })
+      .map(([name, time]) => (time === null ? "" : `, ${name} ${time.toFixed(1)} min`))
+      .join("");
     return [rateCell(row, index ? "neutral" : "own"), html("small", {}, `${row.achieved} of ${row.games}${tie}`)];
   };
   const columns = [

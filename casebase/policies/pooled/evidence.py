@@ -9,6 +9,7 @@ import numpy as np
 
 from casebase.domain.arena import Arena
 from casebase.domain.arrays import Floats, Indices
+from casebase.features.retrieval import nearest, similarities
 from casebase.features.situations import (
     ABOUT_THE_OPPONENT,
     ENEMY_FORCES,
@@ -23,7 +24,6 @@ from casebase.features.situations import (
 from casebase.features.summary import ENEMY, Summary
 from casebase.models.casebase import CaseBase
 from casebase.models.experience import Experience
-from casebase.models.retrieval import nearest, similarities
 from casebase.policies.base import Situation
 
 NEIGHBOURS = 300

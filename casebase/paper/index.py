@@ -1,4 +1,4 @@
-"""Every observation of the stored matches, with the paper's game indexes (A1) and clusters (A2)."""
+"""A1, game indexing: the fitness of each stored game at each time step, and what was seen and played then."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,24 +9,17 @@ from numpy.typing import NDArray
 
 from casebase.domain.arrays import Floats, Indices, read_only
 from casebase.features.summary import OWN
-from casebase.models.clusters import kmeans_1d
-from casebase.models.fitness_function import FitnessFunction
-from casebase.models.training_match import TrainingMatch, Vector
+from casebase.features.training_match import TrainingMatch, Vector
+from casebase.paper.clusters import cluster_centres, positions
+from casebase.paper.fitness import FitnessFunction
 
 FITNESS_STEP = 1 / 8
 FEATURE_STEP = 1 / 256
 UNKNOWN_STRATEGY = -1
-_CLUSTER_SHARE = 0.1  # of the observations
-PAPER_WEIGHTS = np.array([1, 1, 1, 1, 0.5])
-
-
-def positions(phases: NDArray[np.uint8], features: NDArray[np.floating]) -> Floats:
-    """An observation's place on the line that is clustered: the paper's weighted sum."""
-    return np.asarray((1 + phases) * (features * PAPER_WEIGHTS).sum(axis=-1))
 
 
 @dataclass(frozen=True, eq=False)
-class History:
+class GameIndex:
     """Observations lie one game after the other, as side 0 saw them. Side 1's view has the opposite sign."""
 
     lengths: NDArray[np.int64]  # observations in each game
@@ -41,6 +34,11 @@ class History:
     def own_strategy(self) -> NDArray[np.int32]:
         """In force at each observation."""
         return self.played[:, OWN]
+
+    @property
+    def tells_strategy(self) -> NDArray[np.bool_]:
+        """[game, side]: whether it is known what that side played."""
+        return np.asarray(self.played[self.starts] != UNKNOWN_STRATEGY)
 
     @cached_property
     def starts(self) -> NDArray[np.int64]:
@@ -69,11 +67,7 @@ class History:
         return slice(self.starts[game], self.starts[game] + self.lengths[game])
 
 
-def cluster_centres(places: Floats) -> Floats:
-    return kmeans_1d(places, max(1, int(_CLUSTER_SHARE * len(places))))
-
-
-def fit_history(matches: Sequence[TrainingMatch], function: FitnessFunction) -> History:
+def index_games(matches: Sequence[TrainingMatch], function: FitnessFunction) -> GameIndex:
     known: dict[Vector, int] = {}
     fitness, features, places, played = [], [], [], []
     for match in matches:
@@ -83,7 +77,7 @@ def fit_history(matches: Sequence[TrainingMatch], function: FitnessFunction) -> 
         places.append(positions(match.summary.phases, assessed.features))
         played.append(_played(match, known))
     phases = np.concatenate([match.summary.phases for match in matches])
-    return History(
+    return GameIndex(
         lengths=np.array([len(match.summary) for match in matches]),
         phases=phases,
         fitness_steps=np.concatenate(fitness),

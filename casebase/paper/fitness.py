@@ -1,4 +1,4 @@
-"""The fitness function, v = w_p * material + (1 - w_p) * commander safety, and how it is learned."""
+"""The paper's evaluation function, v = w_p * material + (1 - w_p) * commander safety, and how it is learned."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,18 +8,17 @@ import numpy as np
 
 from casebase.domain.arena import Arena
 from casebase.domain.arrays import Floats
-from casebase.domain.clock import FRAMES_PER_MINUTE, OBSERVATION_INTERVAL
+from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.features.fitness import (
     FEATURE_NAMES,
     FITNESS_PER_LOGIT,
     danger_lead,
     unit_lead,
     war_scale,
-    win_chance,
 )
 from casebase.features.summary import ENEMY, OWN, PHASE_NAMES, Summary
-from casebase.models.temporal_difference import td_lambda
-from casebase.models.training_match import TrainingMatch
+from casebase.features.training_match import TrainingMatch
+from casebase.paper.temporal_difference import td_lambda
 
 # An early lead is one of very few units, so it is scaled down until the last of these.
 TRUST_FRAMES = np.array([1, 1.5, 2, 2.5, 3, 4, 6, 8]) * FRAMES_PER_MINUTE
@@ -61,10 +60,6 @@ LAMBDA = 0.97
 _STEPS_PER_MATCH = 40  # evenly spaced, so that long matches do not drown short ones
 _SHRINKAGE = 60.0  # of a type's weight towards what its cost and role suggest
 _LAST_STEP_WEIGHT = 4.0
-_TRUST_LEVELS = np.linspace(0.05, 1, 20)
-_FEWEST_FOR_TRUST, _MOST_FOR_TRUST = 20, 1000  # matches
-# Until then, 99 in 100 jumps between two observations are smaller, within that many observations of each minute.
-_STEADY_FRAMES, _LARGEST_JUMP, _STEP_WINDOW = 2.5 * FRAMES_PER_MINUTE, 7.0, 5
 
 
 def sample_at(matches: Sequence[TrainingMatch], fractions: Floats) -> Summary:
@@ -74,13 +69,14 @@ def sample_at(matches: Sequence[TrainingMatch], fractions: Floats) -> Summary:
     )
 
 
-def _results(matches: Sequence[TrainingMatch]) -> Floats:
+def results_of(matches: Sequence[TrainingMatch]) -> Floats:
+    """1 for a win, 0 for a loss, and a half for a match that nobody won."""
     return np.array([0.5 if match.winner is None else match.winner == OWN for match in matches], float)
 
 
 def fit_paper_function(matches: Sequence[TrainingMatch]) -> FitnessFunction:
     sample = sample_at(matches, np.linspace(0, 1, _STEPS_PER_MATCH + 1)[1:])
-    results, arena = _results(matches), matches[0].arena
+    results, arena = results_of(matches), matches[0].arena
     costs = arena.investment / arena.factory_cost
     lead = unit_lead(sample) * war_scale(sample, costs)
     unit_weights = _unit_weights(arena, lead, results)
@@ -133,25 +129,3 @@ def _mix(material: Floats, sample: Summary, results: Floats) -> tuple[float, Flo
     bounds = [(0.0, 1.0)] * count + [(0.0, np.inf)] * (1 + danger.shape[1])
     best = minimize(loss, start, jac=True, bounds=bounds, method="L-BFGS-B", options={"ftol": 1e-7}).x
     return float(best[count]), best[count + 1 :], best[:count]
-
-
-def fit_fitness_function(matches: Sequence[TrainingMatch]) -> FitnessFunction:
-    """The paper's function, trusted at each early minute only as far as it foretold the results from there."""
-    function = fit_paper_function(matches)
-    # A search's half-formed candidates lose early and surely, which would flatter an early lead.
-    real = [match for match in matches if not match.is_trial]
-    matches = (real if len(real) >= _FEWEST_FOR_TRUST else matches)[-_MOST_FOR_TRUST:]
-    steps = np.round(TRUST_FRAMES[:-1] / OBSERVATION_INTERVAL).astype(int)
-    curves = np.full((len(matches), steps[-1] + _STEP_WINDOW), np.nan)
-    for curve, match in zip(curves, matches, strict=True):
-        curve[: len(match.summary)] = function.assess(match.summary[: len(curve)]).fitness
-    results, trust = _results(matches), np.ones(len(TRUST_FRAMES))
-    for knot, step in enumerate(steps):
-        if (lasts := ~np.isnan(curves[:, step + _STEP_WINDOW - 1])).sum() < _FEWEST_FOR_TRUST:
-            continue
-        chances = win_chance(np.outer(_TRUST_LEVELS, curves[lasts, step]))
-        trust[knot] = _TRUST_LEVELS[((chances - results[lasts]) ** 2).sum(axis=1).argmin()]
-        if TRUST_FRAMES[knot] <= _STEADY_FRAMES:
-            jumps = np.abs(np.diff(curves[lasts, step - _STEP_WINDOW : step + _STEP_WINDOW]))
-            trust[knot] = min(trust[knot], _LARGEST_JUMP / max(np.quantile(jumps, 0.99), _LARGEST_JUMP))
-    return replace(function, trust=np.minimum.accumulate(trust[::-1])[::-1])

@@ -1,12 +1,23 @@
-"""k-means on a line, where clusters are runs of the sorted points."""
+"""A2, clustering of observations. An observation's position is one number, so this is k-means on a line."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from casebase.domain.arrays import Floats, Indices
 
+_FEATURE_WEIGHTS = np.array([1, 1, 1, 1, 0.5])
+_CLUSTER_SHARE = 0.1  # of the observations
 _SPLIT_SHARE = 0.25  # of the clusters, in each round
 _LLOYD_ROUNDS = 25
+
+
+def positions(phases: NDArray[np.uint8], features: NDArray[np.floating]) -> Floats:
+    """An observation's place on the line that is clustered: the paper's weighted sum."""
+    return np.asarray((1 + phases) * (features * _FEATURE_WEIGHTS).sum(axis=-1))
+
+
+def cluster_centres(places: Floats) -> Floats:
+    return kmeans_1d(places, max(1, int(_CLUSTER_SHARE * len(places))))
 
 
 def kmeans_1d(points: NDArray[np.floating], k: int) -> Floats:

@@ -1,0 +1,95 @@
+"""B1 to B4, action selection: from the match so far to the strategy of a stored game.
+
+A stored game is two cases, one from each side. Case 2 * game + side is that game as that side saw it.
+"""
+
+import random
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from casebase.domain.arrays import Floats, Indices
+from casebase.domain.outcomes import Goal
+from casebase.features.fitness import FEATURE_NAMES, TIE_BAND
+from casebase.features.retrieval import nearest, weighted_distances
+from casebase.features.summary import ENEMY, OWN, SIDES, Lead
+from casebase.paper.clusters import positions
+from casebase.paper.index import FITNESS_STEP, GameIndex
+
+SHORTLIST = 64  # observations from the nearest clusters that B3 compares exactly
+
+
+class Selection:
+    """Follows one match. `usable` says for each [game, side] whether that case may be chosen.
+
+    Of two equal cases, the one that comes first in an order drawn from `source` is taken.
+    """
+
+    def __init__(
+        self, index: GameIndex, usable: NDArray[np.bool_], source: random.Random | None = None
+    ) -> None:
+        self._index, self._step, self._fitness = index, 0, 0.0
+        self._differences = np.where(
+            usable, 0.0, np.inf
+        )  # [game, side]: in fitness, summed over the match so far
+        lots = [source.random() if source else case for case in range(usable.size)]
+        self._order = np.argsort(lots, kind="stable")
+        index.clusters  # noqa: B018  Worked out now, so that no decision waits for it.
+
+    def follow(self, first_step: int, fitness: Floats) -> None:
+        """Takes this match's fitness at consecutive time steps."""
+        stored = self._index.fitness_at(first_step + np.arange(len(fitness))[:, None])
+        self._differences[:, OWN] += np.abs(stored - fitness[:, None]).sum(axis=0)
+        self._differences[:, ENEMY] += np.abs(stored + fitness[:, None]).sum(axis=0)
+        self._step, self._fitness = first_step + len(fitness) - 1, fitness[-1]
+
+    def similar_games(self, count: int) -> Indices:
+        """B1: the cases whose fitness has differed least from this match's."""
+        differences = self._differences.ravel()[self._order]
+        places = np.sort(nearest(differences, count))
+        return self._order[places[np.isfinite(differences[places])]]
+
+    def future(self, case: int) -> Floats:
+        """The case's fitness from this time step to its end, shifted so that it starts from this match's."""
+        game, side = game_and_side(case)
+        course = self._index.fitness_steps[self._index.rows(game)]
+        rest = Lead(np.asarray(course[min(self._step, len(course) - 1) :] * FITNESS_STEP)).seen_by(side)
+        return np.asarray(rest - rest[0] + self._fitness)
+
+    def best_games(self, cases: Indices, count: int, goal: Goal, target: float) -> Indices:
+        """B2: those of the cases that best meet the goal."""
+        futures = [self.future(case) for case in cases]
+        if goal == Goal.TIE:
+            merits = np.array([(np.abs(each - target) <= TIE_BAND).sum() for each in futures], float)
+        else:
+            merits = np.array([each[-1] if goal == Goal.WIN else -each[-1] for each in futures])
+        return cases[np.sort(nearest(-merits, count))]
+
+    def similar_observation(
+        self, cases: Indices, phase: int, features: Floats, weights: Mapping[str, float]
+    ) -> tuple[int, int]:
+        """B3: the case and the time step of their observation that is most like the present one."""
+        index, (games, sides) = self._index, np.divmod(cases, len(SIDES))
+        lengths = index.lengths[games]
+        owners = np.arange(len(cases)).repeat(lengths)
+        steps = np.arange(len(owners)) - (lengths.cumsum() - lengths)[owners]
+        rows, views = index.starts[games][owners] + steps, sides[owners]
+
+        # The enemy's view of an observation is the mirror image of ours, and so is its place among the clusters.
+        own_clusters = index.cluster_of(Lead(positions(np.array(phase, np.uint8), features)).seen_by_both())
+        shortlist = np.sort(nearest(np.abs(index.clusters[rows] - own_clusters[views]) * 1.0, SHORTLIST))
+        seen = Lead(index.features[rows[shortlist]].astype(np.float64)).seen_by(views[shortlist, None])
+        distances = weighted_distances(features, seen, np.array([weights[name] for name in FEATURE_NAMES]))
+        phase_gaps = np.abs(index.phases[rows[shortlist]].astype(int) - phase)
+        found = shortlist[((1 + phase_gaps) * distances).argmin()]
+        return int(cases[owners[found]]), int(steps[found])
+
+    def action(self, case: int, step: int) -> Floats:
+        """B4: the parameters that were in force at that observation, or at the last one of a shorter game."""
+        index, (game, side) = self._index, game_and_side(case)
+        return np.asarray(index.strategies[index.played[index.rows(game)][: step + 1][-1, side]])
+
+
+def game_and_side(case: int) -> tuple[int, int]:
+    return divmod(int(case), len(SIDES))

@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 
 from bridge.cli.output import print_table, say
+from bridge.experiments.batch import Batch
 from bridge.experiments.compare.schedule import contestants
 from bridge.experiments.journal import Journal
-from bridge.experiments.options import BatchOptions
 from bridge.experiments.runner import open_runner
-from bridge.experiments.schedules import training_seeds
 from bridge.experiments.statistics import wilson_interval
+from bridge.experiments.workers import Resources
 from bridge.match.sessions import Callbacks
 from bridge.match.spec import Scenario, duel
 from casebase.domain.outcomes import Outcome
@@ -61,13 +61,13 @@ def counters(games: int) -> None:
     """Each army against each other, all with the same plan."""
     specs = [
         duel(seed, Scenario(max_minutes=25), a, b, seed % 2)
-        for a, b in itertools.combinations(contestants([]), 2)
-        for seed in training_seeds(_SEED, games)
+        for a, b in itertools.combinations(contestants([], Scenario()), 2)
+        for seed in Batch(games, _SEED).training_seeds
     ]
     wins: Counter[tuple[str, str]] = Counter()
     with (
         tempfile.TemporaryDirectory() as folder,
-        open_runner(Journal(Path(folder)), BatchOptions(), Callbacks(say), len(specs)) as runner,
+        open_runner(Journal(Path(folder)), Resources(), Callbacks(say), len(specs)) as runner,
     ):
         for match in runner.play(specs):
             ours, theirs = specs[match.index].ours.name, specs[match.index].theirs.name

@@ -14,8 +14,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path, help="from `collect`")
     matches = take_in(list_files(parser.parse_args().folders), None).matches
-    matches = [match for match in matches if match.opponent.stretches]
-    sides = np.array([[side.stretches[0].strategy for side in match.sides] for match in matches])
+    matches = [match for match in matches if match.opponent.periods]
+    sides = np.array([[side.periods[0].strategy for side in match.sides] for match in matches])
     results = np.array([100 * (match.outcome.score - 0.5) for match in matches])
     low, high = sides.min(axis=(0, 1)), sides.max(axis=(0, 1))
     varies = high > low

@@ -3,10 +3,8 @@
 import spring_cbr._on_import  # noqa: F401
 
 # isort: split
-from bridge.experiments.branch import BranchResult
 from bridge.experiments.collect import Collected
-from bridge.experiments.evaluate import EvaluationResult
-from bridge.experiments.rate.results import RatingResult
+from bridge.experiments.results import BranchResult, EvaluationResult, RatingResult
 from bridge.experiments.train.schedule import TrainingResult
 from bridge.match.policies import with_arguments
 from bridge.match.sessions import MatchResult

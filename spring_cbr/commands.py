@@ -1,7 +1,6 @@
 """The commands as functions. Their keyword arguments are the options."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bridge.experiments import branch as branching
@@ -17,24 +16,18 @@ from bridge.experiments.options import (
     TrainOptions,
 )
 from bridge.experiments.rate import schedule as rating
-from bridge.experiments.rate.results import RatingResult
 from bridge.experiments.reproduce import schedule as reproducing
+from bridge.experiments.results import BranchResult, EvaluationResult, RatingResult
 from bridge.experiments.train import schedule as training
-from bridge.match.options import SETUP, CaseBaseLike, MatchOptions, PathLike, TeamOptions, listed
+from bridge.match.options import CaseBaseLike, MockOptions, PathLike, PlayOptions, listed
 from bridge.match.planning import plan_match
 from bridge.match.runner import play_match
 from bridge.match.sessions import MatchResult
-from bridge.match.teams import plan_play
 from bridge.mock.engine import play_mock_match
 from casebase.formats.inputs import user_path
 from casebase.formats.recording.writer import recording_file
 from spring_cbr.calling import LOGGED, naming_keywords, warn, with_keywords, with_progress
 from spring_cbr.data import CaseBase, load_casebase
-
-
-@dataclass(frozen=True)
-class MockOptions(MatchOptions):
-    left_out = ("game", "map", *SETUP, "keep_log", "side", "opponent_side", "speed")
 
 
 def optional_path(given: PathLike | None) -> Path | None:
@@ -48,9 +41,9 @@ def with_notices(result: MatchResult) -> MatchResult:
 
 
 @with_keywords
-def play(goal: str | None = None, *, options: TeamOptions, record: PathLike | None = None) -> MatchResult:
+def play(goal: str | None = None, *, options: PlayOptions, record: PathLike | None = None) -> MatchResult:
     """One match in the real engine. A policy's exception is in the result's `policy_error`."""
-    spec = plan_play(replace(options, goal=goal))
+    spec = plan_match(options)
     with recording_file(optional_path(record)) as stream:
         return with_notices(play_match(spec, stream, LOGGED))
 
@@ -60,7 +53,7 @@ def play_mock(
     goal: str | None = None, *, options: MockOptions, record: PathLike | None = None
 ) -> MatchResult:
     """One match in the mock engine, for tests. If the policy raises, so does this, with its traceback."""
-    spec = plan_match(replace(options, goal=goal))
+    spec = plan_match(options)
     with recording_file(optional_path(record)) as stream:
         result = play_mock_match(spec, stream, LOGGED)
     if result.policy_error:
@@ -69,10 +62,10 @@ def play_mock(
 
 
 @with_keywords
-def evaluate(goal: str | None = None, *, options: EvaluateOptions) -> evaluating.EvaluationResult:
+def evaluate(goal: str | None = None, *, options: EvaluateOptions) -> EvaluationResult:
     """`games` matches for each policy, on the same seeds. It resumes from the folder `out`."""
     with with_progress() as callbacks:
-        return evaluating.evaluate(replace(options, goal=goal), callbacks)
+        return evaluating.evaluate(options, callbacks)
 
 
 @with_keywords
@@ -83,7 +76,7 @@ def rate(folder: PathLike, *, options: RateOptions) -> RatingResult:
 
 
 @with_keywords
-def branch(recording: PathLike, *, options: BranchOptions) -> branching.BranchResult:
+def branch(recording: PathLike, *, options: BranchOptions) -> BranchResult:
     """Plays a recorded match on from the minute `at`, `games` times with each of `policies`."""
     with with_progress() as callbacks:
         return branching.branch(user_path(recording), options, callbacks)

@@ -9,7 +9,7 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from bridge.match.planning import loaded_casebase
+from bridge.match.steering import loaded_casebase
 from bridge.printable import as_text
 from bridge.reports.sources import recordings_in
 from casebase import tables
@@ -23,7 +23,7 @@ from casebase.formats.recording import reader
 from casebase.formats.recording.blocks import UnreadableRecording
 from casebase.formats.recording.reader import SUFFIX, parse_recording, read_content
 from casebase.models.casebase import CaseBase as StoredCaseBase
-from casebase.models.experience import LOSS, WIN
+from casebase.models.pooled_cases import LOSS, WIN
 from casebase.policies.pooled import evidence
 from spring_cbr.calling import warn
 
@@ -80,17 +80,17 @@ class CaseBase:
         if not (isinstance(count, Integral) and count > 0):
             raise UserError(f"`count` is {count!r}. Give 1 or more.")
         found, distances = evidence.nearest_cases(
-            self._stored.experience, *self._read(situation), count=count
+            self._stored.pooled_cases, *self._read(situation), count=count
         )
         return self._cases.take(found).assign(distance=distances, weight=evidence.weights_of(distances))
 
     def prospects(self, situation: SituationRow) -> pd.DataFrame:
         """Each strategy's prospect of a `win` and of a `loss`, and how many of the nearest `cases` played it."""
-        experience, (here, frame) = self._stored.experience, self._read(situation)
-        found, distances = evidence.nearest_cases(experience, here, frame)
-        expected = evidence.pool(experience, here, found, evidence.weights_of(distances))
-        played = [(experience.strategies[found] == number).sum() for number in range(len(expected))]
-        columns = {"strategy": experience.names, "win": expected[:, WIN], "loss": expected[:, LOSS]}
+        pooled_cases, (here, frame) = self._stored.pooled_cases, self._read(situation)
+        found, distances = evidence.nearest_cases(pooled_cases, here, frame)
+        expected = evidence.pool(pooled_cases, here, found, evidence.weights_of(distances))
+        played = [(pooled_cases.strategies[found] == number).sum() for number in range(len(expected))]
+        columns = {"strategy": pooled_cases.names, "win": expected[:, WIN], "loss": expected[:, LOSS]}
         return pd.DataFrame(columns | {"cases": played})
 
     @cached_property
@@ -183,6 +183,9 @@ class Recording:
     def strategies(self) -> pd.DataFrame:
         return tables.strategy_table(self._stored)
 
+    def players(self) -> pd.DataFrame:
+        return tables.player_table(self._stored)
+
     def _judge(self, casebase: CaseBase | None) -> StoredCaseBase | None:
         if casebase is None:
             return None
@@ -240,7 +243,7 @@ class Recordings(Mapping[str, Recording]):
         return self._stacked(Recording.combat)
 
     def worth(self) -> pd.DataFrame:
-        """A row for each unit type, with its damage and kills for its cost over all the matches."""
+        """A row for each unit type of each version of a game, with its damage and kills for its cost."""
         return tables.worth_table(self.combat())
 
     def decisions(self) -> pd.DataFrame:
@@ -257,6 +260,9 @@ class Recordings(Mapping[str, Recording]):
 
     def strategies(self) -> pd.DataFrame:
         return self._stacked(Recording.strategies)
+
+    def players(self) -> pd.DataFrame:
+        return self._stacked(Recording.players)
 
     def _stacked(self, table_of: Callable[[Recording], pd.DataFrame]) -> pd.DataFrame:
         parts = {name: table_of(recording) for name, recording in self.items()}

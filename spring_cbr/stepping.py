@@ -9,12 +9,14 @@ from typing import Self
 
 from bridge.experiments.branch import OTHER_OPPONENT
 from bridge.experiments.jobs import decides_alike
-from bridge.match.branching import plan_continuation, replayable, where_recorded
+from bridge.match.branching import plan_continuation, recorded_opponent, recorded_scenario, replayable
 from bridge.match.options import MatchOptions, PathLike, PolicyLike
-from bridge.match.planning import plan_match, steered
+from bridge.match.planning import plan_match
+from bridge.match.players import our_seat
 from bridge.match.runner import CannotStart, live_match
 from bridge.match.sessions import MatchResult
-from bridge.match.spec import AAI, CALLER, MatchSpec
+from bridge.match.spec import CALLER, MatchSpec, OurBot
+from bridge.match.steering import Steering, opposing
 from bridge.match.stepping import Answer
 from bridge.mock.engine import mock_match
 from casebase.domain.errors import UserError
@@ -46,7 +48,6 @@ class Match:
         start: PathLike | None = None,
         at: float | None = None,
     ) -> None:
-        options = replace(options, goal=goal, policy=policy)
         if (start is None and at is not None) or (start is not None and mock):
             raise UserError(
                 "start names a recording of the real engine, and at its minute. Give both, without mock."
@@ -123,10 +124,11 @@ class Match:
 def _continuation(path: Path, at: float | None, options: MatchOptions) -> MatchSpec:
     """The seed 0 keeps the recorded match's random numbers."""
     recording = replayable(path)
-    options = where_recorded(recording, options)
-    spec = plan_continuation(recording, at, options, steered(options))
+    scenario, steering = recorded_scenario(recording, options), Steering.of(options, options.memory)
+    theirs = recorded_opponent(recording.theirs, options.opponent, opposing(steering, options), scenario)
+    spec = plan_continuation(recording, at, scenario, our_seat(options.policy, steering, scenario), theirs)
     if (
-        isinstance(spec.theirs, AAI)
+        isinstance(spec.theirs, OurBot)
         and spec.theirs.policy
         and not decides_alike(replace(spec, branch=None), path, [1])
     ):

@@ -9,7 +9,7 @@ from hypothesis import settings
 
 from bridge.engine.plugin import ensure_plugin
 from bridge.engine.system import BUILD_TOOLS, ENGINE, find_program
-from bridge.match.spec import AAI, duel
+from bridge.match.spec import OurBot, duel
 from bridge.mock.engine import mock_arena, play_mock_match
 from casebase.formats.casebase_file import save_casebase
 from casebase.formats.intake import list_files, take_in
@@ -65,7 +65,10 @@ def mock_recordings(tmp_path_factory):
     for seed in range(24):
         ours, theirs = (AAI_DRAWS.strategy(random.Random(2 * seed + side)) for side in (0, 1))
         spec = duel(
-            seed, None, AAI(parameters=ours), AAI("random", theirs, style="unsteered", play_style="balanced")
+            seed,
+            None,
+            OurBot(parameters=ours),
+            OurBot("random", theirs, style="unsteered", play_style="balanced"),
         )
         play_mock_match(spec, stream := io.BytesIO())
         (folder / f"{seed:02}.cbr").write_bytes(stream.getvalue())

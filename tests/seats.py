@@ -2,18 +2,21 @@
 
 from dataclasses import replace
 
-from bridge.match.options import MatchOptions
-from bridge.match.planning import opponents, steered
+from bridge.match.options import SeatOptions
+from bridge.match.players import our_seat, parse_player
 from bridge.match.spec import Scenario
+from bridge.match.steering import Steering
 
 
 def under(policy, goal=None, target=None, parameters=None, **options):
-    aai = steered(MatchOptions(goal=goal, target=target or None, policy=policy, **options))
-    return replace(aai, parameters=parameters or {})
+    given = SeatOptions(goal=goal, target=target or None, **options)
+    return replace(
+        our_seat(policy, Steering.of(given, given.memory), Scenario()), parameters=parameters or {}
+    )
 
 
 def style(name):
-    return opponents(MatchOptions(opponent=name), Scenario())(0)
+    return parse_player(name, Steering(), Scenario()).at(0)
 
 
 def with_our(recording, **changes):

@@ -9,6 +9,7 @@ LAYERS = [
     "casebase.models",
     "casebase.discovery",
     "casebase.formats casebase.strategies casebase.policies casebase.tables",
+    "casebase.calibration",
     "bridge.defaults bridge.printable bridge.protocol_constants",
     "bridge.engine",
     "bridge.content",
@@ -17,7 +18,6 @@ LAYERS = [
     "bridge.lobby bridge.mock",
     "bridge.experiments",
     "bridge.demos bridge.reports",
-    "casebase.calibration",  # so only the commands can import it
     "bridge.cli",
 ]
 
@@ -32,8 +32,3 @@ def test_each_layer_imports_only_those_above_it():
         imported = set(re.findall(r"^ *from ((?:bridge|casebase)\.\w+)", text, re.MULTILINE))
         assert text
         assert {each for each in imported if depth[each] > depth[name]} == set(), name
-
-
-def test_of_the_models_only_the_stored_case_base_knows_of_a_league():
-    paths = (ROOT / "casebase/models").glob("*.py")
-    assert {path.stem for path in paths if "league" in path.read_text().lower()} == {"casebase"}

@@ -9,8 +9,8 @@ import typer
 
 from bridge.cli.options import Json, with_flags
 from bridge.cli.output import print_json, print_table, progress, resumable, say, show
-from bridge.experiments.options import BatchOptions
-from bridge.match.options import SETUP, MatchOptions
+from bridge.experiments.options import JobsOptions
+from bridge.match.options import DataOptions, PlaceOptions, RulesOptions
 from casebase.domain.errors import UserError
 from casebase.formats.inputs import user_path
 
@@ -40,9 +40,9 @@ def copy_game(
     say(f"To play it: spring-cbr play --game {shlex.quote(str(folder))}")
 
 
-@dataclass(frozen=True)
-class UnitsOptions(MatchOptions):
-    only = ("game", "map", *SETUP)
+@dataclass(frozen=True, kw_only=True)
+class UnitsOptions(RulesOptions, PlaceOptions):
+    pass
 
 
 @with_flags
@@ -54,11 +54,11 @@ def units(*, options: UnitsOptions, as_json: Json = False) -> None:
       spring-cbr units
       spring-cbr units --game my-game --roles roles.txt
     """
-    from bridge.match.planning import checked_scenario
+    from bridge.match.planning import scenario_at
     from bridge.match.runner import CannotStart, prepare
 
     try:
-        arena = prepare(checked_scenario(options), say).rehearsal.arena
+        arena = prepare(scenario_at(options.game, options.map, options), say).rehearsal.arena
     except CannotStart as failure:
         if failure.arena is None:
             raise
@@ -75,10 +75,9 @@ def units(*, options: UnitsOptions, as_json: Json = False) -> None:
         print_table([name.title() for name in rows[0]], [[*map(str, row.values())] for row in rows])
 
 
-@dataclass(frozen=True)
-class ImportOptions(BatchOptions):
-    only = ("data_dirs",)
-    left_out = ("games", "maps", "opponents", "scheduler")
+@dataclass(frozen=True, kw_only=True)
+class ImportOptions(JobsOptions, DataOptions):
+    pass
 
 
 @with_flags

@@ -33,7 +33,7 @@ Result = TypeVar("Result", bound="BatchResult")
 def run_schedule(
     schedule: "Callable[[Callbacks], Result]", print_result: Callable[[Result], None], as_json: bool
 ) -> None:
-    from bridge.experiments.runner import result_fields
+    from bridge.experiments.result_file import result_fields
     from bridge.match.sessions import Callbacks
 
     reserve_stdout()
@@ -228,6 +228,7 @@ def compare(*, options: CompareOptions, as_json: Json = False) -> None:
     from bridge.experiments.compare.schedule import compare
 
     run_schedule(partial(compare, options), results.print_comparison, as_json)
+    say(f"To see it as a page: spring-cbr report {options.out}")
 
 
 @with_flags

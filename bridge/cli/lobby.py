@@ -4,7 +4,7 @@ import json
 import signal
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,10 +12,9 @@ import typer
 
 from bridge.cli.options import Json, NoMemory, with_flags, with_memory
 from bridge.cli.output import print_json, reserve_stdout, say, show
-from bridge.match.options import MatchOptions
+from bridge.match.options import SeatOptions
 from casebase.domain.clock import clock_time
 from casebase.domain.errors import UserError
-from casebase.domain.outcomes import Aim
 
 if TYPE_CHECKING:
     from bridge.lobby.matches import ClosedMatch
@@ -99,19 +98,6 @@ def _warn_if_unsteered(game: str, folder: Path) -> None:
         )
 
 
-@dataclass(frozen=True)
-class ServeOptions(MatchOptions):
-    only = (
-        *(each.name for each in fields(Aim)),
-        "difficulty",
-        "policy",
-        "casebase",
-        "memory",
-        "settings",
-        "policy_timeout",
-    )
-
-
 @with_flags
 def serve(
     *,
@@ -134,7 +120,7 @@ def serve(
     idle_minutes: Annotated[
         float | None, typer.Option(metavar="M", help="Stop when no bot has been connected for this long.")
     ] = None,
-    options: ServeOptions,
+    options: SeatOptions,
     no_memory: NoMemory = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON for each match.")] = False,
 ) -> None:
@@ -153,7 +139,9 @@ def serve(
     from bridge.lobby.installation import default_spring_folder
     from bridge.lobby.matches import Lobby
     from bridge.lobby.recording_folder import check_folder, default_folder
-    from bridge.match.planning import steered
+    from bridge.match.players import our_seat
+    from bridge.match.spec import Scenario
+    from bridge.match.steering import Steering
     from bridge.match.window import describe
     from bridge.service.addresses import service_addresses
     from bridge.service.listener import Listener
@@ -167,13 +155,14 @@ def serve(
     folder = None if no_record else user_path(record or default_folder()).absolute()
     keys = user_path(keys).absolute() if keys else None
     options = with_memory(options, no_memory=no_memory)
+    steering = Steering.of(options, options.memory)
     lobby = Lobby(
-        steered(options),
+        our_seat(options.policy, steering, Scenario()),
         folder,
         _say_if_possible,
         lambda match, decision: _say_if_possible(f"Match {match}: {describe(decision)}"),
         lambda match: _print_match(match, as_json),
-        flags=options,
+        flags=steering.wishes,
     )
     first, *others = service_addresses(address, keys is not None)
     with Listener(first, lobby.dispatcher, keys, timed=bool(idle_minutes)) as listener:

@@ -9,7 +9,7 @@ import typer
 
 from bridge.cli.options import Json, NoMemory, with_flags, with_memory
 from bridge.cli.output import print_json, print_table, progress, reserve_stdout, say, show
-from bridge.match.options import TeamOptions
+from bridge.match.options import PlayOptions
 from casebase.domain.clock import clock_time
 from casebase.domain.errors import UserError
 from casebase.domain.parameters import PARAMETERS
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 @with_flags
 def play(
     *,
-    options: TeamOptions,
+    options: PlayOptions,
     no_memory: NoMemory = False,
     human: Annotated[
         bool, typer.Option("--human", help="Open the graphical engine, with you as the opponent.")
@@ -44,23 +44,26 @@ def play(
       spring-cbr play --watch --speed 4
       spring-cbr play --human --difficulty easy
     """
+    from bridge.match.planning import plan_match
     from bridge.match.runner import play_match
     from bridge.match.sessions import Callbacks
-    from bridge.match.teams import plan_play
-    from bridge.match.window import describe
+    from bridge.match.window import describe, without_repeats
     from casebase.formats.recording.writer import recording_file
 
     reserve_stdout()
     if human and watch:
         raise UserError("--human makes you a player, and --watch a spectator. Leave one out.")
     options = with_memory(options, no_memory=no_memory, by_default=human and not options.allies)
-    spec = replace(plan_play(options, human=human), watched=watch)
+    spec = replace(plan_match(options, human=human), watched=watch)
     with (
         recording_file(record and user_path(record)) as stream,
         progress("", lambda frame, _: f"{clock_time(frame)} played") as advance,
     ):
         callbacks = Callbacks(
-            say, advance, lambda made: say(describe(made)), lambda made: say(describe(made, "the opponent: "))
+            say,
+            advance,
+            without_repeats(lambda made: say(describe(made))),
+            without_repeats(lambda made: say(describe(made, "the opponent: "))),
         )
         result = play_match(spec, stream, callbacks)
     _conclude(result, as_json, human)

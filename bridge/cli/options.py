@@ -10,13 +10,13 @@ from typing import Annotated, Any, TypeVar
 from typer import Option
 from typer.core import TyperCommand, TyperOption
 
-from bridge.match.options import MatchOptions, with_options
+from bridge.match.options import MemoryOptions, with_options
 from casebase.domain.errors import UserError
 
 # Nobody means both of two sizes, and a script shortens a command by adding its own.
 _SIZES = ("games", "trials", "max_minutes", "jobs")
 
-Options = TypeVar("Options", bound=MatchOptions)
+Options = TypeVar("Options", bound=MemoryOptions)
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 NoMemory = Annotated[
     bool, Option("--no-memory", help="Do not use the memory that `serve` and `play --human` keep.")

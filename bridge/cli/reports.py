@@ -32,7 +32,7 @@ def report(
     ] = False,
     as_json: options.Json = False,
 ) -> None:
-    """Show a match, a case base, an evaluation, ratings or branches as a web page.
+    """Show a match, a case base, an evaluation, ratings, branches or a comparison as a web page.
 
     The page is one file, and needs neither the engine nor a network. A match's fitness and opponent model
     come from the case base. The page of a batch links to a page for each match, in a folder beside it.
@@ -85,9 +85,9 @@ def export(
 
     \b
     Recordings:  observations (with features), units, opponent, decisions, prospects, changes,
-                 cases, strategies, outcomes
-    Case base:   observations, games, cases, weights, clusters, repertoire, accuracy, recognition,
-                 results, payoffs, mixture, strength
+                 cases, strategies, players, outcomes
+    Case base:   observations, games, strategies, cases, weights, clusters, repertoire, accuracy,
+                 recognition, results, payoffs, mixture, strength
     Evaluation:  matches, policies, differences, setup, opponents, rounds, maps; branches likewise
     Ratings:     players, pairs, circles, matches, setup
 

@@ -9,12 +9,9 @@ from casebase.domain.clock import clock_time
 from casebase.domain.outcomes import Goal
 
 if TYPE_CHECKING:
-    from bridge.experiments.branch import BranchResult
     from bridge.experiments.compare.measures import Estimate, Measure
-    from bridge.experiments.compare.schedule import ComparisonResult
-    from bridge.experiments.evaluate import EvaluationResult
-    from bridge.experiments.rate.results import RatingResult
     from bridge.experiments.reproduce.schedule import ReproductionResult
+    from bridge.experiments.results import BranchResult, ComparisonResult, EvaluationResult, RatingResult
     from bridge.experiments.scoring import Difference, PolicyScore
     from bridge.experiments.train.schedule import TrainingResult
 
@@ -134,6 +131,8 @@ def print_ratings(result: "RatingResult") -> None:
             for each in result.players
         ],
     )
+    if result.unranked:
+        show(f"Not ranked, since their matches gave no result: {', '.join(result.unranked)}")
     show("", "Wins-losses/matches of each row against each column")
     print_table(
         ["", *places.values()],
@@ -163,15 +162,17 @@ def print_comparison(result: "ComparisonResult") -> None:
     for name, dominant in zip(names, result.dominant, strict=True):
         show(f"Clearly winning more than half for {name}: {', '.join(dominant) or 'none'}")
     # Factions have units of their own, which only their roles make comparable.
-    _print_measures(
-        "Built by a side in a match", names, result.roles if result.subject == "side" else result.units
-    )
+    built = result.roles_per_minute if result.subject == "side" else result.units_per_minute
+    _print_measures("Built by a side in a minute", names, built, ".2f")
+    show("", result.verdict)
 
 
-def _print_measures(title: str, names: Sequence[str], measures: Sequence["Measure"]) -> None:
+def _print_measures(
+    title: str, names: Sequence[str], measures: Sequence["Measure"], form: str = ".1f"
+) -> None:
     def cell(measure: "Measure", value: "Estimate | None", sign: str = "") -> str:
         return (
-            estimate(f"{sign}z{'.0%' if measure.is_share else '.1f'}", value.mean, value.interval)
+            estimate(f"{sign}z{'.0%' if measure.is_share else form}", value.mean, value.interval)
             if value
             else "-"
         )

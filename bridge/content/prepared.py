@@ -5,7 +5,7 @@ import itertools
 import json
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from bridge.content.lookup import Content, ask_unitsync
@@ -13,12 +13,11 @@ from bridge.content.overlay import overlay_archive
 from bridge.engine.cache import archives_stamp, cached_folder, fingerprint
 from bridge.engine.plugin import SOURCES
 from casebase.domain.errors import UserError
+from casebase.domain.recording import DEALT
 
 Position = tuple[float, float]
-DEALT = "turns"  # in place of a faction: the game's own rule gives one
-RANDOM = (
-    "random"  # likewise: the seed gives one. Some games list it among their factions, for a lobby to resolve
-)
+# In place of a faction: the seed gives one. Some games list it among their factions, for a lobby to resolve.
+RANDOM = "random"
 
 
 @dataclass(frozen=True)
@@ -35,6 +34,7 @@ class PreparedContent:
     factions: tuple[str, ...]
     lua_ais: tuple[str, ...]
     checksums: dict[str, str]  # of the game's and the map's files
+    start_units: dict[str, str] = field(default_factory=dict)  # the name of each faction's
 
     def faction(self, wanted: str | None, draw: int | None = None) -> str:
         """Its name in the game, or nothing if the start script is to leave it open."""
@@ -85,6 +85,11 @@ def prepare_content(content: Content, *, headless: bool) -> PreparedContent:
         tuple(name for name in details["factions"] if name.casefold() != RANDOM),
         tuple(details["lua_ais"]),
         details["checksums"],
+        {
+            faction.lower(): unit.lower()
+            for faction, unit in zip(details["factions"], details["start_units"], strict=True)
+            if faction.casefold() != RANDOM
+        },
     )
 
 

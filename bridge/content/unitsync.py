@@ -83,6 +83,9 @@ class Unitsync:
                 key for index, key in enumerate(keys) if self.call("GetOptionType", index) == _NUMBER
             ],
             "factions": [self.text("GetSideName", index) for index in range(self.call("GetSideCount"))],
+            "start_units": [
+                self.text("GetSideStartUnit", index) for index in range(self.call("GetSideCount"))
+            ],
             "lua_ais": [name for name, _ in lua_ais],
             "entry_points": {
                 path: base64.b64encode(code).decode() for path in _ENTRY_POINTS if (code := self.read(path))

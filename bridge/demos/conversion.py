@@ -43,6 +43,7 @@ def recording_of(demo: Demo, sample: SampleMatch, transcript: Transcript) -> Rec
         defaults=sample.recording.defaults,
         disabled=hello.disabled,
         builds=sample.recording.builds,
+        start_units=sample.recording.start_units,
         last=_observation(last, hello) if last else None,
     )
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from bridge.engine.system import Notify
 from bridge.match.advisers import resolved
 from bridge.match.options import CaseBaseLike
-from bridge.match.planning import loaded_casebase
 from bridge.match.sessions import Callbacks
+from bridge.match.steering import loaded_casebase
 from casebase.domain.errors import UserError
 from casebase.formats.casebase_file import FILE_NAME, check_destination, save_casebase
 from casebase.formats.intake import Intake, list_files, take_in

@@ -10,8 +10,8 @@ from types import ModuleType
 from typing import Any
 
 from bridge.engine.system import BUILD_TOOLS, ENGINE, install_missing
-from bridge.experiments import workers
-from bridge.experiments.workers import WORKER_LOST, Job, Workers, jobs_by_batch
+from bridge.experiments import code_build
+from bridge.experiments.pool import WORKER_LOST, Job, Workers, jobs_by_batch
 from casebase.domain.errors import UserError
 
 try:
@@ -28,7 +28,7 @@ class _Parcel(WorkerPlugin):
     """Brings a batch's jobs to each worker, also to one that joins later."""
 
     def __init__(self, batch: str, jobs: bytes) -> None:
-        self.batch, self.jobs, self.build = batch, jobs, workers.CODE_BUILD
+        self.batch, self.jobs, self.build = batch, jobs, code_build.CODE_BUILD
 
     def setup(self, worker: object) -> None:
         _parcels[self.batch] = self.build, self.jobs
@@ -102,7 +102,7 @@ def _is_users(name: str, module: ModuleType) -> bool:
 
 def _run_remotely(batch: str, index: int) -> Any:
     build, packed = _parcels[batch]
-    if build != workers.CODE_BUILD:
+    if build != code_build.CODE_BUILD:
         raise _another_build()
     if batch not in jobs_by_batch:
         install_missing([ENGINE, *BUILD_TOOLS], print)

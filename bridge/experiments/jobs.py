@@ -85,7 +85,9 @@ def _check_unchanged(builds: dict[str, str], conditions: Conditions) -> None:
 
 
 def foreign_seats(spec: MatchSpec) -> list[int]:
-    return [seat for seat, aai in spec.served.items() if aai.policy and not is_built_in(aai.policy)]
+    return [
+        seat for seat, our_bot in spec.served.items() if our_bot.policy and not is_built_in(our_bot.policy)
+    ]
 
 
 def decides_alike(spec: MatchSpec, stored: Path, seats: Sequence[int]) -> bool:

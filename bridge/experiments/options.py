@@ -1,51 +1,55 @@
-"""What each command that plays many matches takes, beside or in place of a match's options. Light to import."""
+"""The options of each command that plays many matches. Light to import."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar
 
 from bridge.defaults import DEFAULT_GAME, DEFAULT_MAP
 from bridge.match.options import (
     DEFAULT_POLICY,
     GAME_HELP,
+    GOALS,
     MAP_HELP,
     OPPONENT_HELP,
     POLICY_HELP,
-    SETUP,
     CaseBaseLike,
-    MatchOptions,
+    EngineOptions,
+    FactionOptions,
+    MemoryOptions,
+    OpponentOptions,
     PathLike,
     PolicyLike,
+    ScenarioOptions,
+    SteeringOptions,
     TeamOptions,
+    TimeoutOptions,
     option,
+    repeated,
 )
 
-_SETTING = ("seed", "game", "map", *SETUP, "max_minutes", "keep_log", "side", "opponent_side")
 _DRAWS_HELP = "wide: every parameter but the planner's. aai: AAI's own 27 settings. A file: the ranges in it."
 _RECORDED = "[default: as recorded]"
 
 
-def _repeated(flag: str, metavar: str, help: str, default: tuple[str, ...] = ()) -> Any:
-    return option(default, list[str], metavar, f"{help} May be repeated.", flag)
-
-
-@dataclass(frozen=True)
-class BatchOptions(MatchOptions):
-    # A batch picks the start positions itself, and plays as fast as it can.
-    left_out: ClassVar[Sequence[str]] = ("team", "speed")
-
-    games: int = option(200, int, "N", "The number of matches.")
-    maps: Sequence[PathLike] = _repeated("--map", "NAME|PATH", MAP_HELP + " [default: Divide]")
-    opponents: Sequence[PolicyLike] = _repeated("--opponent", "NAME|FILE", OPPONENT_HELP)
+@dataclass(frozen=True, kw_only=True)
+class JobsOptions:
     jobs: int | None = option(None, int, "N", "Matches at a time. [default: one for each core]")
+
+
+@dataclass(frozen=True, kw_only=True)
+class BatchOptions(JobsOptions):
+    games: int = option(200, int, "N", "The number of matches.")
+    seed: int | None = option(None, int, "N", "The same seed plays the same matches. [default: 0]")
     scheduler: str | None = option(None, str, "ADDRESS", "Play on this Dask scheduler's workers.")
 
 
-@dataclass(frozen=True)
-class CollectOptions(BatchOptions):
-    policy: "PolicyLike | None" = option(None, str, "NAME|FILE", f"Steers our seat: {POLICY_HELP}")  # type: ignore[assignment]
-    opponent: "PolicyLike | None" = option(None, str, "NAME|FILE", OPPONENT_HELP)  # type: ignore[assignment]
+@dataclass(frozen=True, kw_only=True)
+class MapsOptions(ScenarioOptions):
+    maps: Sequence[PathLike] = repeated("--map", "NAME|PATH", f"{MAP_HELP} [default: {DEFAULT_MAP}]")
+
+
+@dataclass(frozen=True, kw_only=True)
+class CollectOptions(MapsOptions, FactionOptions, OpponentOptions, SteeringOptions, BatchOptions):
     strategies: PathLike | None = option(
         None,
         str,
@@ -54,14 +58,14 @@ class CollectOptions(BatchOptions):
         "explore: we switch among the case base's strategies, against the training styles. "
         "default: AAI as it is. [default: wide, or default with --policy]",
     )
+    policy: "PolicyLike | None" = option(None, str, "NAME|FILE", f"Steers our seat: {POLICY_HELP}")
+    opponents: Sequence[PolicyLike] = repeated("--opponent", "NAME|FILE", OPPONENT_HELP)
 
 
-@dataclass(frozen=True)
-class EvaluateOptions(BatchOptions, TeamOptions):
-    left_out = (*BatchOptions.left_out, "policy")
-
+@dataclass(frozen=True, kw_only=True)
+class EvaluateOptions(MapsOptions, FactionOptions, TeamOptions, MemoryOptions, SteeringOptions, BatchOptions):
     games: int = option(200, int, "N", "Matches for each policy.")
-    policies: Sequence[PolicyLike] = _repeated(
+    policies: Sequence[PolicyLike] = repeated(
         "--policy",
         "NAME",
         f"{POLICY_HELP} A single one gets the control none beside it.",
@@ -72,34 +76,34 @@ class EvaluateOptions(BatchOptions, TeamOptions):
     series: int | None = option(None, int, "K", "Play series of K matches, each with a memory of its own.")
 
 
-@dataclass(frozen=True)
-class TrainOptions(BatchOptions):
-    only = (*_SETTING, "casebase", "memory", "opponent_casebase", "policy_timeout")
-
+@dataclass(frozen=True, kw_only=True)
+class TrainOptions(MapsOptions, FactionOptions, TimeoutOptions, BatchOptions):
     games: int = option(1000, int, "N", "The whole budget of matches.")
-    max_minutes: float = option(15.0, float, "M", "The limit on game time.")
+    max_minutes: float | None = option(15.0, float, "M", "The limit on game time.")
     casebase: CaseBaseLike | None = option(
         None, Path, "DIR", "Extend this one. [default: the one shipped for the game]"
+    )
+    opponents: Sequence[PolicyLike] = repeated("--opponent", "NAME|FILE", OPPONENT_HELP)
+    opponent_casebase: CaseBaseLike | None = option(
+        None, Path, "DIR", "For --opponent policy:NAME. [default: the one shipped for the game]"
     )
     memory: PathLike | None = option(
         None, Path, "DIR", "Where --opponent memory:NAME is remembered. [default: the lobby's memory]"
     )
     from_scratch: bool = option(False, bool, "", "Start from no known strategy.")
-    strategies: Sequence[PolicyLike] = _repeated("--strategy", "FILE", "Start from this strategy.")
+    strategies: Sequence[PolicyLike] = repeated("--strategy", "FILE", "Start from this strategy.")
     out: PathLike | None = option(None, Path, "DIR", "Where the case base goes. [default: DIR]")
 
 
-@dataclass(frozen=True)
-class CompareOptions(BatchOptions):
+@dataclass(frozen=True, kw_only=True)
+class CompareOptions(EngineOptions, BatchOptions):
     """Exactly one of `versions`, `maps` and `sides` holds the two candidates."""
 
-    only = ("seed", *SETUP, "max_minutes", "keep_log")
-    left_out = ("opponents",)
-
     games: int = option(240, int, "N", "Matches in all, rounded up to a multiple of four.")
-    versions: Sequence[PathLike] = _repeated("--game", "NAME|PATH", GAME_HELP + " [default: Slagfront]")
-    sides: Sequence[str] = _repeated("--side", "FACTION", "[default: the game's first]")
-    strategies: Sequence[str] = _repeated(
+    versions: Sequence[PathLike] = repeated("--game", "NAME|PATH", f"{GAME_HELP} [default: {DEFAULT_GAME}]")
+    maps: Sequence[PathLike] = repeated("--map", "NAME|PATH", f"{MAP_HELP} [default: {DEFAULT_MAP}]")
+    sides: Sequence[str] = repeated("--side", "FACTION", "[default: the game's first]")
+    strategies: Sequence[str] = repeated(
         "--strategy",
         "NAME|FILE",
         "aai, an army such as raiders, a style such as rush, or a strategy file. "
@@ -108,56 +112,53 @@ class CompareOptions(BatchOptions):
     out: PathLike = option("comparison", Path, "DIR", "Keeps the matches and the result.")
 
 
-@dataclass(frozen=True)
-class ReproduceOptions(BatchOptions):
-    only = (*_SETTING, "settings", "policy_timeout")  # the paper fixes the rest
-    left_out = ("maps", "opponents")
-
+@dataclass(frozen=True, kw_only=True)
+class ReproduceOptions(ScenarioOptions, FactionOptions, TimeoutOptions, BatchOptions):
     games: int = option(200, int, "N", "Matches between random strategies, for the case base.")
     trials: int | None = option(
         None, int, "N", "Matches for each goal and policy. [default: 16, or in proportion to --games]"
     )
     parameters: PathLike = option("wide", str, "KIND|FILE", f"How strategies are drawn. {_DRAWS_HELP}")
-    policies: Sequence[PolicyLike] = _repeated(
+    policies: Sequence[PolicyLike] = repeated(
         "--policy", "NAME|FILE", "A method to measure beside the paper's, such as your own module:Class."
     )
+    settings: PathLike | None = option(
+        None, Path, "FILE", "From `calibrate`, for the methods and their controls."
+    )
 
 
-@dataclass(frozen=True)
-class RateOptions(BatchOptions):
-    only = (*_SETTING[:-1], "casebase", "policy_timeout")
-    left_out = ("opponents",)
+@dataclass(frozen=True, kw_only=True)
+class RateOptions(MapsOptions, TimeoutOptions, BatchOptions):
+    """What a folder was set up with need not be given again."""
 
     games: int = option(400, int, "N", "The whole budget of matches, with those that the folder holds.")
+    players: Sequence[PolicyLike] = repeated("--player", "NAME|FILE", OPPONENT_HELP)
+    casebase: CaseBaseLike | None = option(
+        None, Path, "DIR", "For every player who needs one. [default: the one shipped for the game]"
+    )
     side: str | None = option(None, str, "FACTION", "Every player's faction. [default: the game's first]")
-    players: Sequence[PolicyLike] = _repeated("--player", "NAME|FILE", OPPONENT_HELP)
 
 
-@dataclass(frozen=True)
-class BranchOptions(BatchOptions):
+@dataclass(frozen=True, kw_only=True)
+class BranchOptions(ScenarioOptions, SteeringOptions, BatchOptions):
     """What the recording tells need not be given again."""
 
-    left_out = (
-        *BatchOptions.left_out,
-        "policy",
-        "memory",
-        "side",
-        "opponent_side",
-        "maps",
-        "opponents",
-        "opponent_goal",
-        "opponent_target",
+    games: int = option(16, int, "N", "Continuations for each policy.")
+    seed: int | None = option(
+        None, int, "N", "Another seed gives other continuations, but for the first. [default: 0]"
     )
-
     at: float | None = option(None, float, "M", "The game minute from which the match is played on.")
-    policies: Sequence[PolicyLike] = _repeated(
+    policies: Sequence[PolicyLike] = repeated(
         "--policy", "NAME|FILE", f"{POLICY_HELP} [default: the recorded one]"
     )
-    games: int = option(16, int, "N", "Continuations for each policy.")
     out: PathLike = option("branches", Path, "DIR", "Keeps the continuations and the table.")
-    seed: int = option(0, int, "N", "Another seed gives other continuations, but for the first.")
-    goal: str | None = option(None, str, "win|lose|tie", _RECORDED)
-    game: PathLike = option(DEFAULT_GAME, str, "NAME|PATH", f"Where the match's game is. {_RECORDED}")
-    map: PathLike = option(DEFAULT_MAP, str, "NAME|PATH", f"Where its map is. {_RECORDED}")
-    opponent: PolicyLike = option("aai", str, "policy:NAME", f"Where the opposing policy is. {_RECORDED}")
-    max_minutes: float | None = option(None, float, "M", f"The limit on game time. {_RECORDED}")  # type: ignore[assignment]
+    goal: str | None = option(None, str, GOALS, _RECORDED)
+    game: PathLike | None = option(None, str, "NAME|PATH", f"Where the match's game is. {_RECORDED}")
+    map: PathLike | None = option(None, str, "NAME|PATH", f"Where its map is. {_RECORDED}")
+    max_minutes: float | None = option(None, float, "M", f"The limit on game time. {_RECORDED}")
+    opponent: "PolicyLike | None" = option(
+        None, str, "policy:NAME", f"Where the opposing policy is. {_RECORDED}"
+    )
+    opponent_casebase: CaseBaseLike | None = option(
+        None, Path, "DIR", "For the opposing policy. [default: the one shipped for the game]"
+    )

@@ -1,9 +1,8 @@
 """Plays a schedule's matches into a folder, and reuses those that are there already."""
 
-import json
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -11,16 +10,15 @@ from typing import Any
 from bridge.content.lookup import bot_files
 from bridge.engine.cache import fingerprint
 from bridge.experiments import jobs
+from bridge.experiments.code_build import CODE_BUILD
 from bridge.experiments.journal import FAILED, Journal
-from bridge.experiments.options import BatchOptions
-from bridge.experiments.workers import CODE_BUILD, Resources, run_jobs
+from bridge.experiments.workers import Resources, run_jobs
 from bridge.match.runner import CannotStart
 from bridge.match.sessions import Callbacks
-from bridge.match.spec import AAI, Controller, MatchSpec, Scenario, SkirmishAI
+from bridge.match.spec import Controller, MatchSpec, OurBot, Scenario, SkirmishAI
 from bridge.printable import as_text
 from casebase.domain.outcomes import Outcome
 from casebase.domain.recording import POLICY_FAILED, Ending
-from casebase.formats.storage import check_replaceable, starts_with, write_atomically
 
 _FAILED_STARTS_IN_A_ROW = 4
 
@@ -47,7 +45,7 @@ class BatchResult:
 
     reused: int = field(default=0, compare=False)  # were stored, and so were not played again
     policy_errors: int = 0  # are no results, since a policy failed in them
-    reproducible: bool = True  # whether the same command would play the same matches again
+    reproducible: bool | None = True  # whether the same command would play the same matches; None if unknown
 
 
 def totals(matches: Iterable[Finished]) -> dict[str, Any]:
@@ -60,24 +58,6 @@ def totals(matches: Iterable[Finished]) -> dict[str, Any]:
     }
 
 
-def check_result_file(path: Path, kind: str, key: str) -> None:
-    """A result's file begins with its version and then `key`."""
-
-    def is_of_kind(path: Path) -> bool:
-        return starts_with(b"{")(path) and f'"{key}":'.encode() in path.read_bytes()[:40]
-
-    check_replaceable(path, kind, is_of_kind)
-
-
-def write_result(path: Path, result: BatchResult) -> None:
-    write_atomically(path, json.dumps(result_fields(result), allow_nan=False).encode())
-
-
-def result_fields(result: BatchResult) -> dict[str, Any]:
-    """Its own first."""
-    return dict(sorted(asdict(result).items(), key=lambda item: item[0] in vars(BatchResult())))
-
-
 class Runner:
     def __init__(self, journal: Journal, resources: Resources, callbacks: Callbacks, total: int) -> None:
         self.journal, self.resources, self.notify = journal, resources, cache(callbacks.notify)  # each once
@@ -87,11 +67,14 @@ class Runner:
         self._conditions = cache(lambda scenario: jobs.conditions_of(scenario, self.notify))
         self._bot_build = cache(lambda bot: fingerprint(*bot_files(bot.name, bot.folders)))
 
-    def play_all(self, specs: Sequence[MatchSpec]) -> list[Finished]:
-        return sorted(self.play(specs), key=lambda match: match.index)
+    def play_all(self, specs: Sequence[MatchSpec], *, must_start: bool = True) -> list[Finished]:
+        return sorted(self.play(specs, must_start=must_start), key=lambda match: match.index)
 
-    def play(self, specs: Sequence[MatchSpec]) -> Generator[Finished]:
-        """Yields the stored matches first, and then each other as it ends."""
+    def play(self, specs: Sequence[MatchSpec], *, must_start: bool = True) -> Generator[Finished]:
+        """Yields the stored matches first, and then each other as it ends.
+
+        If they `must_start`, it raises CannotStart after several in a row that do not.
+        """
         names = [f"{spec.seed:08}-{spec.team}-{self._identity(spec)}" for spec in specs]
         stored = self._reusable(specs, names)
         for match in stored.values():
@@ -104,7 +87,7 @@ class Runner:
         with closing(run_jobs(work, self.resources)) as results:
             for job, played in results:
                 failed_starts = failed_starts + 1 if played.result.outcome == Outcome.NOT_STARTED else 0
-                if failed_starts >= min(_FAILED_STARTS_IN_A_ROW, len(specs)):
+                if must_start and failed_starts >= min(_FAILED_STARTS_IN_A_ROW, len(specs)):
                     raise CannotStart(played.result)
                 index = missing[job]
                 self.finished[names[index]] = match = self._keep(index, names[index], specs[index], played)
@@ -129,8 +112,7 @@ class Runner:
                     builds,
                     spec.seed,
                     scenario.last_frame,
-                    scenario.aai_config,
-                    scenario.overrides,
+                    scenario.rules,
                     seats,
                     spec.branch,
                     spec.team_play,
@@ -141,7 +123,7 @@ class Runner:
     def _build_of(self, controller: Controller) -> str:
         if isinstance(controller, SkirmishAI):
             return f"{controller.name} {controller.version} {self._bot_build(controller)}"
-        return controller.fingerprint if isinstance(controller, AAI) else repr(controller)
+        return controller.fingerprint if isinstance(controller, OurBot) else repr(controller)
 
     def _reusable(self, specs: Sequence[MatchSpec], names: Sequence[str]) -> dict[int, Finished]:
         stored = {}
@@ -179,11 +161,9 @@ class Runner:
 
 
 @contextmanager
-def open_runner(
-    journal: Journal, options: BatchOptions, callbacks: Callbacks, total: int
-) -> Iterator[Runner]:
+def open_runner(journal: Journal, resources: Resources, callbacks: Callbacks, total: int) -> Iterator[Runner]:
     """It has the journal's folder to itself. `total` is how many matches the schedule may ask for."""
-    runner = Runner(journal, Resources(options.jobs, options.scheduler), callbacks, total)
+    runner = Runner(journal, resources, callbacks, total)
     with journal.exclusive(callbacks.notify):
         yield runner
     result, count = BatchResult(**totals(runner.finished.values())), len(runner.finished)

@@ -2,17 +2,18 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
 
 from bridge.engine.system import Notify
-from bridge.experiments.runner import Finished
 from bridge.experiments.statistics import Interval, mean_interval
+from bridge.experiments.table import MatchRow
 from bridge.match.advisers import resolved
-from bridge.match.spec import AAI, MatchSpec
+from bridge.match.spec import OurBot
 from casebase.domain.arrays import Floats
 from casebase.domain.clock import minutes
 from casebase.domain.outcomes import Aim, Goal
@@ -21,27 +22,6 @@ from casebase.formats.casebase_file import SHIPPED
 from casebase.formats.recording.reader import load_recording
 from casebase.models.casebase import CaseBase
 from casebase.tables import observation_table
-
-
-@dataclass(frozen=True)
-class ScoredMatch:
-    policy: str
-    seed: int
-    team: int
-    opponent: str
-    outcome: str  # or policy_failed
-    frames: int
-    achieved: bool
-    tie_minutes: float | None  # only for the goal `tie`
-    units_built: int
-    policy_error: bool
-    digest: str
-    # Its path, or None if the match failed before anything was seen.
-    recording: str | None = field(default=None, compare=False)
-    round: int = 1  # within its series
-    series: int | None = None  # from 1, if matches share a memory
-    map: str = ""
-    level_minutes: float | None = None  # for the goal `tie`: the time that was spent within the band
 
 
 @dataclass(frozen=True)
@@ -60,6 +40,7 @@ class PolicyScore:
     units_per_minute: float
     level_minutes: float | None = None
     level_interval: Interval | None = None
+    digests: list[str] = field(default_factory=list)  # of its matches, in their order
 
 
 @dataclass(frozen=True)
@@ -79,9 +60,9 @@ class TieTimes(NamedTuple):
     last: int  # at which the fitness left the band for the last time, or the match ended
 
 
-def judge_of(players: Sequence[AAI], notify: Notify) -> CaseBase | str:
+def judge_of(players: Sequence[OurBot], notify: Notify) -> CaseBase | str:
     """One fitness judges all ties of a table: that of the first player who has a case base."""
-    first, *others = [each for each in players if each.casebase] or [AAI(casebase=SHIPPED)]
+    first, *others = [each for each in players if each.casebase] or [OurBot(casebase=SHIPPED)]
     assert first.casebase
     if first.aim.goal == Goal.TIE:
         for other in (each for each in others if each.casebase != first.casebase):
@@ -92,30 +73,21 @@ def judge_of(players: Sequence[AAI], notify: Notify) -> CaseBase | str:
     return first.casebase
 
 
-def scored(spec: MatchSpec, match: Finished, aim: Aim, judge: CaseBase | str, map: str) -> ScoredMatch:
-    ending, tie = match.ending, TieTimes(0, 0) if aim.goal == Goal.TIE else None
-    if tie and match.recording and ending.is_result:
-        recording = load_recording(match.recording)
-        (judge := resolved(judge, recording.arena)).check(recording.arena)
-        seen = observation_table(recording, judge)
-        tie = tie_times(seen["frame"].tolist(), seen["fitness"].to_numpy(), aim.target, ending.frames)
-    return ScoredMatch(
-        policy=spec.ours.policy_name,
-        seed=spec.seed,
-        team=spec.team,
-        opponent=spec.opponent_name,
-        outcome=ending.verdict,
-        frames=ending.frames,
-        achieved=is_achieved(
-            aim.goal, ending.verdict, in_band_at_end=bool(tie and tie.last == ending.frames)
-        ),
-        tie_minutes=round(minutes(tie.last), 2) if tie else None,
-        level_minutes=round(minutes(tie.level), 2) if tie else None,
-        units_built=ending.units_built,
-        policy_error=ending.policy_failed,
-        digest=ending.digest,
-        recording=match.recording_name,
-        map=map,
+def scored(row: MatchRow, recording: Path | None, aim: Aim, judge: CaseBase | str) -> MatchRow:
+    """The row with whether it met that aim. A tie without a result was held for no time."""
+    if aim.goal != Goal.TIE:
+        return replace(row, achieved=is_achieved(aim.goal, row.outcome, in_band_at_end=False))
+    tie = TieTimes(0, 0)
+    if recording and row.is_result:
+        recorded = load_recording(recording)
+        (judge := resolved(judge, recorded.arena)).check(recorded.arena)
+        seen = observation_table(recorded, judge)
+        tie = tie_times(seen["frame"].tolist(), seen["fitness"].to_numpy(), aim.target, row.frames)
+    return replace(
+        row,
+        achieved=is_achieved(aim.goal, row.outcome, in_band_at_end=tie.last == row.frames),
+        level_minutes=round(minutes(tie.level), 2),
+        tie_minutes=round(minutes(tie.last), 2),
     )
 
 
@@ -133,7 +105,7 @@ def is_achieved(goal: Goal, outcome: str, *, in_band_at_end: bool) -> bool:
     return outcome == ("win" if goal == Goal.WIN else "loss")
 
 
-def _pair_means(matches: Sequence[ScoredMatch], measure: str) -> list[float]:
+def _pair_means(matches: Sequence[MatchRow], measure: str) -> list[float]:
     """Pairs are independent; the two matches of one are not, since they share a seed and an opponent.
 
     The matches of a series share a memory, so a series stands in the place of a pair.
@@ -144,7 +116,7 @@ def _pair_means(matches: Sequence[ScoredMatch], measure: str) -> list[float]:
     return [fmean(pairs[seed]) for seed in sorted(pairs)]
 
 
-def policy_score(matches: Sequence[ScoredMatch], max_minutes: float) -> PolicyScore:
+def policy_score(matches: Sequence[MatchRow], max_minutes: float) -> PolicyScore:
     def mean_minutes(measure: str) -> tuple[float | None, Interval | None]:
         if measure not in _measures(matches):
             return None, None
@@ -163,29 +135,42 @@ def policy_score(matches: Sequence[ScoredMatch], max_minutes: float) -> PolicySc
         *mean_minutes("tie_minutes"),
         round(sum(match.units_built for match in matches) / minutes(sum(m.frames for m in matches) or 1), 2),
         *mean_minutes("level_minutes"),
+        [match.digest for match in matches],
     )
 
 
-def _measures(matches: Sequence[ScoredMatch]) -> list[str]:
+def _measures(matches: Sequence[MatchRow]) -> list[str]:
     """What policies are compared by. An earlier release stored no level time."""
     times = [name for name in ("tie_minutes", "level_minutes") if getattr(matches[0], name) is not None]
     return times or ["rate"]
 
 
-def paired_gaps(ours: Sequence[ScoredMatch], theirs: Sequence[ScoredMatch], measure: str) -> list[float]:
+def paired_gaps(ours: Sequence[MatchRow], theirs: Sequence[MatchRow], measure: str) -> list[float]:
     means = _pair_means(ours, measure), _pair_means(theirs, measure)
     return [own - other for own, other in zip(*means, strict=True)]
 
 
 def difference(
-    ours: Sequence[ScoredMatch], theirs: Sequence[ScoredMatch], measure: str, max_minutes: float
+    ours: Sequence[MatchRow], theirs: Sequence[MatchRow], measure: str, max_minutes: float
 ) -> Difference:
     gaps, bound = paired_gaps(ours, theirs, measure), 1.0 if measure == "rate" else max_minutes
     interval = mean_interval(gaps, -bound, bound)
     return Difference(ours[0].policy, theirs[0].policy, measure, len(gaps), round(fmean(gaps), 4), interval)
 
 
-def differences(columns: Sequence[Sequence[ScoredMatch]], max_minutes: float) -> list[Difference]:
+def by_policy(matches: Sequence[MatchRow]) -> list[list[MatchRow]]:
+    """In the order in which the policies first appear."""
+    columns = defaultdict(list)
+    for match in matches:
+        columns[match.policy].append(match)
+    return [*columns.values()]
+
+
+def policy_scores(matches: Sequence[MatchRow], max_minutes: float) -> list[PolicyScore]:
+    return [policy_score(column, max_minutes) for column in by_policy(matches)]
+
+
+def differences(matches: Sequence[MatchRow], max_minutes: float) -> list[Difference]:
     """Of the first policy's matches from each other's."""
-    ours, *others = columns
+    ours, *others = by_policy(matches)
     return [difference(ours, theirs, each, max_minutes) for each in _measures(ours) for theirs in others]

@@ -7,21 +7,26 @@ from functools import partial
 from pathlib import Path
 
 from bridge.experiments.jobs import replayed
-from bridge.experiments.options import EvaluateOptions
 from bridge.experiments.runner import Finished, Runner
-from bridge.experiments.schedules import BLOCK, evaluation_seeds
 from bridge.experiments.workers import run_jobs
 from bridge.match.spec import MatchSpec
 from casebase.domain.memory import Encounter, Snapshot, most_recent
-from casebase.formats.inputs import user_path
 from casebase.formats.memory_file import MemoryFolder
 from casebase.formats.recording.reader import load_recording
 
 
 def play_series(
-    runner: Runner, specs: Sequence[MatchSpec], policies: int, length: int, options: EvaluateOptions
+    runner: Runner,
+    specs: Sequence[MatchSpec],
+    policies: int,
+    length: int,
+    lasting: MemoryFolder | None,
+    seeds: range,
 ) -> Generator[Finished]:
-    """Each policy plays series of `length` matches. The series go side by side, round by round."""
+    """Each policy plays series of `length` matches. The series go side by side, round by round.
+
+    Each starts from the `lasting` memory, without what that has learned from these `seeds`.
+    """
     stride = length * policies
     series = [
         range(first + column, min(first + stride, len(specs)), policies)
@@ -33,8 +38,7 @@ def play_series(
             "Matches that share a memory depend on each other, so one series counts as one sample in the "
             "intervals. For narrower ones, play several with --series."
         )
-    lasting = None if options.memory is None else MemoryFolder(user_path(options.memory))
-    start = _starting_memory(lasting, runner, evaluation_seeds(options.seed, BLOCK)) if lasting else ()
+    start = _starting_memory(lasting, runner, seeds) if lasting else ()
     memories, learned = [start] * len(series), list[Encounter]()
     for round in range(length):
         due = [(number, places[round]) for number, places in enumerate(series) if round < len(places)]

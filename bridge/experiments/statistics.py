@@ -1,6 +1,7 @@
 """95% intervals, and a test that may be looked at after every pair of matches."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -29,14 +30,16 @@ def mean_interval(values: Sequence[float], low: float, high: float) -> Interval:
     With only the bounds as values it is Clopper and Pearson's interval, and with many values it nears Student's.
     """
     return (
-        round(_weighted_mean_quantile(np.sort([*values, low]), _RISK / 2), 4),
-        round(_weighted_mean_quantile(np.sort([*values, high]), 1 - _RISK / 2), 4),
+        round(_weighted_mean_quantile(tuple(sorted([*values, low])), _RISK / 2), 4),
+        round(_weighted_mean_quantile(tuple(sorted([*values, high])), 1 - _RISK / 2), 4),
     )
 
 
-def _weighted_mean_quantile(points: Floats, level: float) -> float:
+@lru_cache(1024)  # the rows of a table often have the same values
+def _weighted_mean_quantile(values: tuple[float, ...], level: float) -> float:
     from scipy.optimize import brentq
 
+    points = np.array(values, float)
     if points[0] == points[-1]:
         return float(points[0])
     return float(brentq(lambda mean: _chance_below(points, mean) - level, points[0], points[-1], xtol=1e-6))

@@ -5,15 +5,16 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 
-from bridge.match.options import DIFFICULTIES, SIGHTS, MatchOptions, checked_aim, usual_sight
-from bridge.match.spec import AAI
+from bridge.match.options import DIFFICULTIES, SIGHTS
+from bridge.match.spec import OurBot
+from bridge.match.steering import Wishes, checked_level, usual_sight
 from bridge.service.protocol import Hello, Refusal
 from casebase.domain.errors import UserError
 from casebase.domain.outcomes import AUTO, Aim, Goal
 from casebase.domain.recording import ControllerKind, SeatRecord
 
 
-def player_for(hello: Hello, usual: AAI, flags: MatchOptions) -> AAI:
+def player_for(hello: Hello, usual: OurBot, flags: Wishes) -> OurBot:
     """`usual` is what the service's `flags` make."""
     memory = None if _one_of(hello, "memory", ("on", "off")) == "off" else usual.memory
     has_levels = bool(usual.policy and usual.policy.knows_difficulty)
@@ -58,17 +59,17 @@ def _unset_aim(hello: Hello, has_levels: bool) -> Aim:
     """It finds its opponents' level, but does not hold back as somebody's ally."""
     if has_allies(hello) or not has_levels:
         return Aim()
-    return checked_aim(MatchOptions(difficulty=AUTO, play_out=_minutes(hello)))
+    return Wishes(difficulty=AUTO, play_out=_minutes(hello)).aim()
 
 
-def _aim(hello: Hello, usual: Aim, flags: MatchOptions) -> Aim | None:
+def _aim(hello: Hello, usual: Aim, flags: Wishes) -> Aim | None:
     """None if nobody has set one."""
     minutes = _minutes(hello)
     for key in ("strength", "difficulty"):
         if key in hello.options:
             play_out = flags.play_out if minutes is None else minutes
             with suppress(UserError):
-                return checked_aim(MatchOptions(difficulty=hello.options[key], play_out=play_out))
+                return Wishes(difficulty=checked_level(hello.options[key]), play_out=play_out).aim()
             raise _invalid(hello, key, f"{', '.join(DIFFICULTIES)}, a number from 0 to 100")
     if (hello.goal, hello.target) == (None, None):
         if (usual.goal, usual.difficulty, flags.goal) == (Goal.WIN, None, None):

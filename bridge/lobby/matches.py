@@ -12,10 +12,11 @@ from bridge.lobby.ai_options import has_allies, may_resign, opponent_name, playe
 from bridge.lobby.files import original_game
 from bridge.lobby.recording_folder import ForgivingFile, new_recording
 from bridge.match.advisers import context_for, remember
-from bridge.match.options import MatchOptions, level_name
+from bridge.match.options import level_name
 from bridge.match.sessions import with_steering
-from bridge.match.spec import AAI
-from bridge.match.window import introduction
+from bridge.match.spec import OurBot
+from bridge.match.steering import Wishes
+from bridge.match.window import introduction, without_repeats
 from bridge.service.dispatcher import Dispatcher
 from bridge.service.guard import Guard
 from bridge.service.listener import Listener
@@ -35,7 +36,7 @@ _POLL_SECONDS = 0.2
 _LAST_MESSAGES = 1000  # taken after a request to stop; a match's result may be among them
 _REMEMBERED_COMPLAINTS = 32
 _PATIENCE_SECONDS = 0.5  # for a policy's answer, after which the other matches are served
-_NO_FLAGS = MatchOptions()
+_NO_FLAGS = Wishes()
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class ClosedMatch:
 @dataclass
 class _OpenMatch:
     number: int
-    player: AAI
+    player: OurBot
     file: ForgivingFile | None
     captions: list[str] = field(default_factory=list)  # not yet sent to the screen
     policy_has_failed: bool = False
@@ -61,15 +62,15 @@ class _OpenMatch:
 class Lobby:
     def __init__(
         self,
-        player: AAI,
+        player: OurBot,
         record: Path | None,
         notify: Notify,
         on_decision: Callable[[int, Decision], None] = lambda match, decision: None,
         on_close: Callable[[ClosedMatch], None] = lambda match: None,
         clock: Callable[[], float] = time.monotonic,
-        flags: MatchOptions = _NO_FLAGS,
+        flags: Wishes = _NO_FLAGS,
     ) -> None:
-        """`flags` are the options that `player` was made from. They show what was left to the defaults."""
+        """`flags` are the wishes that `player` was made from. They show what was left to the defaults."""
         self._player, self._flags, self._record = player, flags, record
         self._notify, self._on_decision, self._on_close = notify, on_decision, on_close
         self._matches: dict[Session, _OpenMatch] = {}
@@ -145,7 +146,9 @@ class Lobby:
         if not hello.has_metal:
             tell(f"AAI finds no metal on {arena.map!r}, so only PLANNED_ECONOMY can build mines")
         guard = Guard(adviser, player.timeout, _PATIENCE_SECONDS)
-        session = Session(hello, guard, writer, lambda decision: self._on_decision(number, decision))
+        session = Session(
+            hello, guard, writer, without_repeats(lambda decision: self._on_decision(number, decision))
+        )
         session.resignation = Resignation(arena) if resigns else None
         self._matches[session] = _OpenMatch(number, player, file, [*notices, *introduction(adviser)])
         return session
@@ -200,16 +203,16 @@ class Lobby:
             self._notify(message)
 
 
-def _advised(player: AAI, hello: Hello, tell: Notify) -> tuple[AAI, Adviser]:
+def _advised(player: OurBot, hello: Hello, tell: Notify) -> tuple[OurBot, Adviser]:
     """A match that the case base does not fit is still worth recording: a fitting one is built from those."""
 
-    def adviser(aai: AAI) -> Adviser:
+    def adviser(our_bot: OurBot) -> Adviser:
         seed, opponent = secrets.randbits(64), opponent_name(hello)
         context = context_for(
-            aai, hello.arena, hello.defaults, seed, opponent, tell, has_allies=has_allies(hello)
+            our_bot, hello.arena, hello.defaults, seed, opponent, tell, has_allies=has_allies(hello)
         )
         return Adviser(
-            aai.policy, context, hello.parameters, hello.frame, len({seat.ally for seat in hello.seats})
+            our_bot.policy, context, hello.parameters, hello.frame, len({seat.ally for seat in hello.seats})
         )
 
     if player.memory and (cause := _why_not_remembered(hello, player.memory)):
@@ -219,7 +222,7 @@ def _advised(player: AAI, hello: Hello, tell: Notify) -> tuple[AAI, Adviser]:
         return player, adviser(player)
     except UserError as error:
         tell(f"playing without a policy, because {error}")
-        plain = AAI(aim=player.aim)
+        plain = OurBot(aim=player.aim)
         return plain, adviser(plain)
 
 

@@ -4,7 +4,7 @@ import random
 from dataclasses import replace
 
 from bridge.engine.system import Notify
-from bridge.match.spec import AAI, Controller, MatchSpec
+from bridge.match.spec import Controller, MatchSpec, OurBot
 from casebase.domain.arena import Arena
 from casebase.domain.errors import UserError
 from casebase.domain.memory import Encounter
@@ -27,21 +27,21 @@ def seat_adviser(
     parameters: Strategy,
     notify: Notify = lambda message: None,
 ) -> Adviser:
-    aai, enemy = spec.served[seat], spec.seats[1 - spec.side_of(seat)].controller
+    our_bot, enemy = spec.served[seat], spec.seats[1 - spec.side_of(seat)].controller
     name = enemy.name
-    if aai.memory and (mark := _fingerprint(enemy)):
+    if our_bot.memory and (mark := _fingerprint(enemy)):
         # Two opponents with one name, such as two files, get an entry each.
-        known = {each.fingerprint: each.opponent for each in aai.memory.encounters() if each.fingerprint}
+        known = {each.fingerprint: each.opponent for each in our_bot.memory.encounters() if each.fingerprint}
         name = known.get(mark) or unused(name, [*known.values()])
     context = context_for(
-        aai, arena, defaults, spec.policy_seed(seat), name, notify, has_allies=len(spec.seats) > 2
+        our_bot, arena, defaults, spec.policy_seed(seat), name, notify, has_allies=len(spec.seats) > 2
     )
-    if spec.branch and aai.is_led:
+    if spec.branch and our_bot.is_led:
         return Adviser(None, context, spec.branch.strategies(seat)[-1][1])
     return (
         _TakingOver(spec, seat, context, parameters)
         if spec.branch
-        else Adviser(aai.policy, context, parameters)
+        else Adviser(our_bot.policy, context, parameters)
     )
 
 
@@ -86,7 +86,7 @@ class _TakingOver(Adviser):
 
 
 def context_for(
-    aai: AAI,
+    our_bot: OurBot,
     arena: Arena,
     defaults: Strategy,
     seed: int,
@@ -96,20 +96,20 @@ def context_for(
     has_allies: bool = False,
 ) -> Context:
     """`opponent` is the name under which a memory knows the enemy."""
-    remembered = aai.memory.encounters() if aai.memory else ()
+    remembered = our_bot.memory.encounters() if our_bot.memory else ()
     return Context(
-        **vars(aai.aim),
+        **vars(our_bot.aim),
         arena=arena,
         defaults=dict(defaults),
-        casebase=_casebase_for(aai, arena, notify) if aai.casebase else None,
-        settings=aai.settings,
+        casebase=_casebase_for(our_bot, arena, notify) if our_bot.casebase else None,
+        settings=our_bot.settings,
         random=random.Random(seed),
         has_allies=has_allies,
-        opponent=opponent if aai.memory else "",
+        opponent=opponent if our_bot.memory else "",
         memory=tuple(
             replace(each, seed=None)
             for each in remembered
-            if (each.game, each.policy) == (arena.game, aai.name)
+            if (each.game, each.policy) == (arena.game, our_bot.name)
         ),
     )
 
@@ -118,11 +118,13 @@ def remember_duel(spec: MatchSpec, adviser: Adviser, outcome: Outcome) -> None:
     remember(spec.ours, adviser, outcome, spec.seed, _fingerprint(spec.theirs))
 
 
-def remember(aai: AAI, adviser: Adviser, outcome: Outcome, seed: int | None = None, mark: str = "") -> None:
+def remember(
+    our_bot: OurBot, adviser: Adviser, outcome: Outcome, seed: int | None = None, mark: str = ""
+) -> None:
     """Call it outside the policy's guard, since a full disk is no fault of the policy."""
-    if aai.memory and adviser.note is not None:
+    if our_bot.memory and adviser.note is not None:
         game, opponent = adviser.context.arena.game, adviser.context.opponent
-        aai.memory.keep(Encounter(game, aai.name, opponent, outcome.value, adviser.note, seed, mark))
+        our_bot.memory.keep(Encounter(game, our_bot.name, opponent, outcome.value, adviser.note, seed, mark))
 
 
 def shipped_casebase(arena: Arena, name: str = SHIPPED) -> CaseBase:
@@ -140,17 +142,21 @@ def resolved(casebase: CaseBase | str, arena: Arena) -> CaseBase:
     return shipped_casebase(arena, casebase) if isinstance(casebase, str) else casebase
 
 
-def _casebase_for(aai: AAI, arena: Arena, notify: Notify) -> CaseBase:
-    casebase = resolved(aai.casebase or SHIPPED, arena)
-    notices = [*casebase.check(arena).splitlines(), aai.policy.notice_about(casebase) if aai.policy else ""]
-    if aai.aim.sight == "own" and casebase.sight is None:
+def _casebase_for(our_bot: OurBot, arena: Arena, notify: Notify) -> CaseBase:
+    casebase = resolved(our_bot.casebase or SHIPPED, arena)
+    notices = [
+        *casebase.check(arena).splitlines(),
+        our_bot.policy.notice_about(casebase) if our_bot.policy else "",
+    ]
+    if our_bot.aim.sight == "own" and casebase.sight is None:
         notices.append(
             "Notice: the case base has not learned to estimate what is unseen, so it judges by the seen alone. "
             "Build it from new recordings to change that."
         )
-    if aai.aim.difficulty == AUTO and not aai.memory:
+    if our_bot.aim.difficulty == AUTO and not our_bot.memory:
         notices.append(
-            "Notice: without a memory, the difficulty auto plays every match as a first one. Add --memory DIR."
+            "Notice: without a memory, the difficulty auto plays every match as a first one. "
+            "Only our seat can have one, in a duel of `play`, `evaluate` or a lobby."
         )
     for notice in filter(None, notices):
         notify(notice)
@@ -159,4 +165,4 @@ def _casebase_for(aai: AAI, arena: Arena, notify: Notify) -> CaseBase:
 
 def _fingerprint(enemy: Controller) -> str:
     """Empty where the name says who it is."""
-    return enemy.fingerprint if isinstance(enemy, AAI) and not enemy.style else ""
+    return enemy.fingerprint if isinstance(enemy, OurBot) and not enemy.style else ""

@@ -4,22 +4,21 @@ import math
 from dataclasses import replace
 from numbers import Real
 from pathlib import Path
-from typing import TypeVar
 
-from bridge.defaults import DEFAULT_GAME, DEFAULT_MAP
-from bridge.match.options import MatchOptions
-from bridge.match.planning import POLICY_PREFIX, checked_scenario, has_policy, opponent_options, steered
+from bridge.match.options import DEFAULT_MINUTES, PolicyLike, ScenarioOptions
+from bridge.match.planning import scenario_at
+from bridge.match.players import PLAIN, our_seat, parse_player
 from bridge.match.policies import NO_POLICY
+from bridge.match.rules import agreed
 from bridge.match.runner import content_of
-from bridge.match.spec import AAI, CALLER, Branch, Controller, LuaAI, MatchSpec, Scenario, duel
+from bridge.match.spec import CALLER, Branch, Controller, LuaAI, MatchSpec, OurBot, Scenario, duel
+from bridge.match.steering import Steering
 from casebase.domain.clock import FRAMES_PER_MINUTE, OBSERVATION_INTERVAL, clock_time, minutes
 from casebase.domain.errors import UserError
 from casebase.domain.observations import Digest
-from casebase.domain.outcomes import Goal
+from casebase.domain.outcomes import Outcome
 from casebase.domain.recording import ControllerKind, Recording, SeatRecord
 from casebase.formats.recording.reader import load_recording
-
-Options = TypeVar("Options", bound=MatchOptions)
 
 
 def replayable(path: Path) -> Recording:
@@ -42,46 +41,29 @@ def replayable(path: Path) -> Recording:
     raise UserError(f"{path} cannot be replayed: {cause}. Name a match that `play` or a batch recorded.")
 
 
-def where_recorded(recording: Recording, options: Options) -> Options:
-    """The game and the map are found by their recorded names, unless the options name others."""
+def recorded_scenario(recording: Recording, options: ScenarioOptions) -> Scenario:
+    """The options say where the game and the map are, if their recorded names do not find them."""
+    arena = recording.arena
+    given = scenario_at(options.game or arena.game, options.map or arena.map, options)
+    _check_unchanged(recording, given)
     return replace(
-        options,
-        game=recording.arena.game if options.game == DEFAULT_GAME else options.game,
-        map=recording.arena.map if options.map == DEFAULT_MAP else options.map,
+        given,
+        max_minutes=_recorded_limit(recording) if options.max_minutes is None else given.max_minutes,
+        rules=given.rules
+        if recording.rules is None
+        else agreed(recording.rules, given.rules, "the match was played"),
     )
 
 
-def aimed_as(seat: SeatRecord, options: Options) -> Options:
-    """With the recorded aim, as far as the options give none."""
-    options = replace(options, sight=options.sight or seat.sight)
-    if (options.goal, options.target, options.difficulty) != (None, None, None):
-        return options
-    play_out = seat.play_out if options.play_out is None else options.play_out
-    if seat.difficulty is not None:
-        return replace(options, difficulty=seat.difficulty, play_out=play_out)
-    if seat.goal == Goal.TIE:
-        return replace(options, target=seat.target, play_out=play_out)
-    return replace(options, goal=seat.goal)
+def _recorded_limit(recording: Recording) -> float:
+    """An earlier release stored none, but a match that reached its limit shows it."""
+    assert recording.ending
+    played = minutes(recording.ending.frames)
+    guess = played if recording.ending.outcome == Outcome.TIMEOUT else max(DEFAULT_MINUTES, math.ceil(played))
+    return recording.max_minutes or guess
 
 
-def plan_continuation(recording: Recording, at: float | None, options: MatchOptions, ours: AAI) -> MatchSpec:
-    """It keeps the match's random numbers. Each seat starts from the parameters that the recorded one started from."""
-    assert recording.seed is not None
-    scenario = _unchanged_scenario(recording, options)
-    frame, digest = _branch_frame(at, recording, scenario), Digest()
-    for step in range(int(recording.observations.frames.searchsorted(frame)) + 1):
-        digest.add(recording.observations[step])
-    ours, theirs = (
-        replace(ours, parameters=recording.ours.strategies[0][1]),
-        _opponent(options, recording.theirs),
-    )
-    factions = recording.ours.faction or None, recording.theirs.faction or None
-    spec = duel(recording.seed, scenario, ours, theirs, recording.ours.team, factions)
-    return replace(spec, branch=Branch(frame, str(digest), recording.seats))
-
-
-def _unchanged_scenario(recording: Recording, options: MatchOptions) -> Scenario:
-    scenario = checked_scenario(options)
+def _check_unchanged(recording: Recording, scenario: Scenario) -> None:
     try:
         checksums = content_of(scenario).checksums
     except UserError as error:
@@ -94,29 +76,48 @@ def _unchanged_scenario(recording: Recording, options: MatchOptions) -> Scenario
                 f"the match cannot be replayed: its {part} has changed since it was recorded. "
                 f"Give --{part} the version that it was played with."
             )
-    return scenario
 
 
-def _opponent(options: MatchOptions, seat: SeatRecord) -> Controller:
-    given = options.opponent
+def recorded_opponent(
+    seat: SeatRecord, given: "PolicyLike | None", steering: Steering, scenario: Scenario
+) -> Controller:
+    """`given` says where its policy is now, or hands its seat to the caller."""
     is_steerable = seat.policy != NO_POLICY or (given == CALLER and seat.controller == ControllerKind.AAI)
-    if given != MatchOptions.opponent and not (is_steerable and has_policy(given)):
-        raise UserError(
-            "--opponent only says where the recorded opponent's policy is, as in policy:mine.py:Mine."
-        )
+    if is_given := given not in (None, PLAIN):
+        assert given is not None
+        if not (is_steerable and parse_player(given, steering, scenario).has_policy):
+            raise UserError(
+                "--opponent only says where the recorded opponent's policy is, as in policy:mine.py:Mine."
+            )
     if seat.controller == ControllerKind.LUA_AI:
         return LuaAI(seat.name)
-    policy = seat.policy if given == MatchOptions.opponent else given
-    theirs = opponent_options(
-        options, policy.removeprefix(POLICY_PREFIX) if isinstance(policy, str) else policy
-    )
+    if given != CALLER:
+        steering = steering.wishing(steering.wishes.or_as_recorded(seat))
     try:
-        aai = steered(theirs if given == CALLER else aimed_as(seat, theirs), "--opponent-")
+        our_bot = our_seat(given if given and is_given else seat.policy, steering, scenario)
     except UserError as error:
         raise UserError(f"for the recorded opponent, whose policy --opponent can name, {error}") from None
     return replace(
-        aai, name=seat.name, parameters=seat.strategies[0][1], style=seat.style, play_style=seat.play_style
+        our_bot,
+        name=seat.name,
+        parameters=seat.strategies[0][1],
+        style=seat.style,
+        play_style=seat.play_style,
     )
+
+
+def plan_continuation(
+    recording: Recording, at: float | None, scenario: Scenario, ours: OurBot, theirs: Controller
+) -> MatchSpec:
+    """It keeps the match's random numbers. Each seat starts from the parameters that the recorded one started from."""
+    assert recording.seed is not None
+    frame, digest = _branch_frame(at, recording, scenario), Digest()
+    for step in range(int(recording.observations.frames.searchsorted(frame)) + 1):
+        digest.add(recording.observations[step])
+    ours = replace(ours, parameters=recording.ours.strategies[0][1])
+    own, other = (seat.given_faction or seat.faction or None for seat in (recording.ours, recording.theirs))
+    spec = duel(recording.seed, scenario, ours, theirs, recording.ours.team, (own, other))
+    return replace(spec, branch=Branch(frame, str(digest), recording.seats))
 
 
 def _branch_frame(at: float | None, recording: Recording, scenario: Scenario) -> int:

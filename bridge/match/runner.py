@@ -15,15 +15,16 @@ from bridge.content.prepared import PreparedContent, prepare_content
 from bridge.engine.cache import cache_root, cached_folder, fingerprint
 from bridge.engine.plugin import Plugin, engine_build, ensure_plugin
 from bridge.engine.process import EngineProcess
-from bridge.engine.sandbox import sandbox
+from bridge.engine.sandbox import HERE, sandbox
 from bridge.engine.system import ENGINE, Notify, require
+from bridge.match.rules import applied, check_roles, notices_about
 from bridge.match.sessions import QUIET, Callbacks, MatchResult, Sessions
-from bridge.match.spec import AAI, MatchSpec, Scenario, duel
+from bridge.match.spec import MatchSpec, OurBot, Scenario, duel
 from bridge.match.start_script import match_script, named_files
 from bridge.match.stepping import LiveMatch
 from bridge.match.watch import Deadlines, Watch
 from bridge.match.window import WINDOW_VARIABLES, Captions, check_display
-from bridge.service.listener import Listener, private_address
+from bridge.service.listener import listening_in
 from casebase.domain.arena import Arena
 from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Outcome
@@ -35,6 +36,7 @@ from casebase.formats.storage import write_atomically
 _REHEARSAL_MINUTES = 1.0
 _KEPT_FROM_REHEARSAL = ("cache", "analysis")
 _REHEARSAL, _OPTIONS = "rehearsal.cbr", "options.json"
+_SOCKET = "service"
 _USUAL_DEADLINES = Deadlines()
 
 
@@ -69,9 +71,9 @@ class MatchHost:
     ) -> Iterator[LiveMatch]:
         bots = dict.fromkeys(folder for bot in spec.other_bots for folder in bot.folders)
         with (
-            closing(Sessions(spec, record, callbacks, self.prepared.game, self.builds)) as sessions,
+            closing(Sessions(spec, record, callbacks, self.prepared, self.builds)) as sessions,
             sandbox([self.plugin.folder, *self.prepared.folders, *bots]) as box,
-            Listener(private_address(), sessions.dispatcher) as listener,
+            listening_in(box.folder, _SOCKET, sessions.dispatcher) as listener,
         ):
             shutil.copytree(self.warm, box.folder, dirs_exist_ok=True)
             for name, text in named_files(spec).items():
@@ -79,7 +81,7 @@ class MatchHost:
             if spec.has_window:
                 box.environment.update(WINDOW_VARIABLES)
                 sessions.dispatcher.captions = Captions(spec, sessions.by_seat)
-            script = match_script(spec, self.prepared, listener.address, quit_at_end=rehearsal)
+            script = match_script(spec, self.prepared, f"ipc://{HERE}/{_SOCKET}", quit_at_end=rehearsal)
             # Another AI is loaded with the engine, and may have threads or files that a fork would not get.
             fork = None if rehearsal or spec.has_window or not spec.in_lockstep else "loaded"
             if fork and spec.branch and spec.branch.forks:
@@ -131,7 +133,7 @@ def live_match(
         check_display("--watch" if spec.watched else "--human")
     host = prepare(spec.scenario, callbacks.notify, deadlines)
     if spec.has_window:
-        drawn = spec.scenario.overrides.applied_to(content_of(spec.scenario, headless=False))
+        drawn = applied(spec.scenario.rules, content_of(spec.scenario, headless=False))
         host = replace(host, prepared=drawn).with_options(host.prepared.options)
     with host.start(spec, record, callbacks, deadlines) as match:
         yield match
@@ -151,16 +153,16 @@ def prepare(scenario: Scenario, notify: Notify, deadlines: Deadlines = _USUAL_DE
     The rehearsal shows within seconds whether the bot can play there. It also leaves the engine's caches and AAI's
     analysis of the map, so that every match starts quickly and from the same files.
     """
-    content, plugin, overrides = content_of(scenario), ensure_plugin(notify), scenario.overrides
-    prepared = overrides.applied_to(content)
-    for notice in overrides.notices(content):
+    content, plugin = content_of(scenario), ensure_plugin(notify)
+    prepared = applied(scenario.rules, content)
+    for notice in notices_about(scenario.rules, content):
         notify(notice)
 
     def rehearse(folder: Path) -> None:
         notify(f"Preparing {prepared.game} on {prepared.map}")
         _rehearse(MatchHost(plugin, prepared, folder), scenario, notify, deadlines)
 
-    key = fingerprint(prepared.key, plugin.folder.name, repr((scenario.aai_config, overrides)), _REHEARSAL)
+    key = fingerprint(prepared.key, plugin.folder.name, repr(scenario.rules), _REHEARSAL)
     folder = cached_folder(f"rehearsed/{key}", rehearse)
     return MatchHost(plugin, prepared, folder).with_options(json.loads((folder / _OPTIONS).read_text()))
 
@@ -169,13 +171,13 @@ def _rehearse(
     host: MatchHost, scenario: Scenario, notify: Notify, deadlines: Deadlines, failed: str = ""
 ) -> None:
     """A game that fails is tried again, for as long as the overlay has more mends for its errors."""
-    planner, record = AAI("the planner", UNTRAINED_PLANNER), io.BytesIO()
+    planner, record = OurBot("the planner", UNTRAINED_PLANNER), io.BytesIO()
     spec = duel(0, replace(scenario, max_minutes=_REHEARSAL_MINUTES), planner, planner)
     with host.start(spec, record, QUIET, deadlines, rehearsal=True) as match:
         result = match.play_out()
     arena = match.sessions.ours.hello.arena if match.sessions.ours else None
     if arena:
-        scenario.overrides.check_roles(arena)
+        check_roles(scenario.rules, arena)
     (host.warm / _REHEARSAL).write_bytes(record.getvalue())
     (host.warm / _OPTIONS).write_text(json.dumps(host.prepared.options))
     if result.outcome == Outcome.TIMEOUT:

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
+from bridge.content.prepared import PreparedContent
 from bridge.engine.system import Notify
 from bridge.match.advisers import remember_duel, seat_adviser
 from bridge.match.policies import short_name
-from bridge.match.spec import AAI, LuaAI, MatchSpec, Seat, SkirmishAI
+from bridge.match.spec import LuaAI, MatchSpec, OurBot, Seat, SkirmishAI
 from bridge.service.dispatcher import Dispatcher
 from bridge.service.guard import Guard
 from bridge.service.protocol import Hello
@@ -58,6 +59,10 @@ class Callbacks:
 
 
 QUIET = Callbacks()
+WHY_OTHER_MATCH = (
+    "It is itself a continuation, or it was played on another build (record it again). A recording of an earlier "
+    "release does not hold its --aai-config, --roles, --modoption and --start, so give it the same again."
+)
 
 
 @dataclass(frozen=True)
@@ -77,14 +82,15 @@ class Sessions:
         spec: MatchSpec,
         record: BinaryIO | None,
         callbacks: Callbacks,
-        game: str | None = None,
+        content: PreparedContent | None = None,
         builds: dict[str, str] | None = None,
     ) -> None:
-        """`game` and `builds` replace what the shim says, which knows the game only under its overlay."""
+        """`content` and `builds` replace what the shim says, which knows the game only under its overlay."""
         self.spec, self.callbacks = spec, callbacks
         self.by_seat: dict[int, Session] = {}
         self.dispatcher = Dispatcher(self._open, on_refusal=self._note_refusal)
-        self._game, self.builds = game, builds or {}
+        self.dispatcher.admits = self._is_awaited
+        self._content, self.builds = content, builds or {}
         self._writer = RecordingWriter(record) if record else None
         self._refusal = ""
         self._notices: set[str] = set()
@@ -100,9 +106,7 @@ class Sessions:
         branch, ours = self.spec.branch, self.ours
         if branch and ours and ours.frame == branch.frame and str(ours.digest) != branch.digest:
             raise UserError(
-                "the match cannot be replayed: its seed gives another match here. It is itself a continuation, or it "
-                "was played with --aai-config, --roles, --modoption or --start (give the same), "
-                "or on another build (record it again)."
+                f"the match cannot be replayed: its seed gives another match here. {WHY_OTHER_MATCH}"
             )
 
     def finish(self, verdict: Verdict) -> MatchResult:
@@ -158,13 +162,19 @@ class Sessions:
         if self.ours:
             self.ours.abandon()
 
+    def _is_awaited(self, message: dict[str, Any] | None) -> bool:
+        """Anything but the hello of a seat that is still free is no shim's, and must not end the match."""
+        free = [self.spec.seats[seat].team for seat in self.spec.served if seat not in self.by_seat]
+        return message is not None and message["type"] == "hello" and message.get("team") in free
+
     def _open(self, hello: Hello) -> Session:
         spec = self.spec
         seat = next((index for index in spec.served if spec.seats[index].team == hello.team), None)
         if seat is None or seat in self.by_seat:
             raise UserError(f"team {hello.team} has no seat to take; this service plays one match only")
-        aai = spec.served[seat]
-        hello = replace(hello, arena=replace(hello.arena, game=self._game or hello.arena.game))
+        our_bot = spec.served[seat]
+        if self._content:
+            hello = replace(hello, arena=replace(hello.arena, game=self._content.game))
         try:
             adviser = seat_adviser(
                 spec, seat, hello.arena, hello.defaults, hello.parameters, self._notify_once
@@ -187,8 +197,8 @@ class Sessions:
                 self._writer.begin(self._header(hello))
         shown = {0: self.callbacks.on_decision, 1: self.callbacks.on_opponent_decision}
         on_decision = shown.get(seat, QUIET.on_decision)
-        kind = LedSession if aai.is_led else Session
-        self.by_seat[seat] = kind(hello, Guard(adviser, aai.timeout), self._writer, on_decision, seat)
+        kind = LedSession if our_bot.is_led else Session
+        self.by_seat[seat] = kind(hello, Guard(adviser, our_bot.timeout), self._writer, on_decision, seat)
         if spec.has_human and spec.side_of(seat) == 0:
             self.by_seat[seat].resignation = Resignation(hello.arena)
         if isinstance(session := self.by_seat[seat], LedSession) and spec.branch:
@@ -199,7 +209,7 @@ class Sessions:
         factions = {seat.team: seat.faction for seat in hello.seats}
         seats = [_described(seat, factions.get(seat.team, "")) for seat in self.spec.seats]
         for index, seat in enumerate(self.spec.seats):
-            if isinstance(seat.controller, AAI) and index not in self.spec.served:
+            if isinstance(seat.controller, OurBot) and index not in self.spec.served:
                 seats[index].strategies.append((0, {**hello.defaults, **seat.controller.parameters}))
         return Recording(
             hello.arena,
@@ -208,6 +218,9 @@ class Sessions:
             defaults=hello.defaults,
             disabled=hello.disabled,
             builds=hello.builds | self.builds,
+            max_minutes=self.spec.scenario.max_minutes,
+            rules=self.spec.scenario.rules,
+            start_units=self._content.start_units if self._content else {},
         )
 
     def _note_refusal(self, reason: str) -> None:
@@ -224,16 +237,16 @@ def _described(seat: Seat, faction: str) -> SeatRecord:
     record = SeatRecord(seat.team, seat.ally, controller.kind, controller.name, faction)
     if isinstance(controller, SkirmishAI | LuaAI):
         return replace(record, style=controller.name)
-    return with_steering(record, controller) if isinstance(controller, AAI) else record
+    return with_steering(record, controller) if isinstance(controller, OurBot) else record
 
 
-def with_steering(record: SeatRecord, aai: AAI) -> SeatRecord:
+def with_steering(record: SeatRecord, our_bot: OurBot) -> SeatRecord:
     return replace(
         record,
-        controller=aai.kind,
-        name=aai.name,
-        policy=short_name(aai.policy_name),  # a recording holds no path
-        **vars(aai.aim),
-        style=aai.style,
-        play_style=aai.play_style,
+        controller=our_bot.kind,
+        name=our_bot.name,
+        policy=short_name(our_bot.policy_name),  # a recording holds no path
+        **vars(our_bot.aim),
+        style=our_bot.style,
+        play_style=our_bot.play_style,
     )

@@ -9,13 +9,13 @@ from typing import ClassVar, cast
 from bridge.defaults import DEFAULT_GAME, DEFAULT_MAP
 from bridge.engine.cache import fingerprint
 from bridge.match.options import DEFAULT_MINUTES, DEFAULT_POLICY_TIMEOUT
-from bridge.match.overrides import Overrides
 from bridge.match.policies import NO_POLICY, policy_fingerprint
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.memory import Memory
 from casebase.domain.outcomes import Aim
 from casebase.domain.parameters import Strategy
 from casebase.domain.recording import ControllerKind, Decision, Review, SeatRecord
+from casebase.domain.rules import Rules
 from casebase.formats.settings import SpringSettings
 from casebase.models.casebase import CaseBase
 from casebase.policies.base import Policy
@@ -24,8 +24,8 @@ CALLER = "caller"  # in place of a policy: whoever steps through the match decid
 
 
 @dataclass(frozen=True)
-class AAI:
-    """Our AAI, under a policy or with one strategy throughout.
+class OurBot:
+    """The bot that our plugin runs, in any seat: under a policy, or with one strategy throughout.
 
     It holds its policy and its case base loaded, so that editing their files cannot change a run that has begun.
     """
@@ -88,7 +88,8 @@ class Human:
     name: str = "human"
 
 
-Controller = AAI | SkirmishAI | LuaAI | Human
+Controller = OurBot | SkirmishAI | LuaAI | Human
+Factions = tuple[str | None, str | None]  # ours and the enemy's; None is the game's first
 
 
 @dataclass(frozen=True)
@@ -122,8 +123,7 @@ class Scenario:
     map: str = DEFAULT_MAP
     data_folders: tuple[Path, ...] = ()
     max_minutes: float = DEFAULT_MINUTES
-    aai_config: str | None = None  # the checked file's text
-    overrides: Overrides = field(default_factory=Overrides)
+    rules: Rules = field(default_factory=Rules)
     keeps_log: bool = False  # also of a match that did not fail
 
     @property
@@ -161,8 +161,8 @@ class MatchSpec:
     team_play: bool = True  # of the first seat
 
     @property
-    def ours(self) -> AAI:
-        assert isinstance(self.seats[0].controller, AAI)
+    def ours(self) -> OurBot:
+        assert isinstance(self.seats[0].controller, OurBot)
         return self.seats[0].controller
 
     @property
@@ -188,7 +188,7 @@ class MatchSpec:
     @property
     def in_lockstep(self) -> bool:
         """Whether every order lands on a known frame, which makes the match reproducible at any speed."""
-        return all(isinstance(seat.controller, AAI | LuaAI) for seat in self.seats)
+        return all(isinstance(seat.controller, OurBot | LuaAI) for seat in self.seats)
 
     @property
     def why_not_reproducible(self) -> str:
@@ -206,18 +206,18 @@ class MatchSpec:
         return self.watched or self.has_human
 
     @property
-    def served(self) -> dict[int, AAI]:
+    def served(self) -> dict[int, OurBot]:
         """The controllers that talk to the service, by the index of their seat."""
         return {
-            index: aai
+            index: our_bot
             for index, seat in enumerate(self.seats)
             if self.service
-            and isinstance(aai := seat.controller, AAI)
-            and (index == 0 or aai.policy or aai.is_led)
+            and isinstance(our_bot := seat.controller, OurBot)
+            and (index == 0 or our_bot.policy or our_bot.is_led)
         }
 
-    def with_ours(self, aai: AAI) -> "MatchSpec":
-        return replace(self, seats=(replace(self.seats[0], controller=aai), *self.seats[1:]))
+    def with_ours(self, our_bot: OurBot) -> "MatchSpec":
+        return replace(self, seats=(replace(self.seats[0], controller=our_bot), *self.seats[1:]))
 
     def reseeded(self, seed: int) -> "MatchSpec":
         """Another continuation from the same branch."""
@@ -258,11 +258,11 @@ class MatchSpec:
 def duel(
     seed: int,
     scenario: Scenario | None = None,
-    ours: AAI | None = None,
+    ours: OurBot | None = None,
     theirs: Controller | None = None,
     team: int = 0,
-    factions: tuple[str | None, str | None] = (None, None),
+    factions: Factions = (None, None),
     speed: float | None = None,
 ) -> MatchSpec:
-    seats = Seat(ours or AAI(), team, factions[0]), Seat(theirs or AAI(), 1 - team, factions[1])
+    seats = Seat(ours or OurBot(), team, factions[0]), Seat(theirs or OurBot(), 1 - team, factions[1])
     return MatchSpec(seed, scenario or Scenario(), seats, speed)

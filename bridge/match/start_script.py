@@ -7,7 +7,7 @@ from bridge.content.prepared import PreparedContent
 from bridge.engine.plugin import BOT_FOLDER, BOT_NAME
 from bridge.engine.sandbox import HERE
 from bridge.engine.start_script import is_key, is_safe, start_script
-from bridge.match.spec import AAI, Human, LuaAI, MatchSpec, SkirmishAI
+from bridge.match.spec import Human, LuaAI, MatchSpec, OurBot, SkirmishAI
 from casebase.domain.parameters import Strategy
 
 UNLIMITED_SPEED = 100_000
@@ -66,8 +66,8 @@ def match_script(
         match seat.controller:
             case Human():
                 game["PLAYER0"] = {"Name": "Player", "Team": seat.team}
-            case AAI() as aai:
-                bots.append(host | _our_bot(spec, index, aai, address))
+            case OurBot() as our_bot:
+                bots.append(host | _our_bot(spec, index, our_bot, address))
             case SkirmishAI(name, version):
                 bots.append(host | {"ShortName": name, "Version": version})
             case LuaAI(name):
@@ -76,16 +76,16 @@ def match_script(
     return start_script({"GAME": game})
 
 
-def _our_bot(spec: MatchSpec, seat: int, aai: AAI, address: str) -> dict[str, object]:
+def _our_bot(spec: MatchSpec, seat: int, our_bot: OurBot, address: str) -> dict[str, object]:
     options = {
         "service": address if seat in spec.served else "none",
         "wait_ms": _WAIT_WITH_HUMAN if spec.has_human else _WAIT_WITHOUT_LIMIT,
         "orders": "lockstep" if spec.in_lockstep else "engine",
         "seed": spec.aai_seed(seat),
         "analysis": f"{HERE}/analysis",
-        "parameters": _pairs(aai.parameters),
-        "config": f"{HERE}/aai.cfg" if spec.scenario.aai_config else "",
-        "roles": f"{HERE}/roles.txt" if spec.scenario.overrides.roles else "",
+        "parameters": _pairs(our_bot.parameters),
+        "config": f"{HERE}/aai.cfg" if spec.scenario.rules.aai_config else "",
+        "roles": f"{HERE}/roles.txt" if spec.scenario.rules.roles else "",
         "team_play": "off" if seat == 0 and not spec.team_play else "",
     }
     if spec.branch:
@@ -106,8 +106,8 @@ def _our_bot(spec: MatchSpec, seat: int, aai: AAI, address: str) -> dict[str, ob
 
 def named_files(spec: MatchSpec) -> dict[str, str]:
     """The files that the script names, with their text."""
-    roles = " ".join(f"{name} {role}" for name, role in spec.scenario.overrides.roles)
-    files = {"aai.cfg": spec.scenario.aai_config or "", "roles.txt": roles}
+    roles = " ".join(f"{name} {role}" for name, role in spec.scenario.rules.roles)
+    files = {"aai.cfg": spec.scenario.rules.aai_config, "roles.txt": roles}
     for seat in spec.served if spec.branch else ():
         assert spec.branch
         lines = (f"{frame} {_pairs(strategy)}\n" for frame, strategy in spec.branch.strategies(seat))

@@ -8,7 +8,7 @@ from bridge.match.sessions import MatchResult, Sessions, Verdict
 from bridge.service.session import LedSession
 from casebase.domain.errors import UserError
 from casebase.domain.parameters import Strategy
-from casebase.policies.adviser import checked_choice
+from casebase.policies.answers import checked_choice
 from casebase.policies.base import Choice, Context, Situation
 
 Answer = Choice | Strategy | None
@@ -26,7 +26,7 @@ class LiveMatch:
     def __init__(self, sessions: Sessions, engine: Engine) -> None:
         self.sessions, self._engine = sessions, engine
         self.result: MatchResult | None = None
-        self.led = [seat for seat, aai in sessions.spec.served.items() if aai.is_led]
+        self.led = [seat for seat, our_bot in sessions.spec.served.items() if our_bot.is_led]
         self._early_contexts: dict[int, Context] = {}
 
     def play_out(self) -> MatchResult:

@@ -1,21 +1,15 @@
-"""Matches with several players on each side: who sits where."""
+"""Who sits where, in a duel or in a match with several players on each side."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from numbers import Integral
+from dataclasses import dataclass
 
 from bridge.match.options import PolicyLike, TeamOptions
-from bridge.match.planning import (
-    Rota,
-    each_opponent,
-    has_policy,
-    opponents,
-    plan_match,
-    without_opponent_options,
-)
+from bridge.match.players import PLAIN, STRATEGY_PREFIX, Player, parse_player
+from bridge.match.rules import applied
 from bridge.match.runner import content_of
-from bridge.match.spec import Human, MatchSpec, Scenario, Seat
+from bridge.match.spec import Factions, Human, OurBot, Scenario, Seat
+from bridge.match.steering import Steering
 from casebase.domain.errors import UserError
 
 
@@ -23,93 +17,99 @@ from casebase.domain.errors import UserError
 class Lineup:
     """Everyone but our own seat. There is one more opponent than there are allies."""
 
-    opponents: Sequence[Rota]
-    allies: Sequence[Rota] = ()
+    opponents: Sequence[Player]
+    allies: Sequence[Player] = ()
+    factions: Factions = (None, None)
     team_play: bool = True
 
     @classmethod
-    def of(cls, options: TeamOptions, scenarios: Sequence[Scenario], *, human: bool = False) -> "Lineup":
-        """A person takes the first of the opponents' seats."""
-        size = 1 + len(options.allies)
-        if options.memory is not None:
+    def of(
+        cls,
+        opponents: Sequence[PolicyLike],
+        team: TeamOptions,
+        ours: Steering,
+        theirs: Steering,
+        scenarios: Sequence[Scenario],
+        factions: Factions,
+        *,
+        human: bool = False,
+    ) -> "Lineup":
+        """A person takes the first of the opponents' seats. A single opponent is copied into all the others."""
+        size = 1 + len(team.allies)
+        check_team_play(team)
+        if ours.memory and size > 1:
             raise UserError("a memory learns only from duels. Leave out --memory, or --ally.")
-        named = opposing_players(options, size - human)
-        for scenario in scenarios:
+        _check_count(opponents, size - human, is_duel=size == 1)
+        for scenario in scenarios if size > 1 else ():
             _check_starts(scenario, size)
+        named = [parse_player(each, theirs, scenarios[0]) for each in opponents]
+        check_steering_is_used(theirs, named)
         return cls(
-            [Rota.of(Human())] * human + each_opponent(named, options, scenarios[0]),
-            [_ally(given, options, scenarios[0]) for given in options.allies],
-            not options.no_team_play,
+            [Player.of(Human())] * human + named * ((size - human) // len(named)),
+            [_ally(each, ours.for_allies(), scenarios[0]) for each in team.allies],
+            factions,
+            not team.no_team_play,
         )
 
     @property
     def turns(self) -> int:
         """After this many, the same players come again."""
-        return math.lcm(*(len(rota.members) for rota in (*self.opponents, *self.allies)))
+        return math.lcm(*(len(each.members) for each in (*self.opponents, *self.allies)))
 
-    def seated(self, duel: MatchSpec, team: int, turn: int) -> MatchSpec:
-        """The duel with these players, and with our seat at the start `team`. The first opponent starts opposite."""
-        (ours, theirs), teams = duel.seats, range(2 * len(self.opponents))
+    def seats(self, ours: OurBot, team: int, turn: int) -> tuple[Seat, ...]:
+        """With our seat at the start `team`. The first opponent starts opposite."""
+        (our_faction, their_faction), teams = self.factions, range(2 * len(self.opponents))
         our_teams = [team, *(other for other in teams[team % 2 :: 2] if other != team)]
         enemies = zip(self.opponents, our_teams, strict=True)
         allies = zip(self.allies, our_teams[1:], strict=True)
-        seats = (
-            replace(ours, team=team),
-            *(Seat(rota(turn), opposite ^ 1, theirs.faction) for rota, opposite in enemies),
-            *(Seat(rota(turn), place, ours.faction) for rota, place in allies),
+        return (
+            Seat(ours, team, our_faction),
+            *(Seat(player.at(turn), opposite ^ 1, their_faction) for player, opposite in enemies),
+            *(Seat(player.at(turn), place, our_faction) for player, place in allies),
         )
-        return replace(duel, seats=seats, team_play=self.team_play)
 
 
-def plan_play(options: TeamOptions, *, human: bool = False) -> MatchSpec:
-    """The one match of `play`: a duel, unless there are allies."""
-    check_team_play(options)
-    if not options.allies:
-        return plan_match(replace(options, opponent=opposing_players(options, 1)[0]), human=human)
-    last = 2 * len(options.allies) + 1
-    if not (isinstance(options.team, Integral) and 0 <= options.team <= last):
-        raise UserError(f"--team is {options.team!r}. Give a start position from 0 to {last}.")
-    duel = plan_match(replace(without_opponent_options(options), team=0), human=human)
-    return Lineup.of(options, [duel.scenario], human=human).seated(duel, int(options.team), duel.seed)
-
-
-def check_team_play(options: TeamOptions) -> None:
-    if options.no_team_play and not options.allies:
+def check_team_play(team: TeamOptions) -> None:
+    if team.no_team_play and not team.allies:
         raise UserError("--no-team-play changes nothing in a duel. Leave it out, or add --ally.")
 
 
-def opposing_players(options: TeamOptions, seats: int) -> list[PolicyLike]:
-    """One for each seat. A single one is copied."""
-    if options.opponents and options.opponent != "aai":
-        raise UserError("both opponent and opponents are given. Name them all in opponents.")
-    given = [*options.opponents] or [options.opponent]
-    if len(given) in (1, seats):
-        return given * (seats // len(given))
-    if not options.allies:
+def check_steering_is_used(theirs: Steering, opponents: Sequence[Player]) -> None:
+    """An option that no opponent heeds is more likely a mistake than a wish."""
+    uses_casebase = any(each.name.startswith(STRATEGY_PREFIX) for each in opponents)
+    is_given = theirs.wishes.names_a_goal or (theirs.casebase and not uses_casebase)
+    if is_given and not any(each.has_policy for each in opponents):
         raise UserError(
-            f"--opponent is given {len(given)} times, but a duel has one. Keep one, or add --ally."
+            f"the opponent {opponents[0].name!r} has no policy, so it takes no goal, target or case base. "
+            "Leave those out, or use --opponent policy:NAME."
         )
+
+
+def _check_count(opponents: Sequence[PolicyLike], seats: int, *, is_duel: bool) -> None:
+    if seats == 0 and [*opponents] != [PLAIN]:
+        raise UserError("--human makes you the opponent. Leave out --opponent.")
+    if len(opponents) in (1, seats):
+        return
+    said = f"--opponent is given {len(opponents)} times, but"
+    if is_duel:
+        raise UserError(f"{said} a duel has one. Keep one, or add --ally.")
     raise UserError(
-        f"--opponent is given {len(given)} times, but with --ally each names one player of the other side, which has "
-        f"room for {seats}. Give one for each, or one to be copied. To meet other opponents, run it again with those."
+        f"{said} with --ally each names one player of the other side, which has room for {seats}. "
+        "Give one for each, or one to be copied. To meet other opponents, run it again with those."
     )
 
 
-def _ally(given: PolicyLike, options: TeamOptions, scenario: Scenario) -> Rota:
-    """One with a policy plays to win, from our case base."""
-    casebase = options.casebase if has_policy(given) else None
+def _ally(given: PolicyLike, steering: Steering, scenario: Scenario) -> Player:
     try:
-        return opponents(
-            replace(without_opponent_options(options), opponent=given, opponent_casebase=casebase), scenario
-        )
+        return parse_player(given, steering, scenario)
     except UserError as error:
         raise UserError(f"for --ally, which is named like an opponent, {error}") from None
 
 
 def _check_starts(scenario: Scenario, size: int) -> None:
-    content = scenario.overrides.applied_to(content_of(scenario))
+    content = applied(scenario.rules, content_of(scenario))
     if len(content.starts) < 2 * size:
-        source = "--start gives" if scenario.overrides.starts else f"{content.map} has"
+        source = "--start gives" if scenario.rules.starts else f"{content.map} has"
         raise UserError(
             f"{size} against {size} needs {2 * size} start positions, but {source} {len(content.starts)}. "
             f"Give --start X,Z {2 * size} times, for the two sides in turn, or choose another map."

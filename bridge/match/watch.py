@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from bridge.engine.process import EngineProcess
 from bridge.match.sessions import Sessions, Verdict
-from bridge.match.spec import AAI
+from bridge.match.spec import OurBot
 from bridge.service.listener import Listener
 from bridge.service.stopwatch import Stopwatch
 from casebase.domain.clock import FRAMES_PER_MINUTE, OBSERVATION_INTERVAL, clock_time, minutes
@@ -121,7 +121,9 @@ class Watch:
         session = self._sessions.ours
         for side, seat in enumerate(self._spec.seats[:2]):
             if session and seat.must_build and session.units_built(side) == 0:
-                who = "AAI" if isinstance(seat.controller, AAI) else f"the opponent, {seat.controller.name},"
+                who = (
+                    "AAI" if isinstance(seat.controller, OurBot) else f"the opponent, {seat.controller.name},"
+                )
                 return (
                     f"{who} built nothing from start position {seat.team} by {clock_time(session.frame)}. "
                     "It may not support this game, "
@@ -183,7 +185,7 @@ class Watch:
         log, spec = self._engine.log, self._spec
         sides = {seat.team: spec.side_of(index) for index, seat in enumerate(spec.seats)}
         deaths = [
-            Death(frame, unit, kind, sides[team], built, killer, sides.get(killer_team, NO_SIDE))
+            Death(frame, unit, kind, sides[team], built, killer, sides.get(killer_team, NO_SIDE), team)
             for frame, unit, kind, team, built, killer, killer_team in log.deaths
             if team in sides
         ]

@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from bridge.engine.system import ENGINE, require
 from bridge.match.options import level_name
@@ -28,6 +28,26 @@ def describe(decision: Decision, whose: str = "") -> str:
     fitness = "" if decision.fitness is None else f"{decision.fitness:+.0f}"
     moment = f"{clock_time(decision.frame):>6}  {PHASE_NAMES[decision.phase]:<10} {fitness:>4}"
     return f"{moment}  {whose}" + one_line(decision.reason or f"{len(decision.changed)} parameters changed")
+
+
+def without_repeats(show: Callable[[Decision], None]) -> Callable[[Decision], None]:
+    """A level raises its budgets every minute, for a reason that stays the same and is worth one line."""
+    last_reason = ""
+
+    def show_if_new(decision: Decision) -> None:
+        nonlocal last_reason
+        if is_news(decision, last_reason):
+            show(decision)
+        last_reason = decision.reason
+
+    return show_if_new
+
+
+def is_news(decision: Decision, last_reason: str) -> bool:
+    """A decision that only adjusts a strategy repeats the end of the reason for which that was chosen."""
+    adjustment = decision.reason.removeprefix(f"{decision.strategy}: ")
+    is_same_strategy = last_reason.startswith(f"{decision.strategy}: ") or not decision.strategy
+    return not (decision.reason and is_same_strategy and last_reason.endswith(adjustment))
 
 
 def introduction(adviser: Adviser) -> list[str]:
@@ -68,7 +88,13 @@ class Captions:
         if not self._spec.watched:
             return [] if session.observations else introduction(session.guard.adviser)
         seat = next(index for index, each in self._sessions.items() if each is session)
-        new, self._shown[seat] = session.decisions[self._shown[seat] :], len(session.decisions)
+        reasons = ["", *(made.reason for made in session.decisions)]
+        new = [
+            made
+            for place, made in enumerate(session.decisions)
+            if place >= self._shown[seat] and is_news(made, reasons[place])
+        ]
+        self._shown[seat] = len(session.decisions)
         colour = (_COLOUR_NAMES if seat < 2 else _PARTNERS_COLOUR_NAMES)[self._spec.side_of(seat)]
         return [" ".join(describe(made, f"{colour}: ").split()) for made in new]
 

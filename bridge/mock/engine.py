@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 import msgpack
 
 from bridge.match.sessions import QUIET, Callbacks, MatchResult, Sessions, Verdict
-from bridge.match.spec import AAI, MatchSpec
+from bridge.match.spec import MatchSpec, OurBot
 from bridge.match.stepping import LiveMatch
 from bridge.mock import shim
 from bridge.mock.battle import Battle
@@ -42,7 +42,7 @@ class MockEngine:
 
     def _play(self) -> Iterator[Verdict | None]:
         spec, arena = self._spec, mock_arena(self._spec)
-        theirs = spec.theirs.parameters if isinstance(spec.theirs, AAI) else {}
+        theirs = spec.theirs.parameters if isinstance(spec.theirs, OurBot) else {}
         battle, frame = Battle(arena, spec.seed, (spec.ours.parameters, theirs)), 0
         for seat in spec.served:
             self._send(seat, shim.hello(arena, battle.strategy(seat), team=spec.seats[seat].team))

@@ -11,7 +11,7 @@ import pandas as pd
 from bridge.experiments.runner import Progress
 from bridge.printable import as_text
 from bridge.reports.judges import Judges, casebase_for
-from bridge.reports.result_files import load_result
+from bridge.reports.result_tables import load_result
 from bridge.reports.sources import (
     RESULT_FILES,
     Kind,
@@ -25,10 +25,9 @@ from casebase.domain.errors import UserError
 from casebase.domain.recording import Recording
 from casebase.formats.casebase_file import load_casebase
 from casebase.formats.intake import Skipped
-from casebase.formats.marks import check_marked
 from casebase.formats.recording.blocks import UnreadableRecording
 from casebase.formats.recording.reader import load_recording, parse_recording, read_content
-from casebase.formats.storage import cannot_write
+from casebase.formats.storage import cannot_write, check_replaceable
 from casebase.models.casebase import CaseBase
 
 Parts = Iterator[tuple[str, pd.DataFrame]]  # some rows of each named table
@@ -47,6 +46,7 @@ RECORDING_TABLES: dict[str, Callable[[Recording, CaseBase | None], pd.DataFrame]
     "changes": lambda recording, _: tables.change_table(recording),
     "cases": lambda recording, _: tables.cited_case_table(recording),
     "strategies": lambda recording, _: tables.strategy_table(recording),
+    "players": lambda recording, _: tables.player_table(recording),
     "outcomes": lambda recording, _: tables.outcome_table(recording),
 }
 CASEBASE_TABLES: dict[str, Callable[[CaseBase], pd.DataFrame]] = {
@@ -92,6 +92,8 @@ def export_tables(
     if out.suffix.lower() not in SUFFIXES:
         raise UserError(f"the format of {out} is unknown. Give --out a name that ends in .parquet or .csv.")
     export = Export()
+    if source.kind is Kind.COMPARISON and source.is_folder:  # whose recordings tell what each unit was worth
+        source = Source(Kind.RECORDINGS, source.path.parent)
     if source.kind in RESULT_FILES:
         every, export.notices = load_result(source)
         names = _chosen(list(every), table)
@@ -110,7 +112,8 @@ def export_tables(
 
     paths = {name: out.with_name(f"{out.stem}.{name}{out.suffix}") for name in names} | {names[0]: out}
     check_outputs(paths.values(), source)
-    check_marked(paths.values(), "an exported table", is_export)
+    for path in paths.values():
+        check_replaceable(path, "an unedited table with spring-cbr's mark", is_export)
     try:
         export.files = _write(parts, paths, out.parent)
     except OSError as error:

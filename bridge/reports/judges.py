@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from bridge.match.planning import loaded_casebase
+from bridge.match.steering import loaded_casebase
 from casebase.domain.recording import Recording
 from casebase.formats.casebase_file import (
     BUNDLED,

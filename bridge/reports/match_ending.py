@@ -16,7 +16,7 @@ from casebase.domain.outcomes import Goal, Outcome
 from casebase.domain.parameters import NO_BUDGET
 from casebase.domain.recording import Recording
 from casebase.features.fitness import TIE_BAND
-from casebase.features.situations import ARMY, army_types, spending
+from casebase.features.situations import army_types
 from casebase.features.summary import ENEMY, OWN, summarise
 from casebase.models.casebase import CaseBase
 from casebase.policies.difficulty.levels import rating_of
@@ -37,11 +37,15 @@ def last_field(recording: Recording) -> Observations | None:
         sizes=np.array([lives.sum()]),
         units=last.units[lives],
         sight=None if last.sight is None else last.sight[lives],
+        teams=None if last.teams is None else last.teams[lives],
     )
 
 
 def fallen_commanders(recording: Recording) -> list[dict[str, Any]]:
-    """When, where and by what each loser's last commander was destroyed. A side that resigned has none."""
+    """When, where and by what each player's last commander was destroyed, the earliest first.
+
+    In a duel only a loser's counts, since a commander may also turn into another unit. A side that resigned has none.
+    """
     last = last_field(recording)
     if not (recording.ending and len(recording.observations)):
         return []
@@ -50,14 +54,17 @@ def fallen_commanders(recording: Recording) -> list[dict[str, Any]]:
     )
     frames = np.append(recording.observations.frames, last.frames if last else [])
     is_commander, owners, fallen = recording.arena.is_commander[seen.units["type"] - 1], seen.owners, []
-    for side in _LOSERS.get(recording.ending.outcome, ()):
-        (rows,) = np.nonzero(is_commander & (seen.units["side"] == side))
+    losers, sides = _LOSERS.get(recording.ending.outcome, ()), seen.units["side"]
+    players = sides if seen.teams is None or len(recording.seats) <= 2 else seen.teams
+    for player in losers if players is sides else np.unique(players).tolist():
+        (rows,) = np.nonzero(is_commander & (players == player))
         alive = owners[rows[seen.units["health"][rows] > 0]]
         if len(alive) and alive[-1] + 1 < len(frames):
             place = {axis: int(seen.units[axis][rows[-1]]) * ELMOS_PER_SQUARE for axis in "xz"}
             killer = _killer_of(recording, int(seen.units["id"][rows[-1]]), int(frames[alive[-1]]))
-            fallen.append({"side": side, "frame": int(frames[alive[-1] + 1]), **place, "killer": killer})
-    return fallen
+            owner = {"side": int(sides[rows[-1]]), "team": None if players is sides else player}
+            fallen.append({**owner, "frame": int(frames[alive[-1] + 1]), **place, "killer": killer})
+    return sorted(fallen, key=lambda each: each["frame"])
 
 
 def _killer_of(recording: Recording, unit: int, last_alive: int) -> dict[str, Any] | None:
@@ -114,7 +121,12 @@ def difficulty_verdict(recording: Recording, casebase: CaseBase | None) -> dict[
     rating = rating_of(difficulty, casebase) if casebase and not isinstance(difficulty, str) else None
     within = _share_within_budget(recording)
     kept = None if within is None else within >= _MOSTLY
-    return {"level": level_name(difficulty), "rating": rating, "within": within, "kept": kept}
+    return {
+        "level": level_name(difficulty),
+        "rating": None if rating is None else round(rating),
+        "within": within,
+        "kept": kept,
+    }
 
 
 def _share_within_budget(recording: Recording) -> float | None:
@@ -125,6 +137,10 @@ def _share_within_budget(recording: Recording) -> float | None:
     summary = summarise(arena, observations)
     in_force = np.searchsorted([frame for frame, _ in strategies], summary.frames, "right") - 1
     budgets = np.array([strategy.get("ARMY_BUDGET", NO_BUDGET) for _, strategy in strategies])[in_force]
-    # The unit that fills a budget may go beyond it.
-    last_unit = arena.costs[army_types(arena) & summary.counts[:, OWN].any(axis=0)].max(initial=0)
-    return float((spending(arena, summary)[:, OWN, ARMY] <= budgets + last_unit).mean())
+    # The planner builds its scouts whatever the budget, and the unit that fills a budget may go beyond it.
+    counts, is_budgeted = (
+        (summary.counts + summary.unfinished)[:, OWN],
+        army_types(arena) & ~arena.has_role("scout"),
+    )
+    last_unit = arena.costs[is_budgeted & counts.any(axis=0)].max(initial=0)
+    return float((counts @ (arena.investment * is_budgeted) <= budgets + last_unit).mean())

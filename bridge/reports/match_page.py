@@ -85,10 +85,16 @@ def match_page(
         "tellsKillers": recording.combat is not None,
         "last": last and records(tables.observation_table(replace(recording, observations=last)))[0],
         "ground": (backdrops or Backdrops()).of(recording),
+        "branch": None,
         "judged": judge is not None,
         "phases": PHASE_NAMES,
         "tieBand": TIE_BAND,
-        "series": {name: observations[name].to_numpy(float).round(3).tolist() for name in series},
+        # A chance is shown in whole percents, and must be rounded only once.
+        "series": {
+            name: observations[name].to_numpy(float).round(2 if name == "win_chance" else 3).tolist()
+            for name in series
+        },
+        "players": _players(recording),
         "opponent": beliefs,
         **decision_data(recording, casebase),
     }
@@ -99,6 +105,20 @@ def match_page(
         notices.append(f"To keep the file small, the map shows one observation in {replay['stride']}.")
     scripts = ("replay.js", "shapes.js", "map.js", "timelines.js", "cases.js", "decisions.js", "match.js")
     return Page(name, "match.html", scripts, data, notices)
+
+
+def _players(recording: Recording) -> list[dict[str, Any]]:
+    """Of a match of teams, each with its commander's health at each observation. A duel needs only its sides."""
+    seen = recording.observations
+    if len(recording.seats) <= 2 or seen.teams is None:
+        return []
+    is_commander, players = recording.arena.is_commander[seen.units["type"] - 1], []
+    for seat in recording.seats:
+        rows, health = is_commander & (seen.teams == seat.team), np.zeros(len(seen), int)
+        health[seen.owners[rows]] = seen.units["health"][rows]
+        side = int(seat.ally != recording.ours.ally)
+        players.append({"team": seat.team, "side": side, "name": seat.name, "commander": health.tolist()})
+    return players
 
 
 def _saw_other_fitness(recording: Recording, observations: pd.DataFrame) -> bool:
@@ -118,7 +138,7 @@ def _opponent_rows(table: pd.DataFrame) -> list[dict[str, Any]]:
     steps = np.unique(table["frame"], return_inverse=True)[1]
 
     def row(name: str, chosen: np.ndarray, *, is_style: bool) -> dict[str, Any]:
-        values = np.bincount(steps[chosen], memberships[chosen]).round(3).tolist()
+        values = np.bincount(steps[chosen], memberships[chosen]).round(2).tolist()
         return {"name": name, "isStyle": is_style, "values": values}
 
     rows = []
@@ -137,11 +157,12 @@ _HIDDEN, _ON_RADAR, _IN_SIGHT = range(3)  # as map.js knows them
 
 def replay_data(arena: Arena, observations: Observations, room: int) -> dict[str, Any]:
     """If the units need more than `room` bytes, only every `stride`-th observation stays, and the last."""
-    stride, seen = 1, _seen_by_us(observations)
+    known = {"seen": _seen_by_us(observations), "team": observations.teams}
+    stride, extras = 1, {name: column for name, column in known.items() if column is not None}
     while True:
         kept = np.arange(len(observations)) % stride == 0
         kept[-1:] = True
-        units = _packed_units(observations, seen, kept)
+        units = _packed_units(observations, [*extras.values()], kept)
         if len(units) <= room or stride >= len(observations):
             break
         stride = max(stride + 1, stride * len(units) // room)
@@ -155,17 +176,17 @@ def replay_data(arena: Arena, observations: Observations, room: int) -> dict[str
         ],
         "frames": observations.frames[kept].tolist(),
         "stride": stride,
-        "fields": ["step", *_FIELDS, *["seen"] * (seen is not None)],
+        "fields": ["step", *_FIELDS, *extras],
         "units": units,
     }
 
 
-def _packed_units(observations: Observations, seen: np.ndarray | None, kept: np.ndarray) -> str:
+def _packed_units(observations: Observations, extras: list[np.ndarray], kept: np.ndarray) -> str:
     """Rows run unit by unit, so a column's differences are mostly zero. replay.js undoes this."""
     rows = np.flatnonzero(kept[observations.owners])
     rows = rows[np.argsort(observations.units["id"][rows], kind="stable")]
     steps = (np.cumsum(kept) - 1)[observations.owners[rows]]
-    fields = [observations.units[name] for name in _FIELDS] + ([] if seen is None else [seen])
+    fields = [observations.units[name] for name in _FIELDS] + extras
     columns = np.stack([steps, *(field[rows] for field in fields)]).astype(np.int16)
     changes = np.diff(columns, axis=1, prepend=np.int16(0))
     zigzag = ((changes << 1) ^ (changes >> 15)).view(np.uint16)

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from casebase.formats.marks import check_marked
+from casebase.formats.storage import check_replaceable
 
 _SHARED_SCRIPTS = ("elements.js", "tables.js", "charts.js")
 _MARK = re.compile(rb'<meta name="generator" content="spring-cbr" data-stamp="(\w*)">')
@@ -62,7 +62,8 @@ def stamp_of(path: Path) -> str | None:
 
 
 def check_pages(paths: Iterable[Path]) -> None:
-    check_marked(paths, "a report", lambda path: stamp_of(path) is not None)
+    for path in paths:
+        check_replaceable(path, "a report with spring-cbr's mark", lambda path: stamp_of(path) is not None)
 
 
 def records(table: pd.DataFrame) -> list[dict[str, Any]]:

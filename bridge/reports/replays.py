@@ -11,9 +11,10 @@ from typing import Any
 from urllib.parse import quote
 
 from bridge.engine.cache import fingerprint, folder_fingerprint
+from bridge.experiments.code_build import CODE_BUILD
 from bridge.experiments.journal import FAILED
 from bridge.experiments.runner import Progress
-from bridge.experiments.workers import CODE_BUILD, Resources, run_jobs
+from bridge.experiments.workers import Resources, run_jobs
 from bridge.printable import as_text
 from bridge.reports.backdrops import Backdrops
 from bridge.reports.judges import Judges
@@ -55,6 +56,7 @@ class Replays:
                     page.name,
                     setup.get("goal"),
                     setup.get("target"),
+                    setup.get("frame"),
                     [(path, path.stat().st_mtime) for path in maps],
                 )
             ),
@@ -132,8 +134,13 @@ class Replays:
             ours = replace(recording.ours, goal=self._setup["goal"], target=self._setup["target"])
             ending = replace(ending, policy_failed=ending.policy_failed or match["policy_error"])
             recording = replace(recording, seats=(ours, *recording.seats[1:]), ending=ending)
+        if "player" in match:  # a tournament or a comparison has its own names for the two
+            ours = replace(recording.ours, policy=match["player"])
+            recording = replace(recording, seats=(ours, replace(recording.theirs, name=match["opponent"])))
         page = match_page(name, recording, self._judges.of(recording), self._backdrops)
         page.data["evaluation"] = f"../{_link(self._page)}"
+        if "frame" in self._setup:
+            page.data["branch"] = {"frame": self._setup["frame"], "seed": match["seed"]}
         if has_goal and ending.is_result:
             page.data["verdict"] = {"met": match["achieved"]} | {
                 name: None if match[column] is None else round(match[column] * FRAMES_PER_MINUTE)

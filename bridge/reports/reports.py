@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -17,14 +18,22 @@ from bridge.reports.judges import Judges, casebase_for, stored_judge
 from bridge.reports.match_page import match_page
 from bridge.reports.page import Page, check_pages, evenly, records, render
 from bridge.reports.replays import Replays, Row
-from bridge.reports.result_files import load_result
+from bridge.reports.result_tables import load_result
 from bridge.reports.sources import Kind, Source, check_outputs, recordings_in
 from casebase import tables
 from casebase.domain.errors import UserError
+from casebase.domain.recording import Recording
 from casebase.formats.casebase_file import load_casebase
 from casebase.formats.recording.reader import load_recording
 from casebase.formats.storage import write_atomically
 
+_OF_GOALS = "evaluation.html", ("totals.js", "fan.js", "evaluation.js")
+_PAGES = {
+    Kind.EVALUATION: _OF_GOALS,
+    Kind.BRANCHES: _OF_GOALS,
+    Kind.RATINGS: ("ratings.html", ("ratings.js",)),
+    Kind.COMPARISON: ("comparison.html", ("comparison.js",)),
+}
 _DRAWN_CONTINUATIONS, _POINTS_PER_LINE = 40, 120  # for each policy
 
 
@@ -54,18 +63,13 @@ def write_report(
             page = match_page(source.name, recording, Judges(casebase).of(recording), Backdrops(data_folders))
         case Kind.CASEBASE:
             page = casebase_page(source.name, load_casebase(source.path.parent))
-        case Kind.EVALUATION | Kind.BRANCHES | Kind.RATINGS:
+        case Kind.EVALUATION | Kind.BRANCHES | Kind.RATINGS | Kind.COMPARISON:
             every, notices = load_result(source)
             data: dict[str, Any] = {name: records(table) for name, table in every.items()}
             (setup,) = data["setup"]
             judges = Judges(casebase, stored_judge(source.path.parent, setup.get("casebase")))
             replays = Replays(source.path.parent, out, setup, judges, data_folders)
-            if source.kind is Kind.RATINGS:
-                page = Page(source.name, "ratings.html", ("ratings.js",), data, notices)
-            else:
-                page = Page(
-                    source.name, "evaluation.html", ("totals.js", "fan.js", "evaluation.js"), data, notices
-                )
+            page = Page(source.name, *_PAGES[source.kind], data, notices)
             if source.kind is Kind.BRANCHES:
                 data["fan"] = _fan(data["matches"], setup["frame"], replays, judges)
             if with_replays:
@@ -93,8 +97,17 @@ def _fan(matches: list[Row], frame: int, replays: Replays, judges: Judges) -> di
         seen = tables.observation_table(found[1], judge)
         seen["lead"] = seen["fitness"] if judge else seen["own_value"] - seen["enemy_value"]
         fan = fan or {"isFitness": bool(judge), "trunk": _line(seen[seen["frame"] <= frame]), "lines": []}
-        fan["lines"].append({"match": number, "points": _line(seen[seen["frame"] >= frame])})
+        points = _line(seen[seen["frame"] >= frame])
+        fan["lines"].append({"match": number, "points": points, "choices": _choices(found[1], frame)})
     return fan
+
+
+def _choices(recording: Recording, frame: int) -> list[str]:
+    """The strategy that was in force after the branch, and each that followed. One without a name has its reason."""
+    earlier = [made for made in recording.decisions if made.frame <= frame]
+    later = [made for made in recording.decisions if made.frame > frame]
+    names = (made.strategy or made.reason or "unnamed parameters" for made in [*earlier[-1:], *later])
+    return [name for name, _ in groupby(names)]
 
 
 def _line(seen: pd.DataFrame) -> list[list[float]]:

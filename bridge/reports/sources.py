@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from bridge.experiments import branch, evaluate
-from bridge.experiments.rate import schedule as rate
+from bridge.experiments.result_file import KINDS, file_in, kind_of
 from bridge.printable import as_text
 from casebase.domain.errors import UserError
 from casebase.formats.casebase_file import (
@@ -27,13 +26,10 @@ class Kind(StrEnum):
     EVALUATION = "evaluation"
     BRANCHES = "branches"
     RATINGS = "ratings"
+    COMPARISON = "comparison"
 
 
-RESULT_FILES = {
-    Kind.EVALUATION: evaluate.FILE_NAME,
-    Kind.BRANCHES: branch.FILE_NAME,
-    Kind.RATINGS: rate.FILE_NAME,
-}
+RESULT_FILES = {Kind(kind): file_in(Path(), kind).name for kind in KINDS}
 _KINDS = {name: kind for kind, name in RESULT_FILES.items()} | {FILE_NAME: Kind.CASEBASE}
 
 
@@ -41,6 +37,7 @@ _KINDS = {name: kind for kind, name in RESULT_FILES.items()} | {FILE_NAME: Kind.
 class Source:
     kind: Kind
     path: Path  # the file that holds it; for RECORDINGS, the folder
+    is_folder: bool = False  # whether the user named the folder that holds it
 
     @property
     def name(self) -> str:
@@ -55,16 +52,17 @@ class Source:
 
 
 def find_source(path: Path) -> Source:
-    remedy = (
-        f"Name a {SUFFIX} recording, or a folder from `collect`, `build`, `evaluate`, `rate` or `branch`."
-    )
+    commands = "`collect`, `build`, `evaluate`, `rate`, `branch` or `compare`"
+    remedy = f"Name a {SUFFIX} recording, or a folder from {commands}."
     if not (path := casebase_folder(path)).exists():
         raise UserError(f"{path} does not exist. {remedy}")
     if not path.is_dir():
-        return Source(
-            _KINDS.get(path.name, Kind.EVALUATION if path.suffix == ".json" else Kind.RECORDING), path
-        )
-    found = [Source(kind, path / name) for name, kind in _KINDS.items() if (path / name).is_file()]
+        is_result = path.suffix == ".json" and path.is_file()
+        usual = _KINDS.get(path.name, Kind.EVALUATION if is_result else Kind.RECORDING)
+        return Source(Kind(kind_of(path) or usual) if is_result else usual, path)
+    found = [
+        Source(kind, path / name, is_folder=True) for name, kind in _KINDS.items() if (path / name).is_file()
+    ]
     if len(results := [each.path.name for each in found if each.kind in RESULT_FILES]) > 1:
         raise UserError(
             f"{path} holds {' and '.join(results)}. Name the one that you mean, as {found[0].path}."

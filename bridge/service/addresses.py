@@ -59,7 +59,9 @@ def check_address(address: str, has_keys: bool) -> None:
     if not form or int(form[1] or 0) > _LAST_PORT:
         raise UserError(f"{address!r} is not an address. Write 127.0.0.1:PORT or ipc://PATH.")
     if address.startswith("ipc://") and len(address.removeprefix("ipc://").encode()) > _LONGEST_SOCKET_PATH:
-        raise UserError(f"a local socket's path has at most {_LONGEST_SOCKET_PATH} bytes. Use ipc://@NAME.")
+        raise UserError(
+            f"a local socket's path has at most {_LONGEST_SOCKET_PATH} bytes. Choose a shorter one."
+        )
     if not (has_keys or _is_local(address)):
         raise UserError(f"{address} can be reached from other machines, so it needs keys. Add --keys DIR.")
     if address.startswith("ipc://") and _is_taken(Path(address.removeprefix("ipc://"))):

@@ -29,6 +29,8 @@ class Dispatcher:
         self._open, self._close = open_session, close_session
         self._on_refusal, self._on_fault, self._clock = on_refusal, on_fault, clock
         self.captions: Callable[[Session], list[str]] = lambda session: []  # sent with each answer
+        # Whether a newcomer's first message is even answered. None stands for one that cannot be read.
+        self.admits: Callable[[dict[str, Any] | None], bool] = lambda fields: True
         # In the order in which they were last heard, the longest silent first.
         self._sessions: dict[bytes, tuple[float, Session]] = {}
         self._unanswered: dict[Session, tuple[bytes, dict[str, Any]]] = {}
@@ -39,7 +41,13 @@ class Dispatcher:
     def handle(self, client: bytes, payload: bytes) -> bytes | None:
         fields = None
         try:
-            fields = protocol.unpack(payload)
+            try:
+                fields = protocol.unpack(payload)
+            except Refusal:
+                if client in self._sessions or self.admits(None):
+                    raise
+            if fields is None or not (client in self._sessions or self.admits(fields)):
+                return None
             return self._route(client, fields)
         except UserError as error:
             return self._refuse(fields, Refusal("refused", str(error)))

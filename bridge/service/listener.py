@@ -1,9 +1,9 @@
 """The service's socket."""
 
-import secrets
+import os
 import time
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Self
 
@@ -15,11 +15,6 @@ from bridge.service.addresses import IN_USE, check_address
 from bridge.service.dispatcher import Dispatcher
 from bridge.service.keys import admitting_only, load_or_create_keys
 from casebase.domain.errors import UserError
-
-
-def private_address() -> str:
-    """For one match. An abstract socket has no file, so no folder's length or spelling matters."""
-    return f"ipc://@spring-cbr-{secrets.token_hex(12)}"
 
 
 class Idleness:
@@ -95,3 +90,15 @@ class Listener:
 
     def __exit__(self, *error: object) -> None:
         self._cleanup.close()
+
+
+@contextmanager
+def listening_in(folder: Path, name: str, dispatcher: Dispatcher) -> Iterator[Listener]:
+    """On a socket file, which only those can reach who may open the folder."""
+    # A socket's path must be short, and the folder's own may not be.
+    descriptor = os.open(folder, os.O_PATH)
+    try:
+        with Listener(f"ipc:///proc/self/fd/{descriptor}/{name}", dispatcher) as listener:
+            yield listener
+    finally:
+        os.close(descriptor)

@@ -1,13 +1,13 @@
 """The service's half of the protocol in docs/protocol.md. Every message is checked here, once."""
 
-import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import msgpack
 import numpy as np
+from msgspec import Meta, Struct, convert
 from numpy.typing import NDArray
 
 from bridge.printable import one_line
@@ -34,7 +34,7 @@ RESULTS = ("win", "loss", "draw", "timeout", "team_died", "released")
 MAX_TARGET = 100
 _LONGEST_REASON = 500
 _LONGEST_LINE, _MOST_LINES = 300, 16  # so that an answer stays within its limit
-_TEAMS = range(256)
+_TEAMS = 256
 _LEFT_TO_SERVICE = ("", "auto")
 _NO_UNITS, _NO_INCOME = np.empty(0, UNIT), np.zeros((1, 2, 2), np.float32)
 
@@ -78,6 +78,52 @@ class Report:
     ally_fights: bool  # another team of the side has a unit that can move or build
 
 
+_Team = Annotated[int, Meta(ge=0, lt=_TEAMS)]
+_Amount = Annotated[float, Meta(ge=-1e12, le=1e12)]
+_Amounts = Annotated[list[_Amount], Meta(min_length=4, max_length=4)]  # metal and energy of each side
+
+
+class _WireTeam(Struct):
+    team: _Team
+    ally: _Team
+    controller: str
+    name: str
+    faction: str
+    handicap: _Amount
+
+
+class _WireHello(Struct):
+    """The arena's fields lie beside these."""
+
+    frame: int
+    team: _Team
+    allies: list[_Team]
+    enemies: list[_Team]
+    teams: list[_WireTeam]
+    goal: str
+    target: str
+    defaults: dict[str, _Amount]
+    parameters: dict[str, _Amount]
+    disabled: tuple[Annotated[int, Meta(ge=1)], ...]
+    builds: dict[str, str]
+    has_metal: bool
+    options: dict[str, str] = {}
+
+
+class _WireField(Struct):
+    frame: int
+    units: bytes
+    neutral: bytes
+    sight: bytes
+    income: _Amounts
+    stock: _Amounts
+
+
+class _WireReport(_WireField):
+    parameters: dict[str, _Amount]
+    missed: int
+
+
 def unpack(payload: bytes) -> dict[str, Any]:
     """A message's fields, with `type`, `version` and `frame` checked."""
     if len(payload) > MAX_MESSAGE_BYTES:
@@ -102,31 +148,35 @@ def unpack(payload: bytes) -> dict[str, Any]:
 
 def read_hello(fields: dict[str, Any]) -> Hello:
     with _malformed("hello"):
-        sides = np.full(len(_TEAMS), NO_SIDE, np.uint8)
-        for side, key in enumerate(("allies", "enemies")):
-            sides[[_TEAMS.index(team) for team in fields[key]]] = side
-        arena = Arena.from_fields(fields)
+        wire, arena, sides = (
+            convert(fields, _WireHello),
+            Arena.from_fields(fields),
+            np.full(_TEAMS, NO_SIDE, np.uint8),
+        )
+        sides[wire.allies], sides[wire.enemies] = 0, 1
+        if max(wire.disabled, default=0) > len(arena.unit_types):
+            raise ValueError("a disabled unit is of an unknown type")
         return Hello(
-            fields["frame"],
-            _TEAMS.index(fields["team"]),
+            wire.frame,
+            wire.team,
             arena,
             sides,
-            _goal(fields["goal"].strip().lower()),
-            _target(fields["target"].strip().lower()),
-            {**DEFAULT_STRATEGY, **_strategy(fields["defaults"])},
-            {**DEFAULT_STRATEGY, **_strategy(fields["parameters"])},
-            _seats(fields["teams"], fields["team"]),
-            tuple(1 + range(1, len(arena.unit_types) + 1).index(id) for id in fields["disabled"]),
-            {str(part): str(build) for part, build in fields["builds"].items()},
-            bool(fields["has_metal"]),
-            _given(fields.get("options", {})),
+            _goal(wire.goal.strip().lower()),
+            _target(wire.target.strip().lower()),
+            {**DEFAULT_STRATEGY, **_strategy(wire.defaults)},
+            {**DEFAULT_STRATEGY, **_strategy(wire.parameters)},
+            _seats(wire.teams, wire.team),
+            wire.disabled,
+            wire.builds,
+            wire.has_metal,
+            _given(wire.options),
         )
 
 
 def read_report(fields: dict[str, Any], hello: Hello) -> Report:
     with _malformed("observation"):
-        observation, parameters = _observation(fields, hello), _strategy(fields["parameters"])
-        return Report(observation, parameters, int(fields["missed"]), _ally_fights(fields["units"], hello))
+        observation = _observation(wire := convert(fields, _WireReport), hello)
+        return Report(observation, _strategy(wire.parameters), wire.missed, _ally_fights(observation, hello))
 
 
 def read_end(fields: dict[str, Any], hello: Hello) -> tuple[str, Observations | None]:
@@ -134,7 +184,9 @@ def read_end(fields: dict[str, Any], hello: Hello) -> tuple[str, Observations | 
     if fields.get("result") not in RESULTS:
         raise Refusal("malformed", f"the result is not one of {', '.join(RESULTS)}")
     with _malformed("end"):
-        return str(fields["result"]), _observation(fields, hello) if "units" in fields else None
+        return str(fields["result"]), _observation(
+            convert(fields, _WireField), hello
+        ) if "units" in fields else None
 
 
 def answer(
@@ -165,45 +217,45 @@ def _malformed(kind: str) -> Iterator[None]:
         raise Refusal("malformed", f"bad {kind}: {error!r}") from error
 
 
-def _seats(teams: list[dict[str, Any]], own_team: int) -> tuple[SeatRecord, ...]:
+def _seats(teams: list[_WireTeam], own_team: int) -> tuple[SeatRecord, ...]:
     seats = [
         SeatRecord(
-            team=_TEAMS.index(team["team"]),
-            ally=_TEAMS.index(team["ally"]),
-            controller=ControllerKind(team["controller"] or ControllerKind.UNKNOWN),
-            name=str(team["name"]) or "unknown",
-            faction=str(team["faction"]),
-            handicap=round(_finite(team["handicap"]), 4),
+            team=each.team,
+            ally=each.ally,
+            controller=ControllerKind(each.controller or ControllerKind.UNKNOWN),
+            name=each.name or "unknown",
+            faction=each.faction,
+            handicap=round(each.handicap, 4),
         )
-        for team in teams
+        for each in teams
     ]
     (ours,) = (seat for seat in seats if seat.team == own_team)
     return tuple(sorted(seats, key=lambda seat: (seat is not ours, seat.ally == ours.ally)))
 
 
-def _observation(fields: dict[str, Any], hello: Hello) -> Observations:
-    units = _units(fields["units"], hello)
+def _observation(wire: _WireField, hello: Hello) -> Observations:
+    units, teams = _units(wire.units, hello), np.frombuffer(wire.units, WIRE_UNIT)["team"].copy()
     if (units["side"] == NO_SIDE).any():
         raise ValueError("a unit belongs to a team that the hello did not name")
-    frames, sizes, income = np.array([fields["frame"]]), np.array([len(units)]), _amounts(fields["income"])
-    sight = np.frombuffer(fields["sight"], np.uint8).reshape(len(units))
-    others = _units(fields["neutral"], hello) if fields["neutral"] != b"" else _NO_UNITS
+    frames, sizes = np.array([wire.frame]), np.array([len(units)])
+    sight = np.frombuffer(wire.sight, np.uint8).reshape(len(units))
+    others = _units(wire.neutral, hello) if wire.neutral else _NO_UNITS
     neutral = Observations(frames, np.array([len(others)]), others, _NO_INCOME)
-    return Observations(frames, sizes, units, income, sight, _amounts(fields["stock"]), neutral)
+    return Observations(
+        frames, sizes, units, _in_eighths(wire.income), sight, _in_eighths(wire.stock), neutral, teams
+    )
 
 
-def _ally_fights(packed: bytes, hello: Hello) -> bool:
+def _ally_fights(seen: Observations, hello: Hello) -> bool:
     if len(hello.seats) <= 2:
         return False
-    wire = np.frombuffer(packed, WIRE_UNIT)
-    allied = wire["type"][(hello.side_of_team[wire["team"]] == 0) & (wire["team"] != hello.team)]
+    allied = seen.units["type"][(seen.units["side"] == 0) & (seen.teams != hello.team)]
     kinds = (hello.arena.unit_types[id - 1] for id in set(allied.tolist()))
     return any(kind.speed > 0 or kind.builds for kind in kinds)
 
 
-def _amounts(values: list[Any]) -> NDArray[np.float32]:
-    """Metal and energy of each side, in eighths."""
-    return np.array([round(_finite(value) * 8) / 8 for value in values], np.float32).reshape(1, 2, 2)
+def _in_eighths(amounts: list[float]) -> NDArray[np.float32]:
+    return np.array([round(each * 8) / 8 for each in amounts], np.float32).reshape(1, 2, 2)
 
 
 def _given(options: dict[str, str]) -> dict[str, str]:
@@ -229,16 +281,8 @@ def _target(option: str) -> float | None:
     raise Refusal("option", f"the AI option target is {option[:40]!r}. {remedy}")
 
 
-def _finite(value: Any) -> float:
-    if not math.isfinite(number := float(value)) or abs(number) > 1e12:
-        raise ValueError("a number is not finite")
-    return number
-
-
-def _strategy(values: dict[str, Any]) -> Strategy:
-    return {
-        name: PARAMETERS[name].kind(_finite(value)) for name, value in values.items() if name in PARAMETERS
-    }
+def _strategy(values: dict[str, float]) -> Strategy:
+    return {name: PARAMETERS[name].kind(value) for name, value in values.items() if name in PARAMETERS}
 
 
 def _units(packed: bytes, hello: Hello) -> np.ndarray[Any, np.dtype[np.void]]:

@@ -22,9 +22,9 @@ from casebase.calibration.study import (
     weights_for,
 )
 from casebase.domain.errors import UserError
-from casebase.formats.marks import add_to_list, check_marked, is_listed
+from casebase.formats.marks import add_to_list, is_listed
 from casebase.formats.settings import GridSettings
-from casebase.formats.storage import write_atomically
+from casebase.formats.storage import check_replaceable, write_atomically
 
 Record = dict[str, Any]
 TextTable = tuple[str, list[str], list[list[str]]]  # a title, a header and rows
@@ -58,7 +58,8 @@ class GridStudy:
     def _prepare(self, folder: Path) -> None:
         tables = ["rows", "comparisons"] + ["orderings"] * bool(self.random_grids)
         paths = [*(folder / f"grid-{name}.csv" for name in tables), folder / _FIGURE]
-        check_marked(paths, "a file of the study", is_listed)
+        for path in paths:
+            check_replaceable(path, "an unedited file with spring-cbr's mark", is_listed)
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:

@@ -155,7 +155,9 @@ def calibrate_casebase(
     def score(settings: SpringSettings) -> Floats:
         return np.array(
             [
-                foresight(index, settings, game, goals.get(casebase.matches[game].outcome, Goal.TIE), steps)
+                foresight(
+                    casebase, settings, game, goals.get(casebase.matches[game].outcome, Goal.TIE), steps
+                )
                 for game, steps in zip(games, moments, strict=True)
             ]
         )
@@ -169,20 +171,20 @@ def _transitions(index: GameIndex, game: int) -> list[int]:
     return [int(step) + 1 for step in np.flatnonzero(np.diff(phases))] or [len(phases) // 2]
 
 
-def foresight(index: GameIndex, settings: SpringSettings, game: int, goal: Goal, steps: list[int]) -> float:
+def foresight(casebase: CaseBase, settings: SpringSettings, game: int, goal: Goal, steps: list[int]) -> float:
     """How well the cases that B1 to B3 retrieve foretell this game's next minutes, the game itself left out.
 
     The goal is what the game came to. 1 means that every chance of winning was foretold exactly.
     """
+    index = casebase.index
     selection = Selection(index, index.tells_strategy & (np.arange(len(index.lengths)) != game)[:, None])
     rows, errors, followed = index.rows(game), [], 0
     fitness = np.asarray(index.fitness_steps[rows] * FITNESS_STEP)
     for step in steps:
         selection.follow(followed, fitness[followed : step + 1])
         followed = step + 1
-        best = selection.best_games(
-            selection.similar_games(settings.similar_games), settings.best_games, goal, 0.0
-        )
+        similar = selection.similar_games(settings.similar_games)
+        best = selection.best_games(similar, settings.best_games, goal, 0.0, casebase.scores[similar])
         phase, features = int(index.phases[rows][step]), index.features[rows][step].astype(float)
         case, then = selection.similar_observation(best, phase, features, settings.feature_weights)
         found, side = game_and_side(case)

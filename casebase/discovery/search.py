@@ -46,7 +46,7 @@ def origin() -> Floats:
     return point_of(UNTRAINED_PLANNER)
 
 
-HEATS, HEAT_SIZE = 4, 6  # the candidates of one heat meet the same opponent, on the same seed
+SEED_GROUPS, GROUP_SIZE = 4, 6  # the candidates of one group meet the same opponent, on the same seed
 _EFFECTIVE_PARENTS = 7  # how many of a generation's 24 candidates the next centre is, in effect, the mean of
 
 
@@ -54,7 +54,9 @@ class Search:
     def __init__(self, start: Floats, spreads: Floats, seed: int) -> None:
         """`spreads` is how far the first candidates lie from `start`, along each axis."""
         self._start, self._spreads = start.copy(), spreads
-        self._optimiser = SepCMA(np.zeros(len(start)), 1.0, seed=seed, population_size=HEATS * HEAT_SIZE)
+        self._optimiser = SepCMA(
+            np.zeros(len(start)), 1.0, seed=seed, population_size=SEED_GROUPS * GROUP_SIZE
+        )
         self._steps = np.empty((0, len(start)))
         self._chance_drift = np.zeros(len(start))  # the variance of the centre, had the scores been random
 
@@ -66,12 +68,12 @@ class Search:
         return np.asarray(self._start + self._spreads * moves * trust)
 
     def ask(self) -> Floats:
-        """[heat, candidate, axis]"""
-        self._steps = np.array([self._optimiser.ask() for _ in range(HEATS * HEAT_SIZE)])
-        return (self._start + self._spreads * self._steps).reshape(HEATS, HEAT_SIZE, -1)
+        """[seed group, candidate, axis]"""
+        self._steps = np.array([self._optimiser.ask() for _ in range(SEED_GROUPS * GROUP_SIZE)])
+        return (self._start + self._spreads * self._steps).reshape(SEED_GROUPS, GROUP_SIZE, -1)
 
     def tell(self, scores: Floats) -> None:
-        """`scores` is [heat, candidate], higher is better. A candidate is compared only with those of its heat."""
+        """`scores` is [seed group, candidate], higher is better. Candidates are compared within a group."""
         leads = scores - scores.mean(axis=1, keepdims=True)
         self._chance_drift += self._steps.var(axis=0) / _EFFECTIVE_PARENTS
         self._optimiser.tell(list(zip(self._steps, (-leads).ravel().tolist(), strict=True)))

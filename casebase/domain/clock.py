@@ -2,6 +2,7 @@
 
 FRAMES_PER_MINUTE = 30 * 60
 OBSERVATION_INTERVAL = 127
+LATEST_FIRST_FRAME = 300  # a match that is first observed later has been joined in its middle
 
 
 def minutes(frames: float) -> float:

@@ -13,6 +13,7 @@ class Death(NamedTuple):
     built: int  # percent
     killer_type: int
     killer_side: int
+    team: int | None = None  # its owner, which an earlier release did not record
 
 
 class Harm(NamedTuple):

@@ -43,7 +43,7 @@ class Sight(IntFlag):
 
 @dataclass(frozen=True, eq=False)
 class Observations:
-    """The last three are None where a bot or a recording of version 1 did not report them."""
+    """The last four are None where a bot or an earlier release's recording did not report them."""
 
     frames: NDArray[np.int64]
     sizes: NDArray[np.int64]  # units in each observation
@@ -52,6 +52,7 @@ class Observations:
     sight: NDArray[np.uint8] | None = None  # `Sight`, for each row of `units`
     stock: NDArray[np.float32] | None = None  # what is in store, laid out like `income`
     neutral: "Observations | None" = None  # walls and wildlife, which are no part of `units`
+    teams: NDArray[np.uint8] | None = None  # the owner, for each row of `units`
 
     @classmethod
     def single(cls, frame: int, units: NDArray[np.void], income: NDArray[np.float32]) -> "Observations":
@@ -69,6 +70,7 @@ class Observations:
             _if_all_known(np.concatenate, [part.sight for part in parts]),
             _if_all_known(np.concatenate, [part.stock for part in parts]),
             _if_all_known(cls.joined, [part.neutral for part in parts]),
+            _if_all_known(np.concatenate, [part.teams for part in parts]),
         )
 
     def __len__(self) -> int:
@@ -88,6 +90,7 @@ class Observations:
             None if self.sight is None else self.sight[rows],
             None if self.stock is None else self.stock[one],
             None if self.neutral is None else self.neutral[index],
+            None if self.teams is None else self.teams[rows],
         )
 
     def copy(self) -> "Observations":
@@ -103,7 +106,9 @@ class Observations:
             sight = ((sight & ours) << 1 | (sight >> 1) & ours).astype(np.uint8)
         stock = None if self.stock is None else self.stock[:, ::-1]
         neutral = None if self.neutral is None else self.neutral.mirrored()
-        return Observations(self.frames, self.sizes, units, self.income[:, ::-1], sight, stock, neutral)
+        return Observations(
+            self.frames, self.sizes, units, self.income[:, ::-1], sight, stock, neutral, self.teams
+        )
 
     @cached_property
     def _starts(self) -> NDArray[np.int64]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
@@ -11,9 +11,12 @@ from casebase.domain.combat import Combat
 from casebase.domain.observations import Observations
 from casebase.domain.outcomes import Outcome
 from casebase.domain.parameters import Strategy
+from casebase.domain.rules import Rules
 
 UNSTEERED = "unsteered"  # the style of AAI with default or random numbers; both build a little of everything
 POLICY_FAILED = "policy_failed"
+DEALT = "turns"  # in place of a faction: the game's own rule gives one
+_FACTIONS_SETTLED = 900  # the frame
 RESIGNED = "the bot resigned a match against a person"  # an ending's detail
 
 
@@ -69,6 +72,7 @@ class SeatRecord:
     sight: str = "all"
     difficulty: float | str | None = None
     reviews: list[Review] = field(default_factory=list)
+    given_faction: str = ""  # by the start script, if the game then dealt it another
 
 
 @dataclass(frozen=True)
@@ -103,6 +107,12 @@ class Recording:
     builds: Mapping[str, str] = field(default_factory=dict)  # of the engine, plugin, game and map
     last: Observations | None = None  # the field at the match's last frame
     combat: Combat | None = None  # only the referee of a private match counts it
+    # A lobby's match has neither, nor has one that an earlier release recorded.
+    max_minutes: float | None = None
+    rules: Rules | None = None
+    start_units: Mapping[str, str] = field(
+        default_factory=dict
+    )  # the name of each faction's, if they are known
 
     @property
     def ours(self) -> SeatRecord:
@@ -120,6 +130,11 @@ class Recording:
     @property
     def allies(self) -> list[SeatRecord]:
         return [seat for seat in self.seats[1:] if seat.ally == self.ours.ally]
+
+    def team_of_side(self, side: int) -> int | None:
+        """None unless the side has a single player."""
+        seats = self.enemies if side else [self.ours, *self.allies]
+        return seats[0].team if len(seats) == 1 else None
 
     @property
     def strategies(self) -> list[tuple[int, Strategy]]:
@@ -145,3 +160,22 @@ class Recording:
             names = (self.arena.unit_types[id - 1].name for id in self.disabled[:3])
             return f"the host disabled units, such as {', '.join(names)}"
         return ""
+
+
+def with_played_factions(recording: Recording) -> Recording:
+    """A game or its own AI may swap a player's start unit as the match begins, so the units have the last word."""
+    seen, kinds = recording.observations, recording.arena.unit_types
+    if seen.teams is None or not recording.start_units:
+        return recording
+    early = slice(seen.sizes[seen.frames <= _FACTIONS_SETTLED].sum())
+    factions = {unit: faction for faction, unit in recording.start_units.items()}
+    owned = zip(seen.teams[early].tolist(), seen.units["type"][early].tolist(), strict=True)
+    last_units = {team: kinds[id - 1].name for team, id in owned if kinds[id - 1].name in factions}
+
+    def as_played(seat: SeatRecord) -> SeatRecord:
+        unit = last_units.get(seat.team)
+        if unit is None or unit == recording.start_units.get(seat.faction.lower()):
+            return seat
+        return replace(seat, faction=factions[unit], given_faction=seat.faction or DEALT)
+
+    return replace(recording, seats=tuple(map(as_played, recording.seats)))

@@ -9,7 +9,7 @@ from casebase.domain.arena import Arena
 from casebase.domain.arrays import Floats
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.observations import ELMOS_PER_SQUARE, UNIT, Observations, Sight
-from casebase.features.situations import ConductTracker, spending
+from casebase.features.situations import BehaviourTracker, spending
 from casebase.features.summary import ENEMY, OWN, Summary
 
 _REMEMBERED_FRAMES = FRAMES_PER_MINUTE  # of a unit that can move
@@ -83,12 +83,12 @@ class SeenTracker:
     """Takes the summaries of what was seen in order, one at a time or all at once."""
 
     def __init__(self, arena: Arena) -> None:
-        self._arena, self._conduct = arena, ConductTracker(arena)
+        self._arena, self._behaviour = arena, BehaviourTracker(arena)
 
     def clues(self, seen: Summary, fitness: Floats) -> Floats:
         """[observation, clue]: all that the unseen is estimated from. `fitness` is that of the seen alone."""
         by_side = [
-            self._conduct.traits(seen),
+            self._behaviour.traits(seen),
             np.log1p(seen.threat),
             np.sqrt(spending(self._arena, seen) / self._arena.factory_cost),
             seen.commander[..., None],

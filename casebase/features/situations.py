@@ -80,7 +80,7 @@ def spending(arena: Arena, summary: Summary) -> Floats:
     return np.asarray((summary.counts + summary.unfinished) @ _spending_values(arena.packed))
 
 
-class ConductTracker:
+class BehaviourTracker:
     """Takes a match's summaries in order, one at a time or all at once."""
 
     def __init__(self, arena: Arena) -> None:

@@ -20,7 +20,7 @@ def as_vector(strategy: Strategy) -> Vector:
     return tuple(float(strategy.get(name, default)) for name, default in DEFAULT_STRATEGY.items())
 
 
-class Stretch(NamedTuple):
+class StrategyPeriod(NamedTuple):
     """A time in which one strategy was in force."""
 
     first_frame: int
@@ -36,7 +36,7 @@ class Contender:
     policy: str
     style: str  # what the opponent model should call it; empty if unknown
     play_style: str
-    stretches: list[Stretch]  # none if its strategy is unknown
+    periods: list[StrategyPeriod]  # none if its strategy is unknown
 
     @property
     def is_steered(self) -> bool:
@@ -48,8 +48,8 @@ class Contender:
 
     def played_at(self, frames: NDArray[np.int64], known: dict[Vector, int]) -> Indices:
         """The strategy in force at each frame, as its number in `known`, to which new ones are added."""
-        numbers = np.array([known.setdefault(stretch.strategy, len(known)) for stretch in self.stretches])
-        starts = [stretch.first_frame for stretch in self.stretches]
+        numbers = np.array([known.setdefault(period.strategy, len(known)) for period in self.periods])
+        starts = [period.first_frame for period in self.periods]
         return np.asarray(numbers[np.maximum(np.searchsorted(starts, frames, "right") - 1, 0)])
 
 

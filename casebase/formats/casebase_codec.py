@@ -3,32 +3,26 @@
 from collections import defaultdict
 from collections.abc import Collection
 from operator import attrgetter
-from typing import Any
+from typing import Annotated, Any, TypedDict
 
 import numpy as np
+from msgspec import Meta, convert
 from numpy.typing import NDArray
 
 from casebase.domain.arena import Arena
 from casebase.domain.arrays import read_only
+from casebase.domain.outcomes import Goal
 from casebase.domain.parameters import PARAMETERS
 from casebase.formats.array_archive import Archive
-from casebase.formats.fields import (
-    Layout,
-    check_nesting,
-    fields_of,
-    finite,
-    numbers_by_name,
-    or_none,
-    read_fields,
-)
+from casebase.formats.fields import Finite, check_nesting, fields_of
 from casebase.models.casebase import CaseBase, League, Standing, StoredMatch
-from casebase.models.experience import NO_CONTROL, NO_STRATEGY, Experience
 from casebase.models.opponent_model import OpponentModel
+from casebase.models.pooled_cases import NO_CONTROL, NO_STRATEGY, PooledCases
 from casebase.models.sight_model import SightModel
 from casebase.paper.fitness import FitnessFunction
 from casebase.paper.index import UNKNOWN_STRATEGY, GameIndex
 
-VERSION = 3
+VERSION = 4
 
 # Each array's type and axes. Axes of one name have one length.
 _ARRAYS: dict[str, tuple[str, tuple[str, ...]]] = {
@@ -69,7 +63,7 @@ _FIXED_LENGTHS = {
     "features": 5,
     "anchors": 8,
     "traits and a constant": 24,
-    "predictions": 3,
+    "predictions": 2,
 }
 _COLUMNS_BEFORE_THE_STYLES, _ESTIMATES_BEFORE_THE_STYLES = 26, 13
 # Arrays of places along an axis: the axis, and the lowest value.
@@ -85,40 +79,84 @@ _PLACES = {
 _DIFFERENCED = ("history.fitness_steps", "history.feature_steps")
 
 
-# The stored names of a match and of a league, each with how its value is read.
-_MATCH: Layout = {
-    "name": str,
-    "map": str,
-    "seed": or_none(int),
-    **dict.fromkeys(("opponent", "outcome", "digest", "style", "play_style"), str),
-}
-_RELIABILITY: Layout = {"phase": int, "chance": finite, "games": int, "won": int}
-_STANDING: Layout = {"matches": int, "payoffs": numbers_by_name}
-_LEAGUE: Layout = {
-    "players": lambda names: list(map(str, names)),
-    "payoffs": lambda rows: [list(map(finite, row)) for row in rows],
-    "meetings": lambda rows: [list(map(int, row)) for row in rows],
-    "mixture": numbers_by_name,
-    "best_single": str,
-    "standings": lambda standings: [Standing(**read_fields(each, _STANDING)) for each in standings],
-    "skill_ratings": lambda ratings: sorted(map(finite, ratings)),
-}
+class _Match(TypedDict):
+    name: str
+    map: str
+    seed: int | None
+    opponent: str
+    outcome: str
+    digest: str
+    style: str
+    play_style: str
+
+
+class _Standing(TypedDict):
+    matches: int
+    payoffs: dict[str, Finite]
+
+
+class _League(TypedDict):
+    players: list[str]
+    payoffs: list[list[Finite]]
+    meetings: list[list[int]]
+    mixture: dict[str, Finite]
+    best_single: str
+    standings: list[_Standing]
+    skill_ratings: list[Finite]
+
+
+class _Winner(TypedDict):
+    percent: list[int]
+    games: int
+    evaluation: list[Finite]
+    dearer_army: list[Finite]
+
+
+class _Reliability(TypedDict):
+    phase: Annotated[int, Meta(ge=0, lt=_FIXED_LENGTHS["phases"])]
+    chance: Finite
+    games: int
+    won: Annotated[int, Meta(ge=0)]
+
+
+class _Recognition(TypedDict):
+    minute: int
+    games: int
+    strategy: Finite
+    play_style: Finite
+
+
+class _Measures(TypedDict):
+    winner: _Winner
+    reliability: list[_Reliability]
+    opponent: list[_Recognition]
+
+
+class _Manifest(TypedDict):
+    matches: list[_Match]
+    parameter_names: list[str]
+    measures: _Measures
+    styles: list[str]
+    play_styles: list[str]
+    strategy_names: list[str]
+    strategy_purposes: list[Goal]
 
 
 def encode(casebase: CaseBase) -> Archive:
     manifest = {
         "version": VERSION,
         "arena": casebase.arena.to_fields(),
-        "matches": [fields_of(match, _MATCH) for match in casebase.matches],
+        "matches": [fields_of(match, _Match) for match in casebase.matches],
         "parameter_names": casebase.parameter_names,
         "measures": casebase.measures,
         "styles": casebase.opponents.strategies,
         "play_styles": casebase.opponents.play_styles,
-        "strategy_names": casebase.experience.names,
+        "strategy_names": casebase.pooled_cases.names,
+        "strategy_purposes": casebase.pooled_cases.purposes,
     }
     if league := casebase.league:
-        standings = [fields_of(each, _STANDING) for each in league.standings]
-        manifest["league"] = fields_of(league, _LEAGUE) | {"standings": standings}
+        standings = [fields_of(each, _Standing) for each in league.standings]
+        manifest["league"] = fields_of(league, _League) | {"standings": standings}
     arrays = {}
     for name, (kind, _) in _layout(_SIGHT if casebase.sight else ()).items():
         array = attrgetter(_attribute(name))(casebase)
@@ -131,24 +169,22 @@ def encode(casebase: CaseBase) -> Archive:
 def decode(archive: Archive, fingerprint: str) -> CaseBase:
     """Raises ValueError, KeyError or TypeError if the parts do not fit together."""
     _check(archive)
-    manifest, parts = archive.manifest, defaultdict[str, dict[str, Any]](dict)
+    manifest, parts = convert(archive.manifest, _Manifest), defaultdict[str, dict[str, Any]](dict)
     for name in _layout(archive.arrays):
         part, attribute = _attribute(name).split(".")
         parts[part][attribute] = _restored(name, archive.arrays[name])
-    styles, play_styles, names = (
-        list(map(str, manifest[key])) for key in ("styles", "play_styles", "strategy_names")
-    )
+    names, league = manifest["strategy_names"], archive.manifest.get("league")
     return CaseBase(
-        arena=Arena.from_fields(manifest["arena"]),
-        matches=[StoredMatch(**read_fields(match, _MATCH)) for match in manifest["matches"]],
+        arena=Arena.from_fields(archive.manifest["arena"]),
+        matches=[StoredMatch(**match) for match in manifest["matches"]],
         parameter_names=manifest["parameter_names"],
         measures=_decode_measures(manifest["measures"]),
         fitness_function=FitnessFunction(**parts["fitness_function"]),
         index=GameIndex(**parts["index"]),
-        opponents=OpponentModel(styles, play_styles, **parts["opponents"]),
-        experience=Experience(names, **parts["experience"]),
+        opponents=OpponentModel(manifest["styles"], manifest["play_styles"], **parts["opponents"]),
+        pooled_cases=PooledCases(names, manifest["strategy_purposes"], **parts["pooled_cases"]),
         fingerprint=fingerprint,
-        league=_decode_league(manifest["league"], names) if "league" in manifest else None,
+        league=None if league is None else _decode_league(convert(league, _League), names),
         sight=SightModel(**parts["sight"]) if "sight" in parts else None,
     )
 
@@ -156,7 +192,7 @@ def decode(archive: Archive, fingerprint: str) -> CaseBase:
 def _attribute(stored_name: str) -> str:
     """Where a `CaseBase` keeps that array."""
     part, array = stored_name.split(".")
-    part = {"fitness": "fitness_function", "history": "index"}.get(part, part)
+    part = {"fitness": "fitness_function", "history": "index", "experience": "pooled_cases"}.get(part, part)
     return f"{part}.{'games' if array == 'matches' else array}"
 
 
@@ -164,23 +200,18 @@ def _layout(present: Collection[str]) -> dict[str, tuple[str, tuple[str, ...]]]:
     return _ARRAYS | {name: each for name, each in _SIGHT.items() if name in present}
 
 
-def _decode_measures(stored: dict[str, Any]) -> dict[str, Any]:
-    winner, opponent = stored["winner"], stored["opponent"]
-    rows = [[row[key] for key in ("minute", "games", "strategy", "play_style")] for row in opponent]
-    for table in ([winner[key] for key in ("percent", "evaluation", "dearer_army")], winner["games"], rows):
-        if not np.isfinite(table).all():
-            raise ValueError("a measure of accuracy is not finite")
-    reliability = [read_fields(row, _RELIABILITY) for row in stored["reliability"]]
-    if not all(
-        0 <= row["phase"] < _FIXED_LENGTHS["phases"] and 0 <= row["won"] <= row["games"]
-        for row in reliability
-    ):
+def _decode_measures(measures: _Measures) -> dict[str, Any]:
+    winner = measures["winner"]
+    if not len(winner["percent"]) == len(winner["evaluation"]) == len(winner["dearer_army"]):
+        raise ValueError("its measures of accuracy differ in length")
+    if any(row["won"] > row["games"] for row in measures["reliability"]):
         raise ValueError("a row of its reliability is out of range")
-    return {"winner": winner, "reliability": reliability, "opponent": opponent}
+    return dict(measures)
 
 
-def _decode_league(stored: dict[str, Any], repertoire: list[str]) -> League:
-    league = League(**read_fields(stored, _LEAGUE))
+def _decode_league(stored: _League, repertoire: list[str]) -> League:
+    standings, ratings = [Standing(**each) for each in stored["standings"]], sorted(stored["skill_ratings"])
+    league = League(**dict[str, Any](stored, standings=standings, skill_ratings=ratings))
     if sum(league.mixture.values()) <= 0 or not {*league.mixture, league.best_single} <= set(repertoire):
         raise ValueError("its league opens with a strategy that it does not hold")
     if not np.shape(league.payoffs) == np.shape(league.meetings) == (len(league.players),) * 2:
@@ -200,6 +231,8 @@ def _check(archive: Archive) -> None:
         raise ValueError(f"it sets {min(unknown)!r}, which is not a parameter of this release")
     if len(manifest["styles"]) != len(manifest["play_styles"]):
         raise ValueError("a style has no play style")
+    if len(manifest["strategy_names"]) != len(manifest["strategy_purposes"]):
+        raise ValueError("a strategy has no purpose")
     columns = _COLUMNS_BEFORE_THE_STYLES + len(manifest["styles"])
     lengths = _FIXED_LENGTHS | {
         "unit types": len(manifest["arena"]["unit_types"]),

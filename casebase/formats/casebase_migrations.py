@@ -4,6 +4,7 @@ import numpy as np
 
 from casebase.formats.array_archive import Archive
 from casebase.formats.recording.migrations import STYLES_BY_NAME
+from casebase.models.pooled_cases import apparent_purpose
 
 _KEPT_PREDICTIONS = slice(3)  # the fourth, whether the match ends, was never used
 
@@ -50,4 +51,13 @@ def _from_version_2(old: Archive) -> Archive:
     return Archive(old.manifest | league | {"version": 3, "measures": measures}, old.arrays | arrays)
 
 
-MIGRATIONS = {1: _from_version_1, 2: _from_version_2}
+def _from_version_3(old: Archive) -> Archive:
+    """It did not say what a strategy is for. Its third prediction, a change in fitness, was never read."""
+    names = old.manifest["parameter_names"]
+    strategies = (dict(zip(names, row, strict=False)) for row in old.arrays["experience.repertoire"])
+    purposes = [apparent_purpose(each).value for each in strategies]
+    arrays = {name: old.arrays[name][..., :2] for name in ("experience.effects", "experience.surprises")}
+    return Archive(old.manifest | {"version": 4, "strategy_purposes": purposes}, old.arrays | arrays)
+
+
+MIGRATIONS = {1: _from_version_1, 2: _from_version_2, 3: _from_version_3}

@@ -1,36 +1,23 @@
-"""Stored maps. A layout spells out each stored name, so a renamed attribute fails loudly and changes no file."""
+"""The types with which msgspec checks stored and received maps.
+
+Each format spells out its stored names in a TypedDict, so that a renamed attribute fails loudly and changes no file.
+"""
 
 import math
-from collections.abc import Callable, Mapping
-from typing import Any
+import sys
+from typing import Annotated, Any
+
+from msgspec import Meta
 
 MAX_NESTING = 100  # far less than Python can copy or print
 
-Reader = Callable[[Any], Any]  # checks and converts a stored value
-Layout = dict[str, Reader]
+Finite = Annotated[float, Meta(ge=-sys.float_info.max, le=sys.float_info.max)]
+Number = int | Finite  # a whole number stays one
 
 
-def fields_of(source: object, layout: Layout) -> dict[str, Any]:
-    return {key: getattr(source, key) for key in layout}
-
-
-def read_fields(stored: Mapping[str, Any], layout: Layout) -> dict[str, Any]:
-    """Raises KeyError, ValueError or TypeError for a map that does not fit."""
-    return {key: read(stored[key]) for key, read in layout.items()}
-
-
-def or_none(read: Reader) -> Reader:
-    return lambda value: None if value is None else read(value)
-
-
-def finite(value: Any) -> Any:
-    if not math.isfinite(value):
-        raise ValueError("a number is not finite")
-    return value
-
-
-def numbers_by_name(stored: Mapping[str, Any]) -> dict[str, float]:
-    return {name: finite(value) for name, value in stored.items()}
+def fields_of(source: object, layout: type) -> dict[str, Any]:
+    """The attributes that the TypedDict `layout` names."""
+    return {key: getattr(source, key) for key in layout.__annotations__}
 
 
 def check_nesting(document: object) -> None:
@@ -40,3 +27,9 @@ def check_nesting(document: object) -> None:
             return
         level = [inner for each in level for inner in (each.values() if isinstance(each, dict) else each)]
     raise ValueError(f"it is nested more than {MAX_NESTING} deep")
+
+
+def finite(number: str | float) -> float:
+    if not math.isfinite(value := float(number)):
+        raise ValueError(f"{value} is not finite")
+    return value

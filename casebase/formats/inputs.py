@@ -29,11 +29,12 @@ _BINARY = re.compile(r"[\x00-\x08\x0e-\x1f]")
 
 def read_text(path: Path, what: str, limit: int = MAX_BYTES) -> str:
     """The file's text with "\\n" line ends. `what` names it in errors, such as "grid file"."""
-    from bs4 import UnicodeDammit  # here, since most commands read no text file
+    from ftfy import guess_bytes  # here, since most commands read no text file
 
-    data = _read_bytes(path, what, limit)
-    # A byte-order mark decides. Otherwise the first of these that fits does, and the last fits any bytes.
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""
+    try:
+        text = guess_bytes(_read_bytes(path, what, limit))[0].removeprefix("\ufeff")
+    except UnicodeDecodeError:  # it begins as UTF-16 does, and goes on otherwise
+        text = "\0"
     # DOS tools close a file with Ctrl-Z.
     if _BINARY.search(text := text.removesuffix("\x1a")):
         raise UserError(f"the {what} {path} is not plain text. Check the path, or save it as UTF-8 text.")

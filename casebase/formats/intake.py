@@ -12,6 +12,7 @@ import numpy as np
 import zstandard
 
 from casebase.domain.arena import Arena, unpack_arena
+from casebase.domain.clock import LATEST_FIRST_FRAME
 from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Outcome
 from casebase.domain.parameters import PARAMETERS
@@ -19,14 +20,13 @@ from casebase.domain.recording import UNSTEERED, Recording, SeatRecord
 from casebase.features import summary as summaries
 from casebase.features.own_sight import as_seen
 from casebase.features.summary import Summary, summarise
-from casebase.features.training_match import Contender, Stretch, TrainingMatch, as_vector
+from casebase.features.training_match import Contender, StrategyPeriod, TrainingMatch, as_vector
 from casebase.features.unit_types import changed_types, type_names
 from casebase.formats.inputs import real_path
 from casebase.formats.recording.blocks import UnreadableRecording
 from casebase.formats.recording.reader import parse_recording, read_content
 from casebase.formats.storage import cannot_write
 
-_LATEST_FIRST_FRAME = 300
 _CHECKSUM_DIGITS = 16  # of ours. A lobby's recording has the engine's shorter one, which misses most edits
 _CACHE_VERSION = (
     5  # goes up with the layout of a cached match, and with what `training_match` makes or refuses
@@ -150,7 +150,7 @@ def training_match(recording: Recording, name: str) -> TrainingMatch:
         raise UnreadableRecording(f"its match ended as {ending.verdict}, which is not a result")
     if len(observations) == 0:
         raise UnreadableRecording("it holds no observations")
-    if observations.frames[0] > _LATEST_FIRST_FRAME:
+    if observations.frames[0] > LATEST_FIRST_FRAME:
         raise UnreadableRecording("it begins in the middle of its match")
     summary = summarise(recording.arena, observations)
     (alive,) = np.nonzero((summary.commander > 0).all(axis=1))
@@ -179,8 +179,8 @@ def _contender(seat: SeatRecord) -> Contender:
     names = {as_vector(made.parameters): made.strategy for made in seat.decisions if made.strategy}
     own_name = "" if seat.style == UNSTEERED else seat.style
     vectors = [(frame, as_vector(strategy)) for frame, strategy in seat.strategies]
-    stretches = [Stretch(frame, vector, names.get(vector, own_name)) for frame, vector in vectors]
-    return Contender(seat.name, seat.policy, seat.style, seat.play_style, stretches)
+    periods = [StrategyPeriod(frame, vector, names.get(vector, own_name)) for frame, vector in vectors]
+    return Contender(seat.name, seat.policy, seat.style, seat.play_style, periods)
 
 
 def _cache_entry(content: bytes, cache: Path) -> Path:
@@ -196,7 +196,7 @@ def _write_cached(entry: Path, match: TrainingMatch) -> None:
         "arena": match.arena.packed,
         "seed": match.seed,
         "sides": [
-            [side.name, side.policy, side.style, side.play_style, side.stretches] for side in match.sides
+            [side.name, side.policy, side.style, side.play_style, side.periods] for side in match.sides
         ],
         "outcome": match.outcome,
         "digest": match.digest,
@@ -216,8 +216,8 @@ def _read_cached(entry: Path, name: str) -> TrainingMatch | None:
     with suppress(OSError, zstandard.ZstdError, ValueError, TypeError, KeyError, MemoryError):
         record = msgpack.unpackb(zstandard.decompress(entry.read_bytes()), use_list=False)
         ours, theirs = (
-            Contender(name, policy, style, play_style, [Stretch(*stretch) for stretch in stretches])
-            for name, policy, style, play_style, stretches in record["sides"]
+            Contender(name, policy, style, play_style, [StrategyPeriod(*period) for period in periods])
+            for name, policy, style, play_style, periods in record["sides"]
         )
         return TrainingMatch(
             name=name,

@@ -1,35 +1,45 @@
 """A memory on disk: one small JSON file in a folder. See docs/formats.md."""
 
 import json
-import operator
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, NotRequired, TypedDict
 
+import msgspec
 from filelock import FileLock
+from msgspec import Meta
 from platformdirs import user_data_path
 
 from casebase.domain.errors import UserError
 from casebase.domain.memory import Encounter, most_recent
-from casebase.domain.outcomes import AUTO, HARDEST, Outcome
-from casebase.formats.fields import Layout, check_nesting, fields_of, finite, or_none, read_fields
+from casebase.domain.outcomes import HARDEST, Outcome
+from casebase.formats.fields import check_nesting, fields_of, finite
 from casebase.formats.storage import cannot_write, remove_drafts, write_atomically
 
 VERSION = 1
 FILE_NAME = "memory.json"
 _FORMAT = "spring-cbr memory"
 _MAX_BYTES = 16 << 20
-_ENCOUNTER: Layout = {
-    **dict.fromkeys(("game", "policy", "opponent"), str),
-    "outcome": lambda outcome: Outcome(outcome).value,
-    "note": lambda note: {**note},
-    "seed": or_none(operator.index),
-    "fingerprint": str,
-}
 _POOLED = ("pooled", "pooled-held", "unmodelled")  # the policies whose notes are ours
-_FORCES, _MOST_MOMENTS = 10, 3  # in such a note
+_Amount = Annotated[float, Meta(ge=0, le=sys.float_info.max)]
+
+
+class _Encounter(TypedDict):
+    game: str
+    policy: str
+    opponent: str
+    outcome: Outcome
+    note: dict[str, Any]
+    seed: NotRequired[int | None]
+    fingerprint: NotRequired[str]
+
+
+class _PooledNote(TypedDict):
+    played: dict[str, _Amount]
+    looks: Annotated[list[Annotated[list[_Amount], Meta(min_length=10, max_length=10)]], Meta(max_length=3)]
+    auto: NotRequired[Annotated[float, Meta(ge=0, le=HARDEST)] | None]
 
 
 def default_folder() -> Path:
@@ -48,7 +58,7 @@ class MemoryFolder:
             with path.open("rb") as file:
                 if len(content := file.read(_MAX_BYTES + 1)) > _MAX_BYTES:
                     raise ValueError(f"it is over {_MAX_BYTES >> 20} MB")
-            stored = json.loads(content or "null", parse_float=_finite, parse_constant=_finite)
+            stored = json.loads(content or "null", parse_float=finite, parse_constant=finite)
             if stored is None:
                 return ()
             if stored["format"] != _FORMAT:
@@ -57,7 +67,7 @@ class MemoryFolder:
                 raise UserError(
                     f"{path} has format {stored['version']}, newer than this release's. Upgrade spring-cbr."
                 )
-            return tuple(map(_decode, stored["encounters"]))
+            return tuple(map(_decode, msgspec.convert(stored["encounters"], list[_Encounter])))
         except FileNotFoundError:
             return ()
         except OSError as error:
@@ -78,7 +88,7 @@ class MemoryFolder:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             with FileLock(self.folder / f".{FILE_NAME}.lock"):
-                encounters = [fields_of(each, _ENCOUNTER) for each in changed(self.encounters())]
+                encounters = [fields_of(each, _Encounter) for each in changed(self.encounters())]
                 remove_drafts(self.folder, FILE_NAME)
                 stored = {"format": _FORMAT, "version": VERSION, "encounters": encounters}
                 write_atomically(self.folder / FILE_NAME, json.dumps(stored).encode())
@@ -86,28 +96,14 @@ class MemoryFolder:
             raise cannot_write(self.folder, error) from error
 
 
-def _finite(number: str) -> float:
-    return float(finite(float(number)))
-
-
-def _decode(stored: dict[str, Any]) -> Encounter:
-    encounter = Encounter(**read_fields({"seed": None, "fingerprint": "", **stored}, _ENCOUNTER))
+def _decode(stored: _Encounter) -> Encounter:
+    encounter = Encounter(**dict[str, Any](stored, outcome=stored["outcome"].value))
     check_nesting(note := encounter.note)
-    if encounter.policy in _POOLED and "goal" in note and not _is_pooled_note(note):
-        raise ValueError(f"a note on {encounter.opponent} is not as {encounter.policy} writes them")
+    if encounter.policy in _POOLED and "goal" in note:
+        try:
+            msgspec.convert(note, _PooledNote)
+        except msgspec.ValidationError:
+            raise ValueError(
+                f"a note on {encounter.opponent} is not as {encounter.policy} writes them"
+            ) from None
     return encounter
-
-
-def _is_pooled_note(note: dict[str, Any]) -> bool:
-    match note:
-        case {"played": dict(played), "looks": list(forces)}:
-            return (
-                len(forces) <= _MOST_MOMENTS
-                and all(isinstance(row, list) and len(row) == _FORCES for row in forces)
-                and all(
-                    isinstance(each, int | float) and finite(each) >= 0
-                    for each in chain(played.values(), *forces)
-                )
-                and 0 <= finite(note.get(AUTO) or 0) <= HARDEST
-            )
-    return False

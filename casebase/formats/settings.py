@@ -2,10 +2,13 @@
 
 import sys
 import tomllib
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta
 
 from casebase.domain.errors import UserError
 from casebase.formats.fields import check_nesting
@@ -41,6 +44,42 @@ class Settings:
     spring: SpringSettings = field(default_factory=SpringSettings)
 
 
+_Weight = Annotated[float, Meta(ge=0, le=sys.float_info.max)]
+_Count = Annotated[int, Meta(ge=1)]
+
+
+class _Section(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
+    """A table of the file."""
+
+
+class _Grid(_Section, frozen=True):
+    weights: (
+        Annotated[tuple[tuple[_Weight, ...], ...], Meta(min_length=VIEW_DEPTH, max_length=VIEW_DEPTH)] | None
+    ) = None
+    window_step: Annotated[float, Meta(ge=SMALLEST_WINDOW_STEP, le=100)] = GridSettings.window_step
+    k: _Count = GridSettings.k
+
+
+class _FeatureWeights(_Section, frozen=True):
+    material: _Weight = PAPER_FEATURE_WEIGHTS["material"]
+    safety: _Weight = PAPER_FEATURE_WEIGHTS["safety"]
+    footprint: _Weight = PAPER_FEATURE_WEIGHTS["footprint"]
+    economy: _Weight = PAPER_FEATURE_WEIGHTS["economy"]
+    unit_count: _Weight = PAPER_FEATURE_WEIGHTS["unit_count"]
+
+
+class _Spring(_Section, frozen=True):
+    feature_weights: _FeatureWeights = _FeatureWeights()
+    similar_games: _Count = SpringSettings.similar_games
+    best_games: _Count = SpringSettings.best_games
+
+
+class _File(_Section, frozen=True):
+    version: _Count
+    grid: _Grid = _Grid()
+    spring: _Spring = _Spring()
+
+
 class _Invalid(Exception):
     """A wrong value. `load_settings` adds the file's name."""
 
@@ -52,9 +91,7 @@ def load_settings(path: Path | None) -> Settings:
     try:
         document = tomllib.loads(read_settings_text(path, "settings file"))
         check_nesting(document)
-        _check_version(document)
-        _table(document, "the file", ["version", "grid", "spring"])
-        return Settings(_grid(document.get("grid", {})), _spring(document.get("spring", {})))
+        return _checked(document)
     except (ValueError, RecursionError) as error:
         cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
         raise UserError(
@@ -96,77 +133,36 @@ def _as_toml(settings: Settings) -> str:
     return tomlkit.dumps({"version": VERSION, "grid": grid, "spring": spring})
 
 
-def _check_version(document: dict[str, Any]) -> None:
+def _checked(document: dict[str, Any]) -> Settings:
     if "version" not in document:
         raise _Invalid(
             f"no version is given. If this is a settings file, begin it with `version = {VERSION}`."
         )
-    if _count(document["version"], "version") != VERSION:
+    if isinstance(version := document["version"], int) and version > VERSION:
         raise _Invalid(
-            f"the version is {document['version']!r}, but this spring-cbr reads version {VERSION}. "
+            f"the version is {version}, but this spring-cbr reads version {VERSION}. "
             "Upgrade spring-cbr, or write a new file with `spring-cbr calibrate`."
         )
-
-
-def _grid(section: object) -> GridSettings:
-    default = GridSettings()
-    given = _table(section, "[grid]", ["weights", "window_step", "k"])
-    step = _number(given.get("window_step", default.window_step), "grid.window_step")
-    if not SMALLEST_WINDOW_STEP <= step <= 100:
-        raise _Invalid(f"grid.window_step is {step:g}. Give a number from {SMALLEST_WINDOW_STEP} to 100.")
-    weights = _weight_rows(given["weights"]) if "weights" in given else None
-    return GridSettings(weights, step, _count(given.get("k", default.k), "grid.k"))
-
-
-def _weight_rows(rows: object) -> WeightRows:
-    if not (
-        isinstance(rows, list)
-        and len(rows) == VIEW_DEPTH
-        and all(isinstance(row, list) and len(row) == len(rows[0]) for row in rows)
-    ):
+    try:
+        stored = msgspec.convert(document, _File)
+    except msgspec.ValidationError as error:
+        raise _Invalid(
+            f"{str(error).replace('$.', '')}. Correct it; docs/grid-study.md lists what the file takes."
+        ) from None
+    grid, spring = stored.grid, stored.spring
+    weights = msgspec.structs.asdict(spring.feature_weights)
+    if grid.weights is not None and len(set(map(len, grid.weights))) > 1:
         raise _Invalid(f"grid.weights has the wrong shape. Give {VIEW_DEPTH} lists of equal length.")
-    weights = tuple(tuple(_number(value, "a value in grid.weights") for value in row) for row in rows)
-    if not any(map(any, weights)):
+    if grid.weights is not None and not any(map(any, grid.weights)):
         raise _Invalid("grid.weights are all 0. Give at least one cell a weight.")
-    return weights
-
-
-def _spring(section: object) -> SpringSettings:
-    default = SpringSettings()
-    given = _table(section, "[spring]", ["feature_weights", "similar_games", "best_games"])
-    named = _table(given.get("feature_weights", {}), "[spring.feature_weights]", PAPER_FEATURE_WEIGHTS)
-    weights = {
-        name: _number(named.get(name, weight), f"spring.feature_weights.{name}")
-        for name, weight in PAPER_FEATURE_WEIGHTS.items()
-    }
     if not any(weights.values()):
         raise _Invalid("spring.feature_weights are all 0. Give at least one feature a weight.")
-    similar = _count(given.get("similar_games", default.similar_games), "spring.similar_games")
-    best = _count(given.get("best_games", default.best_games), "spring.best_games")
-    if best > similar:
+    if spring.best_games > spring.similar_games:
         raise _Invalid(
-            f"spring.best_games ({best}) are picked from spring.similar_games ({similar}). "
-            "Lower the first or raise the second."
+            f"spring.best_games ({spring.best_games}) are picked from spring.similar_games "
+            f"({spring.similar_games}). Lower the first or raise the second."
         )
-    return SpringSettings(weights, similar, best)
-
-
-def _table(value: object, name: str, keys: Collection[str]) -> dict[str, Any]:
-    if not isinstance(value, dict):
-        raise _Invalid(f"{name} is not a table. Make it a section with the keys {', '.join(keys)}.")
-    for key in value:
-        if key not in keys:
-            raise _Invalid(f"{name} has the unknown key {key!r}. Use {', '.join(keys)}.")
-    return value
-
-
-def _number(value: object, name: str) -> float:
-    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value < sys.float_info.max:
-        raise _Invalid(f"{name} is {value!r}. Give a finite number of 0 or more, without quotes.")
-    return float(value)
-
-
-def _count(value: object, name: str) -> int:
-    if isinstance(value, bool) or not isinstance(value, int) or value < 1:
-        raise _Invalid(f"{name} is {value!r}. Give a whole number of 1 or more, without quotes.")
-    return value
+    return Settings(
+        GridSettings(grid.weights, grid.window_step, grid.k),
+        SpringSettings(weights, spring.similar_games, spring.best_games),
+    )

@@ -39,7 +39,7 @@ def cannot_write(path: Path, error: OSError) -> UserError:
 
 
 def check_replaceable(path: Path, kind: str, is_of_kind: Callable[[Path], bool]) -> None:
-    """`kind` names the output in the error, as in "a recording"."""
+    """Every output is checked here before it replaces a file. `kind` names it, as in "a recording"."""
     if not path.exists():
         return
     if not path.is_file():

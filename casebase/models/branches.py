@@ -11,7 +11,7 @@ from casebase.features.training_match import TrainingMatch
 
 def switch_frames(match: TrainingMatch) -> list[int]:
     """Of the observer's side. The opening is no switch."""
-    return [each.first_frame for each in match.sides[OWN].stretches if each.first_frame > 0]
+    return [each.first_frame for each in match.sides[OWN].periods if each.first_frame > 0]
 
 
 def find_controls(matches: Sequence[TrainingMatch]) -> dict[int, int]:
@@ -33,7 +33,7 @@ def _agree_before(branch: TrainingMatch, control: TrainingMatch, frame: int) -> 
     shared = int(branch.summary.frames.searchsorted(frame))
     return (
         1 < shared < min(len(branch.summary), len(control.summary))
-        and branch.sides[OWN].stretches[:-1] == control.sides[OWN].stretches
+        and branch.sides[OWN].periods[:-1] == control.sides[OWN].periods
         and all(
             np.array_equal(getattr(branch.summary, part)[:shared], getattr(control.summary, part)[:shared])
             for part in ("counts", "unfinished", "economy")

@@ -1,19 +1,20 @@
 """Builds a case base from recorded matches."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from casebase.domain.arena import Arena
 from casebase.domain.errors import UserError
+from casebase.domain.outcomes import Goal
 from casebase.domain.parameters import PARAMETERS
-from casebase.features.situations import ConductTracker
+from casebase.features.situations import BehaviourTracker
 from casebase.features.summary import Summary
-from casebase.features.training_match import Stretch, TrainingMatch, as_vector
+from casebase.features.training_match import StrategyPeriod, TrainingMatch, as_vector
 from casebase.features.unit_types import in_order_of, with_all_types
 from casebase.models.accuracy import Fit, held_out_measures
 from casebase.models.casebase import CaseBase, StoredMatch
-from casebase.models.experience import draw_cases, fit_experience
 from casebase.models.opponent_model import find_behaviours, fit_opponent_model, held_out_recognition
+from casebase.models.pooled_cases import draw_cases, fit_pooled_cases
 from casebase.models.sight_model import fit_sight_model
 from casebase.models.trust import fit_fitness_function
 from casebase.paper.index import index_games
@@ -22,9 +23,11 @@ FEWEST_DECIDED_GAMES = 10
 
 
 def build_casebase(
-    matches: Sequence[TrainingMatch], wanted: Collection[str] = (), fit: Fit = fit_fitness_function
+    matches: Sequence[TrainingMatch],
+    wanted: Mapping[str, Goal] | None = None,
+    fit: Fit = fit_fitness_function,
 ) -> CaseBase:
-    """The matches are of one game, on any of its maps. `wanted` names strategies that the repertoire must hold."""
+    """The matches are of one game, on any of its maps. `wanted` has the purposes of strategies to be kept."""
     if (decided := decided_count(matches)) < FEWEST_DECIDED_GAMES:
         raise UserError(
             f"a case base needs {FEWEST_DECIDED_GAMES} games that ended in a win or a loss, and there are {decided}. "
@@ -33,7 +36,7 @@ def build_casebase(
     stored = [stored_match(match) for match in matches]
     matches = _with_a_strategy(in_one_arena(matches))
     function = fit(matches)
-    traits = {match: ConductTracker(match.arena).traits(match.summary) for match in matches}
+    traits = {match: BehaviourTracker(match.arena).traits(match.summary) for match in matches}
     behaviours = find_behaviours(matches, traits)
     opponents = fit_opponent_model(matches, traits, behaviours)
     return CaseBase(
@@ -45,24 +48,22 @@ def build_casebase(
         fitness_function=function,
         index=index_games(matches, function),
         opponents=opponents,
-        experience=fit_experience(draw_cases(matches, traits, function, opponents), wanted),
+        pooled_cases=fit_pooled_cases(draw_cases(matches, traits, function, opponents), wanted or {}),
         sight=fit_sight_model(matches, traits, function, opponents),
     )
 
 
 def tells_strategies(matches: Sequence[TrainingMatch]) -> bool:
-    return any(side.stretches for match in matches for side in match.sides)
+    return any(side.periods for match in matches for side in match.sides)
 
 
 def _with_a_strategy(matches: Sequence[TrainingMatch]) -> Sequence[TrainingMatch]:
     """A policy needs one to choose. If no match tells any, as with demos, plain AAI stands in for all."""
     if tells_strategies(matches):
         return matches
-    plain = [Stretch(0, as_vector({}), "default")]
+    plain = [StrategyPeriod(0, as_vector({}), "default")]
     return [
-        replace(
-            match, sides=(replace(match.sides[0], stretches=plain), replace(match.opponent, stretches=plain))
-        )
+        replace(match, sides=(replace(match.sides[0], periods=plain), replace(match.opponent, periods=plain)))
         for match in matches
     ]
 

@@ -4,16 +4,19 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from casebase.domain.arena import Arena
 from casebase.domain.arrays import Floats
 from casebase.domain.errors import UserError
+from casebase.domain.outcomes import Goal, Outcome
 from casebase.domain.parameters import DEFAULT_STRATEGY, PARAMETERS, Strategy
 from casebase.domain.recording import UNSTEERED
 from casebase.features.situations import column_names
-from casebase.features.summary import OWN
+from casebase.features.summary import OWN, SIDES
 from casebase.features.unit_types import changed_types, in_order_of, type_names
-from casebase.models.experience import Experience
 from casebase.models.opponent_model import OpponentModel
+from casebase.models.pooled_cases import PooledCases
 from casebase.models.sight_model import SightModel
 from casebase.paper.fitness import FitnessFunction
 from casebase.paper.index import GameIndex
@@ -67,9 +70,9 @@ class StoredMatch:
 
 @dataclass(frozen=True, eq=False)
 class CaseBase:
-    """The one store of cases. `index` and `experience` are two views of `matches`, and refer to them by place.
+    """The one store of cases. `index` and `pooled_cases` are two views of `matches`, and refer to them by place.
 
-    `index` has every observation, in the paper's few features. `experience` has about one a minute, in more
+    `index` has every observation, in the paper's few features. `pooled_cases` has about one a minute, in more
     detail and with what followed.
     """
 
@@ -80,7 +83,7 @@ class CaseBase:
     fitness_function: FitnessFunction
     index: GameIndex
     opponents: OpponentModel
-    experience: Experience
+    pooled_cases: PooledCases
     fingerprint: str = ""  # SHA-256 of the bytes that it was read from; empty for one that was just built
     league: League | None = None  # if `train` made it
     sight: SightModel | None = None  # if its recordings told what was seen
@@ -88,6 +91,11 @@ class CaseBase:
     @cached_property
     def maps(self) -> list[str]:
         return sorted({match.map for match in self.matches})
+
+    @cached_property
+    def scores(self) -> Floats:
+        """Of each case, whose number is 2 * game + side: 1 if it won, 0 if it lost, and otherwise 0.5."""
+        return np.array([Outcome(each.outcome_for(side)).score for each in self.matches for side in SIDES])
 
     @property
     def situation_columns(self) -> list[str]:
@@ -99,16 +107,20 @@ class CaseBase:
         return {**DEFAULT_STRATEGY, **{name: PARAMETERS[name].kind(value) for name, value in stored}}
 
     def repertoire_strategy(self, number: int) -> Strategy:
-        return self.strategy(self.experience.repertoire[number])
+        return self.strategy(self.pooled_cases.repertoire[number])
 
     @property
     def repertoire(self) -> dict[str, Strategy]:
-        return {name: self.repertoire_strategy(number) for number, name in enumerate(self.experience.names)}
+        return {name: self.repertoire_strategy(number) for number, name in enumerate(self.pooled_cases.names)}
 
     @property
-    def trained_strategies(self) -> list[str]:
+    def purposes(self) -> dict[str, Goal]:
+        return dict(zip(self.pooled_cases.names, self.pooled_cases.purposes, strict=True))
+
+    @property
+    def trained_strategies(self) -> dict[str, Goal]:
         """Those that `train` found, which the repertoire keeps however seldom they were played."""
-        return self.experience.names if self.league else []
+        return self.purposes if self.league else {}
 
     @property
     def skill_ratings(self) -> list[float]:
@@ -119,7 +131,7 @@ class CaseBase:
 
     def with_league(self, league: League | None) -> "CaseBase":
         """Only as far as the repertoire holds the league's strategies."""
-        names = self.experience.names
+        names = self.pooled_cases.names
         shares = {name: share for name, share in league.mixture.items() if name in names} if league else {}
         if league is None or not shares or league.best_single not in names:
             return self

@@ -1,16 +1,17 @@
 """Adds matches to a case base whose own recordings are not at hand."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from casebase.domain.errors import UserError
+from casebase.domain.outcomes import Goal
 from casebase.domain.parameters import PARAMETERS
-from casebase.features.situations import ConductTracker
+from casebase.features.situations import BehaviourTracker
 from casebase.features.training_match import TrainingMatch, as_vector
 from casebase.models.build import decided_count, in_one_arena, stored_match, tells_strategies
 from casebase.models.casebase import CaseBase
-from casebase.models.experience import NO_CONTROL, NO_STRATEGY, Cases, draw_cases, fit_experience
+from casebase.models.pooled_cases import NO_CONTROL, NO_STRATEGY, DrawnCases, draw_cases, fit_pooled_cases
 from casebase.models.sight_model import fit_sight_model
 from casebase.models.trust import fit_fitness_function
 from casebase.paper.clusters import cluster_centres, positions
@@ -20,7 +21,7 @@ _MATCHES_TO_RELEARN = 100  # decided ones, before a patched game's unit weights 
 
 
 def extend_casebase(
-    earlier: CaseBase, matches: Sequence[TrainingMatch], wanted: Collection[str] = ()
+    earlier: CaseBase, matches: Sequence[TrainingMatch], wanted: Mapping[str, Goal] | None = None
 ) -> CaseBase:
     """The cases of both are pooled, and the repertoire and the outcome model are fitted to them all.
 
@@ -44,7 +45,7 @@ def extend_casebase(
     function = (
         fit_fitness_function(matches) if relearns else earlier.for_arena(matches[0].arena).fitness_function
     )
-    traits = {match: ConductTracker(match.arena).traits(match.summary) for match in matches}
+    traits = {match: BehaviourTracker(match.arena).traits(match.summary) for match in matches}
     cases = _pooled(earlier, draw_cases(matches, traits, function, earlier.opponents))
     return earlier.with_parts(
         arena=matches[0].arena,
@@ -52,13 +53,13 @@ def extend_casebase(
         parameter_names=list(PARAMETERS),
         fitness_function=function,
         index=_joined(earlier, index_games(matches, function)),
-        experience=fit_experience(cases, [*wanted, *earlier.trained_strategies]),
+        pooled_cases=fit_pooled_cases(cases, {**earlier.trained_strategies, **(wanted or {})}),
         sight=earlier.sight or fit_sight_model(matches, traits, function, earlier.opponents),
     )
 
 
-def _pooled(earlier: CaseBase, new: Cases) -> Cases:
-    old = earlier.experience
+def _pooled(earlier: CaseBase, new: DrawnCases) -> DrawnCases:
+    old = earlier.pooled_cases
     vectors = [as_vector(earlier.strategy(row)) for row in old.repertoire]
     strategies = list(dict.fromkeys([*vectors, *new.strategies]))
     ids = {vector: id for id, vector in enumerate(strategies)}
@@ -67,7 +68,7 @@ def _pooled(earlier: CaseBase, new: Cases) -> Cases:
     rows = rows[old.strategies[rows] != NO_STRATEGY]
     plays = np.zeros(len(strategies), np.int64)
     np.add.at(plays, np.append(old_ids, new_ids), np.append(old.plays, new.plays))
-    return Cases(
+    return DrawnCases(
         matches=np.append(old.games[rows], new.matches + len(earlier.matches)),
         sides=np.append(old.sides[rows], new.sides),
         frames=np.append(old.frames[rows], new.frames),

@@ -92,7 +92,7 @@ def _played(match: TrainingMatch, known: dict[Vector, int]) -> NDArray[np.int32]
     """[observation, side]: places in `known`, to which new strategies are added."""
     played = np.full((len(match.summary), len(match.sides)), UNKNOWN_STRATEGY, np.int32)
     for side, contender in enumerate(match.sides):
-        if contender.stretches:
+        if contender.periods:
             played[:, side] = contender.played_at(match.summary.frames, known)
     return played
 

@@ -11,13 +11,14 @@ from numpy.typing import NDArray
 
 from casebase.domain.arrays import Floats, Indices
 from casebase.domain.outcomes import Goal
-from casebase.features.fitness import FEATURE_NAMES, TIE_BAND
+from casebase.features.fitness import FEATURE_NAMES, TIE_BAND, win_chance
 from casebase.features.retrieval import nearest, weighted_distances
 from casebase.features.summary import ENEMY, OWN, SIDES, Lead
 from casebase.paper.clusters import positions
 from casebase.paper.index import FITNESS_STEP, GameIndex
 
 SHORTLIST = 64  # observations from the nearest clusters that B3 compares exactly
+HALF_LIFE = 0.5  # of the stored games' median length: a moment so far ahead counts half in B2
 
 
 class Selection:
@@ -29,10 +30,9 @@ class Selection:
     def __init__(
         self, index: GameIndex, usable: NDArray[np.bool_], source: random.Random | None = None
     ) -> None:
-        self._index, self._step, self._fitness = index, 0, 0.0
-        self._differences = np.where(
-            usable, 0.0, np.inf
-        )  # [game, side]: in fitness, summed over the match so far
+        self._index, self._step, self._fitness, self._has_begun = index, 0, 0.0, False
+        # [game, side]: the difference in fitness, summed over the match so far.
+        self._differences = np.where(usable, 0.0, np.inf)
         lots = [source.random() if source else case for case in range(usable.size)]
         self._order = np.argsort(lots, kind="stable")
         index.clusters  # noqa: B018  Worked out now, so that no decision waits for it.
@@ -43,11 +43,15 @@ class Selection:
         self._differences[:, OWN] += np.abs(stored - fitness[:, None]).sum(axis=0)
         self._differences[:, ENEMY] += np.abs(stored + fitness[:, None]).sum(axis=0)
         self._step, self._fitness = first_step + len(fitness) - 1, fitness[-1]
+        self._has_begun = True
 
     def similar_games(self, count: int) -> Indices:
-        """B1: the cases whose fitness has differed least from this match's."""
+        """B1: the cases whose fitness has differed least from this match's.
+
+        Before the first observation all cases are equally similar, so all are kept.
+        """
         differences = self._differences.ravel()[self._order]
-        places = np.sort(nearest(differences, count))
+        places = np.sort(nearest(differences, count if self._has_begun else len(differences)))
         return self._order[places[np.isfinite(differences[places])]]
 
     def future(self, case: int) -> Floats:
@@ -57,13 +61,20 @@ class Selection:
         rest = Lead(np.asarray(course[min(self._step, len(course) - 1) :] * FITNESS_STEP)).seen_by(side)
         return np.asarray(rest - rest[0] + self._fitness)
 
-    def best_games(self, cases: Indices, count: int, goal: Goal, target: float) -> Indices:
-        """B2: those of the cases that best meet the goal."""
+    def best_games(self, cases: Indices, count: int, goal: Goal, target: float, scores: Floats) -> Indices:
+        """B2: those of the cases that best meet the goal. `scores` has 1, 0.5 or 0 for how each of them ended."""
         futures = [self.future(case) for case in cases]
         if goal == Goal.TIE:
             merits = np.array([(np.abs(each - target) <= TIE_BAND).sum() for each in futures], float)
         else:
-            merits = np.array([each[-1] if goal == Goal.WIN else -each[-1] for each in futures])
+            half_life = HALF_LIFE * float(np.median(self._index.lengths))
+            chances = np.array(
+                [_chance_ahead(*each, half_life) for each in zip(futures, scores, strict=True)]
+            )
+            # A game that is over by now shows no way to the goal.
+            merits = np.where(
+                [len(each) > 1 for each in futures], chances if goal == Goal.WIN else 1 - chances, -1
+            )
         return cases[np.sort(nearest(-merits, count))]
 
     def similar_observation(
@@ -89,6 +100,15 @@ class Selection:
         """B4: the parameters that were in force at that observation, or at the last one of a shorter game."""
         index, (game, side) = self._index, game_and_side(case)
         return np.asarray(index.strategies[index.played[index.rows(game)][: step + 1][-1, side]])
+
+
+def _chance_ahead(future: Floats, score: float, half_life: float) -> float:
+    """The mean chance of winning from now on, in which near moments count most and a decided game stays decided.
+
+    The last fitness alone says little: nearly every won game ends high, whether its strategy or luck won it.
+    """
+    weights = 0.5 ** (np.arange(len(future) + 1) / half_life)
+    return float(-np.diff(weights) @ win_chance(future) + weights[-1] * score)
 
 
 def game_and_side(case: int) -> tuple[int, int]:

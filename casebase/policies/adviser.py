@@ -1,25 +1,18 @@
 """Follows one match for a policy: turns observations into situations, and choices into decisions."""
 
-import json
 import math
-from collections.abc import Mapping
 from typing import Any
-
-import msgpack
 
 from casebase.domain.clock import OBSERVATION_INTERVAL
 from casebase.domain.observations import Observations
 from casebase.domain.outcomes import Outcome
-from casebase.domain.parameters import PARAMETERS, Strategy, changes, clamped
+from casebase.domain.parameters import Strategy, changes, clamped
 from casebase.domain.recording import Decision, Review
 from casebase.features.own_sight import OwnSight, SeenTracker, with_commander_assumed
 from casebase.features.summary import summarise
-from casebase.formats.fields import check_nesting, finite
-from casebase.policies.base import Choice, Context, Policy, Situation, is_built_in, take_prospects
-
-_LONGEST_REASON, _LONGEST_CITATION = 10_000, 100_000  # characters; 64 of each must fit a recording's block
-_LONGEST_NOTE = 10_000
-_MOST_PROSPECTS, _LONGEST_NAME = 1000, 200
+from casebase.policies.answers import checked_choice, storable_note, storable_review
+from casebase.policies.assembly import assembled
+from casebase.policies.base import Choice, Context, Policy, Situation, is_built_in
 
 
 class Adviser:
@@ -56,17 +49,17 @@ class Adviser:
         situation = self.situation(observation)
         if self.kind is None:
             return None
-        self._policy = self._policy or self.kind(self.context)
+        self._policy = self._policy or assembled(self.kind, self.context)
         answer = self._policy.decide(situation)
-        if given := take_prospects(self._policy):
+        if given := self._policy.take_prospects():
             review = Review(situation.frame, *given)
-            self.reviews.append(_storable_review(review) if self.runs_foreign_code else review)
+            self.reviews.append(storable_review(review) if self.runs_foreign_code else review)
         return self.decision(situation, answer)
 
     def finish(self, outcome: Outcome) -> None:
         """Tells the policy how its match ended, and keeps its note."""
         if self.kind and self._policy and not outcome.is_failure:
-            self.note = _storable_note(self._policy.on_match_end(outcome))
+            self.note = storable_note(self._policy.on_match_end(outcome))
 
     def drop_policy(self) -> None:
         self.kind = None
@@ -118,64 +111,3 @@ class Adviser:
         is_known = math.isfinite(situation.fitness) and self._sides <= 2
         moment = situation.frame, situation.phase, round(situation.fitness, 2) if is_known else None
         return Decision(*moment, dict(self._parameters), changed, choice.reason, choice.cases, choice.name)
-
-
-def checked_choice(answer: Choice | Strategy | None) -> Choice | None:
-    """A policy's answer, as it can be applied and recorded."""
-    if answer is None:
-        return None
-    choice = answer if isinstance(answer, Choice) else Choice(answer)
-    if not hasattr(choice.parameters, "items"):
-        raise TypeError(f"the policy answered {answer!r}; return parameters by name, a Choice or None")
-    for name, value in choice.parameters.items():
-        if name not in PARAMETERS or math.isnan(value):
-            raise ValueError(
-                f"the policy set {name!r} to {value!r}; `spring-cbr strategy` lists what is valid"
-            )
-    return Choice(choice.parameters, _text(choice.reason), _storable_cases(choice.cases), _text(choice.name))
-
-
-def _text(value: object) -> str:
-    return str(value)[:_LONGEST_REASON].encode(errors="backslashreplace").decode()
-
-
-def _storable_review(review: Review) -> Review:
-    try:
-        stored = {_text(name): round(finite(float(value)), 4) for name, value in review.prospects.items()}
-        if _text(review.chosen) not in stored:
-            raise ValueError(f"the chosen {review.chosen!r:.60} is not among them")
-        if len(stored) > _MOST_PROSPECTS or max(map(len, stored)) > _LONGEST_NAME:
-            raise ValueError(f"the limit is {_MOST_PROSPECTS} names of {_LONGEST_NAME} characters")
-    except (AttributeError, TypeError, ValueError, OverflowError) as error:
-        raise ValueError(
-            f"the policy's prospects cannot be recorded ({error}). Give a dict of finite numbers by name"
-        ) from None
-    return Review(review.frame, stored, _text(review.chosen))
-
-
-def _storable_note(note: dict[str, Any] | None) -> dict[str, Any]:
-    try:
-        packed = json.dumps(dict(note or {}), allow_nan=False)
-        check_nesting(json.loads(packed))
-        if len(packed) > _LONGEST_NOTE:
-            raise ValueError(f"it has more than {_LONGEST_NOTE} characters")
-    except (TypeError, ValueError, RecursionError) as error:
-        raise ValueError(
-            f"the policy's note cannot be kept ({error}). Return a small dict that JSON can hold"
-        ) from None
-    return dict(json.loads(packed))
-
-
-def _storable_cases(cases: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    remedy = "Cite each case as a dict of texts and finite numbers, such as {'game': 'a.cbr', 'frame': 127}"
-    try:
-        if not all(isinstance(case, Mapping) for case in cases or ()):
-            raise TypeError("a case is no dict")
-        packed = json.dumps(list(cases or ()), allow_nan=False, ensure_ascii=False).encode()
-        if len(packed) > _LONGEST_CITATION:
-            raise ValueError("they are too long")
-        stored: list[dict[str, Any]] = json.loads(packed)
-        msgpack.unpackb(msgpack.packb(stored))
-    except (TypeError, ValueError, OverflowError, RecursionError) as error:
-        raise ValueError(f"the policy's cases cannot be recorded ({error}). {remedy}") from None
-    return stored

@@ -80,6 +80,11 @@ class Policy:
         """Call it within `decide`, to put what you expect of each named strategy into the table `prospects`."""
         self._unrecorded = prospects, chosen
 
+    def take_prospects(self) -> tuple[Mapping[str, float], str] | None:
+        """What it has given to `record_prospects` since the last call."""
+        given, self._unrecorded = self._unrecorded, None
+        return given
+
     def on_match_end(self, outcome: Outcome) -> dict[str, Any] | None:
         """Returns a note for the memory, in what JSON can hold. Later matches find it in `context.memory`."""
         return None
@@ -94,12 +99,6 @@ class Policy:
         if self.context.casebase is None:
             raise RuntimeError("this match has no case base; set `needs_casebase = True` on the policy")
         return self.context.casebase
-
-
-def take_prospects(policy: Policy) -> tuple[Mapping[str, float], str] | None:
-    """What it has given to `record_prospects` since the last call."""
-    given, policy._unrecorded = policy._unrecorded, None
-    return given
 
 
 def is_built_in(kind: type[Policy]) -> bool:

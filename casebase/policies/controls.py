@@ -6,7 +6,7 @@ from casebase.domain.arrays import Floats
 from casebase.domain.outcomes import Goal, Outcome
 from casebase.domain.parameters import Strategy
 from casebase.features.fitness import TIE_BAND
-from casebase.models.experience import LOSS, WIN
+from casebase.models.pooled_cases import LOSS, WIN
 from casebase.paper.index import FITNESS_STEP
 from casebase.policies.base import Choice, Policy, Situation
 
@@ -21,22 +21,22 @@ class Fixed(Policy):
     def decide(self, situation: Situation) -> Choice | None:
         if situation.observation is not None:
             return None
-        experience, league = self.casebase.experience, self.casebase.league
+        pooled_cases, league = self.casebase.pooled_cases, self.casebase.league
         if league and self.context.goal == Goal.WIN:
-            best = experience.names.index(league.best_single)
+            best = pooled_cases.names.index(league.best_single)
         else:
             best = self._best_throughout()
-        name = experience.names[best]
+        name = pooled_cases.names[best]
         return Choice(self.casebase.repertoire_strategy(best), f"{name}, throughout", name=name)
 
     def _best_throughout(self) -> int:
-        experience, index = self.casebase.experience, self.casebase.index
+        pooled_cases, index = self.casebase.pooled_cases, self.casebase.index
         first = np.minimum.reduceat(index.own_strategy, index.starts)
         is_steady = first == np.maximum.reduceat(index.own_strategy, index.starts)
         _, opponents = np.unique([match.opponent for match in self.casebase.matches], return_inverse=True)
         scores, prospects = self._scores(), self._prospects()
         is_tie, worth = self.context.goal == Goal.TIE, []
-        for number, strategy in enumerate(experience.repertoire):
+        for number, strategy in enumerate(pooled_cases.repertoire):
             played = is_steady & (index.strategies == strategy).all(axis=1)[first]
             # Opponent by opponent, since a strategy may have met mostly those that it suits.
             totals, counts = np.bincount(opponents, played * scores), np.bincount(opponents, played)
@@ -55,10 +55,12 @@ class Fixed(Policy):
         return np.asarray(np.maximum.reduceat(steps * is_even, index.starts) / index.lengths.max())
 
     def _prospects(self) -> Floats:
-        experience = self.casebase.experience
-        expected = experience.predict(experience.points[experience.openings].mean(axis=0, dtype=np.float64))
+        pooled_cases = self.casebase.pooled_cases
+        expected = pooled_cases.predict(
+            pooled_cases.points[pooled_cases.openings].mean(axis=0, dtype=np.float64)
+        )
         return np.asarray(
-            expected[:, WIN if self.context.goal == Goal.WIN else LOSS] - experience.standard_errors
+            expected[:, WIN if self.context.goal == Goal.WIN else LOSS] - pooled_cases.standard_errors
         )
 
 

@@ -6,11 +6,11 @@ from itertools import compress
 
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.parameters import Strategy
-from casebase.models.experience import EARLY_FRAMES
+from casebase.models.pooled_cases import EARLY_FRAMES
 from casebase.policies.base import Choice, Context, Policy, Situation
 from casebase.policies.pooled.policy import suitable_for
 
-_STRETCH_MINUTES = (3.0, 8.0)
+_PERIOD_MINUTES = (3.0, 8.0)
 _EARLY_SWITCH_CHANCES = (0.65, 0.35)  # at each of EARLY_FRAMES
 _STEADY_SHARE = 0.3  # of the matches never switch, which shows what a strategy does on its own
 
@@ -43,7 +43,7 @@ class Explore(Policy):
         for frame, chance in zip(EARLY_FRAMES, _EARLY_SWITCH_CHANCES, strict=True):
             if frame > situation.frame and source.random() < chance:
                 return frame
-        return situation.frame + source.uniform(*_STRETCH_MINUTES) * FRAMES_PER_MINUTE
+        return situation.frame + source.uniform(*_PERIOD_MINUTES) * FRAMES_PER_MINUTE
 
 
 def exploring(strategies: Mapping[str, Strategy]) -> type[Explore]:

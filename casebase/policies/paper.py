@@ -49,8 +49,10 @@ class Paper(Policy):
 
     def best_games(self, situation: Situation, cases: Indices) -> Indices:
         """B2: those of the cases that best meet the goal."""
-        context = self.context
-        return self._selection.best_games(cases, context.settings.best_games, context.goal, context.target)
+        context, scores = self.context, self.casebase.scores[cases]
+        return self._selection.best_games(
+            cases, context.settings.best_games, context.goal, context.target, scores
+        )
 
     def similar_observation(self, situation: Situation, cases: Indices) -> tuple[int, int]:
         """B3: the case and the time step of their observation that is most like the present one."""

@@ -7,7 +7,7 @@ from casebase.domain.clock import FRAMES_PER_MINUTE, OBSERVATION_INTERVAL
 from casebase.features.fitness import FEATURE_NAMES
 from casebase.features.summary import Lead
 from casebase.models.casebase import CaseBase, StoredMatch
-from casebase.models.experience import LOSS, NO_CONTROL, WIN
+from casebase.models.pooled_cases import LOSS, NO_CONTROL, WIN
 from casebase.paper.clusters import positions
 from casebase.paper.index import FITNESS_STEP, UNKNOWN_STRATEGY
 from casebase.tables.columns import labels, public_table, time_columns, typed_table
@@ -36,10 +36,10 @@ def stored_strategy_table(casebase: CaseBase) -> pd.DataFrame:
     is_new[index.starts] = True
     rows, sides = np.nonzero(is_new & (index.played != UNKNOWN_STRATEGY))
     games = index.starts.searchsorted(rows, "right") - 1
-    stretches = {"game": games, "side": sides, "frame": (rows - index.starts[games]) * OBSERVATION_INTERVAL}
+    periods = {"game": games, "side": sides, "frame": (rows - index.starts[games]) * OBSERVATION_INTERVAL}
     return pd.DataFrame(
         {
-            **{column: values.repeat(len(names)) for column, values in stretches.items()},
+            **{column: values.repeat(len(names)) for column, values in periods.items()},
             "parameter": labels(names, np.tile(np.arange(len(names)), len(rows))),
             "value": index.strategies[index.played[rows, sides]].ravel(),
         }
@@ -67,25 +67,25 @@ def stored_observation_table(casebase: CaseBase) -> pd.DataFrame:
 @public_table
 def case_table(casebase: CaseBase) -> pd.DataFrame:
     """A row for each case of `pooled`: where it is from, the strategy played, what followed, and the situation."""
-    experience = casebase.experience
-    followed, sides = experience.followed, experience.sides.tolist()
-    is_branch = experience.controls != NO_CONTROL
-    matches = [casebase.matches[game] for game in experience.games.tolist()]
+    pooled_cases = casebase.pooled_cases
+    followed, sides = pooled_cases.followed, pooled_cases.sides.tolist()
+    is_branch = pooled_cases.controls != NO_CONTROL
+    matches = [casebase.matches[game] for game in pooled_cases.games.tolist()]
     return pd.DataFrame(
         {
             "case": np.arange(len(matches)),
-            "game": experience.games.astype(np.int64),
-            "side": experience.sides.astype(np.int64),
-            **time_columns(experience.frames.astype(np.int64)),
+            "game": pooled_cases.games.astype(np.int64),
+            "side": pooled_cases.sides.astype(np.int64),
+            **time_columns(pooled_cases.frames.astype(np.int64)),
             "strategy": pd.Series(
-                pd.Categorical.from_codes(experience.strategies, pd.Index(experience.names))
+                pd.Categorical.from_codes(pooled_cases.strategies, pd.Index(pooled_cases.names))
             ),
             "outcome": pd.array(list(map(StoredMatch.outcome_for, matches, sides)), dtype="string"),
             "win": followed[:, WIN],
             "loss": followed[:, LOSS],
-            "control": pd.Series(experience.controls, dtype="Int64").where(is_branch),
-            "gain": np.where(is_branch, experience.gains, np.nan).astype(np.float64),
-            **dict(zip(casebase.situation_columns, experience.points.T.astype(np.float64), strict=True)),
+            "control": pd.Series(pooled_cases.controls, dtype="Int64").where(is_branch),
+            "gain": np.where(is_branch, pooled_cases.gains, np.nan).astype(np.float64),
+            **dict(zip(casebase.situation_columns, pooled_cases.points.T.astype(np.float64), strict=True)),
         }
     )
 
@@ -123,10 +123,12 @@ def cluster_table(casebase: CaseBase) -> pd.DataFrame:
 @public_table
 def repertoire_table(casebase: CaseBase) -> pd.DataFrame:
     """A row for each parameter of each strategy that the policy `pooled` chooses among."""
-    experience = casebase.experience
+    pooled_cases = casebase.pooled_cases
     rows = (
         {"strategy": name, "plays": plays, "parameter": parameter, "value": value}
-        for name, plays, values in zip(experience.names, experience.plays, experience.repertoire, strict=True)
+        for name, plays, values in zip(
+            pooled_cases.names, pooled_cases.plays, pooled_cases.repertoire, strict=True
+        )
         for parameter, value in zip(casebase.parameter_names, values, strict=True)
     )
     return typed_table(rows, strategy=str, plays=int, parameter=str, value=float)
@@ -167,11 +169,13 @@ def recognition_table(casebase: CaseBase) -> pd.DataFrame:
 @public_table
 def result_table(casebase: CaseBase) -> pd.DataFrame:
     """A row for each strategy of the repertoire. A match counts for every strategy that has a case from it."""
-    experience, index = casebase.experience, casebase.index
+    pooled_cases, index = casebase.pooled_cases, casebase.index
     final = Lead(index.fitness_at(int(index.lengths.max())))
-    plays = np.unique(np.column_stack([experience.strategies, experience.games, experience.sides]), axis=0)
+    plays = np.unique(
+        np.column_stack([pooled_cases.strategies, pooled_cases.games, pooled_cases.sides]), axis=0
+    )
     fitness, rows = final.seen_by_both(), []
-    for number, name in enumerate(experience.names):
+    for number, name in enumerate(pooled_cases.names):
         games, sides = plays[plays[:, 0] == number, 1:].T
         outcomes = [casebase.matches[game].outcome_for(side) for game, side in zip(games, sides, strict=True)]
         won, lost = outcomes.count("win"), outcomes.count("loss")

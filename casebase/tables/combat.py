@@ -26,7 +26,12 @@ def death_table(recording: Recording) -> pd.DataFrame:
         kind, killer = kinds[death.type - 1], kinds[death.killer_type - 1]
         row = {"frame": death.frame, "minute": death.frame / FRAMES_PER_MINUTE, "unit": death.unit}
         row_of_kind = {"side": _SIDES[death.side], "type": kind.name, "role": kind.role}
-        facts = {"finished": death.built == 100, "commander": kind.id in recording.arena.commanders}
+        player = recording.team_of_side(death.side) if death.team is None else death.team
+        facts = {
+            "finished": death.built == 100,
+            "commander": kind.id in recording.arena.commanders,
+            "player": player,
+        }
         by = {
             "killer_side": _SIDES[death.killer_side],
             "killer_type": killer.name,
@@ -37,6 +42,7 @@ def death_table(recording: Recording) -> pd.DataFrame:
         rows,
         **{"frame": int, "minute": float, "unit": int, "side": str, "type": str, "role": str},
         **{"finished": bool, "commander": bool, "killer_side": str, "killer_type": str, "killer_role": str},
+        player=int,
     )
 
 
@@ -68,14 +74,15 @@ def combat_table(recording: Recording) -> pd.DataFrame:
     rows = (
         {"side": SIDES[side], "type": kinds[kind - 1].name, "role": kinds[kind - 1].role}
         | {name: amounts[name] for name in _SUMS}
+        | {"game": recording.arena.game, "game_checksum": recording.builds.get("game", "")}
         for (side, kind), amounts in sorted(sums.items())
     )
-    return typed_table(rows, side=str, type=str, role=str, **_SUMS)
+    return typed_table(rows, side=str, type=str, role=str, **_SUMS, game=str, game_checksum=str)
 
 
 def worth_table(combat: pd.DataFrame) -> pd.DataFrame:
-    """A row for each unit type: the sums of rows of `combat_table`, and what the type did for its cost."""
-    table = combat.groupby(["type", "role"], as_index=False)[list(_SUMS)].sum()
+    """A row for each unit type of each version of a game: its sums in `combat_table`, and those for its cost."""
+    table = combat.groupby(["game", "game_checksum", "type", "role"], as_index=False)[list(_SUMS)].sum()
     spent = table["spent"].where(table["spent"] > 0)
     for name in ("damage", "kills", "damaged_value", "killed_value"):
         table[f"{name}_per_cost"] = table[name].astype(float) / spent

@@ -6,10 +6,10 @@ import pandas as pd
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.observations import ELMOS_PER_SQUARE
 from casebase.domain.parameters import Strategy
-from casebase.domain.recording import Recording
+from casebase.domain.recording import Recording, SeatRecord
 from casebase.features.fitness import FEATURE_NAMES, win_chance
-from casebase.features.situations import ConductTracker, column_names, describe
-from casebase.features.summary import ENEMY, ENERGY, METAL, summarise
+from casebase.features.situations import BehaviourTracker, column_names, describe
+from casebase.features.summary import ENEMY, ENERGY, METAL, OWN, summarise
 from casebase.models.casebase import CaseBase
 from casebase.tables.armies import adjusted_decisions, armies
 from casebase.tables.columns import labels, public_table, time_columns, typed_table
@@ -26,12 +26,15 @@ def observation_table(recording: Recording, casebase: CaseBase | None = None) ->
     fitness, features = np.full(len(summary), np.nan), np.full((len(summary), len(FEATURE_NAMES)), np.nan)
     if casebase and recording.sides <= 2:
         fitness, features = casebase.for_arena(arena).fitness_function.assess(summary)
+    stock = np.full_like(observations.income, np.nan) if observations.stock is None else observations.stock
     of_each_side: dict[str, np.ndarray] = {
         "units": summary.counts.sum(axis=2, dtype=np.int64),
         "combat_units": summary.counts[..., arena.is_combat].sum(axis=2, dtype=np.int64),
         "value": summary.counts @ arena.investment,
         "metal_income": observations.income[..., METAL],
         "energy_income": observations.income[..., ENERGY],
+        "metal_stored": stock[..., METAL],
+        "energy_stored": stock[..., ENERGY],
         "cells": summary.footprint.astype(np.int64),
         "commander_health": np.round(100 * summary.commander).astype(np.int64),
     }
@@ -57,6 +60,9 @@ def unit_table(recording: Recording) -> pd.DataFrame:
     observations, kinds = recording.observations, recording.arena.unit_types
     units = observations.units
     kind = units["type"].astype(np.intp) - 1
+    # An earlier release recorded only the side, which tells the player if it has just one.
+    by_side = np.array([recording.team_of_side(side) for side in (OWN, ENEMY)], float)
+    players = pd.Series(by_side[units["side"]] if observations.teams is None else observations.teams)
     return pd.DataFrame(
         {
             "frame": observations.frames[observations.owners],
@@ -68,8 +74,22 @@ def unit_table(recording: Recording) -> pd.DataFrame:
             "health": units["health"].astype(np.int16),
             "finished": units["built"] > 0,
             **{axis: units[axis].astype(np.int32) * ELMOS_PER_SQUARE for axis in "xz"},
+            "player": players.astype("Int16"),
         }
     )
+
+
+@public_table
+def player_table(recording: Recording) -> pd.DataFrame:
+    """A row for each player. `player` is the number of its team, as in the other tables."""
+    rows = (vars(seat) | {"player": seat.team, "side": side} for side, seat in _seats_by_side(recording))
+    return typed_table(rows, player=int, side=str, name=str, controller=str, faction=str, policy=str)
+
+
+def _seats_by_side(recording: Recording) -> list[tuple[str, SeatRecord]]:
+    own, enemy = SIDES
+    seats = {own: [recording.ours], enemy: recording.enemies, "ally": recording.allies}
+    return [(side, seat) for side in seats for seat in seats[side]]
 
 
 @public_table
@@ -80,7 +100,7 @@ def opponent_table(recording: Recording, casebase: CaseBase | None = None) -> pd
     if casebase and recording.sides <= 2:
         casebase.check(recording.arena)
         model = casebase.opponents
-        traits = ConductTracker(recording.arena).traits(summarise(recording.arena, recording.observations))
+        traits = BehaviourTracker(recording.arena).traits(summarise(recording.arena, recording.observations))
         names, styles = model.strategies, model.play_styles
         memberships = model.memberships(frames, traits[:, ENEMY])
     strategy = np.tile(np.arange(len(names)), len(frames))
@@ -102,7 +122,7 @@ def situation_table(recording: Recording, casebase: CaseBase | None = None) -> p
     if casebase and recording.sides <= 2:
         summary, names = summarise(recording.arena, recording.observations), casebase.situation_columns
         fitness = casebase.for_arena(recording.arena).fitness_function.assess(summary).fitness
-        frames, traits = summary.frames, ConductTracker(recording.arena).traits(summary)
+        frames, traits = summary.frames, BehaviourTracker(recording.arena).traits(summary)
         rows = describe(
             recording.arena, frames, fitness, traits, casebase.opponents.memberships(frames, traits[:, ENEMY])
         )
@@ -180,12 +200,9 @@ def cited_case_table(recording: Recording) -> pd.DataFrame:
 @public_table
 def strategy_table(recording: Recording) -> pd.DataFrame:
     """A row for each parameter of each strategy that was in force: ours, and each other team's that is known."""
-    own, enemy = SIDES
-    seats = {own: [recording.ours], enemy: recording.enemies, "ally": recording.allies}
     rows = (
         {"side": side, "frame": frame, "parameter": name, "value": value, "team": seat.team}
-        for side in seats
-        for seat in seats[side]
+        for side, seat in _seats_by_side(recording)
         # Of two strategies reported at one frame, only the later was ever played.
         for frame, strategy in dict(seat.strategies).items()
         for name, value in strategy.items()

@@ -20,10 +20,9 @@ from bridge.experiments.collect import collect
 from bridge.experiments.options import CollectOptions
 from bridge.experiments.workers import core_count
 from bridge.match import branching
-from bridge.match.options import MatchOptions
-from bridge.match.planning import steered
 from bridge.match.runner import play_match, prepare
 from bridge.match.spec import Branch, Scenario, duel
+from bridge.match.steering import Steering
 from casebase.domain.parameters import UNTRAINED_PLANNER
 from casebase.policies.base import Situation
 from casebase.policies.pooled.policy import Pooled
@@ -109,7 +108,7 @@ class Unheeded(Pooled):
 
 
 def bridge_cost() -> None:
-    player = steered(MatchOptions(policy=Unheeded))
+    player = Steering().seat("unheeded", Unheeded)
     play_match(duel(0, Scenario(max_minutes=1), player))
     totals = {True: 0.0, False: 0.0}
     for seed in range(_BRIDGE_SEEDS):

@@ -1,13 +1,14 @@
 """Synthetic recordings of the paper's size. They are for timing only, and say nothing about play."""
 
-import json
 import random
 from pathlib import Path
 
 import numpy as np
 
-from bridge.experiments.evaluate import FILE_NAME, VERSION
-from bridge.experiments.scoring import ScoredMatch, policy_score
+from bridge.experiments.result_file import file_in, write_result
+from bridge.experiments.results import EvaluationResult
+from bridge.experiments.scoring import policy_score
+from bridge.experiments.table import MatchRow
 from casebase.domain.arena import Arena
 from casebase.domain.clock import OBSERVATION_INTERVAL
 from casebase.domain.observations import UNIT, Observations
@@ -63,14 +64,20 @@ def write_evaluation(folder: Path, arena: Arena, games: int) -> None:
     for number in range(games):
         end = write_recording(path := folder / "recordings" / f"{number}.cbr", arena, number, 72)
         facts = end.verdict, end.frames, end.outcome == Outcome.WIN, None, 0, False, end.digest, str(path)
-        matches.append(ScoredMatch("pooled", number // 2, number % 2, "aai", *facts))
-    setup = {
-        "goal": "win",
-        "target": 0,
-        "opponent": "aai",
-        "game": arena.game,
-        "map": arena.map,
-        "max_minutes": 45,
-    }
-    scores = {"policies": [policy_score(matches, 45)], "differences": [], "matches": matches}
-    (folder / FILE_NAME).write_text(json.dumps({"version": VERSION, **setup, **scores}, default=vars))
+        matches.append(MatchRow("pooled", number // 2, number % 2, "aai", *facts))
+    score = policy_score(matches, 45)
+    result = EvaluationResult(
+        goal="win",
+        target=0,
+        opponent="aai",
+        game=arena.game,
+        map=arena.map,
+        max_minutes=45,
+        games=games,
+        achieved=score.achieved,
+        interval=score.interval,
+        policies=[score],
+        differences=[],
+        matches=matches,
+    )
+    write_result(file_in(folder, result.kind), result, print)

@@ -23,7 +23,7 @@ def main() -> None:
     parser.add_argument("--data-dir", type=Path, help="holds the other games and the real maps")
     parser.add_argument("--jobs", type=int)
     given = parser.parse_args()
-    trained = [*trainings.TRAININGS, *trainings.REPRODUCTIONS]
+    trained = [*trainings.TRAININGS, *trainings.COLLECTIONS]
     known = {"train": trained, "search": list(_SEARCHES)}.get(given.step, list(STUDIES))
     if given.step == "measure" and not (given.names or given.data_dir):
         given.names = list(BUNDLED_GAME)

@@ -9,9 +9,10 @@ from typing import Any
 import pandas as pd
 
 import spring_cbr
-from bridge.experiments.scoring import ScoredMatch
+from bridge.experiments.table import MatchRow
 from bridge.match.advisers import shipped_casebase
 from bridge.match.policies import short_name
+from casebase.formats.casebase_file import load_casebase
 from casebase.formats.recording.reader import load_recording
 from casebase.tables import observation_table
 from scripts.results.searches import FOLDER
@@ -71,7 +72,7 @@ def _rows(study: Study, arm: Arm, site: Site) -> Iterator[dict[str, Any]]:
         games, seed = 2 * len(range(setting, arm.games // 2, count)), study.first_seed + setting
         result = spring_cbr.evaluate(games=games, seed=seed, **options)
         counted = (each for each in result.matches if not each.series or each.round > _MATCHES_TO_SETTLE)
-        yield from ({"setting": setting, **_row(match)} for match in counted)
+        yield from ({"setting": setting, **_row(match, options.get("casebase"))} for match in counted)
 
 
 def _tournament(name: str, study: Study, site: Site) -> list[dict[str, Any]]:
@@ -115,20 +116,21 @@ def _series(site: Site) -> list[dict[str, Any]]:
     return rows
 
 
-def _row(match: ScoredMatch) -> dict[str, Any]:
+def _row(match: MatchRow, judge: Path | None = None) -> dict[str, Any]:
     return {
         **{key: getattr(match, key) for key in ("opponent", "map", "seed", "team", "outcome")},
         "frames": match.frames,
+        "level_minutes": match.level_minutes,
         "tie_minutes": match.tie_minutes,
-        "mean_fitness": None if match.tie_minutes is None else _mean_fitness(match),
+        "mean_fitness": None if match.tie_minutes is None else _mean_fitness(match, judge),
         "digest": match.digest,
     }
 
 
-def _mean_fitness(match: ScoredMatch) -> float:
+def _mean_fitness(match: MatchRow, judge: Path | None) -> float:
     """From minute 5 to minute 20, or to the end of a shorter match."""
     assert match.recording
     recording = load_recording(Path(match.recording))
-    seen = observation_table(recording, shipped_casebase(recording.arena))
+    seen = observation_table(recording, load_casebase(judge) if judge else shipped_casebase(recording.arena))
     settled = seen[seen["minute"].between(min(SETTLED_MINUTE, seen["minute"].max()), 20)]
     return round(float(settled["fitness"].mean()), 1)

@@ -9,18 +9,27 @@ import numpy as np
 import tomlkit
 
 from bridge.cli.output import say
+from bridge.experiments.batch import Batch
 from bridge.experiments.journal import Journal
-from bridge.experiments.options import BatchOptions
 from bridge.experiments.runner import open_runner
-from bridge.experiments.schedules import training_seeds
 from bridge.experiments.train.budget import MatchBudget, Pairing, play_generation
-from bridge.match.options import MatchOptions
-from bridge.match.planning import opponents
+from bridge.experiments.workers import Resources
+from bridge.match.players import parse_player
 from bridge.match.sessions import Callbacks
-from bridge.match.spec import AAI, Scenario
+from bridge.match.spec import OurBot, Scenario
+from bridge.match.steering import Steering
 from casebase.discovery import kinds
 from casebase.discovery.payoffs import payoff
-from casebase.discovery.search import ARMIES, HEAT_SIZE, HEATS, SPREADS, Search, origin, point_of, strategy_at
+from casebase.discovery.search import (
+    ARMIES,
+    GROUP_SIZE,
+    SEED_GROUPS,
+    SPREADS,
+    Search,
+    origin,
+    point_of,
+    strategy_at,
+)
 from casebase.domain.parameters import UNTRAINED_PLANNER, Strategy
 from scripts.results.trainings import WALKABLE_MAPS
 
@@ -47,17 +56,17 @@ def find_varied(folder: Path, jobs: int | None) -> None:
     """One search meets default AAI and then its own earlier results. A generation fits it to each army and plan."""
     generations = _RIVALS * _GENERATIONS_PER_RIVAL + len(VARIED) + 1
     with _budget(folder, _VARIED_SEED, generations, _SCENARIOS[:1], jobs) as budget:
-        search, rival = Search(origin(), SPREADS, _VARIED_SEED), AAI()
+        search, rival = Search(origin(), SPREADS, _VARIED_SEED), OurBot()
         for _ in range(_RIVALS):
             for _ in range(_GENERATIONS_PER_RIVAL):
-                play_generation(search, budget, [rival] * HEATS)
-            rival = AAI("rival", strategy_at(search.best_guess))
+                play_generation(search, budget, [rival] * SEED_GROUPS)
+            rival = OurBot("rival", strategy_at(search.best_guess))
         found = []
         for number, (army, plan) in enumerate(product(_ARMIES, _PLANS)):
             likings = dict.fromkeys(ARMIES, -0.5) | {f"PREFER_{role}": 1 for role in _ARMIES[army]}
             given = {**likings, "PREFER_BOTS": 0, "PREFER_VEHICLES": 0, **_PLANS[plan]}
             niche = Search(search.best_guess, SPREADS, number)
-            play_generation(niche, budget, [rival] * HEATS, given=given)
+            play_generation(niche, budget, [rival] * SEED_GROUPS, given=given)
             found.append({**strategy_at(niche.best_guess), **given})
         for path, strategy in zip(VARIED, found, strict=True):
             _write(path, _with_the_better_tactics(strategy, budget))
@@ -66,22 +75,26 @@ def find_varied(folder: Path, jobs: int | None) -> None:
 def _with_the_better_tactics(strategy: Strategy, budget: MatchBudget) -> Strategy:
     """Squads do not pay for every army, so the strategy plays itself with and without them."""
     squads, groups = ({**strategy, "SQUAD_SHARE": share} for share in (1.0, 0.0))
-    played = budget.play([Pairing(AAI("squads", squads), AAI("groups", groups), heat) for heat in range(2)])
+    played = budget.play(
+        [Pairing(OurBot("squads", squads), OurBot("groups", groups), seed_group) for seed_group in range(2)]
+    )
     return squads if sum(payoff(match) for match in played if match) >= 0 else groups
 
 
 def find_counter(policy: str, folder: Path, jobs: int | None) -> None:
     """Every army and plan meets the policy on each map, and a search goes on from the one that did best."""
-    bot = opponents(MatchOptions(opponent=f"policy:{policy}"), _SCENARIOS[0])(0)
+    bot = parse_player(policy, Steering(), _SCENARIOS[0]).at(0)
     tried = kinds.variants(UNTRAINED_PLANNER)
     generations = len(_SCENARIOS) + 1 + _COUNTER_GENERATIONS
     with _budget(folder, _COUNTER_SEED, generations, _SCENARIOS, jobs) as budget:
         # Each has a seed of its own, so that none is chosen for suiting a few of the policy's lots.
-        pairings = [Pairing(AAI("candidate", each), bot, heat) for heat, each in enumerate(tried)]
+        pairings = [
+            Pairing(OurBot("candidate", each), bot, seed_group) for seed_group, each in enumerate(tried)
+        ]
         scores = np.array([budget.scores(budget.play(pairings, is_trial=True)) for _ in _SCENARIOS])
         search = Search(point_of(tried[kinds.ranked(scores)[0]]), SPREADS, _COUNTER_SEED)
         for _ in range(_COUNTER_GENERATIONS):
-            play_generation(search, budget, [bot] * HEATS)
+            play_generation(search, budget, [bot] * SEED_GROUPS)
         _write(COUNTERS[policy], strategy_at(search.best_guess))
 
 
@@ -89,8 +102,8 @@ def find_counter(policy: str, folder: Path, jobs: int | None) -> None:
 def _budget(
     folder: Path, seed: int, generations: int, scenarios: Sequence[Scenario], jobs: int | None
 ) -> Iterator[MatchBudget]:
-    seeds = training_seeds(seed, generations * HEATS * HEAT_SIZE)
-    with open_runner(Journal(folder), BatchOptions(jobs=jobs), Callbacks(say), len(seeds)) as runner:
+    seeds = Batch(generations * SEED_GROUPS * GROUP_SIZE, seed).training_seeds
+    with open_runner(Journal(folder), Resources(jobs), Callbacks(say), len(seeds)) as runner:
         yield MatchBudget(runner, scenarios, [(None, None)], seeds)
 
 

@@ -51,8 +51,8 @@ def _held_throughout(shipped: str, games: int) -> list[Arm]:
     """Each strategy that a shipped case base can switch to, but for that of `fixed`."""
     casebase = load_casebase(SHIPPED[shipped])
     assert casebase.league
-    experience = casebase.experience
-    names = {experience.names[each] for each in experience.strategies[experience.branches]}
+    pooled_cases = casebase.pooled_cases
+    names = {pooled_cases.names[each] for each in pooled_cases.strategies[pooled_cases.branches]}
     return [
         Arm(name, games, {"policy": f"strategy:{name}"})
         for name in sorted(names - {casebase.league.best_single})
@@ -72,11 +72,11 @@ def _tournament(players: Sequence[object], first_seed: int = 100, **options: obj
     return Study("", [], {"players": players, "max_minutes": 25, **options}, first_seed=first_seed)
 
 
-def _papers(goal: str, games: int, *others: Arm) -> Study:
+def _papers(goal: str, games: int) -> Study:
     """The shipped case base of `paper` also judges the controls' ties."""
-    controls = (Arm(name, 40, {"policy": name, "casebase": "paper"}) for name in ("random", "none"))
-    again = Arm("paper, from another seed", games, {"policy": "paper", "casebase": "paper-again"})
-    return Study("Plain AAI", [*_policies(paper=games), again, *controls, *others], {"goal": goal})
+    names = ("paper", "paper-held", "paper-shuffled", "random", "none")
+    judge = {"casebase": "paper"} if goal == "tie" else {}
+    return Study("Plain AAI", _policies(**dict.fromkeys(names, games)), {"goal": goal, **judge})
 
 
 UNTRAINED = FOLDER / "untrained.toml"
@@ -177,11 +177,7 @@ BUNDLED_GAME = {
         _WEAK_TO_STRONG,
         620,
     ),
-    "paper-win": _papers("win", 100),
-    "paper-lose": _papers("lose", 100),
-    "paper-tie": _papers(
-        "tie", 40, Arm("one strategy of the 27", 20, {"policy": FOLDER / "holding.toml", "casebase": "paper"})
-    ),
+    **{f"paper-{goal}": _papers(goal, 40) for goal in ("win", "lose", "tie")},
 }
 OTHER_GAMES = {
     "ba-varied": Study(

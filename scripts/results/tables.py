@@ -7,8 +7,9 @@ from functools import partial
 import pandas as pd
 from matplotlib.figure import Figure
 
-from bridge.experiments.rate.results import RatedMatch, RatedPlayer, ladder
+from bridge.experiments.rate.tallies import RatedPlayer, ladder
 from bridge.experiments.statistics import mean_interval
+from bridge.experiments.table import MatchRow
 from bridge.match.options import DEFAULT_MINUTES
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from scripts.results.studies import MEMORY, STUDIES
@@ -83,17 +84,26 @@ def _level(matches: pd.DataFrame) -> Iterator[Row]:
 
 
 def _ties(matches: pd.DataFrame) -> Iterator[Row]:
-    yield ["Policy", "Matches", "Won", "Lost", "Tie time, in minutes", "Standard deviation"]
+    yield [
+        "Policy",
+        "Matches",
+        "Won",
+        "Lost",
+        "Level minutes",
+        "Tie time, in minutes",
+        "Its standard deviation",
+    ]
     for _, label, arm, _ in _arms(matches):
-        times, ended = arm["tie_minutes"], ((arm["outcome"] == each).sum() for each in ("win", "loss"))
-        held = _estimate(_by_pair(arm, times), 0, DEFAULT_MINUTES, ".1f")
-        yield [label, len(arm), *ended, held, f"{times.std():.1f}"]
+        ended = ((arm["outcome"] == each).sum() for each in ("win", "loss"))
+        times = (_by_pair(arm, arm[column]) for column in ("level_minutes", "tie_minutes"))
+        estimates = (_estimate(each, 0, DEFAULT_MINUTES, ".1f") for each in times)
+        yield [label, len(arm), *ended, *estimates, f"{arm['tie_minutes'].std():.1f}"]
 
 
 def _rated(matches: pd.DataFrame, anchor: str) -> list[RatedPlayer]:
     players = matches[["arm", "opponent"]].replace(r"^policy:|\.toml$", "", regex=True).replace("none", "aai")
     played = [
-        RatedMatch(player, opponent, seed, 0, "", outcome, 0, "", None)
+        MatchRow(player, seed, 0, opponent, outcome, 0)
         for player, opponent, seed, outcome in players.join(matches[["seed", "outcome"]]).to_numpy()
     ]
     return ladder(list(dict.fromkeys([anchor, *players.to_numpy().ravel()])), played)

@@ -37,9 +37,18 @@ TRAININGS: dict[str, dict[str, Any]] = {
         **METAL_FACTIONS,
     },
 }
-# The case bases of `reproduce`, each with its seed.
-REPRODUCTIONS = {"paper": 31, "paper-again": 32}
-SHIPPED = {"slagfront": BUNDLED, "ba": BUNDLED / "balanced-annihilation", "paper": BUNDLED / "paper"}
+# The case bases of the paper's experiment, as `collect` takes them. The method was not tuned on these seeds.
+SMALL_DIVIDE = {"game": "ba", "map": "SmallDivide", "max_minutes": 60}
+COLLECTIONS: dict[str, dict[str, Any]] = {
+    "paper": {"strategies": "wide", "seed": 32, "games": 200},
+    "paper-ba": {"strategies": "aai", "seed": 34, "games": 200, **SMALL_DIVIDE},
+}
+SHIPPED = {
+    "slagfront": BUNDLED,
+    "ba": BUNDLED / "balanced-annihilation",
+    "paper": BUNDLED / "paper",
+    "paper-ba": BUNDLED / "balanced-annihilation" / "paper",
+}
 
 
 @dataclass(frozen=True)
@@ -58,12 +67,13 @@ class Site:
 
 def train(name: str, site: Site) -> None:
     out = site.folder / "casebases" / name
-    if name in REPRODUCTIONS:
-        spring_cbr.reproduce(out, seed=REPRODUCTIONS[name], trials=2, jobs=site.jobs)
+    options = (TRAININGS | COLLECTIONS)[name]
+    options = options | {"data_dirs": site.data_dirs if "game" in options else [], "jobs": site.jobs}
+    if name in COLLECTIONS:
+        spring_cbr.collect(site.folder / name, **options)
+        spring_cbr.build(site.folder / name, out, fitness="paper")
     else:
-        options = TRAININGS[name] | {"folder": site.folder / TRAININGS[name]["folder"]}
-        data_dirs = site.data_dirs if "game" in options else []
-        spring_cbr.train(**options, from_scratch=True, out=out, data_dirs=data_dirs, jobs=site.jobs)
+        spring_cbr.train(**options | {"folder": site.folder / options["folder"]}, from_scratch=True, out=out)
     if name in SHIPPED:
         SHIPPED[name].mkdir(exist_ok=True)
         shutil.copy(out / FILE_NAME, SHIPPED[name])

@@ -93,7 +93,7 @@ bool Builders::endsStall(const Unit& builder) {
   return budget.lacksEnergy() && task && task->order.action == Action::Build && task->product >= 0 &&
          budget.underWay(Role::Power) == 0 && withId(knowledge.own, task->product) &&
          withId(knowledge.own, task->product)->progress < kNearlyDone / 2 &&
-         begin_.power(builder, builder.place);
+         construction_.power(builder, builder.place);
 }
 
 // One that only helps or walks is free for better work, but does not look for it all the time.
@@ -121,7 +121,7 @@ bool Builders::isAbandoned(const KnownUnit& site) const {
 bool Builders::repair(const Unit& builder, float farthest,
                       const std::function<bool(const KnownUnit&)>& wanted) {
   const KnownUnit* patient = nearest(knowledge.own, builder.place, farthest, [&](const KnownUnit& unit) {
-    return unit.id != builder.id && wanted(unit) && begin_.sites.mayWorkAt(builder, unit.place);
+    return unit.id != builder.id && wanted(unit) && construction_.sites.mayWorkAt(builder, unit.place);
   });
   return patient && orderOn(builder, Action::Repair, *patient);
 }
@@ -135,7 +135,7 @@ bool Builders::reclaim(const Unit& builder, float farthest) {
     const float gain = feature.metal / (builder.distanceTo(feature.place) + kDangerMargin);
     if (feature.isReclaimable && feature.metal >= kLeastWreck && gain > highest &&
         knowledge.threatAt(feature.place, kDangerMargin) == 0 &&
-        begin_.sites.mayWorkAt(builder, feature.place))
+        construction_.sites.mayWorkAt(builder, feature.place))
       best = {builder.id, Action::ReclaimFeature, feature.id, feature.place}, highest = gain;
   }
   return best && orders.give(*best);
@@ -145,7 +145,7 @@ bool Builders::reclaim(const Unit& builder, float farthest) {
 bool Builders::replaceMine(const Unit& builder) {
   const auto last = orders.tasks().find(builder.id);
   return last != orders.tasks().end() && last->second.order.action == Action::ReclaimUnit &&
-         begin_.richestMine(builder, builder.distanceTo(last->second.order.place) + kSpotRadius);
+         construction_.richestMine(builder, builder.distanceTo(last->second.order.place) + kSpotRadius);
 }
 
 const KnownUnit* Builders::busiestFactory(const Unit& builder, float farthest) const {
@@ -192,35 +192,39 @@ bool Builders::workAtHome(const Unit& builder, Point home) {
   const float walk = shortWalkOf(builder);
   const bool isAlone =
       budget.count(Role::Builder) == 1 && budget.underWay(Role::Factory) == 0 && !budget.allowsFighter();
-  if (begin_.newKindOfFactory(builder, home) || begin_.buildPower(builder, home)) return true;
+  if (construction_.newKindOfFactory(builder, home) || construction_.buildPower(builder, home)) return true;
   if (builder.distanceTo(home) > kNearby && !isAlone)
-    return begin_.mine(builder, walk / 2) || begin_.power(builder, home);
-  return begin_.power(builder, builder.place) || begin_.airDefence(builder, kNearby) ||
-         begin_.mine(builder, isAlone ? kHomeGround : walk) || begin_.tower(builder, kNearby) ||
-         begin_.storageOrConverter(builder) || reclaim(builder, walk) || repair(builder, walk, isDamaged);
+    return construction_.mine(builder, walk / 2) || construction_.power(builder, home);
+  return construction_.power(builder, builder.place) || construction_.airDefence(builder, kNearby) ||
+         construction_.mine(builder, isAlone ? kHomeGround : walk) || construction_.tower(builder, kNearby) ||
+         construction_.storageOrConverter(builder) || reclaim(builder, walk) ||
+         repair(builder, walk, isDamaged);
 }
 
 bool Builders::workAbroad(const Unit& builder, Point home) {
   const bool isAtHome =
       builder.distanceTo(home)<kHomeGround, isAdvanced = preferences.tierOf(*builder.type)> 1;
-  return (budget.energyShare < (isAtHome ? kPilingUp : kStalled) && begin_.power(builder, builder.place)) ||
-         ((budget.metalShare > kFull || isAtHome) && begin_.buildPower(builder, home)) ||
-         begin_.airDefence(builder, kNearby) || begin_.mine(builder, kNearby) ||
-         (isAdvanced && begin_.betterMine(builder)) || (isAtHome && begin_.newKindOfFactory(builder, home)) ||
-         begin_.tower(builder, kNearby) || reclaim(builder, kNearby) ||
-         (budget.count(Role::Extractor) > kUsualOpeningMines + 1 && begin_.radar(builder)) ||
-         begin_.mine(builder, kAnywhere) || begin_.power(builder, isAtHome ? builder.place : home) ||
-         begin_.newKindOfFactory(builder, home) || begin_.buildPower(builder, home) ||
-         begin_.betterMine(builder) || begin_.airDefence(builder, kAnywhere) ||
-         begin_.tower(builder, kAnywhere) || begin_.radar(builder) ||
-         (isAtHome && begin_.storageOrConverter(builder)) || reclaim(builder, kAnywhere) ||
-         repair(builder, kNearby, isDamaged) || begin_.powerToConvert(builder, home);
+  return (budget.energyShare < (isAtHome ? kPilingUp : kStalled) &&
+          construction_.power(builder, builder.place)) ||
+         ((budget.metalShare > kFull || isAtHome) && construction_.buildPower(builder, home)) ||
+         construction_.airDefence(builder, kNearby) || construction_.mine(builder, kNearby) ||
+         (isAdvanced && construction_.betterMine(builder)) ||
+         (isAtHome && construction_.newKindOfFactory(builder, home)) ||
+         construction_.tower(builder, kNearby) || reclaim(builder, kNearby) ||
+         (budget.count(Role::Extractor) > kUsualOpeningMines + 1 && construction_.radar(builder)) ||
+         construction_.mine(builder, kAnywhere) ||
+         construction_.power(builder, isAtHome ? builder.place : home) ||
+         construction_.newKindOfFactory(builder, home) || construction_.buildPower(builder, home) ||
+         construction_.betterMine(builder) || construction_.airDefence(builder, kAnywhere) ||
+         construction_.tower(builder, kAnywhere) || construction_.radar(builder) ||
+         (isAtHome && construction_.storageOrConverter(builder)) || reclaim(builder, kAnywhere) ||
+         repair(builder, kNearby, isDamaged) || construction_.powerToConvert(builder, home);
 }
 
 void Builders::employ(const KnownUnit& builder) {
   const auto isLeft = [&](const KnownUnit& unit) { return isAbandoned(unit); };
   if (leavesFactory(builder) || replaceMine(builder) || repair(builder, kNearby, isLeft) ||
-      (budget.count(Role::Factory) == 0 && begin_.opening(builder)))
+      (budget.count(Role::Factory) == 0 && construction_.opening(builder)))
     return;
   const KnownUnit* factory = busiestFactory(builder, kAnywhere);
   const Point home = factory ? factory->place : builder.place;

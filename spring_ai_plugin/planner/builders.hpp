@@ -7,7 +7,7 @@ namespace cbr::planner {
 
 class Builders : Module {
  public:
-  explicit Builders(State& state) : Module(state), begin_(state) {}
+  explicit Builders(State& state) : Module(state), construction_(state) {}
   void plan();
 
  private:
@@ -27,7 +27,7 @@ class Builders : Module {
   bool isAbandoned(const KnownUnit& site) const;
   const KnownUnit* busiestFactory(const Unit& builder, float farthest) const;
 
-  Construction begin_;
+  Construction construction_;
   std::map<int, int> thoughtAt_;  // by builder
   int doorsCheckedAt_ = 0;
 };

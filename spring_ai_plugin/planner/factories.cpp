@@ -92,7 +92,7 @@ const UnitType* Factories::nextProduct(const UnitType& factory) {
   if (world.frame >= nextScout_ && budget.count(Role::Scout) < strategy[MAX_SCOUTS]) {
     if (const UnitType* scout = best(factory, [&](const UnitType& type) {
           const bool serves =
-              type.role == Role::Scout && type.cost() < kMetalReserve * budget.metalIncome + kLeastWreck;
+              type.role == Role::Scout && type.cost() < kMetalReserve * budget.metalIncome + kScoutAllowance;
           return serves && (budget.count(Role::Scout) == 0 || preferences.reachesEnemy(type))
                      ? 1 / type.cost()
                      : 0;

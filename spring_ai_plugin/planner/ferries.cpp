@@ -23,7 +23,7 @@ bool isFerryWanted(const UnitType& type, const Knowledge& knowledge, const Prefe
 std::optional<Point> Ferries::landingFor(const UnitType& passenger) const {
   for (float share = 0; share < 1; share += kSightCell / world.map.size.distanceTo({})) {
     const Point place = world.start + (knowledge.enemyHome - world.start) * share;
-    const Point inland = towards(place, knowledge.enemyHome, kDoorLength);
+    const Point inland = towards(place, knowledge.enemyHome, kLandingRoom);
     if (terrain.suits(passenger, place) && terrain.suits(passenger, inland) &&
         terrain.approach(passenger, place, knowledge.enemyHome, kLanding))
       return knowledge.threatAt(inland, 0, kAir) > 0 ? place : inland;

@@ -87,7 +87,8 @@ float Preferences::doubtAbout(const UnitType& type) const {
 
 void Preferences::update() {
   const Strategy& strategy = world_.strategy;
-  if (!appeals_.empty() && strategy.values == weighedFor_.values && world_.frame < weighedAt_ + kStuck)
+  if (!appeals_.empty() && strategy.values == weighedFor_.values &&
+      world_.frame < weighedAt_ + kPreferencesLast)
     return;
   weighedFor_ = strategy, weighedAt_ = world_.frame;
   appeals_.assign(world_.types.size(), -3 * kStranded);

@@ -23,11 +23,12 @@ constexpr float kSightCell = 256;         // elmos
 constexpr float kAircraftSpeed = 140;     // elmos a second, from which a dot on the radar is taken to fly
 
 // Orders
-constexpr int kOrderDelay = 3 * kSecond / 2;  // that an order may take to arrive
-constexpr int kRepeat = 2 * kSecond;          // before an order that has ended is given again
-constexpr float kSamePlace = 60;              // elmos
-constexpr int kStuck = 20 * kSecond;          // without moving or doing harm, before a goal is given up
-constexpr int kShunned = kMinute;             // for which a goal or a type that failed is left alone
+constexpr int kOrderDelay = 3 * kSecond / 2;    // that an order may take to arrive
+constexpr int kRepeat = 2 * kSecond;            // before an order that has ended is given again
+constexpr float kSamePlace = 60;                // elmos
+constexpr int kPreferencesLast = 20 * kSecond;  // before the unit types are weighed again
+constexpr int kStuck = 20 * kSecond;            // without moving or doing harm, before a goal is given up
+constexpr int kShunned = kMinute;               // for which a goal or a type that failed is left alone
 
 // Preferences
 constexpr float kUsualRange = 300;          // elmos
@@ -62,6 +63,7 @@ constexpr float kSpotsPerBuilder = 6;  // free ones, for each builder beyond the
 constexpr float kSiteStep = 32, kFarthestSite = 700;  // elmos
 constexpr float kGap = 34, kFactoryGap = 64;          // elmos around a building
 constexpr float kSpotRadius = 56;                     // elmos
+constexpr float kLandingRoom = 200;                   // elmos around the place where a transport unloads
 constexpr float kDoorLength = 200;                    // elmos before a factory
 constexpr float kSafeMargin = 250;                    // elmos beyond an enemy's range
 
@@ -69,8 +71,9 @@ constexpr float kSafeMargin = 250;                    // elmos beyond an enemy's
 constexpr float kDangerMargin = 180, kFlightStep = 350, kNearby = 450;  // elmos
 constexpr float kShotWidth = 40;                                        // elmos beside a manual weapon's line
 constexpr float kShortWalk = 8, kReclaimWalk = 40;                      // seconds
-constexpr float kLeastWreck = 15;                                       // metal
-constexpr float kWorthRepairing = 0.7f;                                 // share of the health
+constexpr float kScoutAllowance = 15;      // metal that a scout may cost without any income
+constexpr float kLeastWreck = 15;          // metal
+constexpr float kWorthRepairing = 0.7f;    // share of the health
 constexpr float kMineDeposit = 0.8f;       // share of a mine's energy, before it is begun
 constexpr int kRethink = 3 * kSecond / 2;  // for a builder that only helps
 constexpr int kUsualOpeningMines = 3, kOpeningPlants = 2, kAssistantsPerFactory = 2;  // buildings

@@ -8,8 +8,9 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from bridge.match.options import MatchOptions
-from bridge.match.planning import named_strategy
+from bridge.match.players import named_strategy
+from bridge.match.spec import Scenario
+from bridge.match.steering import Steering
 from casebase.domain.arena import Arena
 from casebase.domain.errors import UserError
 from casebase.domain.parameters import PARAMETERS, Strategy
@@ -99,30 +100,32 @@ class Menu:
 
 
 def actions_for(
-    given: ActionsLike, options: MatchOptions, load_casebase: Callable[[], CaseBase]
+    given: ActionsLike, steering: Steering, scenario: Scenario, load_casebase: Callable[[], CaseBase]
 ) -> Dials | Menu:
     if isinstance(given, Mapping) and given:
-        return Menu({name: _strategy(name, each, options) for name, each in given.items()})
+        return Menu({name: _strategy(name, each, steering, scenario) for name, each in given.items()})
     if isinstance(given, list | tuple) and given:
         return Dials(given)
     if given == "parameters":
         return Dials(list(PARAMETERS))
     if given == "repertoire":
         casebase = load_casebase()
-        experience = casebase.experience
-        if not experience.names:
+        pooled_cases = casebase.pooled_cases
+        if not pooled_cases.names:
             raise UserError("the case base has no repertoire to choose from. Name one that `train` made.")
-        return Menu(dict(zip(experience.names, map(casebase.strategy, experience.repertoire), strict=True)))
+        return Menu(
+            dict(zip(pooled_cases.names, map(casebase.strategy, pooled_cases.repertoire), strict=True))
+        )
     raise UserError(
         f"actions is {given!r}. Give 'parameters', 'repertoire', a list of parameters' names, "
         "or a dict of named strategies."
     )
 
 
-def _strategy(name: str, given: Strategy | str | Path, options: MatchOptions) -> Strategy:
+def _strategy(name: str, given: Strategy | str | Path, steering: Steering, scenario: Scenario) -> Strategy:
     if not isinstance(given, str | Path | Mapping):
         raise UserError(f"the action {name!r} is {given!r}. Give a strategy file, or a dict of parameters.")
-    return named_strategy(given, options)[1]
+    return named_strategy(given, steering, scenario)[1]
 
 
 def _numbers(action: Any, kinds: str) -> np.ndarray | None:

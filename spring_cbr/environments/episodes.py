@@ -19,6 +19,7 @@ from bridge.match.options import MatchOptions, PathLike, PolicyLike
 from bridge.match.planning import plan_match
 from bridge.match.runner import CannotStart, keep_log, prepare
 from bridge.match.spec import CALLER, MatchSpec
+from bridge.match.steering import Steering
 from bridge.mock.engine import mock_arena
 from casebase.domain.clock import FRAMES_PER_MINUTE, OBSERVATION_INTERVAL
 from casebase.domain.errors import UserError
@@ -116,11 +117,13 @@ class Episodes:
         self._agents, self._shaping, self._mock, self._first_seed = agents, shaping, mock, seed
         self._stride = max(np.round(step_seconds / _SECONDS_PER_OBSERVATION), 1)
         self._options, spec = self._completed(
-            replace(options, policy=CALLER, team=0 if team == _ALTERNATE else cast(int, team))
+            replace(options, seed=0, team=0 if team == _ALTERNATE else cast(int, team))
         )
         self._alternates, self._turn, self._start = team == _ALTERNATE, 0, {"start": start, "at": at}
         self._senses, self._planes = Senses(units), Planes(planes)
-        self.actions = actions_for(actions, options, lambda: self._casebase(spec))
+        self.actions = actions_for(
+            actions, Steering(casebase=spec.ours.casebase), spec.scenario, lambda: self._casebase(spec)
+        )
         self._files = None if record is None else RecordingFiles(user_path(record))
         self._match: Match | None = None
         self._file: Path | None = None  # until its match's first step, before which it is not worth keeping

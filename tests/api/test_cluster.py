@@ -11,7 +11,7 @@ import dask
 import pytest
 from distributed import KilledWorker, LocalCluster
 
-from bridge.experiments import workers
+from bridge.experiments import code_build
 from bridge.experiments.workers import Resources, run_jobs
 from spring_cbr import UserError
 
@@ -24,7 +24,7 @@ LOCAL = "127.0.0.1"
 def scheduler(tmp_path):
     """With one worker, in a process of its own, whose build is called `theirs`."""
     (preload := tmp_path / "other_build.py").write_text(
-        "from bridge.experiments import workers\nworkers.CODE_BUILD = 'theirs'"
+        "from bridge.experiments import code_build\ncode_build.CODE_BUILD = 'theirs'"
     )
     with (
         dask.config.set({"distributed.scheduler.allowed-failures": 0, "temporary-directory": str(tmp_path)}),
@@ -48,7 +48,7 @@ def test_a_worker_of_another_build_is_refused_and_one_that_dies_is_explained(
         list(run_jobs(work, scheduler))
     assert not done.exists()
 
-    monkeypatch.setattr(workers, "CODE_BUILD", "theirs")
+    monkeypatch.setattr(code_build, "CODE_BUILD", "theirs")
     list(run_jobs(work, scheduler))
     assert done.exists()
 

@@ -36,7 +36,7 @@ def test_version(cli):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("play --policy best", "Use none, pooled"),
+        ("play --policy best", "Our seat takes none, pooled"),
         ("play --policy nowhere:Mine", "no module is named"),
         ("play --casebase nothing", "holds no case base"),
         ("play --goal win --target 5", "needs the goal tie"),

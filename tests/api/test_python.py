@@ -39,7 +39,7 @@ def test_a_mock_match_comes_back_as_tables(tmp_path, mock_casebase):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: spring_cbr.play(team=2), "Give 0 or 1"),
+        (lambda: spring_cbr.play(team=2), "from 0 to 1"),
         (lambda: spring_cbr.evaluate(policies=[]), "Name at least one"),
         (lambda: spring_cbr.evaluate(jobs=0), "^`jobs` is 0. Give 1 or more"),
         (lambda: spring_cbr.play(max_minutes=0), "^`max_minutes` is 0"),
@@ -130,6 +130,6 @@ def test_a_dict_can_carry_its_label_and_a_shipped_strategy_goes_by_its_name():
     assert [(each.strategy, each.changed) for each in named.decisions] == [("blind", {"MAX_SCOUTS": 1})]
     cases = spring_cbr.load_casebase("shipped").stored
     (decision,) = spring_cbr.play_mock(
-        policy=f"strategy:{cases.experience.names[1]}", max_minutes=0.1
+        policy=f"strategy:{cases.pooled_cases.names[1]}", max_minutes=0.1
     ).decisions
-    assert decision.parameters == cases.strategy(cases.experience.repertoire[1])
+    assert decision.parameters == cases.strategy(cases.pooled_cases.repertoire[1])

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bridge.match.spec import AAI, Scenario, duel
+from bridge.match.spec import OurBot, Scenario, duel
 from bridge.mock.engine import play_mock_match
 from casebase.discovery.kinds import elites, variants
 from casebase.domain.arena import MapTraits
@@ -37,7 +37,7 @@ def matches(tmp_path_factory):
     folder, paths = tmp_path_factory.mktemp("branches"), []
     for seed in range(10):
         for then in NAMED:
-            ours = AAI("branch", policy_name="branch", policy=switching(NAMED["rush"], FRAME, NAMED[then]))
+            ours = OurBot("branch", policy_name="branch", policy=switching(NAMED["rush"], FRAME, NAMED[then]))
             play_mock_match(
                 duel(seed, Scenario(max_minutes=4), ours, seats.style("turtle")), stream := io.BytesIO()
             )
@@ -63,13 +63,13 @@ def test_a_match_that_differed_before_the_switch_is_no_control(matches):
 
 def test_a_case_says_what_its_switch_gained_also_after_an_extension(matches):
     casebase = extend_casebase(build_casebase(matches[:15]), matches[15:])
-    experience = casebase.experience
-    assert len(experience.branches) == 20
-    for case, origin in zip(experience.branches, experience.branched_from, strict=True):
-        assert (experience.frames[case], experience.names[origin]) == (FRAME, "rush")
-        assert experience.controls[case] == experience.games[case] // 3 * 3
-        pays = experience.names[experience.strategies[case]] == "armour"
-        assert experience.gains[case] == pytest.approx(0.9 * pays, abs=0.15)
+    pooled_cases = casebase.pooled_cases
+    assert len(pooled_cases.branches) == 20
+    for case, origin in zip(pooled_cases.branches, pooled_cases.branched_from, strict=True):
+        assert (pooled_cases.frames[case], pooled_cases.names[origin]) == (FRAME, "rush")
+        assert pooled_cases.controls[case] == pooled_cases.games[case] // 3 * 3
+        pays = pooled_cases.names[pooled_cases.strategies[case]] == "armour"
+        assert pooled_cases.gains[case] == pytest.approx(0.9 * pays, abs=0.15)
 
 
 @pytest.mark.parametrize(("favourite", "switches"), [("armour", True), ("siege", False)])

@@ -127,9 +127,7 @@ def test_a_recording_names_the_strategies_that_its_policy_chose(policy, tmp_path
     decisions = play_mock(policy=policy, record=tmp_path / "match.cbr").decisions
     (match,) = take_in([tmp_path / "match.cbr"], None).matches
     assert all(made.strategy and made.strategy in made.reason for made in decisions)
-    assert {stretch.name for stretch in match.sides[0].stretches} - {""} == {
-        made.strategy for made in decisions
-    }
+    assert {period.name for period in match.sides[0].periods} - {""} == {made.strategy for made in decisions}
 
 
 def test_odd_names_and_links_among_the_recordings_do_no_harm(mock_recordings, tmp_path):

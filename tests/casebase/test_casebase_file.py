@@ -26,7 +26,7 @@ V1 = Path(__file__).parents[1] / "formats" / "v1"
 def assert_same(one, other):
     for part in ("arena", "matches", "parameter_names", "measures"):
         assert getattr(one, part) == getattr(other, part)
-    for part in ("fitness_function", "index", "opponents", "experience"):
+    for part in ("fitness_function", "index", "opponents", "pooled_cases"):
         for field in fields(getattr(one, part)):
             assert np.array_equal(*(getattr(getattr(base, part), field.name) for base in (one, other)))
 
@@ -49,12 +49,15 @@ def test_version_1_keeps_all_that_it_stored():
     assert np.array_equal(enemy, stored.pop("history.enemy_strategy"))
     for name, array in stored.items():
         part, attribute = (
-            name.replace("evaluation.", "fitness_function.").replace("history.", "index.").split(".")
+            name.replace("evaluation.", "fitness_function.")
+            .replace("history.", "index.")
+            .replace("experience.", "pooled_cases.")
+            .split(".")
         )
         if attribute.endswith("_steps"):
             array = array.cumsum(axis=0, dtype="int16")
         if attribute in ("effects", "surprises"):
-            array = array[..., :3]
+            array = array[..., :2]
         kept = getattr(getattr(casebase, part), attribute)
         if first_of_the_map := {"situations": 3, "effects": 4}.get(attribute):
             added = range(first_of_the_map, first_of_the_map + 3)
@@ -84,7 +87,7 @@ def test_a_policy_cannot_write_to_a_case_base_that_other_matches_share():
     casebase = load_casebase(V1)
     for array in (
         casebase.fitness_function.unit_weights,
-        casebase.experience.points,
+        casebase.pooled_cases.points,
         casebase.index.clusters,
     ):
         with pytest.raises(ValueError, match="read-only"):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from casebase.features.summary import ENEMY, OWN
-from casebase.features.training_match import Contender, Stretch, as_vector
+from casebase.features.training_match import Contender, StrategyPeriod, as_vector
 from casebase.formats.settings import PAPER_FEATURE_WEIGHTS
 from casebase.models.build import build_casebase
 from casebase.paper.selection import Selection
@@ -16,7 +16,9 @@ SWITCH = 3556
 
 
 def contender(policy, first, second, names=("", "")):
-    return Contender(policy, policy, "", "", [Stretch(0, first, names[0]), Stretch(SWITCH, second, names[1])])
+    return Contender(
+        policy, policy, "", "", [StrategyPeriod(0, first, names[0]), StrategyPeriod(SWITCH, second, names[1])]
+    )
 
 
 @pytest.fixture(scope="module")
@@ -27,11 +29,11 @@ def both_steered(matches):
 
 
 def test_both_steered_seats_give_cases_of_each_strategy_that_they_played(both_steered):
-    experience = both_steered.experience
+    pooled_cases = both_steered.pooled_cases
     played = {
-        (side, frame >= SWITCH, tuple(experience.repertoire[strategy]))
+        (side, frame >= SWITCH, tuple(pooled_cases.repertoire[strategy]))
         for side, frame, strategy in zip(
-            experience.sides, experience.frames, experience.strategies, strict=True
+            pooled_cases.sides, pooled_cases.frames, pooled_cases.strategies, strict=True
         )
     }
     assert played == {
@@ -44,7 +46,7 @@ def test_both_steered_seats_give_cases_of_each_strategy_that_they_played(both_st
 
 def test_strategies_have_the_names_that_the_recordings_give_and_no_two_the_same(both_steered):
     names = dict(
-        zip(map(tuple, both_steered.experience.repertoire), both_steered.experience.names, strict=True)
+        zip(map(tuple, both_steered.pooled_cases.repertoire), both_steered.pooled_cases.names, strict=True)
     )
     assert names == {EARLY: "dash", LATE: "dig in", THEIRS_EARLY: "lure", THEIRS_LATE: "dash (3)"}
 
@@ -64,15 +66,17 @@ def test_an_explorers_unsteered_opponent_gives_no_cases(matches):
     exploring = [
         replace(match, sides=(contender("explore", EARLY, LATE), match.opponent)) for match in matches
     ]
-    assert set(build_casebase(exploring).experience.sides) == {OWN}
-    assert set(build_casebase(matches).experience.sides) == {OWN, ENEMY}
+    assert set(build_casebase(exploring).pooled_cases.sides) == {OWN}
+    assert set(build_casebase(matches).pooled_cases.sides) == {OWN, ENEMY}
 
 
 def test_a_strategy_that_was_in_force_only_for_a_moment_is_not_in_the_repertoire(matches):
-    fleeting = Contender("mine", "mine", "", "", [Stretch(0, EARLY, "blink"), Stretch(1, LATE, "stay")])
+    fleeting = Contender(
+        "mine", "mine", "", "", [StrategyPeriod(0, EARLY, "blink"), StrategyPeriod(1, LATE, "stay")]
+    )
     unknown = Contender("human", "none", "", "", [])
     casebase = build_casebase([replace(match, sides=(fleeting, unknown)) for match in matches])
-    assert casebase.experience.names == ["stay"]
+    assert casebase.pooled_cases.names == ["stay"]
 
 
 def test_a_case_base_keeps_whatever_styles_the_recordings_name(matches):

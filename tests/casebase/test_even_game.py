@@ -14,7 +14,7 @@ from casebase.features.summary import ENEMY, Summary
 from casebase.formats.casebase_file import BUNDLED, load_casebase
 from casebase.formats.settings import SpringSettings
 from casebase.models.sight_model import Estimate
-from casebase.policies.base import Context, Situation
+from casebase.policies.base import Context, Policy, Situation
 from casebase.policies.difficulty.even_game import EvenGame
 
 CASEBASE = load_casebase(BUNDLED)
@@ -45,7 +45,7 @@ def held(target, *situations, strategy=DEFAULT_STRATEGY):
         random=random.Random(0),
         play_out=20,
     )
-    controller = EvenGame(context)
+    controller = EvenGame(Policy(context))
     for situation in situations:
         controller.follow(situation)
     return controller.applied_to(strategy)

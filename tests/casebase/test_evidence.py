@@ -4,15 +4,17 @@ import numpy as np
 import pytest
 
 from casebase.domain.clock import FRAMES_PER_MINUTE
-from casebase.models.experience import WIN, Experience, case_steps
+from casebase.domain.outcomes import Goal
+from casebase.models.pooled_cases import WIN, PooledCases, case_steps
 from casebase.policies.pooled.evidence import nearest_cases, pool
 
 
-def experience(strategies, *, surprises=None):
+def pooled_cases(strategies, *, surprises=None):
     """Cases of two strategies. A situation is only its time and its lead."""
     count = len(strategies)
-    return Experience(
+    return PooledCases(
         ["first", "second"],
+        [Goal.WIN, Goal.WIN],
         np.zeros((2, 1)),
         np.bincount(strategies),
         np.zeros((2, 3, 3)),
@@ -37,12 +39,12 @@ def test_cases_come_sooner_in_the_opening(observations, steps):
 def test_many_cases_outweigh_the_model_and_one_does_not():
     strategies, surprises = np.array([0] * 380 + [1]), np.zeros((381, 3))
     surprises[:, WIN] = 0.4
-    expected = pool(experience(strategies, surprises=surprises), np.zeros(2), np.arange(381), np.ones(381))
+    expected = pool(pooled_cases(strategies, surprises=surprises), np.zeros(2), np.arange(381), np.ones(381))
     assert expected[:, WIN] == pytest.approx([0.38, 0.02], abs=0.005)
 
 
 def test_the_nearest_cases_are_judged_by_the_known_columns_alone():
-    cases = replace(experience(np.zeros(3, int)), situations=np.array([[0, 9], [4, 1], [2, 0]], np.float16))
+    cases = replace(pooled_cases(np.zeros(3, int)), situations=np.array([[0, 9], [4, 1], [2, 0]], np.float16))
     found, distances = nearest_cases(cases, np.array([3.0, 1.0]), 0)
     assert (found.tolist(), distances.tolist()) == ([1, 2, 0], [1, 2, 11])
     found, distances = nearest_cases(cases, np.array([0.5, np.nan]), 0, count=2)

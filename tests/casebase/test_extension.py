@@ -4,17 +4,17 @@ import numpy as np
 import pytest
 
 from casebase.domain.errors import UserError
-from casebase.features.training_match import Contender, Stretch, as_vector
+from casebase.features.training_match import Contender, StrategyPeriod, as_vector
 from casebase.formats.casebase_file import BUNDLED, load_casebase, pack_casebase, parse_casebase
 from casebase.models.build import build_casebase
-from casebase.models.experience import WIN
 from casebase.models.extension import extend_casebase
+from casebase.models.pooled_cases import WIN
 
 
 def under(match, name, scouts, outcome):
-    ours = Contender(name, name, "", "", [Stretch(0, as_vector({"MAX_SCOUTS": scouts}), name)])
+    ours = Contender(name, name, "", "", [StrategyPeriod(0, as_vector({"MAX_SCOUTS": scouts}), name)])
     return replace(
-        match, sides=(ours, replace(match.opponent, stretches=[])), outcome=type(match.outcome)(outcome)
+        match, sides=(ours, replace(match.opponent, periods=[])), outcome=type(match.outcome)(outcome)
     )
 
 
@@ -24,12 +24,12 @@ def test_old_and_new_cases_are_weighed_together(matches):
     )
     added = [under(each, "new", 9, "win") for each in matches[12:]]
     both = parse_casebase(pack_casebase(extend_casebase(earlier, [*added, matches[0]])))
-    experience, index = both.experience, both.index
+    pooled_cases, index = both.pooled_cases, both.index
     assert [match.digest for match in both.matches] == [match.digest for match in matches]
-    assert dict(zip(experience.names, experience.plays.tolist(), strict=True)) == {"old": 12, "new": 12}
-    old, new = map(experience.names.index, ("old", "new"))
-    assert set(experience.games[experience.strategies == new]) == set(range(12, 24))
-    prospects = experience.predict(experience.points[experience.openings].mean(axis=0))[:, WIN]
+    assert dict(zip(pooled_cases.names, pooled_cases.plays.tolist(), strict=True)) == {"old": 12, "new": 12}
+    old, new = map(pooled_cases.names.index, ("old", "new"))
+    assert set(pooled_cases.games[pooled_cases.strategies == new]) == set(range(12, 24))
+    prospects = pooled_cases.predict(pooled_cases.points[pooled_cases.openings].mean(axis=0))[:, WIN]
     assert prospects[new] > prospects[old] + 0.1
     scouts = index.strategies[index.own_strategy[index.starts], both.parameter_names.index("MAX_SCOUTS")]
     assert scouts.tolist() == [1] * 12 + [9] * 12

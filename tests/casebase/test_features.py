@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from casebase.domain.observations import UNIT, Observations
-from casebase.features.situations import DISCOUNT, TRAIT_NAMES, ConductTracker
+from casebase.features.situations import DISCOUNT, TRAIT_NAMES, BehaviourTracker
 from casebase.features.summary import Summary, summarise
 from casebase.formats.casebase_file import load_casebase
 from casebase.formats.recording.reader import load_recording
@@ -61,14 +61,14 @@ def test_phases_follow_the_build_tree_and_never_fall_back(arena, field):
 def test_a_live_match_and_its_recording_give_the_same_numbers(mock_recordings, mock_casebase):
     recording = load_recording(mock_recordings / "01.cbr")
     arena, observations = recording.arena, recording.observations
-    live, tracker = [], ConductTracker(arena)
+    live, tracker = [], BehaviourTracker(arena)
     for step in range(len(observations)):
         live.append(summarise(arena, observations[step], int(live[-1].phases[0]) if live else 0))
     whole, evaluation = summarise(arena, observations), load_casebase(mock_casebase).fitness_function
     assert Summary.joined(live).phases.tolist() == whole.phases.tolist()
     assert [evaluation.assess(one)[0][0] for one in live] == evaluation.assess(whole)[0].tolist()
     traits = np.concatenate([tracker.traits(one) for one in live])
-    assert traits == pytest.approx(ConductTracker(arena).traits(whole))
+    assert traits == pytest.approx(BehaviourTracker(arena).traits(whole))
 
 
 def test_fitness_and_features_change_sign_with_the_side(mock_recordings, mock_casebase):
@@ -86,7 +86,7 @@ def test_fitness_and_features_change_sign_with_the_side(mock_recordings, mock_ca
 
 def test_older_events_count_for_less(arena, field):
     match = Observations.joined([field(("jackal", 1, 9, 9), frame=frame) for frame in range(11)])
-    raiders = ConductTracker(arena).traits(summarise(arena, match))[:, 1, TRAIT_NAMES.index("raiders")]
+    raiders = BehaviourTracker(arena).traits(summarise(arena, match))[:, 1, TRAIT_NAMES.index("raiders")]
     assert raiders[0] > 0
     assert (raiders[10] / raiders[0]) ** 2 == pytest.approx(DISCOUNT**10)
 
@@ -95,7 +95,7 @@ def test_a_unit_gives_a_plan_away_when_it_is_begun_and_counts_once(arena, field)
     stages = [[], [("bot_lab", 1, 9, 9, 5, 0)], [("bot_lab", 1, 9, 9)]]
     summary = summarise(arena, Observations.joined([field(*u, frame=i) for i, u in enumerate(stages)]))
     assert summary.counts.sum(axis=(1, 2)).tolist() == [0, 0, 1]
-    labs = ConductTracker(arena).traits(summary)[:, 1, TRAIT_NAMES.index("bot_factories")]
+    labs = BehaviourTracker(arena).traits(summary)[:, 1, TRAIT_NAMES.index("bot_factories")]
     assert labs[0] == 0
     assert labs[1] > 0
     assert (labs[2] / labs[1]) ** 2 == pytest.approx(DISCOUNT)

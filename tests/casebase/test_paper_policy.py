@@ -9,6 +9,7 @@ import spring_cbr
 from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Goal
 from casebase.domain.parameters import DEFAULT_STRATEGY, PLANNER_PARAMETERS
+from casebase.features.fitness import win_chance
 from casebase.formats.casebase_file import BUNDLED, load_casebase, save_casebase
 from casebase.formats.recording.reader import load_recording
 from casebase.formats.settings import PAPER_FEATURE_WEIGHTS
@@ -20,7 +21,7 @@ from spring_cbr import play_mock
 WEIGHTS = [1, 1, 1, 1, 0.5]
 
 
-def slow_selection(index, so_far, phase, features, goal, n, m):
+def slow_selection(index, scores, so_far, phase, features, goal, n, m):
     """B1 to B3 in plain loops."""
     cases, lots = [], random.Random(1)
     for game in range(len(index.lengths)):
@@ -28,13 +29,20 @@ def slow_selection(index, so_far, phase, features, goal, n, m):
             course = [sign * FITNESS_STEP * value for value in index.fitness_steps[index.rows(game)].tolist()]
             then = [course[min(step, len(course) - 1)] for step in range(len(so_far))]
             gap = sum(abs(a - b) for a, b in zip(then, so_far, strict=True))
-            shift = so_far[-1] - then[-1] if so_far else 0
-            held = sum(abs(value + shift) <= 10 for value in course[max(len(so_far) - 1, 0) :])
-            miss = {"win": -(course[-1] + shift), "lose": course[-1] + shift, "tie": -held}[goal]
+            rest = course[min(max(len(so_far) - 1, 0), len(course) - 1) :]
+            shift = (so_far[-1] if so_far else 0) - rest[0]
+            held = sum(abs(value + shift) <= 10 for value in rest)
+            fading, chance = 0.5 ** (2 / np.median(index.lengths)), scores[2 * game + side]
+            for value in reversed(rest):
+                chance = (1 - fading) * win_chance(value + shift) + fading * chance
+            is_over = len(rest) == 1
+            miss = {"win": 1 if is_over else -chance, "lose": 1 if is_over else chance - 1, "tie": -held}[
+                goal
+            ]
             cases.append(
                 {"game": game, "side": side, "sign": sign, "gap": gap, "miss": miss, "lot": lots.random()}
             )
-    similar = sorted(cases, key=itemgetter("gap", "lot"))[:n]
+    similar = sorted(cases, key=itemgetter("gap", "lot"))[: n if so_far else None]
     best = sorted(sorted(similar, key=itemgetter("miss", "lot"))[:m], key=itemgetter("lot"))
 
     def cluster(phase, features):
@@ -64,10 +72,11 @@ def test_selection_agrees_with_a_slow_version(mock_casebase, goal, n, m, steps):
     selection = Selection(index, index.tells_strategy, random.Random(1))
     for step, fitness in enumerate(so_far):
         selection.follow(step, np.array([fitness]))
-    best = selection.best_games(selection.similar_games(n), m, goal, 0.0)
+    similar, scores = selection.similar_games(n), source.choice([0, 0.5, 1], index.tells_strategy.size)
+    best = selection.best_games(similar, m, goal, 0.0, scores[similar])
     case, step = selection.similar_observation(best, phase, features, PAPER_FEATURE_WEIGHTS)
     found = (*game_and_side(case), step, [*map(game_and_side, best)])
-    assert found == slow_selection(index, so_far, phase, features, goal, n, m)
+    assert found == slow_selection(index, scores, so_far, phase, features, goal, n, m)
 
 
 @pytest.mark.parametrize(("goal", "outcome"), [("win", "win"), ("lose", "loss")])
@@ -139,7 +148,8 @@ def test_the_opening_varies_with_the_seed(mock_casebase, goal):
 
     def opening(seed):
         selection = Selection(index, index.tells_strategy, random.Random(seed))
-        best = selection.best_games(selection.similar_games(20), 5, goal, 0.0)
+        similar = selection.similar_games(20)
+        best = selection.best_games(similar, 5, goal, 0.0, np.full(len(similar), 0.5))
         return selection.similar_observation(best, 0, np.zeros(5), PAPER_FEATURE_WEIGHTS)
 
     assert len({opening(seed) for seed in range(40)}) >= 5

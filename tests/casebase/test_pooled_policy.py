@@ -7,7 +7,7 @@ from itertools import cycle, pairwise
 import numpy as np
 import pytest
 
-from bridge.match.spec import AAI, Scenario, duel
+from bridge.match.spec import OurBot, Scenario, duel
 from bridge.mock.engine import play_mock_match
 from casebase.domain.arena import MapTraits
 from casebase.domain.outcomes import Goal, Outcome
@@ -139,7 +139,7 @@ def test_its_control_opens_alike_and_never_switches():
 
 def test_it_has_several_ways_to_lose():
     openings = {
-        play_mock_match(duel(seed, Scenario(max_minutes=0.1), under("pooled", Goal.LOSE), AAI()))
+        play_mock_match(duel(seed, Scenario(max_minutes=0.1), under("pooled", Goal.LOSE), OurBot()))
         .decisions[0]
         .strategy
         for seed in range(24)

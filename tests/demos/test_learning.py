@@ -43,13 +43,13 @@ def test_they_teach_the_fitness_function_but_give_no_cases(mock_recordings, peop
     few, mixed, whole = built(known[:14]), built(known[:14] + unknown[14:]), built(known)
     assert np.array_equal(mixed.fitness_function.unit_weights, whole.fitness_function.unit_weights)
     assert not np.array_equal(mixed.fitness_function.unit_weights, few.fitness_function.unit_weights)
-    assert (len(mixed.matches), mixed.experience.games.max()) == (24, 13)
+    assert (len(mixed.matches), mixed.pooled_cases.games.max()) == (24, 13)
 
 
 def test_alone_they_make_a_case_base_that_judges_and_plays_plain_aai(peoples_games, cli, tmp_path):
     assert "offers only plain AAI" in cli("build", peoples_games, "--out", "people").stderr
     casebase = load_casebase(tmp_path / "people")
-    assert casebase.experience.names == ["default"]
+    assert casebase.pooled_cases.names == ["default"]
     assert casebase.measures["winner"]["games"] >= 10
     for policy, goal in (("pooled", "win"), ("pooled", "lose"), ("pooled", "tie"), ("paper", "win")):
         options = MatchOptions(goal=goal, policy=policy, casebase=tmp_path / "people", max_minutes=3)

@@ -12,7 +12,7 @@ import pytest
 from bridge.match import runner
 from bridge.match.runner import play_match
 from bridge.match.sessions import Callbacks
-from bridge.match.spec import AAI, Scenario, duel
+from bridge.match.spec import OurBot, Scenario, duel
 from bridge.match.watch import Deadlines
 from casebase.domain.parameters import DEFAULT_STRATEGY
 from casebase.features.summary import summarise
@@ -82,9 +82,9 @@ def test_a_change_in_mid_match_alters_that_teams_play_from_its_frame(team):
 
     few = {"MAX_SCOUTS": 1}
     plain, changed = (
-        recorded(duel(3, Scenario(max_minutes=6), under(policy, parameters=few), AAI(parameters=few), team))[
-            1
-        ]
+        recorded(
+            duel(3, Scenario(max_minutes=6), under(policy, parameters=few), OurBot(parameters=few), team)
+        )[1]
         for policy in ("none", MoreScouts)
     )
 
@@ -100,7 +100,7 @@ def test_a_change_in_mid_match_alters_that_teams_play_from_its_frame(team):
 
 @pytest.mark.parametrize(("army", "role"), [("assault", "assault"), ("aircraft", "gunship")])
 def test_steering_chooses_the_factory_and_the_units(army, role):
-    _, recording = recorded(duel(1, SHORT.scenario, AAI(parameters=ARMIES[army])))
+    _, recording = recorded(duel(1, SHORT.scenario, OurBot(parameters=ARMIES[army])))
     arena = recording.arena
     ever = summarise(arena, recording.observations).counts[:, 0].max(axis=0)
     assert ever @ arena.has_role(role, "bomber") > ever @ arena.is_combat / 2

@@ -12,8 +12,8 @@ from tests.engine.stage import BARREN, IDLE, REVEALED, Stage, enemy, give, pave,
 pytestmark = pytest.mark.engine
 
 # Strategies. Most switch off what would hide the parameter's effect.
-AAI = {"ATTACK_MINUTE": 120}
-NO_MINE_TOWERS, NO_BASE_TOWERS = AAI | {"MAX_MEX_DEFENCE_DISTANCE": 0}, AAI | {"MAX_DEFENCES": 0}
+OurBot = {"ATTACK_MINUTE": 120}
+NO_MINE_TOWERS, NO_BASE_TOWERS = OurBot | {"MAX_MEX_DEFENCE_DISTANCE": 0}, OurBot | {"MAX_DEFENCES": 0}
 PLAIN = NO_MINE_TOWERS | NO_BASE_TOWERS | {"MAX_SCOUTS": 1, "MAX_STORAGE": 0}
 SHORT_QUEUE = PLAIN | {"MAX_BUILDQUE_SIZE": 2, "MAX_NANO_TURRETS_PER_SECTOR": 0, "MAX_MEX_DISTANCE": 1}
 ADVANCED = SHORT_QUEUE | {"PRODUCTION_PACE": 1, "PREFER_TECHNOLOGY": 1}
@@ -24,7 +24,7 @@ NO_TASTE = PLAIN | {
     "HIGH_RANGE_UNITS_RATIO": 0,
 }
 GROWING = PLAIN | {"EXPANSION_PACE": 1, "ARMY_LIMIT": 5, "OPENING_MINES": 5, "MAX_BUILDERS_PER_TYPE": 10}
-SINGLY = AAI | {"MAX_AIR_GROUP_SIZE": 1, "HEALTH_PER_BOMBER": 3000}
+SINGLY = OurBot | {"MAX_AIR_GROUP_SIZE": 1, "HEALTH_PER_BOMBER": 3000}
 BOLD = {"ATTACK_BOLDNESS": 50}
 PLANNER = UNTRAINED_PLANNER | {"ATTACK_MINUTE": 120, "PREFER_TECHNOLOGY": -1}
 SQUADS = {"SQUAD_SHARE": 1}
@@ -117,29 +117,29 @@ PROMISES = [Promise(*row) for row in (
     ("HIGH_RANGE_UNITS_RATIO", NO_TASTE, LATE_YARDS, 8, m.mean("range"), grows(1.05)),
     ("HEALTH_PER_BOMBER", SINGLY, air_raid("power", most="health"), 1.2, m.largest_raid, falls(8, 3)),
     ("MAX_AIR_GROUP_SIZE", SINGLY, air_raid("extractor"), 1.2, m.largest_raid, rises(3, 12)),
-    ("MAX_ANTI_AIR_GROUP_SIZE", AAI, alarm("anti_air", "gunship"), 1.5, m.rescuers, rises(1, 10)),
-    ("MAX_ARTY_GROUP_SIZE", AAI, alarm("artillery", "assault", 10), 1.5, m.rescuers, rises(1, 8)),
+    ("MAX_ANTI_AIR_GROUP_SIZE", OurBot, alarm("anti_air", "gunship"), 1.5, m.rescuers, rises(1, 10)),
+    ("MAX_ARTY_GROUP_SIZE", OurBot, alarm("artillery", "assault", 10), 1.5, m.rescuers, rises(1, 8)),
     ("MAX_ASSISTANTS", SHORT_QUEUE, HANDWORK, 3, m.finished(*m.ARMY, "scout"), rises(0, 1)),
-    ("MAX_BASE_SIZE", AAI, PAVED, 2, m.begun("factory", "power"), rises(0, 1)),
+    ("MAX_BASE_SIZE", OurBot, PAVED, 2, m.begun("factory", "power"), rises(0, 1)),
     ("MAX_BUILDERS_PER_TYPE", GROWING, HEAD_START, 4, m.most_of_a_type("builder"), rises(1, 2)),
-    ("MAX_BUILDQUE_SIZE", AAI, YARDS, 3, m.begun(*m.ARMY), grows(2)),
+    ("MAX_BUILDQUE_SIZE", OurBot, YARDS, 3, m.begun(*m.ARMY), grows(2)),
     ("MAX_DEFENCES", NO_MINE_TOWERS, WORKSHOP, 4, m.begun(*m.TOWERS), rises(0, 3)),
     ("MAX_ECONOMY_TARGETS", SINGLY, air_raid("extractor"), 2, m.harmed("extractor"), rises(1, 2)),
     ("MAX_FACTORIES_PER_TYPE", ADVANCED, SLOW_WORK, 5, m.most_of_a_type("factory"), rises(1, 2)),
-    ("MAX_GROUP_SIZE", AAI, alarm("assault", "raider"), 1.5, m.rescuers, rises(2, 12)),
+    ("MAX_GROUP_SIZE", OurBot, alarm("assault", "raider"), 1.5, m.rescuers, rises(2, 12)),
     ("MAX_MEX_DEFENCE_DISTANCE", NO_BASE_TOWERS, HELPERS, 5, m.begun(*m.TOWERS), rises(0, 2)),
     ("MAX_MEX_DISTANCE", PLAIN, HELPERS, 4, m.most("from_home", "extractor"), grows(2)),
     ("MAX_MILITARY_TARGETS", SINGLY, air_raid("defence", most="range"), 2, m.harmed("defence"), rises(1, 2)),
     ("MAX_NANO_TURRETS_PER_SECTOR", SHORT_QUEUE, WORKSHOP, 3, m.begun("assistant"), rises(0, 2)),
-    ("MAX_SCOUTS", AAI, YARDS, 3, m.begun("scout"), rises(1, 5)),
+    ("MAX_SCOUTS", OurBot, YARDS, 3, m.begun("scout"), rises(1, 5)),
     ("MAX_SCOUTS", PLANNER, "", 4, m.begun("scout"), rises(1, 3)),
     ("MAX_STAT_ARTY", GROWING, ENGINEERS, 9, m.begun("defence"), rises(0, 1)),
     ("MAX_STORAGE", PLAIN, WORKSHOP, 3, m.begun("support"), rises(0, 2)),
-    ("MIN_AIR_SUPPORT_EFFICIENCY", AAI, LOSS, 1.3, m.gap("gunship", "assault", min), rises(400, 1000)),
+    ("MIN_AIR_SUPPORT_EFFICIENCY", OurBot, LOSS, 1.3, m.gap("gunship", "assault", min), rises(400, 1000)),
     ("MIN_ASSISTANCE_BUILDTIME", SHORT_QUEUE, CROWD, 3, m.factory_build_minutes, grows(1.2)),
-    ("MIN_FACTORIES_FOR_DEFENCES", AAI, RICH + HELPERS, 2, m.begun(*m.TOWERS), falls(1, 0)),
-    ("MIN_FACTORIES_FOR_STORAGE", AAI, RICH + HELPERS, 2, m.begun("support"), falls(1, 0)),
-    ("MIN_FALLBACK_TURNRATE", AAI, OUTRANGED, 1.1, m.gap("long_range", "raider", max), shrinks(1.3)),
+    ("MIN_FACTORIES_FOR_DEFENCES", OurBot, RICH + HELPERS, 2, m.begun(*m.TOWERS), falls(1, 0)),
+    ("MIN_FACTORIES_FOR_STORAGE", OurBot, RICH + HELPERS, 2, m.begun("support"), falls(1, 0)),
+    ("MIN_FALLBACK_TURNRATE", OurBot, OUTRANGED, 1.1, m.gap("long_range", "raider", max), shrinks(1.3)),
 
     ("PREFER_BOTS", PLANNER, "", 4, m.share("motion == 'bot'"), rises(0.1, 0.7)),
     ("PREFER_VEHICLES", PLANNER, "", 4, m.share("motion == 'vehicle'"), rises(0.1, 0.7)),
@@ -152,12 +152,12 @@ PROMISES = [Promise(*row) for row in (
     ("PREFER_ARTILLERY", NO_TASTE, LATE_YARDS, 7, m.share("role == 'artillery'"), rises(0.1, 0.6)),
     ("PREFER_ANTI_AIR", PLANNER, "", 4, m.share("role in ('anti_air', 'fighter')"), rises(0.1, 0.7)),
     ("PREFER_TECHNOLOGY", PLANNER, "", 8, m.most("level", *m.ARMY), rises(1, 2)),
-    ("PREFER_DEFENCES", AAI, WORKSHOP, 3, m.begun(*m.TOWERS), rises(0, 3)),
+    ("PREFER_DEFENCES", OurBot, WORKSHOP, 3, m.begun(*m.TOWERS), rises(0, 3)),
     ("PRODUCTION_PACE", PLAIN, YARDS, 1, m.begun(*m.ARMY), grows(1.4)),
     ("EXPANSION_PACE", PLAIN, HEAD_START, 2, m.begun("extractor", "builder"), grows(2)),
     ("INCOME_PER_FACTORY", PLAIN, WORKSHOP, 5, m.begun("factory"), shrinks(1.4)),
     # AAI orders up to three units at once.
-    ("ARMY_LIMIT", AAI, YARDS, 1.5, m.begun(*m.ARMY), rises(7, 12)),
+    ("ARMY_LIMIT", OurBot, YARDS, 1.5, m.begun(*m.ARMY), rises(7, 12)),
     ("ARMY_LIMIT", PLANNER, "", 5, m.begun(*m.ARMY), rises(5, 8)),
     ("ATTACK_BOLDNESS", {}, FORTRESS, 2.5, m.attackers, rises(0, 10)),
     ("ATTACK_MINUTE", BOLD, OUTWORKS, 2.5, m.attackers, falls(10, 0)),
@@ -166,15 +166,15 @@ PROMISES = [Promise(*row) for row in (
     ("ATTACK_ARMY", SQUADS, PLATOON, 1.3, m.attackers, falls(4, 0)),
     ("ATTACK_COMMITMENT", BOLD, OUTWORKS, 2.5, m.minute_of_attack, shrinks(1.3)),
     ("COMMANDER_LEASH", GROWING, BARREN + give("builder"), 3, m.most("from_home", "commander"), rises(290, 580)),
-    ("COMMANDER_GUARD", AAI, INTRUDER, 2.1, m.rescuers, rises(3, 12)),
+    ("COMMANDER_GUARD", OurBot, INTRUDER, 2.1, m.rescuers, rises(3, 12)),
     ("COMMANDER_GUARD", SQUADS, BEHIND_OUR_BACK, 1.7, m.rescuers, rises(0, 4)),
     ("COMMANDER_PRIORITY", BOLD, OUTWORKS, 3, m.commander_damage, rises(0, 15)),
     ("COMMANDER_PRIORITY", SQUADS, DECOYS, 1.6, m.commander_damage, rises(0, 5)),
-    ("OPENING_MINES", AAI, "", 2, m.opening_mines, rises(1, 3)),
+    ("OPENING_MINES", OurBot, "", 2, m.opening_mines, rises(1, 3)),
     ("OPENING_MINES", PLANNER, "", 3, m.opening_mines, rises(3, 5)),
     ("POWER_PACE", PLAIN, pay(0, 200), 5, m.begun("power"), lambda low, high: high < low),
 
-    ("PLANNED_ECONOMY", AAI, "", 4, m.income("metal"), grows(1.3)),
+    ("PLANNED_ECONOMY", OurBot, "", 4, m.income("metal"), grows(1.3)),
     ("ENERGY_MARGIN", PLANNER, RESERVES, 2.5, m.income("energy"), grows(1.4)),
     ("INCOME_PER_BUILDER", PLANNER, "", 5, m.begun("builder"), shrinks(1.5)),
     ("BUILDER_REACH", PLANNER, "", 5, m.most("depth", "extractor"), rises(0.25, 0.55)),

@@ -11,7 +11,7 @@ from bridge.engine import loaded, process
 from bridge.engine.start_script import start_script, with_blanks
 from bridge.match import runner as host
 from bridge.match.runner import play_match, prepare
-from bridge.match.spec import AAI, Scenario, duel
+from bridge.match.spec import OurBot, Scenario, duel
 from casebase.strategies.styles import ARMIES
 
 SCENARIO = Scenario(max_minutes=3)
@@ -58,7 +58,11 @@ def test_a_fork_plays_as_a_fresh_engine_does_whatever_came_before(loads, monkeyp
     strategies = list(ARMIES.values())
     specs = [
         duel(
-            seed, SCENARIO, AAI(parameters=strategies[seed]), AAI(parameters=strategies[-seed]), team=seed % 2
+            seed,
+            SCENARIO,
+            OurBot(parameters=strategies[seed]),
+            OurBot(parameters=strategies[-seed]),
+            team=seed % 2,
         )
         for seed in (1, 2)
     ]

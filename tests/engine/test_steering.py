@@ -10,7 +10,7 @@ from bridge.engine.plugin import BOT_FOLDER
 from bridge.match import runner
 from tests.engine import measures as m
 from tests.engine.stage import IDLE, Stage, give, strike
-from tests.engine.test_parameters import AAI, BOLD, INTRUDER, OUTWORKS, SQUADS
+from tests.engine.test_parameters import BOLD, INTRUDER, OUTWORKS, SQUADS, OurBot
 
 pytestmark = pytest.mark.engine
 
@@ -43,13 +43,13 @@ def test_the_enemy_commander_is_hunted_harder_than_by_default(stage):
 
 
 def test_a_spared_commander_is_not_shelled_as_a_dot_on_the_radar(stage):
-    waiting = AAI | SQUADS
+    waiting = OurBot | SQUADS
     usual, sparing = (stage.play(waiting | {"COMMANDER_PRIORITY": each}, 1, RADAR_DOT) for each in (0, -1))
     assert m.commander_damage(sparing) == 0 < m.commander_damage(usual)
 
 
 def test_a_guarded_commander_backs_away_from_an_intruder(stage):
-    careless, guarded = (stage.play(AAI | {"COMMANDER_GUARD": each}, 2.1, INTRUDER) for each in (0, 1))
+    careless, guarded = (stage.play(OurBot | {"COMMANDER_GUARD": each}, 2.1, INTRUDER) for each in (0, 1))
     gap = m.gap("commander", "assault", max)
     assert gap(careless) < 750 < gap(guarded)
 

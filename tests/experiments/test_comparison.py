@@ -6,10 +6,12 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from bridge.experiments.batch import Batch
 from bridge.experiments.compare import measures, schedule
 from bridge.experiments.compare.measures import SideResult, finished_units
 from bridge.experiments.compare.schedule import contestants, pairings, plan
 from bridge.experiments.options import CompareOptions
+from bridge.match.spec import Scenario
 from bridge.mock.engine import play_mock_match
 from casebase.domain.errors import UserError
 from casebase.domain.observations import UNIT, Observations
@@ -66,8 +68,10 @@ def test_a_strategy_that_a_version_favours_is_found_and_its_matches_are_kept(eng
 
 
 def test_a_round_gives_each_faction_each_strategy_and_each_start():
-    versions = [CompareOptions(side=side, games=4) for side in ("Arm", "Core")]
-    specs = [spec for spec, _ in plan(versions, contestants(["raiders", "rush"]), head_to_head=True)]
+    players = contestants(["raiders", "rush"], Scenario())
+    specs = [
+        spec for spec, _ in plan(Batch(4), [Scenario()] * 2, ["Arm", "Core"], players, head_to_head=True)
+    ]
     seats = Counter((s.faction, s.controller.name, s.team) for spec in specs for s in spec.seats)
     assert len(seats) == seats.total() == 8
     assert len({spec.seed for spec in specs}) == 1

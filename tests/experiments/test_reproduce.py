@@ -14,7 +14,8 @@ from bridge.cli.results import print_reproduction
 from bridge.experiments.options import ReproduceOptions
 from bridge.experiments.reproduce.results import Course, measured_rows, typical
 from bridge.experiments.reproduce.schedule import reproduce
-from bridge.experiments.scoring import ScoredMatch, policy_score
+from bridge.experiments.scoring import policy_score
+from bridge.experiments.table import MatchRow
 from bridge.match.sessions import Callbacks, MatchResult
 from bridge.mock.engine import play_mock_match
 from casebase.domain.errors import UserError
@@ -154,9 +155,7 @@ def test_matches_that_never_end_get_a_remedy(tmp_path):
 
 def test_the_typical_match_is_the_median_of_those_that_met_the_goal():
     def course(frames, achieved, tie=None):
-        match = ScoredMatch(
-            "paper", 0, 0, "aai", "win", frames, achieved, tie, 0, False, "", level_minutes=tie
-        )
+        match = MatchRow("paper", 0, 0, "aai", "win", frames, achieved, tie, 0, False, "", level_minutes=tie)
         return Course(match, np.empty(0), np.empty(0))
 
     wins = [course(9, True), course(1, False), course(2, False), course(5, True), course(7, True)]
@@ -166,7 +165,7 @@ def test_the_typical_match_is_the_median_of_those_that_met_the_goal():
 
 
 def test_the_fitness_of_a_tie_leaves_out_the_collapse_that_ends_it():
-    match = ScoredMatch("paper", 0, 0, "aai", "loss", 508, False, 0.14, 0, False, "")
+    match = MatchRow("paper", 0, 0, "aai", "loss", 508, False, 0.14, 0, False, "")
     course = Course(match, np.arange(4) * 127 / 1800, np.array([1.0, 5.0, -30.0, -90.0]))
     result = SimpleNamespace(goal="tie", policies=[policy_score([match], 45)], matches=[match])
     (row,) = measured_rows(result, [course])

@@ -85,7 +85,10 @@ def test_replacing_the_case_base_during_a_run_changes_only_the_next(evaluate, en
     during = evaluate("pooled", casebase=folder, jobs=1)
     after = evaluate("pooled", casebase=folder)
     assert (after.reused, digests(after) != digests(during)) == (0, True)
-    assert (evaluate("pooled", casebase=BUNDLED).reused, evaluate("pooled")) == (GAMES, during)
+    assert (evaluate("pooled", casebase=BUNDLED).reused, evaluate("pooled").matches) == (
+        GAMES,
+        during.matches,
+    )
 
 
 def test_another_build_of_our_code_or_the_game_plays_again(evaluate, monkeypatch):

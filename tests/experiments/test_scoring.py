@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest, ttest_1samp
 
-from bridge.experiments.schedules import BLOCK, BLOCKS, evaluation_seeds, training_seeds
-from bridge.experiments.scoring import ScoredMatch, difference, is_achieved, policy_score, tie_times
+from bridge.experiments.batch import BLOCK, BLOCKS, Batch
+from bridge.experiments.scoring import difference, is_achieved, policy_score, tie_times
 from bridge.experiments.statistics import is_decisive, mean_interval, wilson_interval
+from bridge.experiments.table import MatchRow
 from casebase.domain.outcomes import Goal
 
 
@@ -97,7 +98,7 @@ def test_a_timeout_or_a_crash_is_neither_a_win_nor_a_loss():
 
 def matches(policy, outcomes):
     return [
-        ScoredMatch(policy, index // 2, index % 2, "aai", outcome, 1800, outcome == "win", None, 3, False, "")
+        MatchRow(policy, index // 2, index % 2, "aai", outcome, 1800, outcome == "win", None, 3, False, "")
         for index, outcome in enumerate(outcomes.split())
     ]
 
@@ -121,4 +122,4 @@ def test_a_rate_is_less_sure_when_the_two_matches_of_a_seed_agree():
 
 
 def test_evaluation_seeds_are_never_training_seeds():
-    assert training_seeds(BLOCKS - 1, BLOCK)[-1] < evaluation_seeds(0, 1)[0]
+    assert Batch(BLOCK, BLOCKS - 1).training_seeds[-1] < Batch(1, 0).evaluation_seeds[0]

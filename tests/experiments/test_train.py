@@ -64,6 +64,7 @@ def test_it_starts_from_the_users_strategies_and_opens_from_the_mixture(train, t
 
 
 def test_the_case_base_to_start_from_is_not_replaced(train, tmp_path):
+    shutil.copytree(BUNDLED, tmp_path / "a")
     with pytest.raises(spring_cbr.UserError, match="would be replaced"):
         train("a", casebase=tmp_path / "a")
 
@@ -129,7 +130,7 @@ def test_a_larger_training_branches_and_rates_its_skills_with_like_factions(trai
     result = train("a", games=300, strategies=given, max_minutes=3)
     casebase = load_casebase(tmp_path / "a")
     assert (result.games, len(casebase.matches), len(casebase.skill_ratings)) == (300, 228, 9)
-    assert len(casebase.experience.branches) > 0
+    assert len(casebase.pooled_cases.branches) > 0
     assert ("A", "B") in factions[:-72]
     assert set(factions[-72:]) == {("A", "A"), ("B", "B")}
 

@@ -6,7 +6,9 @@ import pytest
 
 from bridge.lobby.matches import Lobby
 from bridge.match.options import MatchOptions
-from bridge.match.planning import steered
+from bridge.match.players import our_seat
+from bridge.match.spec import Scenario
+from bridge.match.steering import Steering
 from casebase.formats.memory_file import FILE_NAME, MemoryFolder
 from casebase.policies.base import Policy
 from tests.service.mock_shims import TINY, Caller
@@ -33,7 +35,12 @@ def meet(contexts, tmp_path):
 
     def play(*others, flags=(), result="loss", **hello):
         options = MatchOptions(**{"policy": Noting, "memory": tmp_path, **dict(flags)})
-        caller = Caller(Lobby(steered(options), None, print, flags=options).dispatcher)
+        steering = Steering.of(options, options.memory)
+        caller = Caller(
+            Lobby(
+                our_seat(options.policy, steering, Scenario()), None, print, flags=steering.wishes
+            ).dispatcher
+        )
         welcome = caller.hello(teams=[BOT, *(others or [ALICE])], **hello)
         assert "say" not in caller.observe(hello.get("frame", 0))
         caller.end(1000, result)

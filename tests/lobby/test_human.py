@@ -10,10 +10,11 @@ from bridge.engine.plugin import Plugin
 from bridge.engine.process import EngineProcess
 from bridge.engine.sandbox import sandbox
 from bridge.match.sessions import Callbacks
-from bridge.match.spec import AAI, Human, duel
+from bridge.match.spec import Human, OurBot, duel
 from bridge.match.watch import Deadlines, Watch
 from bridge.service.dispatcher import Dispatcher
-from bridge.service.listener import Listener, private_address
+from bridge.service.listener import Listener
+from tests.addresses import private_address
 
 HUMAN = Human()
 CRASH = "[CrashHandler] Error: Segmentation fault (SIGSEGV) in Spring 106.0"
@@ -30,7 +31,7 @@ PLAYING = SimpleNamespace(
         (HUMAN, PLAYING, "exit 1", "crash", "exited with status 1"),
         (HUMAN, PLAYING, f"echo '{CRASH}'", "crash", "crashed"),
         (HUMAN, None, "exit 0", "not_started", "the window was closed"),
-        (AAI(), PLAYING, "exit 0", "crash", "exited with status 0"),
+        (OurBot(), PLAYING, "exit 0", "crash", "exited with status 0"),
     ],
 )
 def test_leaving_early_is_told_apart_from_a_crash(tmp_path, opponent, session, behaviour, outcome, detail):

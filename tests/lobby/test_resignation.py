@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from bridge.match.sessions import QUIET, Sessions
-from bridge.match.spec import AAI, Human, duel
+from bridge.match.spec import Human, OurBot, duel
 from bridge.mock import shim
 from casebase.domain.arena import UnitType
 from casebase.domain.observations import Sight
@@ -64,7 +64,7 @@ def test_only_a_hopeless_match_against_a_person_is_resigned(stand, units, hello,
     assert resigns(stand.caller(), [units] * 4, **hello)[-1] == expected
 
 
-@pytest.mark.parametrize(("opponent", "expected"), [(Human(), True), (AAI(), False)])
+@pytest.mark.parametrize(("opponent", "expected"), [(Human(), True), (OurBot(), False)])
 def test_a_private_match_is_resigned_only_to_a_person(opponent, expected):
     sessions = Sessions(duel(0, theirs=opponent), None, QUIET)
     assert resigns(Caller(sessions.dispatcher), [OVERRUN] * 4)[-1] == expected

@@ -6,8 +6,8 @@ import msgpack
 import zmq
 
 from bridge.mock import shim
-from bridge.service.listener import private_address
 from casebase.formats.recording.reader import load_recording
+from tests.addresses import private_address
 from tests.lobby.running import DEADLINE, serving
 from tests.service.mock_shims import TINY, observation
 

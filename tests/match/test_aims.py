@@ -3,8 +3,9 @@ import math
 import pytest
 
 import spring_cbr
-from bridge.match.options import MatchOptions, checked_aim
-from bridge.match.planning import steered
+from bridge.match.options import MatchOptions
+from bridge.match.planning import plan_match
+from bridge.match.steering import Steering
 from casebase.domain.outcomes import Aim
 
 
@@ -19,7 +20,7 @@ from casebase.domain.outcomes import Aim
     ],
 )
 def test_the_options_make_an_aim(options, aim):
-    assert checked_aim(MatchOptions(**options)) == Aim(*aim)
+    assert Steering.of(MatchOptions(**options)).wishes.aim() == Aim(*aim)
 
 
 @pytest.mark.parametrize(
@@ -53,4 +54,4 @@ def test_a_file_name_that_is_not_utf_8_gives_an_evaluation_that_opens(tmp_path, 
     [({}, "own"), ({"goal": "tie"}, "own"), ({"sight": "all"}, "all"), ({"policy": "paper"}, "all")],
 )
 def test_only_the_default_policy_keeps_to_its_own_sight(options, sight):
-    assert steered(MatchOptions(**options)).aim.sight == sight
+    assert plan_match(MatchOptions(**options)).ours.aim.sight == sight

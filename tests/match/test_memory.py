@@ -151,7 +151,7 @@ def openings(tmp_path, mock_casebase):
 
 
 def test_pooled_leaves_what_lost_and_knows_the_same_play_under_another_name(openings, mock_casebase):
-    names = spring_cbr.load_casebase(mock_casebase).stored.experience.names
+    names = spring_cbr.load_casebase(mock_casebase).stored.pooled_cases.names
     usual = openings("rush", None, 1)[0][-1].strategy
     answer = next(each[-1].strategy for each in openings("rush", None, 1))
     assert answer != usual

@@ -7,14 +7,14 @@ import pytest
 
 from bridge.content.map_description import bundled_terrains, read_terrain
 from bridge.content.prepared import paired_starts
-from bridge.experiments.evaluate import Evaluation
+from bridge.experiments.evaluate import evaluation_of
 from bridge.experiments.options import EvaluateOptions
 from bridge.match import teams
-from bridge.match.options import TeamOptions
+from bridge.match.options import PlayOptions
+from bridge.match.planning import plan_match
 from bridge.match.start_script import match_script
-from bridge.match.teams import plan_play
 from casebase.domain.errors import UserError
-from tests.match.test_overrides import CONTENT
+from tests.match.test_rules import CONTENT
 
 FOUR_STARTS = replace(CONTENT, starts=((1, 1), (2, 2), (3, 3), (4, 4)))
 
@@ -29,16 +29,16 @@ def seated(spec):
 
 
 def test_each_opponent_is_one_player_and_a_single_one_is_copied():
-    options = TeamOptions(policy="none", allies=["air"], opponents=["rush", "turtle"], team=3)
-    assert seated(plan_play(options)) == [("none", 3), ("rush", 2), ("turtle", 0), ("air", 1)]
-    copied = plan_play(replace(options, opponents=(), opponent="rush", team=0))
+    options = PlayOptions(policy="none", allies=["air"], opponents=["rush", "turtle"], team=3)
+    assert seated(plan_match(options)) == [("none", 3), ("rush", 2), ("turtle", 0), ("air", 1)]
+    copied = plan_match(replace(options, opponents=(), opponent="rush", team=0))
     assert seated(copied) == [("none", 0), ("rush", 1), ("rush", 3), ("air", 2)]
-    with_a_person = plan_play(replace(options, opponents=["rush"], team=0), human=True)
+    with_a_person = plan_match(replace(options, opponents=["rush"], team=0), human=True)
     assert seated(with_a_person) == [("none", 0), ("human", 1), ("rush", 3), ("air", 2)]
 
 
 def test_the_start_script_has_two_sides_and_turns_team_play_off_for_our_seat_alone():
-    spec = plan_play(TeamOptions(policy="none", allies=["air"], team=2, no_team_play=True))
+    spec = plan_match(PlayOptions(policy="none", allies=["air"], team=2, no_team_play=True))
     script = match_script(spec, FOUR_STARTS, "none")
     assert re.findall(r"AllyTeam=(\d)", script) == ["0", "1", "0", "1"]
     assert re.findall(r"StartPosX=(\d)", script) == ["1", "2", "3", "4"]
@@ -55,7 +55,7 @@ def test_an_evaluation_gives_our_seat_every_start_on_every_map():
     options = EvaluateOptions(
         policies=["none"], allies=["pool"], opponent="pool", maps=["Divide", "Lakes"], games=8
     )
-    specs = Evaluation(options).specs
+    specs = evaluation_of(options).specs()
     assert len({(spec.scenario.map, spec.team) for spec in specs}) == 8
     styles = [{seat.controller.name for seat in spec.seats[1:]} for spec in specs]
     assert {len(each) for each in styles} == {1}
@@ -77,7 +77,7 @@ def test_an_evaluation_gives_our_seat_every_start_on_every_map():
 )
 def test_what_cannot_be_seated_is_refused(given, message):
     with pytest.raises(UserError, match=message):
-        plan_play(TeamOptions(policy="none", **given))
+        plan_match(PlayOptions(policy="none", **given))
 
 
 @pytest.mark.parametrize("terrain", bundled_terrains(), ids=lambda terrain: terrain.name)

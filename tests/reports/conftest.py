@@ -1,14 +1,16 @@
 import io
 import json
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from selenium.webdriver.support.wait import WebDriverWait
 
 from bridge.experiments import scoring
-from bridge.experiments.evaluate import FILE_NAME, VERSION, EvaluationResult
-from bridge.experiments.rate import results
+from bridge.experiments.rate import tallies
+from bridge.experiments.result_file import result_fields, write_result
+from bridge.experiments.results import EvaluationResult, RatingResult
+from bridge.experiments.table import MatchRow
 from bridge.match.spec import Scenario, duel
 from bridge.mock.engine import play_mock_match
 from bridge.reports.reports import write_report
@@ -37,12 +39,12 @@ def casebase_folder(mock_casebase, tmp_path_factory):
     recognition = [{"minute": m, "games": 20, "strategy": 0.5, "play_style": 0.75} for m in ANCHOR_MINUTES]
     plain, folder = load_casebase(mock_casebase), tmp_path_factory.mktemp("modelled")
     # A situation has a column for each of the model's strategies.
-    situations = np.pad(plain.experience.situations, [(0, 0), (0, 3)])
-    effects = np.pad(plain.experience.effects, [(0, 0), (0, 3), (0, 0)])
-    experience = replace(plain.experience, situations=situations, effects=effects)
+    situations = np.pad(plain.pooled_cases.situations, [(0, 0), (0, 3)])
+    effects = np.pad(plain.pooled_cases.effects, [(0, 0), (0, 3), (0, 0)])
+    pooled_cases = replace(plain.pooled_cases, situations=situations, effects=effects)
     measures = plain.measures | {"opponent": recognition}
     save_casebase(
-        replace(plain, opponents=model, experience=experience, measures=measures, sight=None), folder
+        replace(plain, opponents=model, pooled_cases=pooled_cases, measures=measures, sight=None), folder
     )
     return folder
 
@@ -193,25 +195,38 @@ def save(tmp_path):
 def evaluation(tmp_path):
     """Makes an evaluation's folder, from the number of matches in 20 that each policy won."""
 
-    def make(wins, ties=False, stopped_early=False, fields=lambda number: {}):
+    def make(wins, ties=False, stopped_early=False, fields=lambda number: {}, version=2):
         def match(policy, number):
             won = number < wins[policy]
             held = (30.0 if won else 10.0) if ties else None
             facts = (policy, number // 2, number % 2, "aai", "win" if won else "loss", 9000, won, held)
-            return scoring.ScoredMatch(*facts, 40, False, f"{number:032}", level_minutes=held and held - 4)
+            return MatchRow(*facts, 40, False, f"{number:032}", level_minutes=held and held - 4)
 
-        columns = [[match(policy, number) for number in range(20)] for policy in wins]
-        scores = [scoring.policy_score(column, 45) for column in columns]
+        matches = [match(policy, number) for policy in wins for number in range(20)]
+        scores = scoring.policy_scores(matches, 45)
         result = EvaluationResult(
-            *(VERSION, "tie" if ties else "win", 0.0, "aai", "Game", "Map", 45.0),
-            *(20, scores[0].achieved, scores[0].interval, stopped_early, scores),
-            scoring.differences(columns, 45),
-            [match for column in columns for match in column],
+            **{
+                "goal": "tie" if ties else "win",
+                "target": 0.0,
+                "opponent": "aai",
+                "game": "Game",
+                "map": "Map",
+            },
+            **{"games": 20, "achieved": scores[0].achieved, "interval": scores[0].interval},
+            max_minutes=45.0,
+            stopped_early=stopped_early,
+            policies=scores,
+            differences=scoring.differences(matches, 45),
+            matches=matches,
         )
         (folder := tmp_path / "trial").mkdir(exist_ok=True)
-        stored = asdict(result)
+        stored = result_fields(result)
+        if version == 1:
+            stored = {"version": 1, "goal": result.goal} | {
+                key: stored[key] for key in stored.keys() - {"version", "kind"}
+            }
         stored["matches"] = [row | fields(number % 20) for number, row in enumerate(stored["matches"])]
-        (folder / FILE_NAME).write_text(json.dumps(stored))
+        (folder / "evaluation.json").write_text(json.dumps(stored))
         return folder
 
     return make
@@ -222,18 +237,33 @@ def ratings(tmp_path, recording, save):
     """Each of three players wins six rounds against the next."""
     names, folder = ["aai", MARKUP, "rush"], tmp_path / "ladder"
     matches = [
-        results.RatedMatch(names[i], names[i - 2], seed, team, "Map", "win", 900, f"{i}{seed}{team}", "0.cbr")
+        MatchRow(
+            names[i],
+            seed,
+            team,
+            names[i - 2],
+            "win",
+            900,
+            digest=f"{i}{seed}{team}",
+            recording="0.cbr",
+            map="Map",
+        )
         for i in range(3)
         for seed in range(6)
         for team in range(2)
     ]
     save(replace(recording, ending=replace(recording.ending, digest="100")), folder / "0.cbr")
-    players = results.ladder(names, matches)
-    pairs = results.meetings(players, matches)
-    result = results.RatingResult(
-        1, players, "Game", ["Map"], 45, 36, 0, pairs, results.circles(pairs), matches
-    )
-    (folder / "ratings.json").write_text(json.dumps(result, default=vars))
+    players = tallies.ladder(names, matches)
+    pairs = tallies.meetings(players, matches)
+    tallied = {
+        "players": players,
+        "pairs": pairs,
+        "circles": tallies.circles(pairs),
+        "games": 36,
+        "failures": 0,
+    }
+    result = RatingResult(game="Game", maps=["Map"], max_minutes=45, matches=matches, **tallied)
+    write_result(folder / "ratings.json", result, print)
     return folder
 
 

@@ -92,8 +92,8 @@ def test_a_strategys_results_are_those_of_the_side_that_played_it(casebase):
     games, sides, strategies = np.array(
         [(won, 0, 0), (won, 0, 0), (lost, 1, 0), (won, 1, 1), (lost, 0, -1)]
     ).T
-    experience = replace(casebase.experience, games=games, sides=sides, strategies=strategies)
-    results = result_table(replace(casebase, experience=experience))[:3]
+    pooled_cases = replace(casebase.pooled_cases, games=games, sides=sides, strategies=strategies)
+    results = result_table(replace(casebase, pooled_cases=pooled_cases))[:3]
     assert results[["matches", "won", "lost"]].to_numpy().tolist() == [[2, 2, 0], [1, 0, 1], [0, 0, 0]]
     assert results["final_fitness"][0] > 0 > results["final_fitness"][1]
 
@@ -147,7 +147,7 @@ def test_a_table_of_someone_elses_stops_the_whole_export(export, save, recording
     path, theirs, table = save(recording), tmp_path / name, pd.DataFrame({"recording": ["a"], "mark": [7]})
     table.to_csv(theirs, index=False) if theirs.suffix == ".csv" else table.to_parquet(theirs)
     before = theirs.read_bytes()
-    with pytest.raises(UserError, match=f"{name} exists and is not an exported table"):
+    with pytest.raises(UserError, match=f"{name} exists and is not an unedited table"):
         export(path, f"a{theirs.suffix}")
     assert (set(tmp_path.iterdir()), theirs.read_bytes()) == ({path, theirs}, before)
 
@@ -156,7 +156,7 @@ def test_a_csv_that_was_edited_is_left_alone(export, save, recording, tmp_path):
     export(path := save(recording), "a.csv")
     edited = tmp_path / "a.outcomes.csv"
     edited.write_text(mine := edited.read_text().replace("paper", "mine"))
-    with pytest.raises(UserError, match="Move or delete"):
+    with pytest.raises(UserError, match="Move it"):
         export(path, "a.csv")
     assert edited.read_text() == mine
 
@@ -177,9 +177,8 @@ def test_a_table_written_in_parts_is_the_same(export, save, recording, tmp_path,
 
 
 def test_an_old_win_after_a_policys_failure_is_scored_again(export, evaluation):
-    done = export(
-        evaluation({"pooled": 15, "none": 8}, fields=lambda n: {"policy_error": n in (8, 9)}), "a.csv"
-    )
+    folder = evaluation({"pooled": 15, "none": 8}, fields=lambda n: {"policy_error": n in (8, 9)}, version=1)
+    done = export(folder, "a.csv")
     made = {each.table: pd.read_csv(each.file) for each in done.files}
     assert made["matches"].loc[8, ["outcome", "achieved"]].tolist() == ["policy_failed", False]
     assert made["policies"].loc[0, ["achieved", "win", "policy_failed"]].tolist() == [13, 13, 2]
@@ -188,7 +187,10 @@ def test_an_old_win_after_a_policys_failure_is_scored_again(export, evaluation):
 
 
 def test_a_single_series_is_one_sample(export, evaluation):
-    path = evaluation({"pooled": 10}, fields=lambda n: {"series": 1, "round": 1 + n}) / "evaluation.json"
+    path = (
+        evaluation({"pooled": 10}, fields=lambda n: {"series": 1, "round": 1 + n}, version=1)
+        / "evaluation.json"
+    )
     path.write_text(path.read_text().replace('"reproducible"', '"unknown"'))
     made = {each.table: pd.read_csv(each.file) for each in export(path, "a.csv").files}
     for name in ("policies", "opponents", "maps"):

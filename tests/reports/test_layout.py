@@ -21,7 +21,7 @@ _CUT_LABELS = """return [...document.querySelectorAll('svg text, .heading span')
 
 @pytest.fixture
 def sources(save, recording, casebase, evaluation, ratings, tmp_path):
-    name = casebase.experience.names[0]
+    name = casebase.pooled_cases.names[0]
     league = League(
         [LONG, name], [[0, 1], [-1, 0]], [[0, 4], [4, 0]], {name: 1}, name, [Standing(9, {LONG: -1})]
     )

@@ -225,7 +225,7 @@ def test_a_case_base_without_an_opponent_model(show, mock_casebase):
 
 
 def test_a_league(show, casebase, tmp_path):
-    first, second = casebase.experience.names[:2]
+    first, second = casebase.pooled_cases.names[:2]
     league = League(
         players=[MARKUP, first, second],
         payoffs=[[0, -0.5, 0.25], [0.5, 0, 0.1], [-0.25, -0.1, 0]],
@@ -236,7 +236,7 @@ def test_a_league(show, casebase, tmp_path):
     )
     save_casebase(replace(casebase, league=league), tmp_path / "base")
     page = show(tmp_path / "base")
-    assert sorted(page.texts("#results td:first-child")) == sorted(casebase.experience.names)
+    assert sorted(page.texts("#results td:first-child")) == sorted(casebase.pooled_cases.names)
     assert page.texts("#payoffs tbody tr:nth-child(2) > *") == [f"2{first}", "+0.50", "", "+0.10"]
     assert page.texts("#payoffs .unmet") == ["+0.25", "\u22120.25"]
     assert page.texts("#mixture td") == [f"{first} best alone", "70%", "", second, "30%", ""]

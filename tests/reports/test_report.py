@@ -91,9 +91,11 @@ def test_the_goal_is_judged(recording, casebase, goal, target, outcome, met):
 
 def test_a_commander_falls_whether_it_is_listed_as_dead_or_gone_but_not_if_it_resigned(decided):
     gone = replace(decided.last, sizes=np.array([1]), units=decided.last.units[:1])
-    assert fallen_commanders(decided) == [{"side": 1, "frame": 200, "x": 2048, "z": 2048, "killer": None}]
+    assert fallen_commanders(decided) == [
+        {"side": 1, "team": None, "frame": 200, "x": 2048, "z": 2048, "killer": None}
+    ]
     assert fallen_commanders(replace(decided, last=gone)) == [
-        {"side": 1, "frame": 200, "x": 1600, "z": 2048, "killer": None}
+        {"side": 1, "team": None, "frame": 200, "x": 1600, "z": 2048, "killer": None}
     ]
     assert fallen_commanders(replace(decided, last=decided.observations[1])) == []
     assert fallen_commanders(replace(decided, last=None)) == []
@@ -116,9 +118,9 @@ def test_bad_paths_are_explained(report, tmp_path, mock_recordings):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 2', "Upgrade"),
-        ('"matches"', '"other"', "has no 'matches'"),
-        ('"rate": 0.75', '"rate": "high"', "'rate' is missing or of the wrong type"),
+        ('"version": 2', '"version": 3', "Upgrade"),
+        ('"matches"', '"other"', "missing required field `matches`"),
+        ('"rate": 0.75', '"rate": "high"', r"got `str` - at .*\.rate"),
         ("}]", "", "not a readable evaluation"),
     ],
 )

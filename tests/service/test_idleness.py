@@ -2,7 +2,8 @@ import time
 
 import zmq
 
-from bridge.service.listener import Idleness, private_address
+from bridge.service.listener import Idleness
+from tests.addresses import private_address
 from tests.lobby.running import DEADLINE
 
 

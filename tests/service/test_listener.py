@@ -13,8 +13,9 @@ from bridge.mock import shim
 from bridge.protocol_constants import MAX_MESSAGE_BYTES
 from bridge.service.addresses import check_address
 from bridge.service.keys import load_or_create_keys
-from bridge.service.listener import Listener, private_address
+from bridge.service.listener import Listener
 from casebase.domain.errors import UserError
+from tests.addresses import private_address
 from tests.service.mock_shims import TINY, observation
 
 ANY_PORT = "tcp://127.0.0.1:*"

@@ -48,7 +48,7 @@ BAD_MESSAGES = {
     "impossible health": (with_unit(health=101), "malformed", "health"),
     "half a unit": (observation(254) | {"units": bytes(7)}, "malformed", "bad observation"),
     "too many units": (observation(254, army(MAX_UNITS + 1)), "too_large", str(MAX_UNITS)),
-    "NaN income": (observation(254, income=[1, 1, 1, math.nan]), "malformed", "finite"),
+    "NaN income": (observation(254, income=[1, 1, 1, math.nan]), "malformed", "income[3]"),
     "unknown result": (shim.end(254, "triumph"), "malformed", "result"),
     "hello without units": (HELLO | {"unit_types": []}, "malformed", "unit types"),
     "hello with too many": (HELLO | {"unit_types": [0] * (MAX_UNIT_TYPES + 1)}, "malformed", "10000"),

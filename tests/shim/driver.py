@@ -11,8 +11,8 @@ import zmq
 
 from bridge.protocol_constants import PROTOCOL_VERSION, SOCKET_FOLDER_VARIABLE
 from bridge.service import protocol
-from bridge.service.listener import private_address
 from casebase.domain.clock import OBSERVATION_INTERVAL
+from tests.addresses import private_address
 
 DEADLINE = 60  # seconds; only a failing test ever waits this long
 PATIENT = 2 * 1000 * DEADLINE  # as wait_ms

@@ -13,9 +13,10 @@ import pytest
 from bridge.lobby.matches import Lobby
 from bridge.protocol_constants import MAX_REPLY_BYTES, PROTOCOL_VERSION
 from bridge.service import protocol
-from bridge.service.listener import Listener, private_address
+from bridge.service.listener import Listener
 from casebase.formats.recording.reader import load_recording
 from casebase.policies.base import Policy
+from tests.addresses import private_address
 from tests.seats import under
 from tests.shim.driver import TANK, ScriptedService
 

@@ -4,17 +4,18 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 from statistics import fmean, stdev
 
 import numpy as np
 
-from bridge.experiments.runner import Finished
 from bridge.experiments.statistics import Interval, mean_interval
-from bridge.match.spec import MatchSpec
+from bridge.experiments.table import MatchRow
 from casebase.domain.arena import UnitType
 from casebase.domain.clock import minutes
 from casebase.domain.outcomes import Outcome
 from casebase.domain.recording import Recording
+from casebase.features.summary import SIDES
 from casebase.formats.recording.reader import load_recording
 
 
@@ -33,22 +34,21 @@ class SideResult:
     roles: Counter[str] = field(default_factory=Counter)
 
 
-def side_results(
-    spec: MatchSpec, match: Finished, round: int, candidates: Sequence[int]
-) -> Iterator[SideResult]:
-    """`candidates` says for each seat which of the two it plays for."""
-    ending, seats = match.ending, spec.seats
-    recording = load_recording(match.recording) if match.recording and not ending.outcome.is_failure else None
-    for side, seat in enumerate(seats):
-        built = finished_units(recording, side) if recording else []
+def side_results(row: MatchRow, recording: Path | None, *, head_to_head: bool) -> Iterator[SideResult]:
+    """Factions meet head to head. Otherwise both sides play for the same candidate."""
+    assert row.candidate is not None
+    recorded = load_recording(recording) if recording and row.is_result else None
+    names, outcome = (row.policy, row.opponent), Outcome(row.outcome)
+    for side in SIDES:
+        built = finished_units(recorded, side) if recorded else []
         yield SideResult(
-            candidates[side],
-            round,
-            seat.controller.name,
-            seats[1 - side].controller.name,
-            seat.team,
-            ending.outcome.for_the_enemy if side else ending.outcome,
-            minutes(ending.frames),
+            row.candidate ^ side if head_to_head else row.candidate,
+            row.round,
+            names[side],
+            names[1 - side],
+            row.team ^ side,
+            outcome.for_the_enemy if side else outcome,
+            minutes(row.frames),
             Counter(kind.name for kind in built),
             Counter(kind.role for kind in built),
         )
@@ -177,13 +177,18 @@ def meetings(results: Sequence[SideResult]) -> list[Meeting]:
     return [Meeting(*key, sum(wins), len(wins)) for key, wins in sorted(met.items())]
 
 
-def built(results: Sequence[SideResult], counts: Callable[[SideResult], Counter[str]]) -> list[Measure]:
-    """How many of each kind a side finishes in a match, the commonest first."""
+def built(
+    results: Sequence[SideResult], counts: Callable[[SideResult], Counter[str]], *, per_minute: bool = False
+) -> list[Measure]:
+    """How many of each kind a side finishes, the commonest first.
+
+    A unit that has become better shortens the matches, so only the count for each minute shows that more are built.
+    """
     played = [each for each in results if not each.outcome.is_failure]
     totals = sum(map(counts, played), Counter[str]())
 
     def count_of(name: str) -> Reading:
-        return lambda result: counts(result)[name]
+        return lambda result: counts(result)[name] / (result.minutes if per_minute else 1)
 
     names = sorted(totals, key=lambda name: (-totals[name], name))
     return [measure(name, played, count_of(name), is_share=False) for name in names]

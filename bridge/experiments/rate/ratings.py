@@ -4,12 +4,12 @@ A player's strength is in log-odds here: one that is 1 above another scores e to
 """
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import brentq, minimize
 from scipy.special import expit, log_expit, ndtr
 from sklearn.linear_model import LogisticRegression
 
@@ -19,6 +19,7 @@ ELO = 400 / math.log(10)  # for a strength of 1
 # Before any match, players are taken to lie this far from their mean. So one that wins them all has a finite rating.
 _PRIOR_SPREAD = 800 / ELO
 _LOSS_AT_THE_ENDS = 3.84 / 2  # of log-likelihood, for a 95% interval
+_MOST_STEPS = 100
 _LEAST_DOUBT = 0.02  # even a sure order is worth a few matches, which narrow its gap
 _SURVEY_EVERY = 4  # rounds, one goes to a pair that has met least: a circle hides where the order seems sure
 
@@ -33,11 +34,11 @@ class Round(NamedTuple):
 
 class Ratings:
     def __init__(self, players: int, rounds: Sequence[Round]) -> None:
-        self._players, self._met = players, [each.pair for each in rounds]
-        pairs = sorted(set(self._met))
-        places = np.array([pairs.index(pair) for pair in self._met], int)
+        self._players, self._met = players, Counter(each.pair for each in rounds)
+        pairs = {pair: place for place, pair in enumerate(sorted(self._met))}
+        places = np.array([pairs[each.pair] for each in rounds], int)
         scores, games = np.array([each[1:] for each in rounds], float).reshape(-1, 2).T
-        self._sides = self._contrasts(pairs)
+        self._sides = self._contrasts([*pairs])
         self._won, self._lost = (np.bincount(places, each, len(pairs)) for each in (scores, games - scores))
         is_level = not ((self._won - self._lost) @ self._sides).any()  # which the solver would warn of
         self.strengths = np.zeros(players) if is_level else self._fit()
@@ -54,15 +55,23 @@ class Ratings:
         """
         if player == 0:
             return 0.0, 0.0
-        best, limit = self.strengths[player], self._loss(self.strengths)[0] + _LOSS_AT_THE_ENDS
+        return self._end_of_interval(player, -1), self._end_of_interval(player, 1)
 
-        def excess(strength: float) -> float:
-            held = {0: (0.0, 0.0), player: (strength, strength)}
-            bounds = [held.get(each, (-np.inf, np.inf)) for each in range(self._players)]
-            return float(minimize(self._loss, self.strengths, jac=True, bounds=bounds).fun - limit)
-
-        reach = 10 * _PRIOR_SPREAD
-        return brentq(excess, best - reach, best, xtol=1e-3), brentq(excess, best, best + reach, xtol=1e-3)
+    def _end_of_interval(self, player: int, direction: int) -> float:
+        """Newton's method on all strengths at once: the others' are the likeliest, and the loss is at its limit."""
+        limit, strengths = self._loss(self.strengths)[0] + _LOSS_AT_THE_ENDS, self.strengths.copy()
+        # The first guess is the end that a standard error would give.
+        column = np.linalg.inv(self._curvature(strengths)[1:, 1:])[player - 1]
+        strengths[1:] += direction * column * math.sqrt(2 * _LOSS_AT_THE_ENDS / column[player - 1])
+        for _ in range(_MOST_STEPS):
+            loss, slope = self._loss(strengths)
+            misses, system = slope[1:].copy(), self._curvature(strengths)[1:, 1:]
+            misses[player - 1], system[player - 1] = loss - limit, slope[1:]
+            step = np.linalg.solve(system, misses)
+            strengths[1:] -= step / max(np.abs(step).max(), 1)
+            if np.abs(step).max() < 1e-4:
+                break
+        return float(strengths[player])
 
     def most_telling(self, playable: Sequence[Pair], count: int) -> list[Pair]:
         """The next rounds: each does most to narrow the gaps between players whose order is in doubt."""
@@ -71,12 +80,14 @@ class Ratings:
         told = (self._won + self._lost) * self._information(self._sides)
         covariance = np.linalg.inv(prior + (self._sides.T * told) @ self._sides)
         worth, chosen = 2 * self._information(options), []
-        met = np.array([self._met.count(pair) for pair in playable])
+        met = np.array([self._met[pair] for pair in playable])
         for _ in range(count):
             variances = (gaps @ covariance * gaps).sum(axis=1)
             doubts = _LEAST_DOUBT + ndtr(-np.abs(gaps @ self.strengths) / np.sqrt(variances))
             shrinking = worth / (1 + worth * (options @ covariance * options).sum(axis=1))
-            gains = shrinking * ((options @ covariance @ gaps.T) ** 2 @ (doubts / variances))
+            gains = shrinking * (
+                options @ (covariance @ (gaps.T * (doubts / variances)) @ gaps @ covariance) * options
+            ).sum(axis=1)
             if met.sum() % _SURVEY_EVERY == 0:
                 gains[met > met.min()] = -1
             best = int(gains.round(9).argmax())
@@ -103,6 +114,14 @@ class Ratings:
         """Of one match of each pair."""
         chances = expit(sides @ self.strengths)
         return np.asarray(chances * (1 - chances) / self._dispersion)
+
+    def _curvature(self, strengths: Floats) -> Floats:
+        """The second derivatives of `_loss`."""
+        chances = expit(self._sides @ strengths)
+        told = (self._sides.T * ((self._won + self._lost) * chances * (1 - chances))) @ self._sides
+        return np.asarray(
+            (told + (np.eye(self._players) - 1 / self._players) / _PRIOR_SPREAD**2) / self._dispersion
+        )
 
     def _loss(self, strengths: Floats) -> tuple[float, Floats]:
         """Less the log of the strengths' chance, with its gradient."""

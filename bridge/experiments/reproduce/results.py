@@ -8,13 +8,14 @@ from statistics import fmean, stdev
 
 import numpy as np
 
-from bridge.experiments.evaluate import EvaluationResult
-from bridge.experiments.scoring import ScoredMatch, difference
+from bridge.experiments.results import EvaluationResult
+from bridge.experiments.scoring import by_policy, difference
 from bridge.experiments.statistics import Interval, mean_interval
+from bridge.experiments.table import MatchRow
 from bridge.match.policies import short_name
 from casebase.domain.arrays import Floats
 from casebase.domain.clock import FRAMES_PER_MINUTE
-from casebase.domain.outcomes import Goal, Outcome
+from casebase.domain.outcomes import Goal
 from casebase.features.fitness import TIE_BAND
 from casebase.formats.recording.reader import load_recording
 from casebase.models.casebase import CaseBase
@@ -51,7 +52,7 @@ class Row:
 class Course:
     """A match's fitness over time."""
 
-    match: ScoredMatch
+    match: MatchRow
     minutes: Floats
     fitness: Floats
 
@@ -65,9 +66,9 @@ def published_row(goal: Goal) -> Row:
     return Row(goal.value, PUBLISHED, games, achieved, round(achieved / games, 4), interval)
 
 
-def course_of(match: ScoredMatch, recordings: Path, judge: CaseBase) -> Course:
+def course_of(match: MatchRow, recordings: Path, judge: CaseBase) -> Course:
     """That of a match without a result is empty."""
-    if match.recording is None or match.policy_error or Outcome(match.outcome).is_failure:
+    if match.recording is None or not match.is_result:
         return Course(match, np.empty(0), np.empty(0))
     # By its name alone, since a folder's name that is not UTF-8 has been made printable.
     seen = observation_table(load_recording(recordings / Path(match.recording).name), judge)
@@ -76,7 +77,7 @@ def course_of(match: ScoredMatch, recordings: Path, judge: CaseBase) -> Course:
 
 def measured_rows(result: EvaluationResult, courses: Sequence[Course]) -> list[Row]:
     """The last policy is the control that the others' leads are over. Only a tie needs `courses`."""
-    columns = [[each for each in result.matches if each.policy == score.policy] for score in result.policies]
+    columns = by_policy(result.matches)
     rows = []
     for score, column in zip(result.policies, columns, strict=True):
         row = Row(

@@ -1,16 +1,18 @@
 """Collects matches between random strategies, builds a case base from them, and tries the three goals."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral
 from pathlib import Path
 
 from bridge.engine.system import Notify
+from bridge.experiments.batch import BLOCK, Batch, entrants
 from bridge.experiments.build import store
-from bridge.experiments.collect import plan_collection
-from bridge.experiments.evaluate import Evaluation, entrants
+from bridge.experiments.collect import collection
+from bridge.experiments.evaluate import Evaluation
 from bridge.experiments.journal import Journal
-from bridge.experiments.options import CollectOptions, EvaluateOptions, ReproduceOptions
+from bridge.experiments.options import ReproduceOptions
 from bridge.experiments.reproduce.results import (
     Course,
     Row,
@@ -19,11 +21,17 @@ from bridge.experiments.reproduce.results import (
     measured_rows,
     published_row,
 )
-from bridge.experiments.runner import BatchResult, Finished, check_result_file, open_runner, totals
-from bridge.experiments.schedules import BLOCK
-from bridge.match.policies import with_arguments
+from bridge.experiments.result_file import check_result_file
+from bridge.experiments.runner import BatchResult, Finished, open_runner, totals
+from bridge.experiments.workers import Resources
+from bridge.match.options import PolicyLike
+from bridge.match.planning import scenario_of
+from bridge.match.players import PLAIN, our_seat, parse_player
+from bridge.match.policies import NO_POLICY, with_arguments
 from bridge.match.sessions import QUIET, Callbacks
-from bridge.match.spec import AAI
+from bridge.match.spec import OurBot, Scenario
+from bridge.match.steering import Steering, loaded_settings
+from bridge.match.teams import Lineup
 from bridge.printable import as_text
 from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Goal
@@ -65,26 +73,34 @@ class ReproductionResult(BatchResult):
 def reproduce(folder: Path, options: ReproduceOptions, callbacks: Callbacks = QUIET) -> ReproductionResult:
     """It keeps no state but its matches. Run again, it builds the same case base and finds them stored."""
     games, trials = _sizes(options)
-    draws, setting = _draws(options), {name: getattr(options, name) for name in options.only}
+    draws, scenario = _draws(options), scenario_of(options)
+    batch = Batch(games, options.seed or 0, Resources(options.jobs, options.scheduler))
     # Made now, so that a wrong policy or settings file is refused before any match is played.
-    players = _players(options, draws)
+    steering = Steering(settings=loaded_settings(options.settings), timeout=options.policy_timeout)
+    players, plain = (
+        _players(options.policies, steering, scenario, draws),
+        parse_player(PLAIN, steering, scenario),
+    )
     methods = [each.policy_name for each in players[: -len(_CONTROLS)]]
-    specs = plan_collection(CollectOptions(**setting, games=games, strategies=options.parameters))
+    specs = collection(
+        batch, [scenario], options.factions, our_seat(NO_POLICY, Steering(), scenario), plain, draws
+    )
     tried = folder / "trials"
     files = {goal: tried / f"{goal}.json" for goal in Goal}
     total = games + trials * (len(Goal) * (len(players) - _GOALLESS_CONTROLS) + _GOALLESS_CONTROLS)
-    with open_runner(Journal(folder), options, callbacks, total) as runner:
+    with open_runner(Journal(folder), batch.resources, callbacks, total) as runner:
         check_destination(folder)
         check_replaceable(folder / FIGURE, "a picture", starts_with(b"\x89PNG"))
         for path in files.values():
-            check_result_file(path, "an evaluation", "goal")
+            check_result_file(path, "evaluation")
         store(_built(runner.play_all(specs), runner.notify), folder, runner.notify)
         casebase, rows = load_casebase(folder), []
         courses: dict[str, dict[Goal, list[Course]]] = {method: {} for method in methods}
         runner.journal = Journal(tried)
         for goal in Goal:
             aimed = [replace(each, aim=replace(each.aim, goal=goal), casebase=casebase) for each in players]
-            evaluation = Evaluation(EvaluateOptions(**setting, casebase=folder, games=trials), aimed)
+            lineup = Lineup([plain], factions=options.factions)
+            evaluation = Evaluation(replace(batch, games=trials), [scenario], aimed, lineup, casebase=folder)
             result = evaluation.play(runner, files[goal])
             wanted = [match for match in result.matches if goal == Goal.TIE or match.policy in methods]
             seen = [course_of(match, tried / "recordings", casebase) for match in wanted]
@@ -120,10 +136,12 @@ def _draws(options: ReproduceOptions) -> Draws:
     return draws
 
 
-def _players(options: ReproduceOptions, draws: Draws) -> list[AAI]:
+def _players(
+    policies: Sequence[PolicyLike], steering: Steering, scenario: Scenario, draws: Draws
+) -> list[OurBot]:
     """The paper's method, the user's, and then the controls."""
-    added = [each for each in options.policies if each not in _CONTROLS]
-    *methods, random, none = entrants([_METHOD, *added, *_CONTROLS], options)
+    added = [each for each in policies if our_seat(each, steering, scenario).policy_name not in _CONTROLS]
+    *methods, random, none = entrants([_METHOD, *added, *_CONTROLS], steering, scenario)
     return [*methods, replace(random, policy=with_arguments("random", parameters=draws)), none]
 
 

@@ -7,14 +7,13 @@ from itertools import product
 import numpy as np
 
 from bridge.experiments.runner import Runner
-from bridge.match.spec import AAI, Controller, Scenario, duel
+from bridge.match.spec import Controller, Factions, OurBot, Scenario, duel
 from casebase.discovery.payoffs import adjudged, trial_score
-from casebase.discovery.search import HEAT_SIZE, HEATS, Search, strategy_at
+from casebase.discovery.search import GROUP_SIZE, SEED_GROUPS, Search, strategy_at
 from casebase.domain.parameters import Strategy
 from casebase.features.training_match import TrainingMatch
 from casebase.formats.intake import take_in
 
-Factions = tuple[str | None, str | None]
 _FAILURE = -2.0  # the score of a candidate whose match gave no result
 
 
@@ -24,9 +23,9 @@ class BudgetSpent(Exception):
 
 @dataclass(frozen=True)
 class Pairing:
-    ours: AAI
+    ours: OurBot
     theirs: Controller
-    heat: int  # the pairings of one heat share their seed and their start positions
+    seed_group: int  # the pairings of one group share their seed and their start positions
 
 
 class MatchBudget:
@@ -38,7 +37,7 @@ class MatchBudget:
         """There is one seed for each match of the budget."""
         self.matches: list[TrainingMatch] = []
         self.started = 0
-        self._runner, self._seeds, self._heats = runner, seeds, 0
+        self._runner, self._seeds, self._seed_groups = runner, seeds, 0
         self._settings, self._rounds = (
             [(scenario, pair) for pair, scenario in product(factions, scenarios)],
             0,
@@ -59,14 +58,14 @@ class MatchBudget:
         """
         scenario, factions = self._settings[(self._rounds if place is None else place) % len(self._settings)]
         scenario = replace(scenario, max_minutes=self.minutes(is_trial=is_trial))
-        first, before = self._heats, self.started
+        first, before = self._seed_groups, self.started
         specs = [
             duel(
-                self._seeds[first + each.heat],
+                self._seeds[first + each.seed_group],
                 scenario,
                 each.ours,
                 each.theirs,
-                (first + each.heat) % 2,
+                (first + each.seed_group) % 2,
                 factions,
             )
             for each in pairings[: len(self._seeds) - before]
@@ -79,7 +78,7 @@ class MatchBudget:
                 played[match.index] = replace(adjudged(usable), is_trial=is_trial)
         self.matches += filter(None, played)
         self.started += len(specs)
-        self._heats += 1 + max((each.heat for each in pairings), default=-1)
+        self._seed_groups += 1 + max((each.seed_group for each in pairings), default=-1)
         self._rounds += place is None
         if len(specs) < len(pairings):
             raise BudgetSpent
@@ -99,12 +98,12 @@ def play_generation(
 ) -> None:
     """With `sign` -1, the best candidates are the ones that lose most surely.
 
-    There is one opponent for each heat. `given` are parameters that the search may not change.
+    There is one opponent for each seed group. `given` are parameters that the search may not change.
     """
     pairings = [
-        Pairing(AAI("candidate", {**strategy_at(point), **(given or {})}), opponent, heat)
-        for heat, (points, opponent) in enumerate(zip(search.ask(), opponents, strict=True))
+        Pairing(OurBot("candidate", {**strategy_at(point), **(given or {})}), opponent, seed_group)
+        for seed_group, (points, opponent) in enumerate(zip(search.ask(), opponents, strict=True))
         for point in points
     ]
     merits = budget.scores(budget.play(pairings, is_trial=True), sign)
-    search.tell(np.reshape(merits, (HEATS, HEAT_SIZE)))
+    search.tell(np.reshape(merits, (SEED_GROUPS, GROUP_SIZE)))

@@ -5,8 +5,8 @@ from itertools import combinations
 
 import numpy as np
 
-from bridge.match.planning import Rota
-from bridge.match.spec import AAI, Controller
+from bridge.match.players import Player
+from bridge.match.spec import Controller, OurBot
 from casebase.discovery.payoffs import Payoffs, robust_mixture
 from casebase.domain.arrays import Floats, Indices
 from casebase.domain.parameters import DEFAULT_STRATEGY, Strategy
@@ -18,18 +18,18 @@ _OUTSIDE_SHARE = 0.6  # of the training, if there are outside opponents
 _BREADTH = 0.4  # of the rest goes to all members alike, so that a response does not forget the earlier ones
 
 
-def member(name: str, strategy: Strategy, play_style: str = "") -> AAI:
+def member(name: str, strategy: Strategy, play_style: str = "") -> OurBot:
     """It sets every parameter, so that a switch to it leaves nothing of the strategy before."""
-    return AAI(name, {**DEFAULT_STRATEGY, **strategy}, style=name, play_style=play_style)
+    return OurBot(name, {**DEFAULT_STRATEGY, **strategy}, style=name, play_style=play_style)
 
 
 class Roster:
     """Outside opponents come first. The members, whose strategies we can play, follow from default AAI on."""
 
-    def __init__(self, outsiders: Sequence[Rota], names: Sequence[str]) -> None:
+    def __init__(self, outsiders: Sequence[Player], names: Sequence[str]) -> None:
         self.payoffs = Payoffs()
         self.names, self._outsiders = [*names, DEFAULT], list(outsiders)
-        self._members = [AAI(DEFAULT, style=UNSTEERED, play_style="balanced")]
+        self._members = [OurBot(DEFAULT, style=UNSTEERED, play_style="balanced")]
         self._standings: list[Standing] = []
         self._earlier_matches = 0
 
@@ -37,7 +37,7 @@ class Roster:
     def members(self) -> Indices:
         return np.arange(len(self._outsiders), len(self.names))
 
-    def add(self, newcomer: AAI) -> int:
+    def add(self, newcomer: OurBot) -> int:
         self.names.append(newcomer.name)
         self._members.append(newcomer)
         return len(self.names) - 1
@@ -56,11 +56,11 @@ class Roster:
         self._standings = list(league.standings)
         self._earlier_matches = league.standings[-1].matches if league.standings else 0
 
-    def member(self, player: int) -> AAI:
+    def member(self, player: int) -> OurBot:
         return self._members[player - len(self._outsiders)]
 
     def controller(self, player: int, seed: int) -> Controller:
-        return self._outsiders[player](seed) if player < len(self._outsiders) else self.member(player)
+        return self._outsiders[player].at(seed) if player < len(self._outsiders) else self.member(player)
 
     def estimates(self) -> Floats:
         return self.payoffs.estimates(len(self.names))

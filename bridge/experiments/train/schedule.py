@@ -1,29 +1,31 @@
 """From a game to a case base that plays it well: what a training starts from, and what it leaves."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path, PurePath
 
 from bridge.engine.system import Notify
+from bridge.experiments.batch import Batch, opponents_in_turn, scenarios_of
 from bridge.experiments.build import store
 from bridge.experiments.journal import Journal
 from bridge.experiments.options import TrainOptions
 from bridge.experiments.runner import BatchResult, open_runner, totals
-from bridge.experiments.schedules import named_opponents, rotas_of, scenarios_of, training_seeds
-from bridge.experiments.train.budget import BudgetSpent, Factions, MatchBudget
+from bridge.experiments.train.budget import BudgetSpent, MatchBudget
 from bridge.experiments.train.roster import DEFAULT, Roster, member
 from bridge.experiments.train.seasons import Seasons
 from bridge.experiments.train.skills import matches_for_skills, rate_skills
 from bridge.experiments.train.stand_ins import stand_in
-from bridge.match.planning import loaded_casebase, named_strategy
+from bridge.match.options import PolicyLike
+from bridge.match.players import named_strategy
 from bridge.match.policies import short_name
 from bridge.match.runner import content_of, prepare
 from bridge.match.sessions import QUIET, Callbacks
-from bridge.match.spec import AAI, Scenario
-from bridge.printable import as_text
+from bridge.match.spec import Factions, OurBot, Scenario
+from bridge.match.steering import Steering, loaded_casebase
 from casebase.domain.errors import UserError
+from casebase.domain.outcomes import Goal
 from casebase.domain.parameters import DEFAULT_STRATEGY, Strategy
 from casebase.features.training_match import TrainingMatch
 from casebase.formats.casebase_file import SHIPPED, check_destination, shipped_for
@@ -44,7 +46,11 @@ class TrainingResult(BatchResult):
 
 def train(folder: Path, options: TrainOptions, callbacks: Callbacks = QUIET) -> TrainingResult:
     """It keeps no state but its matches. Run again, it takes the same course and finds them stored."""
-    seeds, scenarios = training_seeds(options.seed, options.games), scenarios_of(options)
+    batch, scenarios = Batch.of(options), scenarios_of(options)
+    seeds, steering = (
+        batch.training_seeds,
+        Steering(casebase=loaded_casebase(options.casebase), timeout=options.policy_timeout),
+    )
     out, notify = folder if options.out is None else user_path(options.out), callbacks.notify
     earlier = _earlier_casebase(options, scenarios[0], out, notify)
     if earlier is None and options.games < FEWEST_DECIDED_GAMES:
@@ -52,36 +58,36 @@ def train(folder: Path, options: TrainOptions, callbacks: Callbacks = QUIET) -> 
             f"--games {options.games} is too few to learn from: a case base needs {FEWEST_DECIDED_GAMES} decided "
             "matches, and the first strategy takes about 170. Give a larger --games."
         )
-    met = [stand_in(each, options, earlier, notify) for each in options.opponents]
-    roster = _roster(replace(options, opponents=met, memory=None), scenarios[0])
+    met = [stand_in(each, options.memory, earlier, notify) for each in options.opponents]
+    roster = _roster(met, steering.for_opponents(options.opponent_casebase), scenarios[0])
     given = _members(
         [
             *(_winners(earlier) if earlier else []),
-            *(named_strategy(each, options) for each in options.strategies),
+            *(named_strategy(each, steering, scenarios[0]) for each in options.strategies),
         ],
         roster.names,
     )
     all_factions = content_of(scenarios[0]).factions or [None]
-    ours, theirs = ([side] if side else all_factions for side in (options.side, options.opponent_side))
+    ours, theirs = ([side] if side else all_factions for side in options.factions)
     factions: list[Factions] = list(product(ours, theirs))
     check_destination(out)
-    with open_runner(Journal(folder), options, callbacks, len(seeds)) as runner:
+    with open_runner(Journal(folder), batch.resources, callbacks, len(seeds)) as runner:
         learning = len(seeds) - (for_skills := matches_for_skills(len(seeds)))
         budget = MatchBudget(runner, scenarios, factions, seeds[:learning])
         # The skills always take the same seat, so a stronger faction there would pass for skill.
         alike = [(side, side) for side in ours]
         rating = MatchBudget(runner, list(map(_longer, scenarios)), alike, seeds[learning:])
-        seasons = Seasons(roster, budget, options.seed, notify)
+        seasons = Seasons(roster, budget, batch.seed, notify)
         with suppress(BudgetSpent):
             seasons.play(given, earlier)
-        casebase = _built(budget.matches, roster, seasons.ladder, earlier, notify)
+        casebase = _built(budget.matches, roster, seasons.purposes, earlier, notify)
         if casebase.league:
             before = earlier.skill_ratings if earlier and earlier.can_judge(casebase.arena) else []
             ratings = rate_skills(casebase, rating, for_skills) if for_skills else before
             casebase = casebase.with_league(replace(casebase.league, skill_ratings=ratings))
         store(casebase, out, notify, with_strategies=True)
     mixture = casebase.league.mixture if casebase.league else {}
-    names = casebase.experience.names
+    names = casebase.pooled_cases.names
     return TrainingResult(
         budget.started + rating.started, str(out), names, mixture, **totals(runner.finished.values())
     )
@@ -110,22 +116,19 @@ def _earlier_casebase(
     return shipped_for(prepare(scenario, notify).rehearsal.arena, found) if isinstance(found, str) else found
 
 
-def _roster(options: TrainOptions, scenario: Scenario) -> Roster:
-    if not options.opponents:
-        return Roster([], [])
-    rotas, names = rotas_of(options, scenario), list[str]()
-    for each, rota in zip(named_opponents(options), rotas, strict=True):
-        typed = as_text(short_name(str(each))) if isinstance(each, str | Path) else rota(0).name
-        names.append(unused(typed, [DEFAULT, *names]))
-    return Roster(rotas, names)
+def _roster(opponents: Sequence[PolicyLike], steering: Steering, scenario: Scenario) -> Roster:
+    outsiders, names = opponents_in_turn(opponents, steering, scenario) if opponents else [], list[str]()
+    for each in outsiders:
+        names.append(unused(short_name(each.name), [DEFAULT, *names]))
+    return Roster(outsiders, names)
 
 
 def _winners(casebase: CaseBase) -> list[tuple[str, Strategy]]:
-    return [each for each in casebase.repertoire.items() if each[1]["COMMANDER_PRIORITY"] >= 0]
+    return [each for each in casebase.repertoire.items() if casebase.purposes[each[0]] == Goal.WIN]
 
 
-def _members(strategies: Sequence[tuple[str, Strategy]], taken: Sequence[str]) -> list[AAI]:
-    given: list[AAI] = []
+def _members(strategies: Sequence[tuple[str, Strategy]], taken: Sequence[str]) -> list[OurBot]:
+    given: list[OurBot] = []
     for name, strategy in strategies:
         newcomer = member(unused(name, [*taken, *(each.name for each in given)]), strategy)
         if newcomer.parameters not in [DEFAULT_STRATEGY, *(each.parameters for each in given)]:
@@ -136,14 +139,16 @@ def _members(strategies: Sequence[tuple[str, Strategy]], taken: Sequence[str]) -
 def _built(
     matches: Sequence[TrainingMatch],
     roster: Roster,
-    ladder: Sequence[AAI],
+    other_purposes: Mapping[str, Goal],
     earlier: CaseBase | None,
     notify: Notify,
 ) -> CaseBase:
     if (league := roster.league() if len(roster.members) > 1 else None) is None:
         notify("The budget ran out before a strategy was found. Run the command again with a larger --games.")
-    wanted = [*league.mixture, league.best_single] if league else []
-    wanted += [rung.name for rung in ladder]
+    wanted = {
+        **dict.fromkeys([*league.mixture, league.best_single] if league else [], Goal.WIN),
+        **other_purposes,
+    }
     if earlier and matches and earlier.can_judge(matches[0].arena):
         return extend_casebase(earlier, matches, wanted).with_league(league)
     if earlier:

@@ -8,12 +8,12 @@ import numpy as np
 from bridge.engine.system import Notify
 from bridge.experiments.train.budget import MatchBudget, Pairing, play_generation
 from bridge.experiments.train.roster import Roster, member
-from bridge.match.spec import AAI, Controller
+from bridge.match.spec import Controller, OurBot
 from casebase.discovery import kinds
 from casebase.discovery.payoffs import payoff
 from casebase.discovery.search import (
     ARMIES,
-    HEATS,
+    SEED_GROUPS,
     SPREADS,
     Search,
     origin,
@@ -22,6 +22,7 @@ from casebase.discovery.search import (
 )
 from casebase.domain.arrays import Floats
 from casebase.domain.clock import OBSERVATION_INTERVAL
+from casebase.domain.outcomes import Goal
 from casebase.domain.parameters import UNTRAINED_PLANNER, Strategy
 from casebase.models import naming
 from casebase.models.casebase import CaseBase
@@ -36,7 +37,7 @@ _TRIALS_PER_VARIANT, _MATCHES_PER_NEWCOMER = 5, 16
 _BRANCHES, _BRANCHED_PER_STRATEGY = 6, 16  # the strategies that go on from one situation, and such situations
 # The observations at which a match branches, in turn. By the first, a scout has usually seen the enemy's army.
 _BRANCHING_STEPS = (28, 28, 42, 28, 28, 70)
-_RUNGS = (1, 2, 4, 8)  # the budget of a level game's army and of its base, in first factories' costs
+_LEVEL_BUDGETS = (1, 2, 4, 8)  # the budget of a level game's army and of its base, in first factories' costs
 _ROUND = 24  # matches on one map
 # A level game can be held only if no commander falls to a stray attack.
 _SPARING = {"COMMANDER_PRIORITY": -1.0, "COMMANDER_GUARD": 1.0, "PLANNED_ECONOMY": 1.0}
@@ -63,20 +64,22 @@ class Seasons:
     def __init__(self, roster: Roster, budget: MatchBudget, seed: int, notify: Notify) -> None:
         self._roster, self._budget, self._notify = roster, budget, notify
         self._random = np.random.default_rng(seed)
-        self.ladder: list[AAI] = []  # the strategies for losing and for level games
+        self.purposes: dict[
+            str, Goal
+        ] = {}  # of the strategies for losing and for level games, by their names
 
-    def play(self, given: Sequence[AAI], earlier: CaseBase | None = None) -> None:
+    def play(self, given: Sequence[OurBot], earlier: CaseBase | None = None) -> None:
         """Goes on until the budget is spent. `given` are the strategies to start from, some of them `earlier`'s."""
-        has_ladder = False
+        continues_a_league = False
         if given:
-            has_ladder = self._take_over([self._roster.add(each) for each in given], earlier)
+            continues_a_league = self._take_over([self._roster.add(each) for each in given], earlier)
         else:
             self._play_each_other([self._roster.add(member(_UNTRAINED, UNTRAINED_PLANNER, "aggressive"))])
         for season in count():
             self._add_best_response(*self._plan(season, is_first=not given and season == 0))
-            if season == 0 and not has_ladder:
-                self._add_ladder()
-            if season % _FRESH_EVERY == 0 and (season or not has_ladder):
+            if season == 0 and not continues_a_league:
+                self._add_other_goals()
+            if season % _FRESH_EVERY == 0 and (season or not continues_a_league):
                 self._add_elites()
             self._play_branches()
 
@@ -110,7 +113,9 @@ class Seasons:
         tried = kinds.variants(roster.member(roster.strongest(1)[0]).parameters)
         trials = [
             budget.play(
-                [Pairing(AAI("candidate", each), opponent, 0) for each in tried], is_trial=True, place=place
+                [Pairing(OurBot("candidate", each), opponent, 0) for each in tried],
+                is_trial=True,
+                place=place,
             )
             for place, opponent in enumerate(self._opponents(roster.opposition(), _TRIALS_PER_VARIANT))
         ]
@@ -125,13 +130,13 @@ class Seasons:
             self._play_each_other([self._admit(tried[each], seen[each]) for each in best])
 
     def _admit(self, strategy: Strategy, seen: naming.Description) -> int:
-        name = seen.name([*self._roster.names, *(rung.name for rung in self.ladder)])
+        name = seen.name([*self._roster.names, *self.purposes])
         return self._roster.add(member(name, strategy, seen.play_style))
 
     def _add_best_response(self, start: Floats, generations: int, opposition: Floats) -> None:
         roster, search = self._roster, self._search(start, SPREADS)
         for _ in range(generations):
-            opponents = self._opponents(opposition, HEATS)
+            opponents = self._opponents(opposition, SEED_GROUPS)
             play_generation(search, self._budget, opponents)
         found = strategy_at(search.best_guess)
         self._play_each_other([self._admit(found, self._observe(found, opponents))])
@@ -145,7 +150,10 @@ class Seasons:
 
     def _observe(self, strategy: Strategy, opponents: Sequence[Controller]) -> naming.Description:
         """Always on one map, since the ground can force the same army on every strategy."""
-        pairings = [Pairing(AAI("candidate", strategy), each, heat) for heat, each in enumerate(opponents)]
+        pairings = [
+            Pairing(OurBot("candidate", strategy), each, seed_group)
+            for seed_group, each in enumerate(opponents)
+        ]
         return naming.describe(
             [match for match in self._budget.play(pairings, is_trial=True, place=0) if match]
         )
@@ -188,8 +196,8 @@ class Seasons:
         for start in range(0, len(pairs), _ROUND):
             due = pairs[start : start + _ROUND]
             pairings = [
-                Pairing(self._roster.member(player), self._controller(rival), heat)
-                for heat, (player, rival) in enumerate(due)
+                Pairing(self._roster.member(player), self._controller(rival), seed_group)
+                for seed_group, (player, rival) in enumerate(due)
             ]
             for (player, rival), match in zip(due, self._budget.play(pairings), strict=True):
                 if match:
@@ -203,23 +211,23 @@ class Seasons:
         situations = _BRANCHED_PER_STRATEGY * len(leaders) * (len(leaders) > 1)
         openings = self._draw(roster.opposition(breadth=0.1)[leaders], situations)
         pairings = []
-        for heat, (opening, opponent) in enumerate(
+        for seed_group, (opening, opponent) in enumerate(
             zip(openings, self._opponents(roster.opposition(), situations), strict=True)
         ):
-            frame = _BRANCHING_STEPS[heat % len(_BRANCHING_STEPS)] * OBSERVATION_INTERVAL
+            frame = _BRANCHING_STEPS[seed_group % len(_BRANCHING_STEPS)] * OBSERVATION_INTERVAL
             for then in named:
                 name = "control" if then is named[opening] else "explore"
-                ours = AAI(name, policy_name=name, policy=switching(named[opening], frame, then))
-                pairings.append(Pairing(ours, opponent, heat % HEATS))
-        for start in range(0, len(pairings), size := HEATS * len(named) or 1):
+                ours = OurBot(name, policy_name=name, policy=switching(named[opening], frame, then))
+                pairings.append(Pairing(ours, opponent, seed_group % SEED_GROUPS))
+        for start in range(0, len(pairings), size := SEED_GROUPS * len(named) or 1):
             self._budget.play(pairings[start : start + size])
 
-    def _add_ladder(self) -> None:
+    def _add_other_goals(self) -> None:
         """Searches for a way to lose, and gives the strongest member budgets for the strengths between."""
         roster, budget, search = self._roster, self._budget, self._search(origin(), 2 * SPREADS)
         plain = np.eye(len(roster.names))[roster.members[0]]
-        play_generation(search, budget, self._opponents(plain, HEATS), -1, _YIELDING)
-        self.ladder = [
+        play_generation(search, budget, self._opponents(plain, SEED_GROUPS), -1, _YIELDING)
+        losing = [
             member(
                 naming.unused(f"loss with {name}", roster.names),
                 strategy_at(search.best_guess) | _YIELDING | way,
@@ -228,12 +236,17 @@ class Seasons:
         ]
         strongest = roster.member(roster.strongest(1)[0]).parameters
         factory = budget.matches[0].arena.factory_cost if budget.matches else 0
-        for rung, size in enumerate(_RUNGS, 1):
-            name = naming.unused(f"level game at strength {rung} of {len(_RUNGS)}", roster.names)
+        level = []
+        for strength, size in enumerate(_LEVEL_BUDGETS, 1):
+            name = naming.unused(f"level game at strength {strength} of {len(_LEVEL_BUDGETS)}", roster.names)
             budgets = {"ARMY_BUDGET": round(size * factory), "BASE_BUDGET": round((1 + size) * factory)}
-            self.ladder.append(member(name, {**strongest, **_SPARING, **budgets}))
-        policy = exploring({each.name: each.parameters for each in self.ladder})
-        explorer = AAI("explore", policy_name="explore", policy=policy)
+            level.append(member(name, {**strongest, **_SPARING, **budgets}))
+        self.purposes = {each.name: Goal.LOSE for each in losing} | {each.name: Goal.TIE for each in level}
+        policy = exploring({each.name: each.parameters for each in (*losing, *level)})
+        explorer = OurBot("explore", policy_name="explore", policy=policy)
         budget.play(
-            [Pairing(explorer, each, heat) for heat, each in enumerate(self._opponents(plain, _ROUND))]
+            [
+                Pairing(explorer, each, seed_group)
+                for seed_group, each in enumerate(self._opponents(plain, _ROUND))
+            ]
         )

@@ -7,7 +7,7 @@ import numpy as np
 
 from bridge.experiments.rate.ratings import ELO, Ratings, Round
 from bridge.experiments.train.budget import MatchBudget, Pairing
-from bridge.match.spec import AAI
+from bridge.match.spec import OurBot
 from casebase.domain.outcomes import HARDEST, Aim
 from casebase.domain.parameters import Strategy
 from casebase.formats.casebase_file import pack_casebase, parse_casebase
@@ -30,7 +30,7 @@ def rate_skills(casebase: CaseBase, budget: MatchBudget, matches: int) -> list[f
     """The case base has no such ratings yet, so a difficulty is the skill itself."""
     stored = parse_casebase(pack_casebase(casebase))  # with the fingerprint by which a match is reused
     # Against itself a little more skill nearly always wins, which would stretch the ratings.
-    others = [AAI(), *(AAI(name, strategy) for name, strategy in _yardsticks(casebase).items())]
+    others = [OurBot(), *(OurBot(name, strategy) for name, strategy in _yardsticks(casebase).items())]
     players = [*others, *(_at_skill(skill, stored) for skill in _SKILLS.tolist())]
     pairs = list(product(range(len(others)), range(len(others), len(players))))
     turns = list[list[Round]]()
@@ -39,7 +39,10 @@ def rate_skills(casebase: CaseBase, budget: MatchBudget, matches: int) -> list[f
             2 * Ratings(len(players), telling_rounds(turns)).most_telling(pairs, _MATCHES_PER_MAP // 2)
         )
         played = budget.play(
-            [Pairing(players[ours], players[theirs], heat) for heat, (ours, theirs) in enumerate(due)]
+            [
+                Pairing(players[ours], players[theirs], seed_group)
+                for seed_group, (ours, theirs) in enumerate(due)
+            ]
         )
         turns.append(
             [Round(pair, match.outcome.score, 1) for pair, match in zip(due, played, strict=True) if match]
@@ -66,9 +69,9 @@ def _yardsticks(casebase: CaseBase) -> dict[str, Strategy]:
     return styles | {name: repertoire[name] for name in casebase.league.mixture if name in repertoire}
 
 
-def _at_skill(skill: float, casebase: CaseBase) -> AAI:
+def _at_skill(skill: float, casebase: CaseBase) -> OurBot:
     aim = Aim(play_out=0, sight=Pooled.usual_sight, difficulty=round(HARDEST * skill))
-    return AAI(
+    return OurBot(
         f"skill {skill:.0%}",
         policy_name="pooled",
         policy=Pooled,

@@ -1,28 +1,27 @@
 """A remembered person cannot play a training's matches, so the strategy that plays most like them stands in."""
 
 from bridge.engine.system import Notify
-from bridge.experiments.options import TrainOptions
-from bridge.match.options import PolicyLike
+from bridge.match.options import PathLike, PolicyLike
 from bridge.printable import as_text
 from casebase.domain.errors import UserError
 from casebase.formats.inputs import user_path
 from casebase.formats.memory_file import MemoryFolder, default_folder
 from casebase.models.casebase import CaseBase
-from casebase.policies.pooled.opponent_memory import strategy_like
+from casebase.policies.memory import strategy_like
 from casebase.strategies.styles import STYLES
 
 _PREFIX = "memory:"
 
 
 def stand_in(
-    given: PolicyLike, options: TrainOptions, casebase: CaseBase | None, notify: Notify
+    given: PolicyLike, memory: PathLike | None, casebase: CaseBase | None, notify: Notify
 ) -> PolicyLike:
     """Any other opponent stays as it is. With --memory, a name that is nobody else's needs no prefix."""
     has_prefix = isinstance(given, str) and given.casefold().startswith(_PREFIX)
-    if not (isinstance(given, str) and (has_prefix or options.memory)):
+    if not (isinstance(given, str) and (has_prefix or memory)):
         return given
     name = given[len(_PREFIX) :].strip() if has_prefix else given
-    folder = default_folder() if options.memory is None else user_path(options.memory)
+    folder = default_folder() if memory is None else user_path(memory)
     remembered = MemoryFolder(folder).encounters()
     met = [each for each in remembered if each.opponent.casefold() == name.casefold()]
     if not has_prefix and (not met or name.casefold() in ("aai", *STYLES) or user_path(name).is_file()):

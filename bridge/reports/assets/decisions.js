@@ -73,7 +73,7 @@ function decisionsView(list, detail, player) {
       "button",
       { type: "button" },
       html("span", { class: "number" }, clock(decision.frame)),
-      html("span", {}, data.phases[decision.phase] ?? ""),
+      html("span", {}, data.phases[series.phase[stepAt(decision.frame)]] ?? ""),
       html("span", { class: "number", title: "The fitness that the policy saw" }, signed(decision.fitness)),
       html("span", {}, decisionText(decision)),
       html("span", { class: "number" }, decision.carried_out === null ? "" : `${percent(decision.carried_out)} carried out`),

@@ -52,16 +52,23 @@ function updateTooltip() {
 
 /** `describe` is the text, or a function from the pointer's place to it. */
 function withTooltip(node, describe) {
-  node.addEventListener("pointermove", ({ clientX, clientY, offsetX, offsetY }) => {
+  const point = ({ clientX, clientY, offsetX, offsetY }) => {
     pointedAt = { node, describe, place: { clientX, clientY, offsetX, offsetY } };
     updateTooltip();
-  });
-  node.addEventListener("pointerleave", () => {
-    pointedAt = null;
-    updateTooltip();
-  });
+  };
+  node.addEventListener("pointermove", point);
+  node.addEventListener("pointerdown", point);
+  // A finger leaves as soon as it is lifted, so its tooltip stays until the next touch.
+  node.addEventListener("pointerleave", ({ pointerType }) => pointerType === "touch" || hideTooltip());
   return node;
 }
+
+function hideTooltip() {
+  pointedAt = null;
+  updateTooltip();
+}
+
+addEventListener("pointerdown", hideTooltip, { capture: true });
 
 const addNotice = (text) => byId("notices").append(html("p", { class: "notice" }, text));
 

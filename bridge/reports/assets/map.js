@@ -6,8 +6,11 @@ const SEEN_TEXTS = ["Hidden from us", "On our radar", "In our sight"];
 
 const OWNERS = ["our", "the enemy's", "a neutral"];
 
-const wreckText = ({ side, killer }) =>
-  `${side ? "The enemy's" : "Our"} commander was destroyed${killer ? ` by ${OWNERS[killer.side]} ${killer.title}` : ""}`;
+function wreckText(wreck) {
+  const { side, killer } = wreck;
+  const whose = ownerOf(wreck).isNamed ? `The commander of ${ownerOf(wreck).name}` : `${side ? "The enemy's" : "Our"} commander`;
+  return `${whose} was destroyed${killer ? ` by ${OWNERS[killer.side]} ${killer.title}` : ""}`;
+}
 
 /** The table below the map counts only finished units, so this names both numbers. */
 function sightText(units) {
@@ -73,7 +76,7 @@ async function mapView(canvas, ownSight, { replay: field, ground, fallen }) {
     const [left, top, radius] = [x(unit.x), y(unit.z), shape.radius * clamp(side / 500, 0.8, 1.4)];
     pen.globalAlpha = unit.finished || isBlip(unit) ? 1 : 0.4;
     if (isBlip(unit)) return drawShape(pen, {}, BLIP_COLOURS, left, top, 2.6);
-    drawShape(pen, shape, SIDE_COLOURS[unit.side], left, top, radius);
+    drawShape(pen, shape, ownerOf(unit).colours, left, top, radius);
     if (unit.finished && unit.health < 75) {
       pen.fillStyle = "#fff";
       pen.fillRect(left - radius, top - radius - 4, 2 * radius, 2);
@@ -95,7 +98,7 @@ async function mapView(canvas, ownSight, { replay: field, ground, fallen }) {
     }
     units.forEach(drawUnit);
     pen.globalAlpha = 1;
-    for (const wreck of wrecks) drawWreck(pen, wreck.side, x(wreck.x), y(wreck.z));
+    for (const wreck of wrecks) drawWreck(pen, ownerOf(wreck).colours, x(wreck.x), y(wreck.z));
     byId("seen").textContent = knowsSight ? sightText(all) : "This recording does not say what was seen.";
   }
 
@@ -110,7 +113,7 @@ async function mapView(canvas, ownSight, { replay: field, ground, fallen }) {
     if (isBlip(unit)) return "An enemy on our radar";
     const state = unit.finished ? `${unit.health}% health` : "being built";
     const seen = knowsSight && unit.side === 1 ? `\n${SEEN_TEXTS[unit.seen]}` : "";
-    return `${types[unit.type].title}\n${SIDE_NAMES[unit.side]}, ${state}${seen}`;
+    return `${types[unit.type].title}\n${ownerOf(unit).name}, ${state}${seen}`;
   });
   ownSight.disabled = !knowsSight;
   ownSight.addEventListener("change", () => {

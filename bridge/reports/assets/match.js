@@ -15,9 +15,13 @@ class Player {
   /** Two decisions can share a frame, so one may be named. */
   seek(frame, decision) {
     this.frame = clamp(frame, 0, this.end);
-    this.decision = decision ?? lastAtMost(this.#decisionFrames, this.frame);
+    this.decision = decision ?? this.decisionAt(this.frame);
     for (const view of this.views) view(this.frame);
     updateTooltip();
+  }
+
+  decisionAt(frame) {
+    return lastAtMost(this.#decisionFrames, frame);
   }
 
   choose(decision) {
@@ -33,7 +37,10 @@ class Player {
 
   step(observations) {
     this.pause();
-    this.seek(this.stops[clamp(lastAtMost(this.stops, this.frame) + observations, 0, this.stops.length - 1)]);
+    const last = lastAtMost(this.stops, this.frame);
+    // From between two observations, the earlier one is already a step back.
+    const from = observations < 0 && this.frame > this.stops[last] ? last + 1 : last;
+    this.seek(this.stops[clamp(from + observations, 0, this.stops.length - 1)]);
   }
 
   toggle() {
@@ -96,8 +103,14 @@ function standingView(holder, player) {
     { title: "Value", key: "value", show: whole },
     { title: "Metal/s", key: "metal_income", show: (income) => income.toFixed(1) },
     { title: "Commander", key: "commander_health", show: (health) => `${health}%` },
-  ].map((column) => ({ ...column, number: true }));
-  const names = SIDE_NAMES.map((name, side) => [sideIcon(side), ` ${name}`]);
+  ]
+    .filter(({ key }) => key !== "commander_health" || !data.players.length)
+    .map((column) => ({ ...column, number: true }));
+  const named = (owner) => [ownerIcon(owner), ` ${ownerOf(owner).name}`];
+  const playerColumns = [
+    { title: "Player", key: "player", show: named },
+    { title: "Commander", key: "health", number: true, show: (health) => (health ? `${health}%` : "destroyed") },
+  ];
   let shown = null;
   return (frame) => {
     const isOver = data.last && frame >= player.end;
@@ -108,14 +121,18 @@ function standingView(holder, player) {
       side,
       ...Object.fromEntries(columns.map(({ key }) => [key, isOver ? data.last[`${prefix}_${key}`] : series[`${prefix}_${key}`][step]])),
     }));
-    holder.replaceChildren(table([{ title: "", key: "side", show: (side) => names[side] }, ...columns], rows));
+    holder.replaceChildren(table([{ title: "", key: "side", show: (side) => named({ side }) }, ...columns], rows));
+    const hasFallen = ({ team }) => data.fallen.some((wreck) => wreck.team === team && wreck.frame <= frame);
+    const players = data.players.map((player) => ({ player, health: hasFallen(player) ? 0 : player.commander[stepAt(frame)] }));
+    if (players.length) holder.append(table(playerColumns, players));
   };
 }
 
 /** Says on the map how the match ended, in the half where no commander fell. */
 function endingView(banner, player, headline) {
-  banner.textContent = data.fallen.length > 1 ? "Both commanders were destroyed" : (data.fallen.map(wreckText)[0] ?? headline);
-  banner.classList.toggle("low", data.fallen.some((wreck) => wreck.z < data.replay.height / 2));
+  const last = ["win", "loss", "draw"].includes(match.outcome) ? data.fallen.filter(({ frame }) => frame === data.fallen.at(-1).frame) : [];
+  banner.textContent = last.length > 1 ? `${last.length > 2 ? last.length : "Both"} commanders were destroyed` : (last.map(wreckText)[0] ?? headline);
+  banner.classList.toggle("low", last.some((wreck) => wreck.z < data.replay.height / 2));
   return (frame) => (banner.hidden = player.end === 0 || frame < player.end);
 }
 
@@ -154,10 +171,11 @@ function verdictText() {
   return [`Goal ${met ? "met" : "not met"}`, times.filter(Boolean).join(", ")].filter(Boolean).join(": ");
 }
 
-/** An address that ends in #12:30 opens the match at that time. */
-function frameInAddress(end) {
-  const [, minutes = 0, seconds = 0] = location.hash.match(/^#(\d+):(\d\d)$/) ?? [];
+/** An address that ends in #12:30 opens the match at that time, and one that ends in #12:30+7 seven frames later. */
+function frameInAddress(end, hash = location.hash) {
+  const [, minutes = 0, seconds = 0, frames] = hash.match(/^#(\d+):(\d\d)(?:\+(\d+))?$/) ?? [];
   const start = minutes * FRAMES_PER_MINUTE + seconds * FRAMES_PER_SECOND;
+  if (frames) return start + Number(frames);
   // A time is shown without its fraction, so it stands for the end, the decision or the observation within that second.
   const moments = [end, ...data.decisions.map(({ frame }) => frame), ...series.frame];
   return moments.find((frame) => start <= frame && frame < start + FRAMES_PER_SECOND) ?? start;
@@ -168,7 +186,10 @@ function addressView(player) {
   let timer = null;
   const write = () => {
     timer = null;
-    if (player.frame > 0 || location.hash) history.replaceState(null, "", `#${clock(player.frame)}`);
+    const second = `#${clock(player.frame)}`;
+    const isEnough = player.decisionAt(frameInAddress(player.end, second)) === player.decisionAt(player.frame);
+    const hash = isEnough ? second : `${second}+${Math.floor(player.frame % FRAMES_PER_SECOND)}`;
+    if (player.frame > 0 || location.hash) history.replaceState(null, "", hash);
   };
   return () => (timer ??= setTimeout(write, 350));
 }
@@ -185,6 +206,7 @@ const facts = {
   Map: match.map,
   Game: match.game,
   Seed: match.seed,
+  Branch: data.branch && `from ${clock(data.branch.frame)}, ${data.branch.seed ? `with the seed ${data.branch.seed}` : "with the match's own random numbers"}`,
   Recording: data.title,
 };
 
@@ -193,6 +215,10 @@ await showPage(headline, facts, async () => {
   byId("shapes").append(...shapeLegend(data));
   byId("sketch").hidden = !data.ground.isSketch;
   if (verdictText()) byId("lead").append(html("span", { id: "verdict", class: ((difficulty ?? data.held)?.kept ?? data.verdict.met) ? "met" : "" }, verdictText()));
+  if (data.branch) {
+    const text = `Until ${clock(data.branch.frame)} this is the recorded match. From there ${match.policy} plays it on.`;
+    byId("summary").append(html("p", {}, text, " ", linkButton("Show", "Go to this moment", () => player.seek(data.branch.frame))));
+  }
   if (difficulty) byId("summary").append(html("p", {}, difficultyText(difficulty)));
   if (data.held) byId("summary").append(html("p", {}, heldText(data.held)));
   for (const wreck of data.fallen) {

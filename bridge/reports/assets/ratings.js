@@ -2,7 +2,8 @@
 
 const [setup] = data.setup;
 const names = data.players.map(({ player }) => player);
-const pairKey = ({ player, opponent }) => [player, opponent].map((name) => names.indexOf(name)).sort((a, b) => a - b).join();
+const pairKey = ({ player, opponent }) => [player, opponent].map((name) => names.indexOf(name)).join();
+const FOR_THE_OTHER = { win: "loss", loss: "win" };
 
 function showLadder() {
   const rows = data.players.map(({ player, rating, low, high, games, score }) => {
@@ -47,10 +48,11 @@ function showMatches() {
     { title: "Team", key: "team", number: true },
     { title: "Length", key: "frames", number: true, show: clock },
   ];
-  const once = data.pairs.filter(({ player, opponent }) => names.indexOf(player) < names.indexOf(opponent));
-  byId("against").append(...once.map((pair) => html("option", { value: pairKey(pair) }, `${pair.player} and ${pair.opponent}`)));
-  const keeps = (row) => ["", pairKey(row)].includes(byId("against").value);
-  showList("matches", columns, data.matches, ["match", "matches"], keeps);
+  byId("against").append(...data.pairs.map((pair) => html("option", { value: pairKey(pair) }, `${pair.player} against ${pair.opponent}`)));
+  // A pair's matches are listed as its first player saw them, whichever seat that had.
+  const turned = (row) => ({ ...row, player: row.opponent, opponent: row.player, outcome: FOR_THE_OTHER[row.outcome] ?? row.outcome, team: 1 - row.team, isTurned: true });
+  const keeps = (row) => (byId("against").value ? pairKey(row) === byId("against").value : !row.isTurned);
+  showList("matches", columns, data.matches.flatMap((row) => [row, turned(row)]), ["match", "matches"], keeps, data.matches.length);
 }
 
 const facts = { Matches: whole(setup.games), Map: setup.map, Game: setup.game, Limit: `${setup.max_minutes} min`, Tournament: data.title };

@@ -33,7 +33,7 @@ function unpackColumns(bytes, fields) {
 }
 
 async function loadReplay({ units, fields, frames, square }) {
-  const { step, id, type, side, health, built, x, z, seen } = unpackColumns(await inflate(units), fields);
+  const { step, id, type, side, health, built, x, z, seen, team } = unpackColumns(await inflate(units), fields);
   const rowsAt = frames.map(() => []);
   step.forEach((at, row) => rowsAt[at].push(row));
   // A unit's rows are consecutive. The engine reuses ids, so the type and side must match too.
@@ -45,6 +45,7 @@ async function loadReplay({ units, fields, frames, square }) {
     health: health[row],
     finished: built[row] > 0,
     seen: seen?.[row],
+    team: team?.[row],
     x: square * (x[row] + share * (x[next] - x[row])),
     z: square * (z[row] + share * (z[next] - z[row])),
   });

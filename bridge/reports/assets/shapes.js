@@ -7,6 +7,19 @@ const SIDE_COLOURS = [
   { fill: cssColour("--own"), edge: cssColour("--own-edge"), ink: cssColour("--own") },
   { fill: cssColour("--enemy"), edge: cssColour("--enemy-edge"), ink: cssColour("--enemy-ink") },
 ];
+// For the further players of each side, in turn.
+const PARTNER_FILLS = [["#57c4e5", "#7a5bc7", "#1f9e89"], ["#d6402b", "#f2e34c", "#e887b5"]];
+
+/** The name and the colours of whoever owns a unit. Only a match of teams has `data.players`. */
+function ownerOf({ side, team }) {
+  const player = data.players.find((each) => each.team === team);
+  if (!player) return { name: SIDE_NAMES[side], colours: SIDE_COLOURS[side] };
+  const place = data.players.filter((each) => each.side === side).indexOf(player);
+  const fill = place ? PARTNER_FILLS[side][(place - 1) % PARTNER_FILLS[side].length] : SIDE_COLOURS[side].fill;
+  const role = side ? "enemy" : place ? "ally" : "ours";
+  return { name: `${player.name} (${role}, team ${team})`, colours: { ...SIDE_COLOURS[side], fill }, isNamed: true };
+}
+
 const METAL_COLOURS = { fill: "#dcded8", edge: "#b4b8ae" };
 const BLIP_COLOURS = { fill: "#fff", edge: cssColour("--enemy-ink") };
 
@@ -50,9 +63,9 @@ function drawCross(pen, colour, x, y, reach = 3) {
 }
 
 /** Where a commander was destroyed. */
-function drawWreck(pen, side, x, y) {
-  drawShape(pen, { corners: polygon(24, 0, 0.6) }, { fill: "#fff", edge: SIDE_COLOURS[side].ink }, x, y, 21);
-  drawShape(pen, SHAPES.commander, SIDE_COLOURS[side], x, y, 9);
+function drawWreck(pen, { ink, ...colours }, x, y) {
+  drawShape(pen, { corners: polygon(24, 0, 0.6) }, { fill: "#fff", edge: ink }, x, y, 21);
+  drawShape(pen, SHAPES.commander, colours, x, y, 9);
   drawCross(pen, cssColour("--ink"), x, y, 8);
 }
 
@@ -64,7 +77,7 @@ function icon(draw) {
   return canvas;
 }
 
-const sideIcon = (side) => icon((pen, x, y) => drawShape(pen, SHAPES.fighter, SIDE_COLOURS[side], x, y, 5));
+const ownerIcon = (owner) => icon((pen, x, y) => drawShape(pen, SHAPES.fighter, ownerOf(owner).colours, x, y, 5));
 
 function shapeLegend({ ground, replay }) {
   const grey = { fill: cssColour("--muted"), edge: "transparent" };

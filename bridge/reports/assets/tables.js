@@ -42,7 +42,7 @@ function sortableTable(columns, rows) {
  * Shows the page's list of games or matches: the rows that have every word of the filter, and that `keeps` accepts.
  * The filters and the order live in the address, and a replay hands them back, so that going back finds them again.
  */
-function showList(id, columns, rows, nouns, keeps = () => true) {
+function showList(id, columns, rows, nouns, keeps = () => true, total = rows.length) {
   const node = sortableTable(columns, rows);
   const [lines, heads] = [[...node.tBodies[0].rows], [...node.tHead.rows[0].cells]];
   const section = byId(id).closest("section");
@@ -57,7 +57,7 @@ function showList(id, columns, rows, nouns, keeps = () => true) {
     });
     const left = lines.filter((line) => !line.hidden).length;
     const filters = controls.filter(({ value }) => value).map(({ id, value }) => [id, value]);
-    byId(`${id}-count`).textContent = `${filters.length ? `${whole(left)} of ` : ""}${counted(rows.length, ...nouns)}`;
+    byId(`${id}-count`).textContent = `${filters.length ? `${whole(left)} of ` : ""}${counted(total, ...nouns)}`;
     const order = heads.flatMap((head, index) => (head.ariaSort ? [[head.ariaSort, index]] : []));
     const state = String(new URLSearchParams([...filters, ...order]));
     history.replaceState(null, "", state ? `#${state}` : location.pathname);

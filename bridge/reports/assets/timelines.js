@@ -75,6 +75,11 @@ function curveView(holder, player) {
       add(path([[points[0][0], y(0)], ...edge, [points.at(-1)[0], y(0)]], `area ${side}`));
     }
     add(path(points, "line own"));
+    const moments = data.players.length ? data.fallen.map((wreck) => [wreck.frame, wreckText(wreck)]) : [];
+    for (const [frame, text] of data.branch ? [[data.branch.frame, "The branch begins"]] : moments) {
+      const across = x(frame / FRAMES_PER_MINUTE);
+      add(segment(across, y.from, across, y.to, "axis moment"), withTooltip(box(across - 4, y.from, across + 4, y.to, "hover"), `${clock(frame)} ${text}`));
+    }
 
     const markers = data.decisions.map((decision, index) => {
       const place = `translate(${x(decision.frame / FRAMES_PER_MINUTE)} ${y(values[stepAt(decision.frame)])})`;

@@ -9,7 +9,7 @@ import msgpack
 import zstandard
 
 SIGNATURE = b"spring-cbr recording\n"
-VERSION = 3
+VERSION = 4
 MAX_BLOCK_BYTES = 64 << 20
 MAX_RECORDING_BYTES = 1 << 30  # decompressed
 

@@ -18,6 +18,7 @@ def to_columns(observations: Observations) -> dict[str, Any]:
         "income": observations.income.astype("<f4").tobytes(),
         "units": _pack_units(observations),
         "sight": None if sight is None else sight[order].tobytes(),
+        "teams": None if observations.teams is None else observations.teams[order].tobytes(),
         "stock": None if stock is None else stock.astype("<f4").tobytes(),
         "neutral": None if neutral is None else _pack_units(neutral),
     }
@@ -29,15 +30,17 @@ def from_columns(fields: dict[str, Any]) -> Observations:
     def amounts(packed: bytes) -> NDArray[np.float32]:
         return np.frombuffer(packed, "<f4").reshape(len(frames), 2, 2)
 
-    income, sight, stock, neutral = amounts(fields["income"]), None, None, None
+    income, stock, neutral = amounts(fields["income"]), None, None
     sizes, units, order = _unpack_units(fields["units"], frames)
-    if fields["sight"] is not None:
-        sight = np.frombuffer(fields["sight"], np.uint8).reshape(len(order))[order]
+    sight, teams = (
+        None if packed is None else np.frombuffer(packed, np.uint8).reshape(len(order))[order]
+        for packed in (fields["sight"], fields["teams"])
+    )
     if fields["stock"] is not None:
         stock = amounts(fields["stock"])
     if fields["neutral"] is not None:
         neutral = Observations(frames, *_unpack_units(fields["neutral"], frames)[:2], np.zeros_like(income))
-    return Observations(frames, sizes, units, income, sight, stock, neutral)
+    return Observations(frames, sizes, units, income, sight, stock, neutral, teams)
 
 
 def _pack_units(observations: Observations) -> bytes:

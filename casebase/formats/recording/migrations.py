@@ -20,6 +20,14 @@ STYLES_BY_NAME = {
 }
 
 
+def from_version_3(blocks: list[Block]) -> list[Block]:
+    """It held neither the time limit nor the rules, and told only the side that a unit belonged to."""
+    blocks[0] |= {"max_minutes": None, "rules": None, "start_units": {}}
+    for columns in (*blocks, blocks[-1].get("last") or {}):
+        columns["teams"] = None
+    return blocks
+
+
 def from_version_2(blocks: list[Block]) -> list[Block]:
     """It stored a fitness of 0 for a seat without a case base. A real match does not stay exactly level.
 
@@ -71,6 +79,7 @@ def _play(block: Block) -> Block:
 
     return block | {
         "sight": None,
+        "teams": None,
         "stock": None,
         "neutral": None,
         "strategies": [[0, frame, strategy] for frame, strategy in block["strategies"]],

@@ -9,7 +9,7 @@ import numpy as np
 from casebase.domain.combat import Combat
 from casebase.domain.errors import UserError
 from casebase.domain.observations import MAX_UNITS, NO_SIDE, Observations
-from casebase.domain.recording import Ending, Recording
+from casebase.domain.recording import Ending, Recording, with_played_factions
 from casebase.formats.recording import codec, migrations
 from casebase.formats.recording.blocks import (
     MAX_RECORDING_BYTES,
@@ -21,7 +21,7 @@ from casebase.formats.recording.blocks import (
 
 SUFFIX = ".cbr"
 # Each leads from its version to the next.
-_MIGRATIONS = (migrations.from_version_1, migrations.from_version_2)
+_MIGRATIONS = (migrations.from_version_1, migrations.from_version_2, migrations.from_version_3)
 
 Parsed = TypeVar("Parsed")
 
@@ -55,7 +55,7 @@ def read_ending(path: Path) -> Ending | None:
 
 
 def parse_recording(content: bytes) -> Recording:
-    return _parse(content, lambda blocks: _checked(codec.read_recording(blocks)))
+    return _parse(content, lambda blocks: with_played_factions(_checked(codec.read_recording(blocks))))
 
 
 def _parse(content: bytes, interpret: Callable[[list[codec.Block]], Parsed]) -> Parsed:

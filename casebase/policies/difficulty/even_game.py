@@ -13,8 +13,9 @@ from casebase.domain.parameters import PARAMETERS, UNTRAINED_PLANNER, Strategy
 from casebase.features.own_sight import with_commander_assumed
 from casebase.features.situations import ARMY, spending
 from casebase.features.summary import ENEMY
-from casebase.policies.base import Context, Situation
+from casebase.policies.base import Policy, Situation
 from casebase.policies.difficulty.levels import budgets
+from casebase.policies.wrapper import HeldBack
 
 _HOLDING = {
     **UNTRAINED_PLANNER,
@@ -46,22 +47,21 @@ class _Limits(NamedTuple):
     attacks: bool = False
 
 
-class EvenGame:
-    def __init__(self, context: Context) -> None:
-        self._context = context
+class EvenGame(HeldBack):
+    def __init__(self, inner: Policy) -> None:
+        super().__init__(inner)
         self._limits: _Limits | None = _Limits(_SPARE, _SPARE)  # None once it plays out
         self._leads: deque[float] = deque(maxlen=_REVIEWS_WEIGHED)
         self._theirs: deque[Floats] = deque(maxlen=_REVIEWS_WEIGHED)
         self._reviewed_at, self._looked_at = 0, 0
 
     def follow(self, situation: Situation) -> bool:
-        """Takes every situation, and says whether the limits have changed."""
-        if situation.observation and _shows_commander(self._context.arena, situation.observation):
+        if situation.observation and _shows_commander(self.context.arena, situation.observation):
             self._looked_at = situation.frame
         if situation.summary is None or situation.frame < self._reviewed_at + _REVIEW_FRAMES:
             return False
         before, self._reviewed_at = self._limits, situation.frame
-        self._limits = self._review(situation) if minutes(situation.frame) < self._context.play_out else None
+        self._limits = self._review(situation) if minutes(situation.frame) < self.context.play_out else None
         return self._limits != before
 
     def applied_to(self, strategy: Strategy) -> Strategy:
@@ -71,7 +71,7 @@ class EvenGame:
         return {
             **strategy,
             **_HOLDING,
-            **budgets(self._context.arena, army, base),
+            **budgets(self.context.arena, army, base),
             "ATTACK_MINUTE": 0 if attacks else PARAMETERS["ATTACK_MINUTE"].high,
         }
 
@@ -79,7 +79,7 @@ class EvenGame:
         if self._limits is None:
             return "plays the match out, at full strength"
         aim, stance = (
-            f"the aim of {self._context.target:+.0f}",
+            f"the aim of {self.context.target:+.0f}",
             "attacks" if self._limits.attacks else "defends",
         )
         if not self._leads:
@@ -95,7 +95,7 @@ class EvenGame:
 
         A fresh look into the enemy's base misses little. The estimate is rough, but does not go stale.
         """
-        context, summary, estimate = self._context, situation.summary, situation.estimate
+        context, summary, estimate = self.context, situation.summary, situation.estimate
         assert summary is not None
         ours, theirs = spending(context.arena, summary)[0] / context.arena.factory_cost
         if not (estimate and context.casebase):
@@ -108,7 +108,7 @@ class EvenGame:
         return freshness * seen + (1 - freshness) * estimate.fitness, ours, theirs
 
     def _review(self, situation: Situation) -> _Limits:
-        context = self._context
+        context = self.context
         fitness, ours, theirs = self._assess(situation)
         self._leads.append(fitness - context.target)
         self._theirs.append(theirs)

@@ -5,6 +5,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +15,8 @@ from casebase.domain.memory import Encounter
 from casebase.domain.outcomes import AUTO, HARDEST, Outcome
 from casebase.domain.parameters import NO_BUDGET, PARAMETERS, UNTRAINED_PLANNER, Strategy
 from casebase.models.casebase import CaseBase
-from casebase.policies.base import Context, Situation
+from casebase.policies.base import Policy, Situation
+from casebase.policies.wrapper import HeldBack
 
 _LOWEST_RATING = -150.0  # Elo, so that the easiest level is safely below plain AAI
 # In first factories' costs: each budget at the start, and what a minute adds to it without skill and with all.
@@ -59,17 +61,24 @@ def next_difficulty(encounters: Sequence[Encounter]) -> float:
     return float(min(max(round(rated[-1].note[AUTO] + direction * step), 0), HARDEST))
 
 
-class Level:
-    def __init__(self, context: Context, casebase: CaseBase, difficulty: float) -> None:
-        self._context, self._difficulty = context, difficulty
-        self._skill, self._rating = skill_of(difficulty, casebase), rating_of(difficulty, casebase)
+class Level(HeldBack):
+    def __init__(self, inner: Policy) -> None:
+        super().__init__(inner)
+        context, wanted = self.context, self.context.difficulty
+        known = [each for each in context.memory if each.opponent == context.opponent]
+        self._difficulty = next_difficulty(known) if wanted is None or isinstance(wanted, str) else wanted
+        self._skill = skill_of(self._difficulty, self.casebase)
+        self._rating = rating_of(self._difficulty, self.casebase)
         self._minute, self._spares = 1, context.play_out > 0
 
+    def on_match_end(self, outcome: Outcome) -> dict[str, Any] | None:
+        note = super().on_match_end(outcome)
+        return {**(note or {}), AUTO: self._difficulty} if self.context.difficulty == AUTO else note
+
     def follow(self, situation: Situation) -> bool:
-        """Takes every situation, and says whether the limits have changed."""
         before, now = (self._minute, self._spares), minutes(situation.frame)
         self._minute = math.floor(now) + 1 if self._skill < 1 else 1
-        self._spares = now < self._context.play_out
+        self._spares = now < self.context.play_out
         return (self._minute, self._spares) != before
 
     def applied_to(self, strategy: Strategy) -> Strategy:
@@ -84,7 +93,7 @@ class Level:
             **strategy,
             **{name: skill * value for name, value in strategy.items() if name.startswith("PREFER_")},
             **UNTRAINED_PLANNER,
-            **budgets(self._context.arena, *sizes),
+            **budgets(self.context.arena, *sizes),
             "ATTACK_MINUTE": max(strategy["ATTACK_MINUTE"], _LATEST_ATTACK * (1 - skill)),
             "SQUAD_DISTANCE": skill * strategy["SQUAD_DISTANCE"],
             "SQUAD_CAUTION": timid + skill * (strategy["SQUAD_CAUTION"] - timid),

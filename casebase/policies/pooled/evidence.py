@@ -17,13 +17,13 @@ from casebase.features.situations import (
     OWN_FORCES,
     TIME,
     TRAIT_NAMES,
-    ConductTracker,
+    BehaviourTracker,
     describe,
     map_columns,
 )
 from casebase.features.summary import ENEMY, Summary
 from casebase.models.casebase import CaseBase
-from casebase.models.experience import Experience
+from casebase.models.pooled_cases import PooledCases
 from casebase.policies.base import Situation
 
 NEIGHBOURS = 300
@@ -44,18 +44,18 @@ def city_block(here: Floats, cases: Floats) -> Floats:
 
 
 def nearest_cases(
-    experience: Experience,
+    pooled_cases: PooledCases,
     here: Floats,
     frame: int,
     measure: Callable[[Floats, Floats], Floats] = city_block,
     count: int = NEIGHBOURS,
 ) -> tuple[Indices, Floats]:
     """Among those from about that game time: the nearest first, and their distances."""
-    frames = experience.frames
+    frames = pooled_cases.frames
     now = frames.dtype.type(frame)  # or the search would convert every frame
     middle = int(frames.searchsorted(now, "left") + frames.searchsorted(now, "right")) // 2
     first = max(0, min(middle - _SEARCHED // 2, len(frames) - _SEARCHED))
-    cases = experience.points[first : first + _SEARCHED]
+    cases = pooled_cases.points[first : first + _SEARCHED]
     distances = np.asarray(measure(here, cases), float)
     if distances.shape != (len(cases),) or not (distances >= 0).all():
         raise ValueError(f"`distances` must give a number, 0 or more, for each of the {len(cases)} cases")
@@ -68,56 +68,56 @@ def weights_of(distances: Floats) -> Floats:
     return similarities(distances, distances.max() + 1e-6)
 
 
-def pool(experience: Experience, here: Floats, cases: Indices, weights: Floats) -> Floats:
+def pool(pooled_cases: PooledCases, here: Floats, cases: Indices, weights: Floats) -> Floats:
     """[strategy, prediction]"""
     # Where the policy is blind, it assumes what similar cases had; and it never extrapolates in time.
-    typical = weights @ experience.points[cases] / weights.sum()
+    typical = weights @ pooled_cases.points[cases] / weights.sum()
     assumed = np.where(np.isnan(here), typical, here)
     assumed[TIME] = min(assumed[TIME], typical[TIME])
     # [strategy, case]: a case's weight, in the row of the strategy that it played.
-    votes = (experience.strategies[cases] == np.arange(len(experience.names))[:, None]) * weights
-    surprise = votes @ experience.surprises.take(cases, axis=0).astype(np.float64)
-    return np.asarray(experience.predict(assumed) + surprise / (votes.sum(axis=1) + MODEL_WEIGHT)[:, None])
+    votes = (pooled_cases.strategies[cases] == np.arange(len(pooled_cases.names))[:, None]) * weights
+    surprise = votes @ pooled_cases.surprises.take(cases, axis=0).astype(np.float64)
+    return np.asarray(pooled_cases.predict(assumed) + surprise / (votes.sum(axis=1) + MODEL_WEIGHT)[:, None])
 
 
 def nearest_branches(
-    experience: Experience,
+    pooled_cases: PooledCases,
     here: Floats,
     switch: tuple[int, int],
     measure: Callable[[Floats, Floats], Floats] = city_block,
 ) -> tuple[Indices, Floats]:
     """The cases, and their weights, at which branches made this switch, from and to, in the most similar situations."""
-    is_alike = (experience.branched_from == switch[0]) & (
-        experience.strategies[experience.branches] == switch[1]
+    is_alike = (pooled_cases.branched_from == switch[0]) & (
+        pooled_cases.strategies[pooled_cases.branches] == switch[1]
     )
-    if not len(branches := experience.branches[is_alike]):
+    if not len(branches := pooled_cases.branches[is_alike]):
         return branches, np.empty(0)
-    distances = np.asarray(measure(here, experience.points[branches]), float)
+    distances = np.asarray(measure(here, pooled_cases.points[branches]), float)
     found = nearest(distances, _BRANCHES)
     return branches[found], similarities(distances[found] - distances.min(), _BRANCH_LIKENESS)
 
 
-def map_likeness(experience: Experience, here: Floats, cases: Indices) -> Floats:
-    return similarities(np.abs(experience.points[cases, MAP] - here[MAP]).sum(axis=1), _MAP_LIKENESS)
+def map_likeness(pooled_cases: PooledCases, here: Floats, cases: Indices) -> Floats:
+    return similarities(np.abs(pooled_cases.points[cases, MAP] - here[MAP]).sum(axis=1), _MAP_LIKENESS)
 
 
-def openings_against(experience: Experience, frame: int, forces: Floats) -> tuple[Indices, Floats]:
+def openings_against(pooled_cases: PooledCases, frame: int, forces: Floats) -> tuple[Indices, Floats]:
     """The first cases, and their weights, of the matches whose opponent had these `ENEMY_FORCES` at that frame."""
-    here = np.full(experience.points.shape[1], np.nan)
+    here = np.full(pooled_cases.points.shape[1], np.nan)
     here[ENEMY_FORCES] = forces
-    alike, distances = nearest_cases(experience, here, frame)
-    runs, openings = 2 * experience.games + experience.sides, experience.openings
+    alike, distances = nearest_cases(pooled_cases, here, frame)
+    runs, openings = 2 * pooled_cases.games + pooled_cases.sides, pooled_cases.openings
     likeness = np.zeros(runs.max() + 1)
     np.maximum.at(likeness, runs[alike], weights_of(distances))
     cases = openings[np.argsort(-likeness[runs[openings]], kind="stable")[: len(alike)]]
     return cases, likeness[runs[cases]] + 1e-6
 
 
-def usual_forces(experience: Experience, strategy: int, frame: int) -> Floats:
+def usual_forces(pooled_cases: PooledCases, strategy: int, frame: int) -> Floats:
     """The `OWN_FORCES` that a strategy has at about that game time."""
-    cases = np.flatnonzero(experience.strategies == strategy)
-    nearby = cases[nearest(np.abs(experience.frames[cases] - float(frame)), NEIGHBOURS)]
-    return np.asarray(np.median(experience.points[nearby, OWN_FORCES], axis=0))
+    cases = np.flatnonzero(pooled_cases.strategies == strategy)
+    nearby = cases[nearest(np.abs(pooled_cases.frames[cases] - float(frame)), NEIGHBOURS)]
+    return np.asarray(np.median(pooled_cases.points[nearby, OWN_FORCES], axis=0))
 
 
 class Describer:
@@ -126,11 +126,11 @@ class Describer:
     def __init__(self, casebase: CaseBase, arena: Arena) -> None:
         self._opponents, self._arena = casebase.opponents, arena
         # A map that is beyond all known ones is taken for the most extreme of them.
-        known = casebase.experience.points[casebase.experience.openings, MAP]
+        known = casebase.pooled_cases.points[casebase.pooled_cases.openings, MAP]
         traits = map_columns(arena)
         self.map = traits.clip(known.min(axis=0), known.max(axis=0))
         self.has_new_water = bool(traits[-1] - self.map[-1] > _NEW_WATER)
-        self._tracker, self._unread = ConductTracker(arena), list[Summary]()
+        self._tracker, self._unread = BehaviourTracker(arena), list[Summary]()
         self._traits = np.zeros((1, 2, len(TRAIT_NAMES)))
 
     def follow(self, situation: Situation) -> None:

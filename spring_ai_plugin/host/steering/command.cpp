@@ -54,7 +54,7 @@ void carryOut(const planner::Order& order) {
     case Action::Load:
       return give(CMD_LOAD_UNITS, {target});
     case Action::Unload:
-      return give(CMD_UNLOAD_UNITS, {x, y, z, planner::kDoorLength});
+      return give(CMD_UNLOAD_UNITS, {x, y, z, planner::kLandingRoom});
     case Action::Switch:
       return give(CMD_ONOFF, {target});
   }

@@ -1,29 +1,17 @@
 """What a tournament's matches come to: the ladder, the table of pairs, and the circles that the ladder hides."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import permutations
 from statistics import fmean
 
 from bridge.experiments.rate.ratings import ELO, Ratings, Round
-from bridge.experiments.runner import BatchResult
 from bridge.experiments.statistics import Interval, mean_interval
+from bridge.experiments.table import MatchRow
+from casebase.domain.outcomes import Outcome
 
-_SCORES = {"win": 1.0, "loss": 0.0, "draw": 0.5, "timeout": 0.5}  # any other match is no result
-
-
-@dataclass(frozen=True)
-class RatedMatch:
-    player: str
-    opponent: str
-    seed: int
-    team: int  # the player's
-    map: str
-    outcome: str  # the player's
-    frames: int
-    digest: str
-    recording: str | None = field(compare=False)
+_FAILURES_TO_LEAVE = 4
 
 
 @dataclass(frozen=True)
@@ -56,35 +44,41 @@ class Circle:
     is_clear: bool  # whether all three intervals leave out an even score
 
 
-@dataclass(frozen=True)
-class RatingResult(BatchResult):
-    version: int
-    players: list[RatedPlayer]  # the strongest first
-    game: str
-    maps: list[str]
-    max_minutes: float
-    games: int
-    failures: int  # matches that gave no result, and count for nobody
-    pairs: list[Meeting]
-    circles: list[Circle]
-    matches: list[RatedMatch]
-
-
-def rounds_of(names: Sequence[str], matches: Sequence[RatedMatch]) -> list[Round]:
-    scores = defaultdict(list)
+def rounds_of(names: Sequence[str], matches: Sequence[MatchRow]) -> list[Round]:
+    """Of the matches between those players."""
+    scores, places = defaultdict(list), {name: place for place, name in enumerate(names)}
     for each in matches:
-        if each.outcome in _SCORES:
-            scores[names.index(each.player), names.index(each.opponent), each.seed].append(
-                _SCORES[each.outcome]
-            )
+        if each.is_result and each.player in places and each.opponent in places:
+            scores[places[each.player], places[each.opponent], each.seed].append(Outcome(each.outcome).score)
     return [Round((one, other), sum(each), len(each)) for (one, other, _), each in scores.items()]
 
 
-def ladder(names: Sequence[str], matches: Sequence[RatedMatch]) -> list[RatedPlayer]:
+def broken_players(names: Sequence[str], matches: Sequence[MatchRow]) -> list[str]:
+    """Those of whose matches several, and most, gave no result. A failure does not say whose it was.
+
+    So the one with the largest share of failures is blamed first, and its matches then count against nobody else.
+    """
+    broken: list[str] = []
+    while True:
+        played, failed = Counter[str](), Counter[str]()
+        for each in matches:
+            if each.player not in broken and each.opponent not in broken:
+                played.update((each.player, each.opponent))
+                failed.update(() if each.is_result else (each.player, each.opponent))
+        suspects = [
+            name for name in names if failed[name] >= _FAILURES_TO_LEAVE and 2 * failed[name] > played[name]
+        ]
+        if not suspects:
+            return broken
+        broken.append(max(suspects, key=lambda name: failed[name] / played[name]))
+
+
+def ladder(names: Sequence[str], matches: Sequence[MatchRow]) -> list[RatedPlayer]:
     rounds = rounds_of(names, matches)
     ratings, players = Ratings(len(names), rounds), []
+    both_ways = _from_both_sides(rounds)
     for number, name in enumerate(names):
-        own = [each for each in _from_both_sides(rounds) if each.pair[0] == number]
+        own = [each for each in both_ways if each.pair[0] == number]
         rating, low, high = (
             round(ELO * each, 1) for each in (ratings.strengths[number], *ratings.interval(number))
         )
@@ -94,7 +88,7 @@ def ladder(names: Sequence[str], matches: Sequence[RatedMatch]) -> list[RatedPla
     return sorted(players, key=lambda each: -each.rating)
 
 
-def meetings(players: Sequence[RatedPlayer], matches: Sequence[RatedMatch]) -> list[Meeting]:
+def meetings(players: Sequence[RatedPlayer], matches: Sequence[MatchRow]) -> list[Meeting]:
     names, met, ends = [each.player for each in players], defaultdict(list), defaultdict(list)
     for each in _from_both_sides(rounds_of(names, matches)):
         met[each.pair].append(each)

@@ -1,67 +1,74 @@
-"""What a game's maker may set for a match: units' roles, the game's options and the start positions."""
+"""Reads the rules that a user sets for a match, and checks them against the game and the map."""
 
 import difflib
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from bridge.content.prepared import Position, PreparedContent
 from bridge.engine.start_script import is_key, is_safe
-from bridge.match.options import MatchOptions
+from bridge.match.options import PathLike, RulesOptions
 from casebase.domain.arena import Arena
 from casebase.domain.errors import UserError
 from casebase.domain.roles import ROLES, why_unfit
+from casebase.domain.rules import Pairs, Rules
 from casebase.formats.inputs import read_settings_text, user_path
+from casebase.strategies.aai_config import read_aai_config
 from casebase.strategies.entries import entries_in, line_of
 
-Pairs = tuple[tuple[str, str], ...]
+_FLAGS = {"roles": "--roles", "modoptions": "--modoption", "starts": "--start", "aai_config": "--aai-config"}
 _SWITCH = {"true": "1", "false": "0"}
 
 
-@dataclass(frozen=True)
-class Overrides:
-    roles: Pairs = ()  # each unit type's name, and its role
-    modoptions: Pairs = ()
-    starts: tuple[Position, ...] | None = None
+def rules_of(options: RulesOptions) -> Rules:
+    """Checked as far as is possible without the game and the map."""
+    config = "" if options.aai_config is None else read_aai_config(user_path(options.aai_config))
+    return Rules(_roles(options.roles), _modoptions(options.modoptions), _starts(options.starts), config)
 
-    @classmethod
-    def of(cls, options: MatchOptions) -> "Overrides":
-        """Checked as far as is possible without the game and the map."""
-        return cls(_roles(options), _modoptions(options.modoptions), _starts(options.starts))
 
-    def applied_to(self, content: PreparedContent) -> PreparedContent:
-        width, height = content.size
-        for x, z in self.starts or ():
-            if not (0 < x < width and 0 < z < height):
-                raise UserError(
-                    f"--start {x:g},{z:g} is off the map. On {content.map}, give an x between 0 and {width:g} "
-                    f"and a z between 0 and {height:g}."
-                )
-        given = {key: _allowed(key, value, content) for key, value in self.modoptions}
-        return replace(content, options=content.options | given, starts=self.starts or content.starts)
+def agreed(stored: Rules, given: Rules, how: str) -> Rules:
+    """The stored rules, unless the user has given others. `how` is as in "the match was played"."""
+    for name, flag in _FLAGS.items():
+        if getattr(given, name) and getattr(given, name) != getattr(stored, name):
+            raise UserError(
+                f"{how} {'with another' if getattr(stored, name) else 'without'} {flag}. Leave it out."
+            )
+    return stored
 
-    def notices(self, content: PreparedContent) -> list[str]:
-        """A game may read an option that it does not declare, so that is no error."""
-        return [
-            f"Notice: {content.game} declares no option {key!r}, and may ignore it.{_closest(key, content.options)}"
-            for key, _ in self.modoptions
-            if key not in content.options
-        ]
 
-    def check_roles(self, arena: Arena) -> None:
-        kinds = {kind.name: kind for kind in arena.unit_types}
-        for name, role in self.roles:
-            if name not in kinds:
-                raise UserError(
-                    f"--roles names {name[:60]!r}, which is no unit type of {arena.game}.{_closest(name, kinds)} "
-                    "`spring-cbr units` lists them."
-                )
-            if cause := why_unfit(kinds[name], role, arena):
-                fitting = [each for each in ROLES if not why_unfit(kinds[name], each, arena)]
-                raise UserError(
-                    f"--roles gives {name} the role {role}, but {cause}. Use {', '.join(fitting)}."
-                )
+def applied(rules: Rules, content: PreparedContent) -> PreparedContent:
+    width, height = content.size
+    for x, z in rules.starts:
+        if not (0 < x < width and 0 < z < height):
+            raise UserError(
+                f"--start {x:g},{z:g} is off the map. On {content.map}, give an x between 0 and {width:g} "
+                f"and a z between 0 and {height:g}."
+            )
+    given = {key: _allowed(key, value, content) for key, value in rules.modoptions}
+    return replace(content, options=content.options | given, starts=rules.starts or content.starts)
+
+
+def notices_about(rules: Rules, content: PreparedContent) -> list[str]:
+    """A game may read an option that it does not declare, so that is no error."""
+    return [
+        f"Notice: {content.game} declares no option {key!r}, and may ignore it.{_closest(key, content.options)}"
+        for key, _ in rules.modoptions
+        if key not in content.options
+    ]
+
+
+def check_roles(rules: Rules, arena: Arena) -> None:
+    kinds = {kind.name: kind for kind in arena.unit_types}
+    for name, role in rules.roles:
+        if name not in kinds:
+            raise UserError(
+                f"--roles names {name[:60]!r}, which is no unit type of {arena.game}.{_closest(name, kinds)} "
+                "`spring-cbr units` lists them."
+            )
+        if cause := why_unfit(kinds[name], role, arena):
+            fitting = [each for each in ROLES if not why_unfit(kinds[name], each, arena)]
+            raise UserError(f"--roles gives {name} the role {role}, but {cause}. Use {', '.join(fitting)}.")
 
 
 def _closest(typed: str, known: Iterable[str]) -> str:
@@ -69,10 +76,10 @@ def _closest(typed: str, known: Iterable[str]) -> str:
     return f" The closest: {', '.join(close)}." if close else ""
 
 
-def _roles(options: MatchOptions) -> Pairs:
-    if options.roles is None:
+def _roles(file: PathLike | None) -> Pairs:
+    if file is None:
         return ()
-    path, roles = user_path(options.roles), dict[str, str]()
+    path, roles = user_path(file), dict[str, str]()
     for entry in entries_in(text := read_settings_text(path, "roles file")):
         name, role = entry.name.lower(), re.sub("[ -]", "_", (entry.value or "").lower())
         if entry.value is None:
@@ -84,6 +91,10 @@ def _roles(options: MatchOptions) -> Pairs:
         else:
             continue
         raise UserError(f"{path}, line {entry.line or line_of(entry.name, text)}: {cause}.")
+    if not roles:
+        raise UserError(
+            f"{path} gives no unit type a role. Write a line such as `tank = assault`, or leave out --roles."
+        )
     return tuple(sorted(roles.items()))
 
 
@@ -118,9 +129,9 @@ def _allowed(key: str, value: str, content: PreparedContent) -> str:
     raise UserError(f"--modoption {key} is {value!r}. Use {', '.join(choices)}.")
 
 
-def _starts(given: Sequence[Any]) -> tuple[Position, ...] | None:
+def _starts(given: Sequence[Any]) -> tuple[Position, ...]:
     if not given:
-        return None
+        return ()
     try:
         places = (each.split(",") if isinstance(each, str) else each for each in given)
         starts = tuple((float(x), float(z)) for x, z in places)

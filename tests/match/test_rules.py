@@ -7,7 +7,7 @@ from bridge.content.prepared import PreparedContent
 from bridge.engine.log import EngineLog
 from bridge.engine.plugin import SOURCES
 from bridge.match.options import MatchOptions, listed
-from bridge.match.overrides import Overrides
+from bridge.match.rules import applied, check_roles, notices_about, rules_of
 from bridge.match.spec import duel
 from bridge.match.start_script import match_script
 from casebase.domain.errors import UserError
@@ -34,7 +34,7 @@ def arena():
 def roles(tmp_path):
     def read(text):
         (tmp_path / "roles.txt").write_text(text)
-        return Overrides.of(MatchOptions(roles=tmp_path / "roles.txt"))
+        return rules_of(MatchOptions(roles=tmp_path / "roles.txt"))
 
     return read
 
@@ -78,7 +78,7 @@ def test_a_roles_file_may_have_any_form_of_a_strategy_file(roles, text):
 )
 def test_a_wrong_role_is_refused(roles, arena, text, message):
     with pytest.raises(UserError, match=message):
-        roles(text).check_roles(arena)
+        check_roles(roles(text), arena)
 
 
 @pytest.mark.parametrize(
@@ -89,11 +89,11 @@ def test_a_wrong_role_is_refused(roles, arena, text, message):
     ],
 )
 def test_options_and_starts_reach_the_start_script(given):
-    overrides = Overrides.of(MatchOptions(**{name: listed(value) for name, value in given.items()}))
-    script = match_script(duel(0), overrides.applied_to(CONTENT), "none")
+    rules = rules_of(MatchOptions(**{name: listed(value) for name, value in given.items()}))
+    script = match_script(duel(0), applied(rules, CONTENT), "none")
     assert {"fog=0;", "mode=Quick;", "extra=a=b;", "startmetal=1000;"} < set(script.split())
     assert re.findall(r"StartPos[XZ]=(\d+)", script) == ["10", "20", "900", "400"]
-    assert ["declares no option 'extra'" in notice for notice in overrides.notices(CONTENT)] == [True]
+    assert ["declares no option 'extra'" in notice for notice in notices_about(rules, CONTENT)] == [True]
 
 
 @pytest.mark.parametrize(
@@ -114,7 +114,7 @@ def test_options_and_starts_reach_the_start_script(given):
 )
 def test_a_wrong_option_or_start_is_refused(given, message):
     with pytest.raises(UserError, match=message):
-        Overrides.of(MatchOptions(**given)).applied_to(CONTENT)
+        applied(rules_of(MatchOptions(**given)), CONTENT)
 
 
 def test_the_seed_draws_a_random_faction_for_each_side():

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from casebase.domain.arrays import Floats, Indices, read_only
-from casebase.domain.clock import OBSERVATION_INTERVAL
-from casebase.domain.parameters import DEFAULT_STRATEGY, PARAMETERS
+from casebase.domain.clock import LATEST_FIRST_FRAME, OBSERVATION_INTERVAL
+from casebase.domain.outcomes import Goal
+from casebase.domain.parameters import DEFAULT_STRATEGY, PARAMETERS, Strategy
 from casebase.features.fitness import win_chance
 from casebase.features.situations import describe
 from casebase.features.summary import ENEMY, OWN, Lead, own_side_first
@@ -24,8 +25,8 @@ STEPS_PER_CASE = 14  # observations between two cases of one game: about a minut
 # Two cases come sooner: when the first factories show, and when the first combat units do.
 EARLY_STEPS = (12, 19)
 EARLY_FRAMES = tuple(step * OBSERVATION_INTERVAL for step in EARLY_STEPS)
-# What is predicted: the prospects of a win and of a loss, and the change in fitness (in tens) over three minutes.
-WIN, LOSS, DRIFT = PREDICTIONS = range(3)
+# What is predicted: the prospects of a win and of a loss.
+WIN, LOSS = PREDICTIONS = range(2)
 NO_STRATEGY = NO_CONTROL = -1
 
 
@@ -36,12 +37,13 @@ def case_steps(observations: int) -> Indices:
 
 
 @dataclass(frozen=True, eq=False)
-class Experience:
+class PooledCases:
     """Cases are sorted by frame."""
 
     names: list[str]  # of the repertoire's strategies
+    purposes: list[Goal]  # the goal that each is for
     repertoire: Floats  # [strategy, parameter]
-    plays: NDArray[np.int64]  # stretches of play behind each strategy
+    plays: NDArray[np.int64]  # how many sides of matches played each strategy
     # The outcome model: a prediction is [1, situation] @ effects[strategy].
     effects: Floats  # [strategy, 1 + column, prediction]
     games: NDArray[np.int32]
@@ -76,7 +78,8 @@ class Experience:
 
     @cached_property
     def openings(self) -> Indices:
-        return read_only(np.flatnonzero(self.frames == self.frames[0]))
+        """Each game's first cases. A match may have been first observed a little after its start."""
+        return read_only(np.flatnonzero(self.frames <= LATEST_FIRST_FRAME))
 
     @cached_property
     def branches(self) -> Indices:
@@ -106,12 +109,11 @@ class Experience:
 
 
 _FORESIGHT = 0.95  # lambda for each case: near fitness counts for something, the result for most
-_HORIZON = 3  # cases ahead, for drift
 _FITNESS_LIMIT = 40  # beyond it the match is as good as over, and further swings are noise
 
 
 @dataclass(frozen=True)
-class Cases:
+class DrawnCases:
     """The cases of one side of one match lie together, in the order of time."""
 
     matches: NDArray[np.int64]
@@ -132,10 +134,10 @@ def draw_cases(
     traits: Traits,
     function: FitnessFunction,
     model: OpponentModel,
-) -> Cases:
+) -> DrawnCases:
     index: dict[Vector, int] = {}
     plays: Counter[int] = Counter()
-    origins, situations, chances, drifts, wins, losses = [], [], [], [], [], []
+    origins, situations, chances, wins, losses = [], [], [], [], []
     # Against a search's half-formed candidates, any strategy would look strong.
     has_real_matches = not all(match.is_trial for match in matches)
     controls = find_controls(matches)
@@ -149,11 +151,7 @@ def draw_cases(
         if number in controls:  # its control has the earlier cases, and the result is not their doing
             first = min(int(middles.searchsorted(switch_frames(match)[0])), len(steps) - 1)
             steps, frames, middles = steps[first:], frames[first:], middles[first:]
-        ahead = np.minimum(steps + _HORIZON * STEPS_PER_CASE, len(match.summary) - 1)
-        now, later = (
-            Lead(np.clip(function.assess(match.summary[rows]).fitness, -_FITNESS_LIMIT, _FITNESS_LIMIT))
-            for rows in (steps, ahead)
-        )
+        now = Lead(np.clip(function.assess(match.summary[steps]).fitness, -_FITNESS_LIMIT, _FITNESS_LIMIT))
         for side in _sides_to_learn_from(match):
             played = match.sides[side].played_at(middles, index)
             plays.update(set(played.tolist()))
@@ -163,7 +161,6 @@ def draw_cases(
                 describe(match.arena, frames, fitness, seen, model.memberships(frames, seen[:, ENEMY]))
             )
             chances.append(win_chance(fitness))
-            drifts.append((later.seen_by(side) - fitness) / 10)
             wins.append(match.winner == side)
             losses.append(match.winner not in (side, None))
 
@@ -171,10 +168,9 @@ def draw_cases(
     followed = np.empty((len(chance), len(PREDICTIONS)))
     followed[:, WIN] = lambda_returns(chance, last, np.array(wins, float), _FORESIGHT)
     followed[:, LOSS] = lambda_returns(1 - chance, last, np.array(losses, float), _FORESIGHT)
-    followed[:, DRIFT] = np.concatenate(drifts)
     numbers, sides, frames, played = np.concatenate(origins, axis=1)
     compared, gains = _compare(controls, numbers, sides, frames, followed[:, WIN])
-    return Cases(
+    return DrawnCases(
         matches=numbers,
         sides=sides,
         frames=frames,
@@ -213,7 +209,7 @@ def _sides_to_learn_from(match: TrainingMatch) -> list[int]:
     return [
         side
         for side, other in ((OWN, ENEMY), (ENEMY, OWN))
-        if match.sides[side].stretches and (match.sides[side].is_steered or not match.sides[other].explores)
+        if match.sides[side].periods and (match.sides[side].is_steered or not match.sides[other].explores)
     ]
 
 
@@ -223,8 +219,8 @@ def _names(matches: Sequence[TrainingMatch]) -> dict[Vector, str]:
         (each for match in matches for each in match.sides), key=lambda each: not each.is_steered
     )
     names: dict[Vector, str] = {}
-    for stretch in (stretch for contender in contenders for stretch in contender.stretches if stretch.name):
-        names.setdefault(stretch.strategy, stretch.name)
+    for period in (period for contender in contenders for period in contender.periods if period.name):
+        names.setdefault(period.strategy, period.name)
     return names
 
 
@@ -238,8 +234,18 @@ _RIDGE = 20.0
 _LOW, _HIGH = (np.array([getattr(p, end) for p in PARAMETERS.values()]) for end in ("low", "high"))
 
 
-def fit_experience(cases: Cases, wanted: Collection[str] = ()) -> Experience:
-    """The strategies named in `wanted` are in the repertoire if they have any case."""
+def apparent_purpose(strategy: Strategy) -> Goal:
+    """For a strategy that nobody has said this of, as in a folder of recordings.
+
+    One that spares the enemy's commander cannot win. If it guards ours, it will not lose to a weak opponent either.
+    """
+    if strategy.get("COMMANDER_PRIORITY", 0) >= 0:
+        return Goal.WIN
+    return Goal.TIE if strategy.get("COMMANDER_GUARD", 0) > 0 else Goal.LOSE
+
+
+def fit_pooled_cases(cases: DrawnCases, wanted: Mapping[str, Goal]) -> PooledCases:
+    """`wanted` has the purposes of named strategies. Those are in the repertoire if they have any case."""
     rows = _thinned(cases)
     intercepts, slopes = _fit_outcome_model(cases, rows)
     opening = cases.situations[cases.frames.argmin()]
@@ -249,8 +255,13 @@ def fit_experience(cases: Cases, wanted: Collection[str] = ()) -> Experience:
     rows = rows[np.argsort(cases.frames[rows], kind="stable")]
     played, situations = cases.played[rows], cases.situations[rows]
     expected = intercepts[played] + np.einsum("rc,rcp->rp", situations, slopes[played])
-    return Experience(
+    return PooledCases(
         names=_distinct_names(cases, chosen),
+        purposes=[
+            wanted.get(cases.names.get(vector, ""))
+            or apparent_purpose(dict(zip(PARAMETERS, vector, strict=True)))
+            for vector in (cases.strategies[id] for id in chosen)
+        ],
         repertoire=np.array([cases.strategies[id] for id in chosen]),
         plays=cases.plays[chosen],
         effects=np.concatenate([intercepts[chosen, None], slopes[chosen]], axis=1),
@@ -265,7 +276,7 @@ def fit_experience(cases: Cases, wanted: Collection[str] = ()) -> Experience:
     )
 
 
-def _fit_outcome_model(cases: Cases, rows: Indices) -> tuple[Floats, Floats]:
+def _fit_outcome_model(cases: DrawnCases, rows: Indices) -> tuple[Floats, Floats]:
     """A ridge regression on every product of a situation's column and a strategy's component.
 
     It gives intercepts of [strategy, prediction], and slopes of [strategy, column, prediction].
@@ -290,7 +301,7 @@ def _fit_outcome_model(cases: Cases, rows: Indices) -> tuple[Floats, Floats]:
     return at_the_mean - np.einsum("c,scp->sp", mean, slopes), slopes
 
 
-def _thinned(cases: Cases) -> Indices:
+def _thinned(cases: DrawnCases) -> Indices:
     """Long stalemates would outnumber everything else, so each side of a match gives a limited number."""
     run = 2 * cases.matches + cases.sides
     lengths = np.bincount(run)[run]
@@ -303,7 +314,7 @@ def _thinned(cases: Cases) -> Indices:
     )
 
 
-def _repertoire(cases: Cases, at_the_start: Floats, wanted: Collection[str]) -> list[int]:
+def _repertoire(cases: DrawnCases, at_the_start: Floats, wanted: Collection[str]) -> list[int]:
     """The strategies that were played often; failing those, the ones that look best for a win and for a loss."""
     often = [int(id) for id in np.argsort(-cases.plays, kind="stable") if cases.plays[id] >= _FEWEST_PLAYS]
     if len(often) < 2 * _SINGLE_STRATEGIES:
@@ -317,7 +328,7 @@ def _repertoire(cases: Cases, at_the_start: Floats, wanted: Collection[str]) -> 
     return list(dict.fromkeys([*named, *often]))[:_REPERTOIRE_SIZE]
 
 
-def _distinct_names(cases: Cases, chosen: list[int]) -> list[str]:
+def _distinct_names(cases: DrawnCases, chosen: list[int]) -> list[str]:
     """Recordings may give one name to different values, which a number then tells apart."""
     given, names = {as_vector(DEFAULT_STRATEGY): "default", **cases.names}, list[str]()
     for id in chosen:

@@ -1,0 +1,19 @@
+"""Wraps the default policy in what its match asks for: a memory, a level of difficulty, or an even game."""
+
+from casebase.domain.outcomes import Goal
+from casebase.policies.base import Context, Policy
+from casebase.policies.difficulty.even_game import EvenGame
+from casebase.policies.difficulty.levels import Level
+from casebase.policies.memory import Remembering
+from casebase.policies.pooled.policy import Pooled
+
+
+def assembled(kind: type[Policy], context: Context) -> Policy:
+    """Any other policy heeds its context by itself."""
+    policy = kind(context)
+    if not isinstance(policy, Pooled):
+        return policy
+    wrapped = Remembering(policy) if context.opponent else policy
+    if context.goal == Goal.TIE:
+        return EvenGame(wrapped)
+    return wrapped if context.difficulty is None else Level(wrapped)

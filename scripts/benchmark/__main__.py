@@ -11,7 +11,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as in `spring-cbr`, and be
 from casebase.formats.casebase_file import BUNDLED, load_casebase
 from scripts.benchmark import decisions, engine, scale
 
-_USUAL_PARTS = ["throughput", "bridge", "branching", "decisions"]
+_USUAL_PARTS = ["throughput", "stock", "bridge", "branching", "decisions"]
 
 
 def main() -> None:
@@ -32,6 +32,7 @@ def main() -> None:
         folder = Path(name)
         parts: dict[str, Callable[[], None]] = {
             "throughput": lambda: engine.throughput(given.keep or folder / "games", given.games),
+            "stock": lambda: engine.against_the_stock_recipe(folder / "default", given.games),
             "bridge": engine.bridge_cost,
             "branching": lambda: engine.branching_cost(folder),
             "decisions": lambda: decisions.time_decisions(load_casebase(BUNDLED)),

@@ -1,12 +1,13 @@
 """How fast matches are played, and what the bridge costs."""
 
-import statistics
 import subprocess
 import time
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from unittest.mock import patch
+
+import numpy as np
 
 import spring_cbr
 from bridge.content.lookup import find_content
@@ -23,30 +24,42 @@ from bridge.match import branching
 from bridge.match.runner import play_match, prepare
 from bridge.match.spec import Branch, Scenario, duel
 from bridge.match.steering import Steering
+from casebase.domain.arrays import Floats
 from casebase.domain.parameters import UNTRAINED_PLANNER
 from casebase.policies.base import Situation
 from casebase.policies.pooled.policy import Pooled
 
 _SEED = 5
 _STOCK_MATCHES, _STOCK_SPEED = 4, 120
-_BRIDGE_SEEDS, _BRIDGE_REPEATS = 3, 11
+_BRIDGE_SEEDS, _BRIDGE_REPEATS = 3, 9
 _STOCK_UNITS = (
     "SIDES 1\nSIDE_NAMES Slag\nSTART_UNITS commander\nSCOUTS runner\nBOMBERS condor\nMELEE jackal panther\n"
 )
 
 
 def throughput(folder: Path, games: int) -> None:
-    prepare(Scenario(), print)
-    began = time.perf_counter()
-    frames = collect(folder, CollectOptions(seed=_SEED, games=games)).frames
-    seconds = time.perf_counter() - began
+    seconds, _ = _timed(folder, CollectOptions(seed=_SEED, games=games))
+    print(
+        f"{games} games between random strategies on {core_count()} cores: {3600 * games / seconds:.0f} an hour"
+    )
+
+
+def against_the_stock_recipe(folder: Path, games: int) -> None:
+    """Both play whole matches of default AAI against itself, so that their armies are alike."""
+    options = CollectOptions(seed=_SEED, games=games, strategies="default", opponents=["aai"])
+    seconds, frames = _timed(folder, options)
     ours, stock = frames / seconds, _stock_frames_per_second()
     print(
-        f"{games} games on {core_count()} cores: {seconds / 60:.1f} minutes, {3600 * games / seconds:.0f} an hour"
+        f"Default AAI: {ours:.0f} frames a second against the stock recipe's {stock:.0f}: {ours / stock:.1f}x"
     )
-    print(
-        f"Throughput: {ours:.0f} frames a second against the stock recipe's {stock:.0f}: {ours / stock:.1f}x"
-    )
+
+
+def _timed(folder: Path, options: CollectOptions) -> tuple[float, int]:
+    """The seconds that the matches take, and their frames."""
+    prepare(Scenario(), print)
+    began = time.perf_counter()
+    frames = collect(folder, options).frames
+    return time.perf_counter() - began, frames
 
 
 def _stock_frames_per_second() -> float:
@@ -108,23 +121,31 @@ class Unheeded(Pooled):
 
 
 def bridge_cost() -> None:
+    """Other work on the machine only ever adds time, so each match counts with its fastest run."""
     player = Steering().seat("unheeded", Unheeded)
     play_match(duel(0, Scenario(max_minutes=1), player))
-    totals = {True: 0.0, False: 0.0}
+    totals = {True: np.zeros(2), False: np.zeros(2)}  # the time that passed, and this process's own
     for seed in range(_BRIDGE_SEEDS):
         spec = duel(seed, Scenario(max_minutes=10), player)
-        times: dict[bool, list[float]] = {True: [], False: []}
+        times: dict[bool, list[Floats]] = {True: [], False: []}
         lengths = set()
         for repeat in range(_BRIDGE_REPEATS):
             for service in (True, False)[:: 1 if repeat % 2 else -1]:
-                began = time.perf_counter()
+                began = _clocks()
                 lengths.add(play_match(replace(spec, service=service)).frames)
-                times[service].append(time.perf_counter() - began)
+                times[service].append(_clocks() - began)
         assert len(lengths) == 1, "the two arms played different matches"
         for service in totals:
-            totals[service] += statistics.median(times[service])
-    cost = totals[True] / totals[False] - 1
-    print(f"Bridge: {totals[True]:.2f} s with the service, {totals[False]:.2f} s without: {cost:+.1%}")
+            totals[service] += np.min(times[service], axis=0)
+    waited, worked = (totals[True] - totals[False]) / totals[False][0]
+    print(
+        f"Bridge: {totals[True][0]:.2f} s with the service, {totals[False][0]:.2f} s without: {waited:+.1%}"
+    )
+    print(f"The service's processor time is {worked:.1%} of a match")
+
+
+def _clocks() -> Floats:
+    return np.array([time.perf_counter(), time.process_time()])
 
 
 def branching_cost(folder: Path) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 PAGE = Path(__file__).parents[2] / "docs" / "researchers.md"
+FILES = {"Patient": "patient.py", "EnemyFirst": "similarity.py", "ShortSighted": "variant.py"}
 SHORTENED = {
     "play": ["--max-minutes", 1.5],
     "branch": ["--games", 2],
@@ -22,10 +23,16 @@ def test_the_researchers_walk_through(cli, tmp_path):
     printed = {}
     for language, block in re.findall(r"```(sh|python)\n(.*?)```", PAGE.read_text(), re.DOTALL):
         if language == "python":
-            name = "patient.py" if "class Patient" in block else "similarity.py"
+            name = FILES[re.search(r"class (\w+)", block)[1]]
             (tmp_path / name).write_text(block.replace('48, "max_minutes": 20', '6, "max_minutes": 1'))
             continue
         for _, command, *arguments in map(shlex.split, block.splitlines()):
+            if (
+                command == "reproduce"
+            ):  # its games take too long here; tests/experiments has it on the mock engine
+                command, arguments = "play", [*arguments[1:], "--goal", "lose", "--max-minutes", 2.2]
+                assert re.findall(r"(\d:\d\d) .* as in ", cli(command, *arguments).stdout)[-1] == "1:58"
+                continue
             printed[command] = cli(command, *arguments, *SHORTENED.get(command, [])).stdout
 
     assert "from 24 matches" in printed["train"]

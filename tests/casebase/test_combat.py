@@ -57,3 +57,12 @@ def test_a_folder_is_summed_into_each_types_worth(old, tmp_path):
 def test_an_unknown_type_or_side_is_refused(old, combat):
     with pytest.raises(UnreadableRecording, match="unknown type or side"):
         parse_recording(content(old, combat))
+
+
+def test_two_versions_of_a_game_have_a_row_each(old, tmp_path):
+    for version in "ab":
+        (tmp_path / f"{version}.cbr").write_bytes(
+            content(replace(old, builds={"game": version}), Combat([], []))
+        )
+    worth = spring_cbr.load_recordings(tmp_path).worth().query("type == 'commander'")
+    assert worth[["game_checksum", "built"]].to_numpy().tolist() == [["a", 2], ["b", 2]]

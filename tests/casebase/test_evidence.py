@@ -49,3 +49,8 @@ def test_the_nearest_cases_are_judged_by_the_known_columns_alone():
     assert (found.tolist(), distances.tolist()) == ([1, 2, 0], [1, 2, 11])
     found, distances = nearest_cases(cases, np.array([0.5, np.nan]), 0, count=2)
     assert (found.tolist(), distances.tolist()) == ([0, 2], [0.5, 1.5])
+
+
+def test_a_match_that_was_first_observed_late_keeps_its_opening():
+    cases = replace(pooled_cases(np.zeros(4, int)), frames=np.array([0, 0, 127, FRAMES_PER_MINUTE]))
+    assert cases.openings.tolist() == [0, 1, 2]

@@ -1,6 +1,7 @@
 import io
 import struct
 import zlib
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,8 +14,14 @@ from casebase.domain.observations import UNIT, Digest, Observations
 from casebase.domain.outcomes import Outcome
 from casebase.domain.recording import Ending, Recording, SeatRecord
 from casebase.formats.recording.blocks import PREAMBLE, UnreadableRecording
-from casebase.formats.recording.reader import parse_recording
-from casebase.formats.recording.writer import OBSERVATIONS_PER_BLOCK, RecordingWriter, recording_file
+from casebase.formats.recording.reader import load_recording, parse_recording
+from casebase.formats.recording.writer import (
+    OBSERVATIONS_PER_BLOCK,
+    RecordingWriter,
+    recording_file,
+    write_recording,
+)
+from tests.formats.test_released_formats import V1
 
 WORD = st.integers(0, 65535)
 FIELDS = st.tuples(st.integers(1, 30), st.integers(0, 1), st.integers(0, 100), st.integers(0, 1), WORD, WORD)
@@ -105,3 +112,24 @@ def test_a_recording_that_lacks_a_block_is_refused(content, version, index):
     assert len(parse_recording(whole).observations) > 2 * OBSERVATIONS_PER_BLOCK
     with pytest.raises(UnreadableRecording, match="block is missing"):
         parse_recording(without_block(whole, index))
+
+
+def test_a_seat_has_the_faction_of_the_start_unit_that_it_ended_up_with():
+    old = load_recording(V1 / "match.cbr")
+    first, other = old.arena.unit_types[:2]
+    units = [[(1, first.id, 0, 100, 1, 0, 0), (2, kind.id, 1, 100, 1, 9, 9)] for kind in (first, other)]
+    seen = Observations(
+        np.array([0, 127]),
+        np.array([2, 2]),
+        np.array(units, UNIT).ravel(),
+        np.zeros((2, 2, 2), np.float32),
+        teams=np.array([seat.team for seat in old.seats] * 2, np.uint8),
+    )
+    seats = tuple(
+        replace(seat, faction="red", decisions=[], strategies=seat.strategies[:1]) for seat in old.seats
+    )
+    swapped = replace(
+        old, observations=seen, seats=seats, start_units={"red": first.name, "blue": other.name}
+    )
+    write_recording(stream := io.BytesIO(), swapped)
+    assert [seat.faction for seat in parse_recording(stream.getvalue()).seats] == ["red", "blue"]

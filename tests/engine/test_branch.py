@@ -108,3 +108,14 @@ def test_what_cannot_be_replayed_is_refused_with_the_reason(match, tmp_path, cha
     with pytest.raises(spring_cbr.UserError, match=said):
         continued(tmp_path / "changed.cbr", tmp_path / "out", games=1, **options)
     assert not list(tmp_path.glob("out/recordings/*"))
+
+
+def test_it_plays_on_under_the_recorded_rules(tmp_path):
+    (roles := tmp_path / "roles.txt").write_text("mason support")
+    played = spring_cbr.play(roles=roles, max_minutes=2, seed=1, record=tmp_path / "m.cbr")
+    assert played.digest != spring_cbr.play(max_minutes=2, seed=1).digest
+    roles.write_text("jackal scout")
+    again = spring_cbr.branch(tmp_path / "m.cbr", at=0.2, games=1, policies=["pooled"], out=tmp_path / "a")
+    assert (again.branches[0].digests, again.max_minutes) == ([played.digest], 2)
+    with pytest.raises(spring_cbr.UserError, match="was played with"):
+        spring_cbr.branch(tmp_path / "m.cbr", at=0.2, games=1, roles=roles, out=tmp_path / "b")

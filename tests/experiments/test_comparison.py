@@ -125,3 +125,16 @@ def test_a_unit_counts_once_and_only_when_finished(arena):
     steps = [seen(0, start), seen(127, start, ours, theirs), seen(254, start, ours, unfinished)]
     recording = Recording(arena, (), Observations.joined(steps))
     assert [[kind.id for kind in finished_units(recording, side)] for side in (0, 1)] == [[5], [7]]
+
+
+def test_the_verdict_says_whether_the_balance_moved_or_how_many_more_matches_it_takes(engine, tmp_path):
+    given = {"maps": ["old", "new"], "strategies": ["raiders", "assault"]}
+    decided_by(engine, lambda spec: spec.scenario.map == "new" or spec.team == 0)
+    few, many = (compare(tmp_path / str(games), games=games, **given) for games in (8, 80))
+    assert few.verdict.startswith("No change in the balance is clear from 8 matches. The largest gap")
+    assert f"about {few.more_games} more matches" in few.verdict
+    assert many.verdict.startswith("The balance moved: raiders won 50 points more with new than with old")
+    assert many.more_games is None
+    assert [means(each) for each in many.units_per_minute] == [
+        pytest.approx([2 * mean for mean in means(each)], abs=0.01) for each in many.units
+    ]

@@ -166,3 +166,15 @@ def test_editing_a_comment_in_the_policys_file_keeps_its_matches(evaluate, tmp_p
         monkeypatch.delitem(sys.modules, "remarked", raising=False)
         reused.append(evaluate(f"{tmp_path}/remarked.py:P").reused)
     assert reused == [0, GAMES, 0]
+
+
+def test_a_second_evaluation_in_a_folder_keeps_the_first_ones_table(evaluate, tmp_path):
+    evaluate("fixed")
+    first = (tmp_path / "out/evaluation.json").read_bytes()
+    evaluate("pooled")
+    evaluate("pooled")
+    assert sorted(path.name for path in tmp_path.glob("out/*.json")) == [
+        "evaluation-1.json",
+        "evaluation.json",
+    ]
+    assert (tmp_path / "out/evaluation-1.json").read_bytes() == first

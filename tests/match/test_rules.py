@@ -135,3 +135,8 @@ def test_the_error_that_kept_a_game_from_starting_comes_before_harmless_ones():
     (log := EngineLog()).feed("".join(f"[t=00:00:01][f=-000001] {line}\n" for line in lines).encode())
     assert log.relevant_error.startswith(lines[-1])
     assert "build menu" not in log.relevant_error
+
+
+def test_an_empty_roles_file_is_refused(roles):
+    with pytest.raises(UserError, match=r"roles\.txt"):
+        roles("# nothing yet")

@@ -17,6 +17,14 @@ _CUT_LABELS = """return [...document.querySelectorAll('svg text, .heading span')
     const isClipped = label.matches('span') && label.scrollWidth > label.clientWidth;
     return label.textContent && (sticksOut || isClipped || label.textContent.includes('…'));
 }).map(label => label.textContent)"""
+_OVERLAPS = """return [...document.querySelectorAll('svg')].flatMap(chart => {
+    const labels = [...chart.querySelectorAll('text')].filter(label => label.textContent);
+    const boxes = labels.map(label => label.getBoundingClientRect());
+    const overlap = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1
+        && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 4;
+    return labels.filter((_, i) => boxes.some((box, j) => j !== i && overlap(box, boxes[i])))
+        .map(each => each.textContent);
+})"""
 
 
 @pytest.fixture
@@ -34,13 +42,24 @@ def test_pages_fit_a_phone_and_a_desktop(show, sources, browser):
     try:
         for source in sources:
             page = show(source)
-            for width in (340, 1000):
+            for width in (340, 1024):
                 metrics = {"width": width, "height": 700, "deviceScaleFactor": 1, "mobile": False}
                 browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
                 browser.execute_async_script(
                     "requestAnimationFrame(() => requestAnimationFrame(arguments[0]))"
                 )
                 found = page.run("return document.documentElement.scrollWidth"), page.run(_CUT_LABELS)
-                assert found == (width, []), source.name
+                assert (*found, page.run(_OVERLAPS)) == (width, [], []), source.name
     finally:
         browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+
+
+def test_the_opponent_models_names_never_lie_over_its_strips(show, save, recording, browser):
+    page = show(save(recording))
+    page.run("document.getElementById('opponent').style.width = '380px'")
+    browser.execute_async_script("requestAnimationFrame(() => requestAnimationFrame(arguments[0]))")
+    name, strip = (
+        page.find(f"#opponent {each}").rect for each in ("text.strong:not([text-anchor=end])", ".shade")
+    )
+    assert name["x"] + name["width"] > strip["x"]
+    assert name["y"] + name["height"] <= strip["y"] + 1

@@ -5,6 +5,7 @@ import pytest
 
 import spring_cbr
 from bridge.reports.sources import find_source
+from tests.formats.test_result_versions import RESULTS_V1
 from tests.reports.conftest import MARKUP
 
 
@@ -18,8 +19,10 @@ def test_a_cell_of_the_table_of_pairs_opens_its_matches(show, ratings):
     ]
     assert len(page.texts("#ladder circle")) == 3
     page.find("#pairs tbody tr:nth-child(3) td:nth-child(3) button").click()
-    assert page.texts("#matches td:nth-child(2)") == [MARKUP] * 12
-    page.find("#matches a").click()
+    assert page.texts("#matches td:nth-child(3)") == [MARKUP] * 12
+    next(
+        each for each in page.browser.find_elements("css selector", "#matches a") if each.is_displayed()
+    ).click()
     page.wait(lambda: page.texts("#back"))
 
 
@@ -55,9 +58,23 @@ def test_the_fan_starts_at_the_branch_and_leads_to_the_replays(show, tmp_path):
     page = show(tmp_path / "what-if")
     assert page.find("h1").text == "From 1:03, pooled met its goal in 0 of 2 matches"
     assert page.texts("#fan h3") == ["pooled: 0 of 2", "none: 0 of 2"]
+    assert (
+        page.texts("#fan .choices li")[-1]
+        == "2 of 2: takes over with the parameters that the match began with"
+    )
+    assert "rush with" in page.texts("#fan .choices li")[0]
     shapes = "return [...document.querySelectorAll(arguments[0])].map(each => each.getAttribute('d'))"
     trunk, fan = page.run(shapes, "#fan .neutral")[0], page.run(shapes, "#fan .faint")
     assert len(fan) == 4 > 1 + fan.count(fan[0])
     assert {line[1:].split("L")[0] for line in fan} == {trunk.split("L")[-1]}
     page.browser.get(page.run("return new URL(document.querySelector('#fan a').href.baseVal, location).href"))
     page.wait(lambda: page.texts("#back"))
+    assert "from 1:03, with the match's own random numbers" in page.texts("#facts dd")
+    assert page.run("return document.querySelectorAll('#curve .moment').length") == 1
+
+
+@pytest.mark.browser
+def test_a_comparison_has_a_page(show):
+    page = show(RESULTS_V1 / "comparison.json")
+    assert page.find("h1").text == "Divide and Lakes"
+    assert page.texts("#per_match td")[0] == "mine"

@@ -47,16 +47,18 @@ function nameLabel(x, y, name, room, style) {
  * and a function that adds marks. `margins` gives them for a width.
  */
 function chart(holder, { title, height, xRange, yRange = [0, 1], margins = () => ({}) }, draw) {
-  const root = svg("svg", { width: "100%", height, role: "img", "aria-label": title });
+  const root = svg("svg", { width: "100%", role: "img", "aria-label": title });
   holder.prepend(root);
   let drawnWidth = null;
   const redraw = () => {
     if (holder.clientWidth === drawnWidth) return;
     drawnWidth = holder.clientWidth;
+    const drawnHeight = typeof height === "function" ? height(drawnWidth) : height;
+    root.setAttribute("height", drawnHeight);
     root.replaceChildren();
     const { left = 50, right = 20, top = 10, bottom = 36 } = margins(drawnWidth);
     const x = scale(xRange, [left, Math.max(drawnWidth - right, left + 1)]);
-    draw({ x, y: scale(yRange, [height - bottom, top]), root, add: (...marks) => filled(root, {}, marks) });
+    draw({ x, y: scale(yRange, [drawnHeight - bottom, top]), root, add: (...marks) => filled(root, {}, marks) });
   };
   redraw();
   new ResizeObserver(redraw).observe(holder);

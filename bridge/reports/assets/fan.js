@@ -26,7 +26,7 @@ const choicesText = (choices) => choices.slice(0, MOST_CHOICES).join(", then ") 
 /** What a policy played from the branch on, the commonest course first. */
 function choicesList(lines) {
   const courses = grouped(lines.map(({ choices }) => ({ text: choicesText(choices) })), "text").sort((a, b) => b[1].length - a[1].length);
-  const items = courses.slice(0, MOST_CHOICES).map(([text, all]) => html("li", {}, `${all.length} of ${lines.length} played ${text}`));
+  const items = courses.slice(0, MOST_CHOICES).map(([text, all]) => html("li", {}, `${all.length} of ${lines.length}: ${text}`));
   return html("ul", { class: "choices" }, items);
 }
 

@@ -3,6 +3,9 @@
 const { series } = data;
 const AXIS_WIDTH = 56;
 const NAMES_WIDTH = largest([AXIS_WIDTH, ...data.opponent.map(({ name, isStyle }) => textWidth(name, isStyle ? "strong" : "") + 20)]);
+// On a narrow page, the opponent model's names stand above its strips and not beside them.
+const hasRoomForNames = (width) => width - NAMES_WIDTH > LEAST_PLOT_WIDTH;
+const NAME_HEIGHT = 15;
 const stepAt = (frame) => Math.max(lastAtMost(series.frame, frame), 0);
 const overTime = (values, x, y) => values.map((value, step) => [x(series.frame[step] / FRAMES_PER_MINUTE), y(value)]);
 
@@ -10,8 +13,7 @@ const overTime = (values, x, y) => values.map((value, step) => [x(series.frame[s
 function timeline(holder, player, layout, draw) {
   let update, time;
   const xRange = [0, Math.max(player.end, 1) / FRAMES_PER_MINUTE];
-  // On a narrow page, the opponent model's names lie over its strips and not beside them.
-  const margins = (width) => ({ left: width - NAMES_WIDTH > LEAST_PLOT_WIDTH ? NAMES_WIDTH : AXIS_WIDTH, right: 42, top: 20, bottom: 22, ...layout.margins });
+  const margins = (width) => ({ left: hasRoomForNames(width) ? NAMES_WIDTH : AXIS_WIDTH, right: 42, top: 20, bottom: 22, ...layout.margins });
   const root = chart(holder, { ...layout, xRange, margins }, (plot) => {
     const { x, y, add } = plot;
     const follow = draw(plot);
@@ -109,15 +111,17 @@ function opponentView(holder, player) {
     return () => {};
   }
   const margins = { top: 2, bottom: 2 };
-  const layout = { title: "Memberships over game time", height: 16 * rows.length + 4, yRange: [rows.length, 0], margins };
+  const above = (width) => (hasRoomForNames(width) ? 0 : NAME_HEIGHT);
+  const height = (width) => (16 + above(width)) * rows.length + 4;
+  const layout = { title: "Memberships over game time", height, yRange: [rows.length, 0], margins };
   return timeline(holder, player, layout, ({ x, y, add }) => {
     const readings = rows.map(({ name, isStyle, values }, index) => {
-      const level = scale([0, 1], [y(index + 1) - 1, y(index) + 1]);
+      const level = scale([0, 1], [y(index + 1) - 1, y(index) + 1 + above(holder.clientWidth)]);
       const [points, middle, weight] = [overTime(values, x, level), level(0.5), isStyle ? "strong" : ""];
       const reading = label(x.to + 40, middle, "", "end", weight);
       add(box(x.from, level.from, x.to, level.to, "shade"), reading);
       add(path([[points[0][0], level.from], ...points, [points.at(-1)[0], level.from]], `enemy ${isStyle ? "solid" : "soft"}`));
-      add(nameLabel(isStyle ? 0 : 10, middle, name, x.to - 10, `over ${weight}`));
+      add(nameLabel(isStyle ? 0 : 10, y(index) + 8, name, x.to - 10, weight));
       return reading;
     });
     return (frame) => {

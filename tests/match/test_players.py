@@ -1,0 +1,45 @@
+import pytest
+
+import spring_cbr
+from bridge.match.players import distinct_players
+from bridge.match.spec import Scenario
+from bridge.match.steering import Steering
+from bridge.match.window import without_repeats
+from casebase.strategies.styles import STYLES
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        ["rush", "RUSH", " Rush ", "policy:rush"],
+        ["pooled", "policy:pooled", "Policy: POOLED"],
+        ["aai", "none", "policy:none"],
+        ["level:easy", "level:25", "LEVEL:Easy"],
+        ["strategy:rush with long-range", "strategy:Rush-with-long-range"],
+    ],
+)
+def test_a_player_has_one_name(spellings):
+    assert [each.name for each in distinct_players(spellings, Steering(), Scenario())] == spellings[:1]
+
+
+def test_a_style_takes_our_seat():
+    (decision,) = spring_cbr.play_mock(policy="rush", max_minutes=1).decisions
+    assert STYLES["rush"].parameters.items() <= decision.parameters.items()
+
+
+def test_a_level_takes_our_seat_and_plays_as_that_difficulty():
+    named, plain = (
+        spring_cbr.play_mock(max_minutes=3, **given)
+        for given in ({"policy": "level:easy"}, {"difficulty": "easy"})
+    )
+    assert named.decisions == plain.decisions != spring_cbr.play_mock(max_minutes=3).decisions
+
+
+def test_a_decision_that_only_raises_a_budget_is_not_printed_again():
+    decisions, shown = spring_cbr.play_mock(difficulty="easy", max_minutes=10).decisions, []
+    show = without_repeats(shown.append)
+    for decision in decisions:
+        show(decision)
+    assert shown[0] == decisions[0]
+    assert len({each.reason for each in shown}) == len(shown) < len(decisions) / 2
+    assert {each.strategy for each in shown} == {each.strategy for each in decisions}

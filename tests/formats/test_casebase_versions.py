@@ -1,4 +1,4 @@
-"""Case bases as versions 2 and 3 wrote them, mostly of matches with two steered seats. They are never made again."""
+"""Case bases as versions 2 to 4 wrote them, mostly of matches with two steered seats. They are never made again."""
 
 from pathlib import Path
 
@@ -30,6 +30,16 @@ def test_version_3_opens_whole_and_judges_as_it_did():
     )
     fitness = spring_cbr.load_recording(HERE / "v1" / "match.cbr").observations(casebase)["fitness"]
     assert fitness.iloc[-1] == pytest.approx(-27.3649, abs=1e-3)
+
+
+def test_version_4_opens_whole():
+    casebase = spring_cbr.load_casebase(HERE / "v4")
+    assert (len(casebase.games()), len(casebase.observations()), len(casebase.strategies())) == (
+        15,
+        4102,
+        1950,
+    )
+    assert casebase.observations()["fitness"].sum() == 10305.625
 
 
 @pytest.mark.parametrize(

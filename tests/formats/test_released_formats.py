@@ -58,6 +58,12 @@ def test_a_version_3_recording_opens_whole():
     assert [(made.frame, made.fitness) for made in recording.decisions] == [(0, None)]
 
 
+def test_a_version_4_recording_opens_whole():
+    recording = load_recording(V1.with_name("v4") / "match.cbr")
+    assert (recording.rules.roles, recording.max_minutes) == ((("mason", "support"),), 1)
+    assert (len(recording.observations), recording.observations.teams.sum()) == (15, 296)
+
+
 @pytest.mark.parametrize("version", ["v1", "v2"])
 def test_an_earlier_recording_has_no_prospects(version):
     table = spring_cbr.load_recording(V1.with_name(version) / "match.cbr").prospects()

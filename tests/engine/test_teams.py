@@ -25,7 +25,7 @@ def test_a_match_of_teams_repeats_resumes_and_is_reported(cli, tmp_path):
     teams += ("--map", "Steppe", "--max-minutes", 3)
     batch = ("evaluate", *teams, "--alone", "--games", 2, "--jobs", 1, "--json")
     first, again = (json.loads(cli(*batch).stdout) for _ in range(2))
-    assert (first["allies"], first["opponent"]) == ("policy:fixed", "policy:fixed and turtle")
+    assert (first["allies"], first["opponent"]) == ("fixed", "fixed and turtle")
     assert (first["reproducible"], first["reused"], again["reused"]) == (True, 0, 2)
 
     match = first["matches"][1]

@@ -137,7 +137,7 @@ def test_our_view_hides_what_we_did_not_see(show, save, recording):
     known, radar = Sight.OURS_KNOWN, Sight.OURS_KNOWN | Sight.OUR_RADAR
     rows = [(0, 400, radar | Sight.OURS), (1, 370, radar | Sight.OURS), (1, 300, radar), (1, 200, known)]
     units = np.array([(x, arena.commanders[0], side, 100, 1, x, 100) for side, x, _ in rows[::-1]], UNIT)
-    seen = replace(recording.observations[0], sizes=np.array([4]), units=units)
+    seen = replace(recording.observations[0], sizes=np.array([4]), units=units, teams=None)
     seen = replace(seen, sight=np.array([row[2] for row in rows[::-1]], np.uint8))
     page = show(save(replace(recording, arena=arena, observations=seen)))
 
@@ -267,7 +267,9 @@ def test_an_evaluation_has_totals_by_opponent_and_by_round(show, evaluation):
 
 
 def test_an_evaluation_shows_its_maps_and_its_failures(show, evaluation):
-    folder = evaluation({"pooled": 15}, fields=lambda n: {"map": "AB"[n // 10], "policy_error": n == 0})
+    folder = evaluation(
+        {"pooled": 15}, fields=lambda n: {"map": "AB"[n // 10], "policy_error": n == 0}, version=1
+    )
     path = folder / "evaluation.json"
     path.write_text(path.read_text().replace('"reproducible": true', '"reproducible": false'))
     page = show(folder)

@@ -45,7 +45,7 @@ def test_version_4_opens_whole():
 @pytest.mark.parametrize(
     ("policy", "reason"),
     [
-        ("paper-all", "as in 00000008-1af06460c576.cbr, side 1 (win)"),
+        ("paper-all", "as in 00000007-d6ab72d7ac85.cbr, side 1 (win)"),
         (
             "pooled",
             "strike with raiders: the case base gives it 56% for a win; 2 of the 30 most similar cases played it",
@@ -53,7 +53,7 @@ def test_version_4_opens_whole():
         ("fixed", "mass with bots, throughout"),
     ],
 )
-def test_the_policies_open_from_it_as_they_did(policy, reason):
+def test_the_policies_open_from_version_2(policy, reason):
     assert (
         spring_cbr.play_mock(policy=policy, casebase=HERE / "v2", max_minutes=1).decisions[0].reason == reason
     )

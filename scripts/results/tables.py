@@ -77,10 +77,14 @@ def _held(arm: pd.DataFrame) -> Row:
 
 
 def _level(matches: pd.DataFrame) -> Iterator[Row]:
-    yield ["Opponent", "Policy", *_HELD, "Tie time, in minutes"]
+    yield ["Opponent", "Policy", *_HELD, "Level minutes", "Tie time, in minutes"]
     for title, label, arm, _ in _arms(matches):
         limit = STUDIES[arm["study"].iloc[0]].options.get("max_minutes", DEFAULT_MINUTES)
-        yield [title, label, *_held(arm), _estimate(_by_pair(arm, arm["tie_minutes"]), 0, limit, ".1f")]
+        yield [title, label, *_held(arm), *_times(arm, limit)]
+
+
+def _times(arm: pd.DataFrame, limit: float) -> Row:
+    return [_estimate(_by_pair(arm, arm[each]), 0, limit, ".1f") for each in ("level_minutes", "tie_minutes")]
 
 
 def _ties(matches: pd.DataFrame) -> Iterator[Row]:
@@ -95,9 +99,7 @@ def _ties(matches: pd.DataFrame) -> Iterator[Row]:
     ]
     for _, label, arm, _ in _arms(matches):
         ended = ((arm["outcome"] == each).sum() for each in ("win", "loss"))
-        times = (_by_pair(arm, arm[column]) for column in ("level_minutes", "tie_minutes"))
-        estimates = (_estimate(each, 0, DEFAULT_MINUTES, ".1f") for each in times)
-        yield [label, len(arm), *ended, *estimates, f"{arm['tie_minutes'].std():.1f}"]
+        yield [label, len(arm), *ended, *_times(arm, DEFAULT_MINUTES), f"{arm['tie_minutes'].std():.1f}"]
 
 
 def _rated(matches: pd.DataFrame, anchor: str) -> list[RatedPlayer]:

@@ -72,11 +72,16 @@ def _tournament(players: Sequence[object], first_seed: int = 100, **options: obj
     return Study("", [], {"players": players, "max_minutes": 25, **options}, first_seed=first_seed)
 
 
-def _papers(goal: str, games: int) -> Study:
-    """The shipped case base of `paper` also judges the controls' ties."""
-    names = ("paper", "paper-held", "paper-shuffled", "random", "none")
-    judge = {"casebase": "paper"} if goal == "tie" else {}
-    return Study("Plain AAI", _policies(**dict.fromkeys(names, games)), {"goal": goal, **judge})
+def _papers(goal: str, games: int, draws: str = "wide") -> Study:
+    """The case base that `paper` plays from also judges the controls' ties."""
+    random = Arm("random", games, {"policy": f"random(parameters={draws!r})"})
+    arms = [
+        *_policies(**dict.fromkeys(("paper", "paper-held", "paper-shuffled"), games)),
+        random,
+        *_policies(none=games),
+    ]
+    casebase = f"paper-{draws}" if draws != "wide" else "paper" if goal == "tie" else None
+    return Study("Plain AAI", arms, {"goal": goal} | ({"casebase": casebase} if casebase else {}))
 
 
 UNTRAINED = FOLDER / "untrained.toml"
@@ -178,6 +183,7 @@ BUNDLED_GAME = {
         620,
     ),
     **{f"paper-{goal}": _papers(goal, 40) for goal in ("win", "lose", "tie")},
+    **{f"paper-aai-{goal}": _papers(goal, 40, "aai") for goal in ("win", "lose", "tie")},
 }
 OTHER_GAMES = {
     "ba-varied": Study(

@@ -29,6 +29,10 @@ def install(
         list[str] | None,
         typer.Option("--game", metavar="NAME|PATH", help="Also make this game ready; may be repeated."),
     ] = None,
+    remote_service: Annotated[
+        bool,
+        typer.Option("--remote-service", help="Let the lobby ask for a service's address and key file."),
+    ] = False,
     remove: Annotated[bool, typer.Option("--remove", help="Take out what `install` put there.")] = False,
     as_json: Json = False,
 ) -> None:
@@ -56,7 +60,7 @@ def install(
         changes = installation.remove_files(folder)
     else:
         files: dict[str, bytes | Path] = {
-            **lobby_files(ensure_plugin(say)),
+            **lobby_files(ensure_plugin(say), remote_service),
             **service_starter(),
             **engine_links(),
         }

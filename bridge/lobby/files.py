@@ -25,20 +25,30 @@ SERVICE_LOG = "spring-cbr-service.log"
 IDLE_MINUTES = 2
 _ENGINE_FOLDER = "engine/linux64/debian"
 
+# A lobby shows text options above Difficulty, so only those who need them get them.
+_REMOTE_OPTIONS = b"""
+  { key = "service", name = "Service address", desc = "As HOST:PORT; or auto", type = "string", def = "auto" },
+  { key = "keys", name = "Key file", desc = "The path of the service's client.key", type = "string", def = "" },"""
 
-def lobby_files(plugin: Plugin) -> dict[str, bytes]:
+
+def lobby_files(plugin: Plugin, remote_service: bool = False) -> dict[str, bytes]:
     """The bot, the bundled game and its maps."""
     files = _files_in(bundled_folder())
-    for path in source_files(plugin.folder / BOT_FOLDER):
-        files |= {f"{folder}/{path.name}": path.read_bytes() for folder in BOT_FOLDERS}
+    bot = _files_in(plugin.folder / BOT_FOLDER) | {"AIOptions.lua": ai_options(remote_service)}
+    files |= {f"{folder}/{name}": content for name, content in bot.items() for folder in BOT_FOLDERS}
     info = f"{BOT_FOLDERS[1]}/AIInfo.lua"
     return files | {info: files[info].replace(BOT_NAME.encode(), SECOND_NAME.encode())}
+
+
+def ai_options(remote_service: bool) -> bytes:
+    usual = (SOURCES / "lua" / "AIOptions.lua").read_bytes()
+    return usual.replace(b"\nreturn {", b"\nreturn {" + _REMOTE_OPTIONS) if remote_service else usual
 
 
 def has_outdated_bot(spring_folder: Path) -> bool:
     """Such a bot may look for the service elsewhere, and then nothing else would tell the player."""
     options = spring_folder / BOT_FOLDER / "AIOptions.lua"
-    return options.is_file() and options.read_bytes() != (SOURCES / "lua" / options.name).read_bytes()
+    return options.is_file() and options.read_bytes() not in (ai_options(False), ai_options(True))
 
 
 def service_starter(idle_minutes: float = IDLE_MINUTES) -> dict[str, bytes]:

@@ -1,5 +1,14 @@
+-- SpringLobby shows options of every other type before the lists, and those by key. All are lists, so Difficulty comes first.
 -- A lobby sends every option, also those left alone. The default `auto` therefore stands for "not set".
 local AUTO = { key = "auto", name = "Automatic", desc = "Leave it to the service" }
+
+local function numbers(first, last, step, items)
+  for number = first, last, step do
+    local text = tostring(number)
+    items[#items + 1] = { key = text, name = text, desc = text }
+  end
+  return items
+end
 
 return {
   {
@@ -14,12 +23,13 @@ return {
     },
   },
   {
-    key = "strength", name = "Difficulty as a number", type = "string", def = "auto",
-    desc = "From 0 to 100, in place of the named level; or auto",
+    key = "strength", name = "Difficulty as a number", desc = "In place of the named level", type = "list",
+    def = "auto", items = numbers(0, 100, 5, { AUTO }),
   },
   {
-    key = "play_out", name = "Play out after (minutes)", type = "string", def = "auto",
-    desc = "Until when the bot holds a tie, or spares your commander; or auto",
+    key = "play_out", name = "Play out after (minutes)", type = "list", def = "auto",
+    desc = "Until when the bot holds a tie, or spares your commander",
+    items = numbers(0, 60, 5, { AUTO, { key = "inf", name = "Never", desc = "For the whole match" } }),
   },
   {
     key = "sight", name = "Sight", desc = "What the bot sees when it chooses a strategy", type = "list", def = "auto",
@@ -74,15 +84,8 @@ return {
     },
   },
   {
-    key = "service", name = "Service address", type = "string", def = "auto",
-    desc = "As HOST:PORT; or auto for your own service on this machine, which the bot starts itself",
-  },
-  {
-    key = "keys", name = "Key file", type = "string", def = "",
-    desc = "The service's client.key; needed when the service is on another machine",
-  },
-  {
-    key = "wait_ms", name = "Wait for the service (ms)", type = "string", def = "1000",
+    key = "wait_ms", name = "Wait for the service (ms)", type = "list", def = "1000",
     desc = "The longest wait for an answer. With 0, the opening may come a few seconds late",
+    items = numbers(0, 5000, 500, {}),
   },
 }

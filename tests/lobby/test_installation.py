@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -6,9 +7,9 @@ import pytest
 from bridge.content.bundled import GAMES, bundled_maps
 from bridge.content.edited import copy_bundled_game
 from bridge.content.lookup import ask_unitsync
-from bridge.engine.plugin import BOT_FOLDER, BOT_NAME, SOURCES
+from bridge.engine.plugin import BOT_FOLDER, BOT_NAME
 from bridge.lobby import installation
-from bridge.lobby.files import has_outdated_bot
+from bridge.lobby.files import ai_options, has_outdated_bot
 from bridge.lobby.installation import MANIFEST, install_files, remove_files
 from casebase.domain.errors import UserError
 
@@ -161,8 +162,20 @@ def test_a_game_in_which_the_bot_cannot_start_is_installed_with_a_notice(cli, tm
     assert list(tmp_path.glob("spring/games/spring-cbr-slagfront-edit-*.sdz"))
 
 
+@pytest.mark.engine
+def test_difficulty_comes_first_in_a_lobby_unless_the_service_is_remote(cli, tmp_path):
+    def in_springlobbys_order(*flags):
+        cli("install", "--data-dir", "spring", *flags)
+        text = (tmp_path / "spring" / BOT_FOLDER / "AIOptions.lua").read_text()
+        options = re.findall(r'key = "(\w+)"[^{}]*type = "(\w+)"', text)
+        return [key for key, kind in sorted(options, key=lambda each: (each[1] == "list", each[0]))]
+
+    usual = in_springlobbys_order()
+    assert usual[0] == "difficulty"
+    assert in_springlobbys_order("--remote-service") == ["keys", "service", *usual]
+
+
 def test_a_bot_of_another_version_is_noticed(tmp_path):
-    options = (SOURCES / "lua/AIOptions.lua").read_bytes()
-    for content, is_outdated in ((options, False), (b"return {}", True)):
+    for content, is_outdated in ((ai_options(False), False), (ai_options(True), False), (b"return {}", True)):
         install_files(tmp_path, {f"{BOT_FOLDER}/AIOptions.lua": content})
         assert has_outdated_bot(tmp_path) == is_outdated

@@ -54,6 +54,7 @@ def _sources_fingerprint() -> str:
     return folder_fingerprint(SOURCES)
 
 
+@cache
 def generated_headers() -> dict[str, str]:
     parameters = "".join(
         f"{'SETTING' if p in AAI_SETTINGS else 'STEERING'}"

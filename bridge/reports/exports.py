@@ -156,10 +156,11 @@ def _recording_parts(
         if rows > _MOST_WAITING_ROWS or len(waiting) == _MOST_WAITING_RECORDINGS:
             yield from _stacked(names, waiting)
             waiting, rows = {}, 0
-        waiting[label] = [RECORDING_TABLES[name](recording, judge) for name in names]
+        made = {name: RECORDING_TABLES[name](recording, judge) for name in names}
+        waiting[label] = list(made.values())
         rows += sum(map(len, waiting[label]))
         if wants_worth:
-            fights.append(tables.combat_table(recording))
+            fights.append(made["combat"] if "combat" in made else tables.combat_table(recording))
     yield from _stacked(names, waiting)
     if wants_worth:
         yield _WORTH, tables.worth_table(pd.concat(fights))

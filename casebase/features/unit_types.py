@@ -31,7 +31,7 @@ def changed_types(before: Arena, after: Arena) -> dict[str, list[str]]:
             if not math.isclose(getattr(kind, fact), getattr(earlier[kind.name], fact), rel_tol=1e-4)
         ]
         for kind in after.unit_types
-        if kind.name in earlier
+        if earlier.get(kind.name, kind) != kind
     }
     return {name: facts for name, facts in changed.items() if facts}
 

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 
-import numpy as np
 import pandas as pd
 
 from casebase.domain.clock import FRAMES_PER_MINUTE
@@ -53,11 +52,13 @@ def combat_table(recording: Recording) -> pd.DataFrame:
     sums = defaultdict[tuple[int, int], Counter[str]](Counter)
 
     def add(side: int, kind: int, **amounts: float) -> None:
-        sums[side, kind].update(amounts)
+        for name, amount in amounts.items():
+            sums[side, kind][name] += amount
 
     if combat := recording.combat:
         units = recording.observations.units
-        built = set(np.unique(units[units["built"] > 0][["side", "type", "id"]]).tolist())
+        seen = pd.DataFrame({name: units[name][units["built"] > 0] for name in ("side", "type", "id")})
+        built = set(seen.drop_duplicates().itertuples(index=False, name=None))
         # A unit may live and die between two observations.
         built |= {(death.side, death.type, death.unit) for death in combat.deaths if death.built == 100}
         for side, kind, _ in built:

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit, log_expit, ndtr
-from sklearn.linear_model import LogisticRegression
 
 from casebase.domain.arrays import Floats
 
@@ -103,6 +102,8 @@ class Ratings:
         return np.asarray(np.eye(self._players)[first] - np.eye(self._players)[second])
 
     def _fit(self) -> Floats:
+        from sklearn.linear_model import LogisticRegression  # its import takes a second
+
         model = LogisticRegression(
             C=_PRIOR_SPREAD**2, fit_intercept=False, solver="newton-cholesky", tol=1e-9
         )

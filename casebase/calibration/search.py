@@ -17,7 +17,8 @@ from casebase.features.fitness import win_chance
 from casebase.features.summary import Lead
 from casebase.formats.settings import PAPER_FEATURE_WEIGHTS, GridSettings, SpringSettings
 from casebase.models.casebase import CaseBase
-from casebase.paper.index import FITNESS_STEP, GameIndex
+from casebase.paper.criterion import GoalCriterion
+from casebase.paper.index import FITNESS_STEP
 from casebase.paper.selection import Selection, game_and_side
 
 FOLDS = 5
@@ -140,6 +141,7 @@ def _knn_fitness(courses: Sequence[Course]) -> dict[int, Floats]:
 
 
 _MOST_GAMES = 300
+_GOALS = {Outcome.WIN.value: Goal.WIN, Outcome.LOSS.value: Goal.LOSE}
 _HORIZON = 42  # observations: three minutes
 
 
@@ -147,53 +149,51 @@ def calibrate_casebase(
     casebase: CaseBase, seed: int, candidates: int, progress: Progress
 ) -> SearchResult[SpringSettings]:
     source = random.Random(seed)
-    goals = {Outcome.WIN.value: Goal.WIN, Outcome.LOSS.value: Goal.LOSE}
     games = sorted(source.sample(range(len(casebase.matches)), min(_MOST_GAMES, len(casebase.matches))))
-    index = casebase.index
-    moments = [_transitions(index, game) for game in games]
+    left_out = [LeftOut(casebase, game) for game in games]
 
     def score(settings: SpringSettings) -> Floats:
-        return np.array(
-            [
-                foresight(
-                    casebase, settings, game, goals.get(casebase.matches[game].outcome, Goal.TIE), steps
-                )
-                for game, steps in zip(games, moments, strict=True)
-            ]
-        )
+        return np.array([each.foresight(settings) for each in left_out])
 
     drawn = [_draw(source) for _ in range(candidates)]
     return cross_validated_search(SpringSettings(), drawn, score, progress=progress)
 
 
-def _transitions(index: GameIndex, game: int) -> list[int]:
-    phases = index.phases[index.rows(game)]
-    return [int(step) + 1 for step in np.flatnonzero(np.diff(phases))] or [len(phases) // 2]
+class LeftOut:
+    """A stored game that is followed as if it were live. Its goal is what it came to."""
 
+    def __init__(self, casebase: CaseBase, game: int) -> None:
+        index = self._index = casebase.index
+        self._rows = index.rows(game)
+        self._usable = index.tells_strategy & (np.arange(len(index.lengths)) != game)[:, None]
+        self._fitness = np.asarray(index.fitness_steps[self._rows] * FITNESS_STEP)
+        phases = index.phases[self._rows]
+        transitions = [int(step) + 1 for step in np.flatnonzero(np.diff(phases))] or [len(phases) // 2]
+        goal = _GOALS.get(casebase.matches[game].outcome, Goal.TIE)
+        criterion = GoalCriterion(index, self._usable, casebase.scores, goal)
+        self._credits = {step: criterion.credits(step, self._fitness[step]) for step in transitions}
 
-def foresight(casebase: CaseBase, settings: SpringSettings, game: int, goal: Goal, steps: list[int]) -> float:
-    """How well the cases that B1 to B3 retrieve foretell this game's next minutes, the game itself left out.
+    def foresight(self, settings: SpringSettings) -> float:
+        """How well the cases that B1 to B3 retrieve from the other games foretell this game's next minutes.
 
-    The goal is what the game came to. 1 means that every chance of winning was foretold exactly.
-    """
-    index = casebase.index
-    selection = Selection(index, index.tells_strategy & (np.arange(len(index.lengths)) != game)[:, None])
-    rows, errors, followed = index.rows(game), [], 0
-    fitness = np.asarray(index.fitness_steps[rows] * FITNESS_STEP)
-    for step in steps:
-        selection.follow(followed, fitness[followed : step + 1])
-        followed = step + 1
-        similar = selection.similar_games(settings.similar_games)
-        best = selection.best_games(similar, settings.best_games, goal, 0.0, casebase.scores[similar])
-        phase, features = int(index.phases[rows][step]), index.features[rows][step].astype(float)
-        case, then = selection.similar_observation(best, phase, features, settings.feature_weights)
-        found, side = game_and_side(case)
-        course = index.fitness_steps[index.rows(found)][then : then + _HORIZON + 1]
-        change = Lead(course[-1] * FITNESS_STEP - course[0] * FITNESS_STEP)
-        foretold = fitness[step] + change.seen_by(side)
-        chances = win_chance(np.array([foretold, fitness[: step + _HORIZON + 1][-1]]))
-        errors.append(abs(chances[0] - chances[1]))
-    return 1 - float(np.mean(errors))
+        1 means that every chance of winning was foretold exactly.
+        """
+        index, rows, fitness = self._index, self._rows, self._fitness
+        selection, errors, followed = Selection(index, self._usable), [], 0
+        for step in self._credits:
+            selection.follow(followed, fitness[followed : step + 1])
+            followed = step + 1
+            similar = selection.similar_games(settings.similar_games)
+            best = selection.best_games(similar, settings.best_games, lambda now, _: self._credits[now])
+            phase, features = int(index.phases[rows][step]), index.features[rows][step].astype(float)
+            case, then = selection.similar_observation(best, phase, features, settings.feature_weights)
+            found, side = game_and_side(case)
+            course = index.fitness_steps[index.rows(found)][then : then + _HORIZON + 1]
+            change = Lead(course[-1] * FITNESS_STEP - course[0] * FITNESS_STEP)
+            foretold = fitness[step] + change.seen_by(side)
+            chances = win_chance(np.array([foretold, fitness[: step + _HORIZON + 1][-1]]))
+            errors.append(abs(chances[0] - chances[1]))
+        return 1 - float(np.mean(errors))
 
 
 def _draw(source: random.Random) -> SpringSettings:

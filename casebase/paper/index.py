@@ -60,8 +60,11 @@ class GameIndex:
         return self._borders.searchsorted(position)
 
     def fitness_at(self, step: int | NDArray[np.int64]) -> Floats:
-        """Of each game at this time step. A game that is over keeps its last value."""
-        return np.asarray(self.fitness_steps[self.starts + np.minimum(step, self.lengths - 1)] * FITNESS_STEP)
+        return np.asarray(self.fitness_steps[self.rows_at(step)] * FITNESS_STEP)
+
+    def rows_at(self, step: int | NDArray[np.int64]) -> Indices:
+        """Each game's observation at this time step. A game that is over keeps its last one."""
+        return np.asarray(self.starts + np.minimum(step, self.lengths - 1))
 
     def rows(self, game: int) -> slice:
         return slice(self.starts[game], self.starts[game] + self.lengths[game])

@@ -4,21 +4,21 @@ A stored game is two cases, one from each side. Case 2 * game + side is that gam
 """
 
 import random
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
 
 from casebase.domain.arrays import Floats, Indices
-from casebase.domain.outcomes import Goal
-from casebase.features.fitness import FEATURE_NAMES, TIE_BAND, win_chance
+from casebase.features.fitness import FEATURE_NAMES
 from casebase.features.retrieval import nearest, weighted_distances
 from casebase.features.summary import ENEMY, OWN, SIDES, Lead
 from casebase.paper.clusters import positions
 from casebase.paper.index import FITNESS_STEP, GameIndex
 
 SHORTLIST = 64  # observations from the nearest clusters that B3 compares exactly
-HALF_LIFE = 0.5  # of the stored games' median length: a moment so far ahead counts half in B2
+
+Credits = Callable[[int, float], Floats]  # of every case, from the time step and the fitness of a match
 
 
 class Selection:
@@ -61,21 +61,9 @@ class Selection:
         rest = Lead(np.asarray(course[min(self._step, len(course) - 1) :] * FITNESS_STEP)).seen_by(side)
         return np.asarray(rest - rest[0] + self._fitness)
 
-    def best_games(self, cases: Indices, count: int, goal: Goal, target: float, scores: Floats) -> Indices:
-        """B2: those of the cases that best meet the goal. `scores` has 1, 0.5 or 0 for how each of them ended."""
-        futures = [self.future(case) for case in cases]
-        if goal == Goal.TIE:
-            merits = np.array([(np.abs(each - target) <= TIE_BAND).sum() for each in futures], float)
-        else:
-            half_life = HALF_LIFE * float(np.median(self._index.lengths))
-            chances = np.array(
-                [_chance_ahead(*each, half_life) for each in zip(futures, scores, strict=True)]
-            )
-            # A game that is over by now shows no way to the goal.
-            merits = np.where(
-                [len(each) > 1 for each in futures], chances if goal == Goal.WIN else 1 - chances, -1
-            )
-        return cases[np.sort(nearest(-merits, count))]
+    def best_games(self, cases: Indices, count: int, credits: Credits) -> Indices:
+        """B2: those of the cases that best satisfy the goal criterion."""
+        return cases[np.sort(nearest(-credits(self._step, self._fitness)[cases], count))]
 
     def similar_observation(
         self, cases: Indices, phase: int, features: Floats, weights: Mapping[str, float]
@@ -100,15 +88,6 @@ class Selection:
         """B4: the parameters that were in force at that observation, or at the last one of a shorter game."""
         index, (game, side) = self._index, game_and_side(case)
         return np.asarray(index.strategies[index.played[index.rows(game)][: step + 1][-1, side]])
-
-
-def _chance_ahead(future: Floats, score: float, half_life: float) -> float:
-    """The mean chance of winning from now on, in which near moments count most and a decided game stays decided.
-
-    The last fitness alone says little: nearly every won game ends high, whether its strategy or luck won it.
-    """
-    weights = 0.5 ** (np.arange(len(future) + 1) / half_life)
-    return float(-np.diff(weights) @ win_chance(future) + weights[-1] * score)
 
 
 def game_and_side(case: int) -> tuple[int, int]:

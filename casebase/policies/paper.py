@@ -1,6 +1,7 @@
 """The paper's method as a policy, with its controls. The steps themselves are in casebase/paper/."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
@@ -12,7 +13,9 @@ from casebase.domain.errors import UserError
 from casebase.domain.parameters import AAI_SETTINGS, PARAMETERS, STEERING_PARAMETERS, Parameter
 from casebase.features.fitness import FEATURE_NAMES
 from casebase.formats.casebase_file import SHIPPED, SHIPPED_PAPER
+from casebase.paper.criterion import GoalCriterion
 from casebase.paper.draws import NAMED_DRAWS, Draws
+from casebase.paper.index import GameIndex
 from casebase.paper.selection import Selection, game_and_side
 from casebase.policies.base import Choice, Context, Policy, Situation
 
@@ -37,7 +40,13 @@ class Paper(Policy):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._selection = Selection(self.casebase.index, self.usable_cases(self.casebase), context.random)
+        usable = self.usable_cases(self.casebase)
+        index = self._index(usable)
+        self._selection = Selection(index, usable, context.random)
+        self._criterion = GoalCriterion(index, usable, self.casebase.scores, context.goal, context.target)
+
+    def _index(self, usable: NDArray[np.bool_]) -> GameIndex:
+        return self.casebase.index
 
     def is_due(self, situation: Situation) -> bool:
         """Whether to select a strategy now."""
@@ -49,10 +58,7 @@ class Paper(Policy):
 
     def best_games(self, situation: Situation, cases: Indices) -> Indices:
         """B2: those of the cases that best meet the goal."""
-        context, scores = self.context, self.casebase.scores[cases]
-        return self._selection.best_games(
-            cases, context.settings.best_games, context.goal, context.target, scores
-        )
+        return self._selection.best_games(cases, self.context.settings.best_games, self._criterion.credits)
 
     def similar_observation(self, situation: Situation, cases: Indices) -> tuple[int, int]:
         """B3: the case and the time step of their observation that is most like the present one."""
@@ -75,16 +81,13 @@ class Paper(Policy):
         if not len(best := np.asarray(self.best_games(situation, similar), np.intp)):
             return None
         case, step = self.similar_observation(situation, best)
-        stored = self.casebase.strategy(self._stored_action(case, step))
+        stored = self.casebase.strategy(self._selection.action(case, step))
         chosen = self.casebase.cite(*game_and_side(case), int(step) * OBSERVATION_INTERVAL, 1.0)
         others = [
             self.casebase.cite(*game_and_side(each), situation.frame, 0.0) for each in best[best != case]
         ]
         reason = f"as in {chosen['game']}, side {chosen['side']} ({chosen['outcome']})"
         return Choice({each.name: stored[each.name] for each in self.action}, reason, [chosen, *others])
-
-    def _stored_action(self, case: int, step: int) -> Floats:
-        return self._selection.action(case, step)
 
     @classmethod
     def usable_cases(cls, casebase: "CaseBase") -> NDArray[np.bool_]:
@@ -135,14 +138,15 @@ class PaperHeld(Paper):
 class PaperShuffled(Paper):
     """Takes the same steps, after the strategies have been shuffled among the cases for this match."""
 
-    def __init__(self, context: Context) -> None:
-        super().__init__(context)
-        cases = np.flatnonzero(self.usable_cases(self.casebase))
-        shuffled = cases[np.argsort([context.random.random() for _ in cases])]
-        self._lender = dict(zip(cases.tolist(), shuffled.tolist(), strict=True))
-
-    def _stored_action(self, case: int, step: int) -> Floats:
-        return super()._stored_action(self._lender[case], step)
+    def _index(self, usable: NDArray[np.bool_]) -> GameIndex:
+        index, cases = self.casebase.index, np.flatnonzero(usable)
+        lenders = cases[np.argsort([self.context.random.random() for _ in cases])]
+        played = index.played.copy()
+        for case, lender in zip(cases.tolist(), lenders.tolist(), strict=True):
+            (game, side), (lenders_game, lenders_side) = game_and_side(case), game_and_side(lender)
+            lent = index.played[index.rows(lenders_game), lenders_side]
+            played[index.rows(game), side] = lent.take(np.arange(index.lengths[game]), mode="clip")
+        return replace(index, played=played)
 
 
 class RandomSwitches(Policy):

@@ -1,6 +1,6 @@
 """The tables of a recording's fighting. They are empty for a match that had no referee."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 
 import pandas as pd
 
@@ -49,7 +49,7 @@ def death_table(recording: Recording) -> pd.DataFrame:
 def combat_table(recording: Recording) -> pd.DataFrame:
     """A row for each side and each unit type that it had. A value is a cost, or a share of one."""
     kinds = recording.arena.unit_types
-    sums = defaultdict[tuple[int, int], Counter[str]](Counter)
+    sums = defaultdict[tuple[int, int], dict[str, float]](lambda: dict.fromkeys(_SUMS, 0))
 
     def add(side: int, kind: int, **amounts: float) -> None:
         for name, amount in amounts.items():
@@ -74,7 +74,7 @@ def combat_table(recording: Recording) -> pd.DataFrame:
             add(harm.side, harm.type, damage=harm.damage, damaged_value=value)
     rows = (
         {"side": SIDES[side], "type": kinds[kind - 1].name, "role": kinds[kind - 1].role}
-        | {name: amounts[name] for name in _SUMS}
+        | amounts
         | {"game": recording.arena.game, "game_checksum": recording.builds.get("game", "")}
         for (side, kind), amounts in sorted(sums.items())
     )

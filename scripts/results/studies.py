@@ -9,6 +9,7 @@ from bridge.match.options import DIFFICULTIES
 from casebase.formats.casebase_file import load_casebase
 from scripts.results.searches import COUNTERS, FOLDER, VARIED
 from scripts.results.trainings import (
+    COLLECTIONS,
     FULL_BUDGET,
     LAND_MAPS,
     MAPS,
@@ -20,6 +21,7 @@ from scripts.results.trainings import (
 )
 
 Options = dict[str, Any]
+_PAPERS = ("paper", "paper-held", "paper-shuffled", "random", "none")
 
 
 @dataclass(frozen=True)
@@ -72,16 +74,19 @@ def _tournament(players: Sequence[object], first_seed: int = 100, **options: obj
     return Study("", [], {"players": players, "max_minutes": 25, **options}, first_seed=first_seed)
 
 
-def _papers(goal: str, games: int, draws: str = "wide") -> Study:
-    """The case base that `paper` plays from also judges the controls' ties."""
-    random = Arm("random", games, {"policy": f"random(parameters={draws!r})"})
-    arms = [
-        *_policies(**dict.fromkeys(("paper", "paper-held", "paper-shuffled"), games)),
-        random,
-        *_policies(none=games),
-    ]
-    casebase = f"paper-{draws}" if draws != "wide" else "paper" if goal == "tie" else None
-    return Study("Plain AAI", arms, {"goal": goal} | ({"casebase": casebase} if casebase else {}))
+def _papers(name: str, games: int, ties: int, policies: Sequence[str] = _PAPERS) -> dict[str, Study]:
+    """A study for each goal. The case base that `paper` plays from also judges the controls' ties."""
+    collected = COLLECTIONS[name]
+    options = {key: collected[key] for key in ("game", "map", "max_minutes") if key in collected}
+    called = {"random": f"random(parameters={collected['strategies']!r})"}
+    return {
+        f"{name}-{goal}": Study(
+            "Plain AAI",
+            [Arm(each, count, {"policy": called.get(each, each)}) for each in policies],
+            options | {"goal": goal, "casebase": name},
+        )
+        for goal, count in (("win", games), ("lose", games), ("tie", ties))
+    }
 
 
 UNTRAINED = FOLDER / "untrained.toml"
@@ -182,8 +187,9 @@ BUNDLED_GAME = {
         _WEAK_TO_STRONG,
         620,
     ),
-    **{f"paper-{goal}": _papers(goal, 40) for goal in ("win", "lose", "tie")},
-    **{f"paper-aai-{goal}": _papers(goal, 40, "aai") for goal in ("win", "lose", "tie")},
+    **_papers("paper", 100, 40),
+    **_papers("paper-again", 100, 40),
+    **_papers("paper-aai", 40, 40),
 }
 OTHER_GAMES = {
     "ba-varied": Study(
@@ -214,5 +220,6 @@ OTHER_GAMES = {
         "The Cursed: `Skirmish AI`", _policies(untrained=20), _CURSED | {"opponent": "Skirmish AI"}
     ),
     "cursed-aai": Study("The Cursed: plain AAI", _policies(untrained=10), _CURSED),
+    **_papers("paper-ba", 30, 30, ("paper", "none")),
 }
 STUDIES = BUNDLED_GAME | OTHER_GAMES

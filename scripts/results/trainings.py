@@ -41,6 +41,7 @@ TRAININGS: dict[str, dict[str, Any]] = {
 SMALL_DIVIDE = {"game": "ba", "map": "SmallDivide", "max_minutes": 60}
 COLLECTIONS: dict[str, dict[str, Any]] = {
     "paper": {"strategies": "wide", "seed": 32, "games": 200},
+    "paper-again": {"strategies": "wide", "seed": 35, "games": 200},
     "paper-aai": {"strategies": "aai", "seed": 33, "games": 200},
     "paper-ba": {"strategies": "aai", "seed": 34, "games": 200, **SMALL_DIVIDE},
 }

@@ -9,10 +9,10 @@ import spring_cbr
 from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Goal
 from casebase.domain.parameters import DEFAULT_STRATEGY, PLANNER_PARAMETERS
-from casebase.features.fitness import win_chance
 from casebase.formats.casebase_file import BUNDLED, load_casebase, save_casebase
 from casebase.formats.recording.reader import load_recording
 from casebase.formats.settings import PAPER_FEATURE_WEIGHTS
+from casebase.paper.criterion import GoalCriterion
 from casebase.paper.index import FITNESS_STEP
 from casebase.paper.selection import SHORTLIST, Selection, game_and_side
 from casebase.policies.paper import Paper, PaperAll, PaperHeld
@@ -21,7 +21,7 @@ from spring_cbr import play_mock
 WEIGHTS = [1, 1, 1, 1, 0.5]
 
 
-def slow_selection(index, scores, so_far, phase, features, goal, n, m):
+def slow_selection(index, credits, so_far, phase, features, n, m):
     """B1 to B3 in plain loops."""
     cases, lots = [], random.Random(1)
     for game in range(len(index.lengths)):
@@ -29,16 +29,7 @@ def slow_selection(index, scores, so_far, phase, features, goal, n, m):
             course = [sign * FITNESS_STEP * value for value in index.fitness_steps[index.rows(game)].tolist()]
             then = [course[min(step, len(course) - 1)] for step in range(len(so_far))]
             gap = sum(abs(a - b) for a, b in zip(then, so_far, strict=True))
-            rest = course[min(max(len(so_far) - 1, 0), len(course) - 1) :]
-            shift = (so_far[-1] if so_far else 0) - rest[0]
-            held = sum(abs(value + shift) <= 10 for value in rest)
-            fading, chance = 0.5 ** (2 / np.median(index.lengths)), scores[2 * game + side]
-            for value in reversed(rest):
-                chance = (1 - fading) * win_chance(value + shift) + fading * chance
-            is_over = len(rest) == 1
-            miss = {"win": 1 if is_over else -chance, "lose": 1 if is_over else chance - 1, "tie": -held}[
-                goal
-            ]
+            miss = -credits[2 * game + side]
             cases.append(
                 {"game": game, "side": side, "sign": sign, "gap": gap, "miss": miss, "lot": lots.random()}
             )
@@ -62,21 +53,20 @@ def slow_selection(index, scores, so_far, phase, features, goal, n, m):
     return case["game"], case["side"], step, [(case["game"], case["side"]) for case in best]
 
 
-@pytest.mark.parametrize("goal", Goal)
 @pytest.mark.parametrize(("n", "m"), [(50, 5), (7, 2)])
 @pytest.mark.parametrize("steps", [0, 20, 400])
-def test_selection_agrees_with_a_slow_version(mock_casebase, goal, n, m, steps):
+def test_selection_agrees_with_a_slow_version(mock_casebase, n, m, steps):
     index, source = load_casebase(mock_casebase).index, np.random.default_rng(steps)
     so_far = (source.integers(-16, 17, steps).cumsum() / 8).tolist()
     phase, features = min(steps, 2), source.normal(size=5)
     selection = Selection(index, index.tells_strategy, random.Random(1))
     for step, fitness in enumerate(so_far):
         selection.follow(step, np.array([fitness]))
-    similar, scores = selection.similar_games(n), source.choice([0, 0.5, 1], index.tells_strategy.size)
-    best = selection.best_games(similar, m, goal, 0.0, scores[similar])
+    credits = source.integers(0, 9, index.tells_strategy.size) / 8
+    best = selection.best_games(selection.similar_games(n), m, lambda *_: credits)
     case, step = selection.similar_observation(best, phase, features, PAPER_FEATURE_WEIGHTS)
     found = (*game_and_side(case), step, [*map(game_and_side, best)])
-    assert found == slow_selection(index, scores, so_far, phase, features, goal, n, m)
+    assert found == slow_selection(index, credits, so_far, phase, features, n, m)
 
 
 @pytest.mark.parametrize(("goal", "outcome"), [("win", "win"), ("lose", "loss")])
@@ -100,17 +90,18 @@ def test_with_its_shipped_cases_it_sets_all_that_the_cited_side_played(goal):
     assert all(opening.parameters[each.name] == DEFAULT_STRATEGY[each.name] for each in PLANNER_PARAMETERS)
 
 
-def test_the_shuffled_control_cites_the_same_cases_and_plays_other_cases_strategies(mock_casebase):
-    stored = spring_cbr.load_casebase(mock_casebase).strategies().query("parameter == 'HEALTH_PER_BOMBER'")
+def test_the_shuffled_control_plays_another_stored_strategy_than_the_cited_cases(mock_casebase):
+    casebase = spring_cbr.load_casebase(mock_casebase)
+    stored = casebase.strategies().merge(casebase.games()[["game", "digest"]], on="game")
+    stored = stored.query("parameter == 'HEALTH_PER_BOMBER'").set_index(["digest", "side"])["value"]
     differing = 0
     for seed in range(6):
-        plain, shuffled = (
-            play_mock(policy=name, casebase=mock_casebase, max_minutes=0.2, seed=seed).decisions[0]
-            for name in ("paper", "paper-shuffled")
-        )
-        assert shuffled.cases == plain.cases
-        assert shuffled.parameters["HEALTH_PER_BOMBER"] in set(stored["value"])
-        differing += shuffled.parameters != plain.parameters
+        opening = play_mock(
+            policy="paper-shuffled", casebase=mock_casebase, max_minutes=0.2, seed=seed
+        ).decisions[0]
+        played, cited = opening.parameters["HEALTH_PER_BOMBER"], opening.cases[0]
+        assert played in set(stored)
+        differing += played != stored[cited["digest"], cited["side"]]
     assert differing >= 5
 
 
@@ -144,12 +135,13 @@ def test_it_decides_at_the_start_and_at_each_phase_transition(mock_casebase):
 
 @pytest.mark.parametrize("goal", Goal)
 def test_the_opening_varies_with_the_seed(mock_casebase, goal):
-    index = load_casebase(mock_casebase).index
+    casebase = load_casebase(mock_casebase)
+    index = casebase.index
+    criterion = GoalCriterion(index, index.tells_strategy, casebase.scores, goal)
 
     def opening(seed):
         selection = Selection(index, index.tells_strategy, random.Random(seed))
-        similar = selection.similar_games(20)
-        best = selection.best_games(similar, 5, goal, 0.0, np.full(len(similar), 0.5))
+        best = selection.best_games(selection.similar_games(20), 5, criterion.credits)
         return selection.similar_observation(best, 0, np.zeros(5), PAPER_FEATURE_WEIGHTS)
 
     assert len({opening(seed) for seed in range(40)}) >= 5

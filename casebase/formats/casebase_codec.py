@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from dataclasses import asdict
 from operator import attrgetter
 from typing import Annotated, Any, TypedDict
 
@@ -79,17 +80,6 @@ _PLACES = {
 _DIFFERENCED = ("history.fitness_steps", "history.feature_steps")
 
 
-class _Match(TypedDict):
-    name: str
-    map: str
-    seed: int | None
-    opponent: str
-    outcome: str
-    digest: str
-    style: str
-    play_style: str
-
-
 class _Standing(TypedDict):
     matches: int
     payoffs: dict[str, Finite]
@@ -133,7 +123,7 @@ class _Measures(TypedDict):
 
 
 class _Manifest(TypedDict):
-    matches: list[_Match]
+    matches: list[StoredMatch]
     parameter_names: list[str]
     measures: _Measures
     styles: list[str]
@@ -146,7 +136,7 @@ def encode(casebase: CaseBase) -> Archive:
     manifest = {
         "version": VERSION,
         "arena": casebase.arena.to_fields(),
-        "matches": [fields_of(match, _Match) for match in casebase.matches],
+        "matches": [asdict(match) for match in casebase.matches],
         "parameter_names": casebase.parameter_names,
         "measures": casebase.measures,
         "styles": casebase.opponents.strategies,
@@ -176,7 +166,7 @@ def decode(archive: Archive, fingerprint: str) -> CaseBase:
     names, league = manifest["strategy_names"], archive.manifest.get("league")
     return CaseBase(
         arena=Arena.from_fields(archive.manifest["arena"]),
-        matches=[StoredMatch(**match) for match in manifest["matches"]],
+        matches=manifest["matches"],
         parameter_names=manifest["parameter_names"],
         measures=_decode_measures(manifest["measures"]),
         fitness_function=FitnessFunction(**parts["fitness_function"]),

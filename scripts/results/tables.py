@@ -87,19 +87,31 @@ def _times(arm: pd.DataFrame, limit: float) -> Row:
     return [_estimate(_by_pair(arm, arm[each]), 0, limit, ".1f") for each in ("level_minutes", "tie_minutes")]
 
 
-def _ties(matches: pd.DataFrame) -> Iterator[Row]:
-    yield [
-        "Policy",
-        "Matches",
-        "Won",
-        "Lost",
-        "Level minutes",
-        "Tie time, in minutes",
-        "Its standard deviation",
-    ]
-    for _, label, arm, _ in _arms(matches):
-        ended = ((arm["outcome"] == each).sum() for each in ("win", "loss"))
-        yield [label, len(arm), *ended, *_times(arm, DEFAULT_MINUTES), f"{arm['tie_minutes'].std():.1f}"]
+def _goals(matches: pd.DataFrame) -> Iterator[Row]:
+    """One of the paper's experiments, from its studies of winning, of losing and of the tie."""
+    names = list(dict.fromkeys(matches["study"]))
+    limit = STUDIES[names[0]].options.get("max_minutes", DEFAULT_MINUTES)
+    yield ["Policy", "Won", "Lost on request", "Level minutes", "Tie time, in minutes", "Timeouts"]
+    by_pair = {}
+    for label, arm in matches.groupby("arm", sort=False):
+        goals = win, lose, tie = [arm[arm["study"] == name] for name in names]
+        won, lost = _by_pair(win, win["outcome"] == "win"), _by_pair(lose, lose["outcome"] == "loss")
+        by_pair[label] = won, lost, _by_pair(tie, tie["level_minutes"]), _by_pair(tie, tie["tie_minutes"])
+        timeouts = ", ".join(str((each["outcome"] == "timeout").sum()) for each in goals)
+        yield [
+            label,
+            _estimate(won, 0, 1, ".0%"),
+            _estimate(lost, 0, 1, ".0%"),
+            *_times(tie, limit),
+            timeouts,
+        ]
+    for control in [each for each in ("paper-held", "paper-shuffled") if each in by_pair] or ["none"]:
+        gaps = [
+            (ours - theirs).dropna() for ours, theirs in zip(by_pair["paper"], by_pair[control], strict=True)
+        ]
+        points = (_estimate(each, -1, 1, "+.0f", 100) for each in gaps[:2])
+        minutes = (_estimate(each, -limit, limit, "+.1f") for each in gaps[2:])
+        yield [f"*Lead over {control}*", *points, *minutes, ""]
 
 
 def _rated(matches: pd.DataFrame, anchor: str) -> list[RatedPlayer]:
@@ -138,5 +150,5 @@ _KINDS: dict[str, Callable[[pd.DataFrame], Iterator[Row]]] = {
     "losses": partial(_rates, wanted="loss", heading="Lost"),
     "ratings": _ratings,
     "level": _level,
-    "ties": _ties,
+    "goals": _goals,
 }

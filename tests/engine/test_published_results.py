@@ -8,10 +8,14 @@ from scripts.results.measuring import RESULTS, options_of
 from scripts.results.searches import FOLDER
 from scripts.results.studies import STUDIES
 from scripts.results.tables import PAGE, with_tables
-from scripts.results.trainings import Site
+from scripts.results.trainings import SHIPPED, Site
 
 PUBLISHED_ENGINE = "eeb979ef1a5a3340"  # Debian 12's, on x86-64
-NOT_IN_THE_CLONE = {"game", "casebase", "series"}  # a series' match needs its memory
+
+
+def needs_only_the_clone(options):
+    """A series' match needs its memory."""
+    return not {"game", "series"} & {*options} and options.get("casebase", "slagfront") in SHIPPED
 
 
 def shortest_matches():
@@ -23,7 +27,7 @@ def shortest_matches():
             for row in rows[
                 rows["tie_minutes"].isna() | (rows["frames"] > 8 * FRAMES_PER_MINUTE)
             ].itertuples():
-                if not NOT_IN_THE_CLONE & {*study.options, *study.settings[row.setting], *arm.options}:
+                if needs_only_the_clone(study.options | study.settings[row.setting] | arm.options):
                     yield pytest.param(study, arm, row, id=f"{name}, {arm.label}")
                     break
 

@@ -1,5 +1,6 @@
 """What a reader does on the pages of a match of teams, on a phone, and between two observations."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +9,8 @@ from selenium.webdriver import ActionChains, Keys
 
 from casebase.domain.combat import Combat, Death
 from casebase.domain.observations import UNIT, Observations
+from casebase.features.summary import PHASE_NAMES
+from casebase.tables import observation_table
 from tests.reports.conftest import MARKUP
 from tests.seats import with_our
 
@@ -132,3 +135,27 @@ def test_scouts_do_not_count_against_a_levels_budget(show, save, recording):
     match = replace(recording, observations=Observations.single(0, units, np.zeros(4, np.float32)), last=None)
     page = show(save(with_our(match, goal="win", difficulty=25, strategies=[(0, {"ARMY_BUDGET": 0})])))
     assert page.find("#verdict").text == "Difficulty held"
+
+
+def test_a_moment_has_one_phase_and_its_chance_is_rounded_once(show, save, recording, casebase):
+    seen = observation_table(recording, casebase)
+    step = int(seen["phase"].diff().idxmax())
+    stale = replace(recording.decisions[0], frame=127 * step, phase=0)  # as a policy saw it through the fog
+    page = show(save(with_our(recording, decisions=[stale])))
+    page.scrub(127 * step)
+    phase = PHASE_NAMES[seen["phase"][step]]
+    assert phase in page.find("#reading").text
+    assert phase in page.find("#decisions button").text
+
+    percents = 100 * seen["win_chance"]
+    awkward = percents[(percents % 1).between(0.45, 0.4999)]  # tenths would round these up to a half
+    assert len(awkward)
+    for step, percent in awkward[:3].items():
+        page.scrub(127 * step)
+        assert f" {percent:.0f}% to win" in page.find("#reading").text
+
+
+def test_a_level_that_was_found_by_itself_has_only_the_rating_that_the_bot_named(show, save, recording):
+    first = replace(recording.decisions[0], reason="at difficulty 30, a rating of +123")
+    page = show(save(with_our(recording, goal="win", difficulty="auto", decisions=[first])))
+    assert {*re.findall(r"(?:rated|rating of) (\S\d+)", page.find("body").text)} == {"+123"}

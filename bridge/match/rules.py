@@ -4,11 +4,12 @@ import difflib
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from numbers import Real
 from typing import Any
 
 from bridge.content.prepared import Position, PreparedContent
 from bridge.engine.start_script import is_key, is_safe
-from bridge.match.options import PathLike, RulesOptions
+from bridge.match.options import EngineOptions, PathLike, RulesOptions
 from casebase.domain.arena import Arena
 from casebase.domain.errors import UserError
 from casebase.domain.roles import ROLES, why_unfit
@@ -17,14 +18,18 @@ from casebase.formats.inputs import read_settings_text, user_path
 from casebase.strategies.aai_config import read_aai_config
 from casebase.strategies.entries import entries_in, line_of
 
-_FLAGS = {"roles": "--roles", "modoptions": "--modoption", "starts": "--start", "aai_config": "--aai-config"}
+_FLAGS = {"roles": "--roles", "modoptions": "--modoption", "starts": "--start", "aai_config": "--aai-config", "opponent_bonus": "--opponent-bonus"}
+_LARGEST_BONUS = 1000  # percent
 _SWITCH = {"true": "1", "false": "0"}
 
 
 def rules_of(options: RulesOptions) -> Rules:
     """Checked as far as is possible without the game and the map."""
     config = "" if options.aai_config is None else read_aai_config(user_path(options.aai_config))
-    return Rules(_roles(options.roles), _modoptions(options.modoptions), _starts(options.starts), config)
+    bonus = options.opponent_bonus if isinstance(options, EngineOptions) else 0
+    if not (isinstance(bonus, Real) and 0 <= float(bonus) <= _LARGEST_BONUS):
+        raise UserError(f"--opponent-bonus is {bonus!r}. Give a percentage from 0 to {_LARGEST_BONUS}, such as 50.")
+    return Rules(_roles(options.roles), _modoptions(options.modoptions), _starts(options.starts), config, float(bonus))
 
 
 def agreed(stored: Rules, given: Rules, how: str) -> Rules:

@@ -60,6 +60,8 @@ def match_script(
             "StartPosZ": z,
             "RgbColor": colours[spec.side_of(index) if spec.has_window else seat.ally],
         }
+        if spec.side_of(index) and (bonus := spec.scenario.rules.opponent_bonus):
+            team["Handicap"] = bonus
         game[f"TEAM{seat.team}"] = team | ({"Side": faction} if faction else {})
         game[f"ALLYTEAM{seat.ally}"] = {"NumAllies": 0}
         host: dict[str, object] = {"Team": seat.team, "Host": 0}

@@ -13,3 +13,4 @@ class Rules:
     modoptions: Pairs = ()
     starts: tuple[tuple[float, float], ...] = ()
     aai_config: str = ""  # the checked file's text
+    opponent_bonus: float = 0.0  # percent of the income

@@ -80,7 +80,7 @@ bool isOrderedByAAI(const SUnitCreatedEvent& event) {
 }  // namespace
 
 void Adoption::adopt(int unit) {
-  if (team.ai->m_initialized && (isAllPlanned() || isUnfinished(unit)))
+  if (team.ai->m_initialized && isUnfinished(unit))
     unknown_.insert(unit);
   else
     introduce(unit);
@@ -88,24 +88,21 @@ void Adoption::adopt(int unit) {
 
 bool Adoption::intercepts(int topic, const void* data) {
   if (!team.ai->m_initialized) return false;
-  if (std::exchange(isAsleep_, isAllPlanned()) && !isAsleep_)
-    for (int unit : std::exchange(unknown_, {})) adopt(unit);
   const std::optional<int> unit = ownUnitOf(topic, data);
-  if (!unit) return isAsleep_ && topic != EVENT_ENEMY_DESTROYED;
+  if (!unit) return false;
 
   bool isLost = topic == EVENT_UNIT_DESTROYED;
   if (topic == EVENT_UNIT_GIVEN || topic == EVENT_UNIT_CAPTURED) {
     const int owner = topic == EVENT_UNIT_GIVEN ? static_cast<const SUnitGivenEvent*>(data)->newTeamId
                                                 : static_cast<const SUnitCapturedEvent*>(data)->newTeamId;
     isLost = owner != team.engine.team();
-    if (!isLost && (isAsleep_ || isUnfinished(*unit))) unknown_.insert(*unit);
+    if (!isLost && isUnfinished(*unit)) unknown_.insert(*unit);
   }
-  if (topic == EVENT_UNIT_CREATED &&
-      (isAsleep_ || (isUnfinished(*unit) && !isOrderedByAAI(*static_cast<const SUnitCreatedEvent*>(data)))))
+  if (topic == EVENT_UNIT_CREATED && isUnfinished(*unit) && !isOrderedByAAI(*static_cast<const SUnitCreatedEvent*>(data)))
     unknown_.insert(*unit);
-  if (!unknown_.count(*unit)) return isAsleep_ && !isLost && topic != EVENT_UNIT_FINISHED;
+  if (!unknown_.count(*unit)) return false;
   if (isLost) unknown_.erase(*unit);
-  if (topic == EVENT_UNIT_FINISHED && !isAsleep_) unknown_.erase(*unit), introduce(*unit);
+  if (topic == EVENT_UNIT_FINISHED) unknown_.erase(*unit), introduce(*unit);
   return true;
 }
 

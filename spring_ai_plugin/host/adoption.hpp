@@ -1,5 +1,5 @@
 // Decides which of the team's units AAI knows. It cannot account for an unfinished unit that it has not
-// ordered, so it hears of one only when that is finished, and of none while it sleeps.
+// ordered, so it hears of one only when that is finished.
 #pragma once
 
 #include <set>
@@ -15,7 +15,6 @@ class Adoption {
 
  private:
   std::set<int> unknown_;
-  bool isAsleep_ = false;
 };
 
 }  // namespace cbr

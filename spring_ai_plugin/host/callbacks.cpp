@@ -75,13 +75,6 @@ void hideDisabledTypes(SSkirmishAICallback& table) {
 
 }  // namespace
 
-void deliverOrder(int unit, int command, const std::vector<float>& fields) {
-  Command order(command);
-  for (float field : fields) order.PushParam(field);
-  RawCommand raw = order.ToRawCommand();
-  orderPath(team.engine.id, unit, -1, &raw);
-}
-
 const SSkirmishAICallback* callbacksForAAI(const Engine& engine, const std::filesystem::path& folder,
                                            const std::filesystem::path& config, bool lockstep) {
   static SSkirmishAICallback table = *engine.api;

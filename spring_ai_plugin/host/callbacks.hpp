@@ -12,7 +12,4 @@ namespace cbr {
 const SSkirmishAICallback* callbacksForAAI(const Engine& engine, const std::filesystem::path& folder,
                                            const std::filesystem::path& config, bool lockstep);
 
-// By the same path as AAI's orders.
-void deliverOrder(int unit, int command, const std::vector<float>& fields);
-
 }  // namespace cbr

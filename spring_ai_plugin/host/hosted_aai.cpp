@@ -74,6 +74,9 @@ class HostedAAI : public HostedAI {
     team.steeringRandom.seed(team.aaiRandom());
   }
 
+  void release(int unit) override { cbr::release(unit); }
+  void standDown() override { freeWeapons(); }
+
   int placesForMines() const override {
     constexpr int kCountless = 1000;
     return AAIMap::s_isMetalMap ? kCountless : AAIMap::metal_spots.size();

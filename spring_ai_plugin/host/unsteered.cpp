@@ -4,4 +4,5 @@
 
 void cbr::steer(int) {}
 bool cbr::isPlanned(int) { return false; }
-bool cbr::isAllPlanned() { return false; }
+void cbr::release(int) {}
+void cbr::freeWeapons() {}

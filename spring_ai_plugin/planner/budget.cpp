@@ -1,12 +1,6 @@
 #include "planner/budget.hpp"
 
 namespace cbr::planner {
-namespace {
-
-bool isTower(const UnitType& type) { return type.role == Role::Defence || type.role == Role::AirDefence; }
-bool isOfArmy(const UnitType& type) { return type.moves() && type.role != Role::Builder; }
-
-}  // namespace
 
 void Budget::update() {
   const auto smooth = [](float& value, float now) { value += kSmoothing * (now - value); };
@@ -14,6 +8,20 @@ void Budget::update() {
   smooth(metalDemand_, world_.metal.demand), smooth(energyDemand_, world_.energy.demand);
   metalShare = world_.metal.stock / std::max(world_.metal.storage, 1.0f);
   energyShare = world_.energy.stock / std::max(world_.energy.storage, 1.0f);
+  census_.clear(), bestProducts_.clear();
+  for (const Unit& unit : knowledge_.own) ++census_[{unit.type->id, unit.isFinished()}];
+  // A team that is taken over has earned at least what it owns.
+  if (updatedAt_ < 0) {
+    earned_ = total([](const UnitType& type, bool) { return !type.isCommander() * type.metal; });
+    updatedAt_ = world_.frame, metalIncome = world_.metal.income, energyIncome = world_.energy.income;
+  }
+  // A game's script may decide what a mine gives, so that is learned from the income.
+  float weakest = kAnywhere;
+  for (const auto& [kind, count] : census_)
+    for (int id : world_.types[kind.first].builds)
+      if (world_.types[id].extraction > 0) weakest = std::min(weakest, world_.types[id].extraction);
+  const float extraction = total([](const UnitType& type, bool isFinished) { return isFinished * type.extraction; });
+  mineYield_ = std::max(metalIncome, kLeastMineYield) / (extraction + weakest);
   earned_ += world_.metal.income * (world_.frame - updatedAt_) / kSecond;
   updatedAt_ = world_.frame;
   // A game may halt some builders while metal is short. Once that has shown, no mine has to wait again.
@@ -22,8 +30,8 @@ void Budget::update() {
 }
 
 bool Budget::hasWaitingMine() const {
-  return std::any_of(orders_.tasks().begin(), orders_.tasks().end(), [&](const auto& entry) {
-    const KnownUnit* site = entry.second.isOver ? nullptr : withId(knowledge_.own, entry.second.product);
+  return orders_.isAnyoneAt([&](int, const Task& task) {
+    const KnownUnit* site = knowledge_.own.withId(task.product);
     return site && site->is(Role::Extractor) && site->type->level <= 1 && !site->isFinished() &&
            (hasStarvedAMine_ ||
             (site->progress < kHardlyBegun && world_.frame > site->firstSeenAt + kStarved));
@@ -45,10 +53,12 @@ int Budget::fighters() const {
 std::vector<const UnitType*> Budget::options(const UnitType& maker,
                                              const std::function<double(const UnitType&)>& rating) const {
   std::multimap<double, const UnitType*, std::greater<>> rated;
+  const int units = knowledge_.own.size() + orders_.awaited().size();
+  if (units >= world_.unitLimit) return {};
   for (int id : maker.builds) {
     const UnitType& type = world_.types[id];
-    const double value = type.needsVent || orders_.isRefused(type) ? 0 : rating(type);
-    const bool isScarce = type.limit <= static_cast<int>(knowledge_.own.size() + orders_.tasks().size());
+    const double value = orders_.isRefused(type) ? 0 : rating(type);
+    const bool isScarce = type.limit <= units;
     if (value > 0 &&
         !(isScarce && total([&](const UnitType& each, bool) { return each.id == id; }) >= type.limit))
       rated.emplace(value, &type);
@@ -64,9 +74,10 @@ double Budget::affordability(const UnitType& type) const {
 }
 
 const UnitType* Budget::bestProduct(const UnitType& factory) const {
-  const UnitType* best = nullptr;
-  for (int id : factory.builds) {
-    const UnitType& type = world_.types[id];
+  const auto [entry, isNew] = bestProducts_.try_emplace(factory.id);
+  const UnitType*& best = entry->second;
+  for (size_t index = 0; isNew && index < factory.builds.size(); ++index) {
+    const UnitType& type = world_.types[factory.builds[index]];
     if (type.isCombat() && !orders_.isRefused(type) &&
         (!best || preferences_.appealOf(type) > preferences_.appealOf(*best)))
       best = &type;
@@ -97,16 +108,16 @@ int Budget::tier() const {
 
 bool Budget::allowsFighter() const {
   return world_.strategy.isNeutral(ARMY_BUDGET) || total([](const UnitType& type, bool) {
-                                                     return isOfArmy(type) * type.cost();
+                                                     return type.isOfArmy() * type.cost();
                                                    }) < world_.strategy[ARMY_BUDGET];
 }
 
 // Without a factory and its power, a team could not answer when its budgets rise.
 bool Budget::allows(const UnitType& building) const {
   const auto cost = [](const UnitType& type, bool) {
-    return type.isCommander() || isTower(type) || isOfArmy(type) ? 0 : type.cost();
+    return type.isCommander() || type.isTower() || type.isOfArmy() ? 0 : type.cost();
   };
-  return world_.strategy.isNeutral(BASE_BUDGET) || isTower(building) ||
+  return world_.strategy.isNeutral(BASE_BUDGET) || building.isTower() ||
          total(cost) < world_.strategy[BASE_BUDGET] ||
          (building.role == Role::Factory && count(Role::Factory) == 0) ||
          (building.role == Role::Power && energyShare < kLowEnergy);
@@ -131,44 +142,73 @@ bool Budget::savesForTechnology() const {
   return lead >= 0;
 }
 
-// Of what the team builds, or is about to.
-float Budget::energyPerMetal() const {
+// Of the best factory that the team has, or is about to build.
+const UnitType* Budget::mainProduct() const {
   const UnitType* factory = nullptr;
-  float ratio = 0;
   const auto weigh = [&](const UnitType& type) {
     if (appealOf(type) > (factory ? appealOf(*factory) : -kAnywhere)) factory = &type;
   };
-  total([&](const UnitType& type, bool isFinished) {
-    if (!isFinished && type.level > 1 && !type.moves())
-      ratio = std::max(ratio, type.energy / std::max(type.metal, 1.0f));
-    return weigh(type), 0;
-  });
+  total([&](const UnitType& type, bool) { return weigh(type), 0; });
   if (!factory)
-    for (const Unit& unit : knowledge_.own)
-      for (int id : unit.type->builds) weigh(world_.types[id]);
-  const UnitType* product = factory ? bestProduct(*factory) : nullptr;
-  return std::max(ratio, product ? product->energy / std::max(product->metal, 1.0f) : 0);
+    for (const auto& [kind, count] : census_)
+      for (int id : world_.types[kind.first].builds) weigh(world_.types[id]);
+  return factory ? bestProduct(*factory) : nullptr;
 }
 
-bool Budget::needsPower() const {
+float Budget::energyPerMetal() const {
+  const UnitType* product = mainProduct();
+  float ratio = product ? product->energy / std::max(product->metal, 1.0f) : 0;
+  total([&](const UnitType& type, bool isFinished) {
+    if (!isFinished && type.level > 1 && !type.moves())
+      ratio = std::max(ratio, std::min(type.energy / std::max(type.metal, 1.0f), kDearestEnergy));
+    return 0;
+  });
+  return ratio;
+}
+
+float Budget::energyShortfall() const {
   const float supply =
       total([](const UnitType& type, bool isFinished) { return isFinished * std::max(type.power, 0.0f); });
   const float coming =
       total([](const UnitType& type, bool isFinished) { return !isFinished * std::max(type.power, 0.0f); });
-  if (energyShare < kLowEnergy && coming <= kUrgentGrowth * energyIncome) return true;
-  if (energyShare > kFull && energyIncome > world_.strategy[ENERGY_MARGIN] * energyDemand_ &&
-      count(Role::Factory) > 0)
-    return false;
   const float upkeep =
       total([](const UnitType& type, bool) { return !type.switchesOff * std::max(-type.power, 0.0f); });
-  const float demand = upkeep + energyPerMetal() * (std::max(metalIncome, kLeastIncome) +
-                                                    world_.metal.stock / kSpendingSeconds);
-  return std::max(supply, energyIncome) + coming < world_.strategy[ENERGY_MARGIN] * demand;
+  const float margin = world_.strategy[ENERGY_MARGIN];
+  const float spending = std::max(metalIncome, kLeastIncome) + world_.metal.stock / kSpendingSeconds;
+  float lacking = margin * (upkeep + energyPerMetal() * spending) - std::max(supply, energyIncome);
+  if (energyShare < kLowEnergy) lacking = std::max(lacking, kUrgentGrowth * energyIncome + 1);
+  if (energyShare > kFull && count(Role::Factory) > 0 && metalShare < kPilingUp)
+    lacking = std::min(lacking, margin * energyDemand_ - energyIncome);
+  return lacking - coming;
 }
 
-bool Budget::needsBuildPower() const {
-  return metalShare > kPilingUp && energyShare > kLowEnergy && metalIncome > metalDemand_ &&
-         underWay(Role::Factory) + underWay(Role::Assistant) <= (metalShare > kFull);
+float Budget::metalNeed() const {
+  return std::clamp((1 - metalShare) / (1 - kPilingUp), kLeastMetalNeed, 1.0f);
+}
+
+float Budget::spendingRate() const {
+  const UnitType* product = mainProduct();
+  return product ? product->metal / std::max(product->buildTime, 1.0f) : 0;
+}
+
+float Budget::surplus() const {
+  if (energyShare < kStalled || world_.metal.stock < kSurplusSeconds * metalIncome) return 0;
+  const float coming =
+      total([](const UnitType& type, bool isFinished) { return !isFinished * !type.moves() * type.buildPower; });
+  return std::max(metalIncome + world_.metal.stock / kSpendingSeconds - metalDemand_ - coming * spendingRate(), 0.0f);
+}
+
+// A product needs some seconds to leave, however quickly it was built.
+float Budget::roomForHelp() const {
+  return total([&](const UnitType& type, bool) {
+    const UnitType* product = type.role == Role::Factory ? bestProduct(type) : nullptr;
+    return (product ? product->buildTime / kQuickestProduct : 0) - !type.moves() * type.buildPower;
+  });
+}
+
+float Budget::secondsToPay(const UnitType& type) const {
+  return std::max((type.metal - world_.metal.stock) / (kIncomeShare * metalIncome + 1),
+                  (type.energy - world_.energy.stock) / (kIncomeShare * energyIncome + 1));
 }
 
 bool Budget::needsTower() const {
@@ -183,12 +223,11 @@ bool Budget::needsAnswerTo(Layer layer, bool byTowers) const {
   const float wanted = kAnswerShare * knowledge_.enemyCostIn(layer);
   if (wanted == 0) return false;
   const auto answers = [&](const UnitType& type) {
-    return layer == kAir ? type.role == Role::AntiAir || type.role == Role::Fighter
-                         : type.isCombat() && type.against[layer].damage > 0;
+    return type.fightsIn(layer);
   };
   const float units = total([&](const UnitType& type, bool) { return answers(type) * type.cost(); });
   const float towers = total([&](const UnitType& type, bool) {
-    return (layer == kAir && type.role == Role::AirDefence) * type.cost();
+    return (type.isTower() && type.hits(layer)) * type.cost();
   });
   if (!byTowers) return units + std::min(towers, wanted / 3) < wanted;
   return towers < (units > 0 ? wanted / 3 : wanted);
@@ -207,11 +246,10 @@ bool Budget::needsStorage(const UnitType& depot) const {
           depot.energyStorage > world_.energy.storage / 2);
 }
 
-bool Budget::hasEnergyFor(const UnitType& converter) const {
+float Budget::spareEnergy() const {
   const float coming =
       total([](const UnitType& type, bool isFinished) { return !isFinished * type.conversion; });
-  return converter.conversion > 0 && energyShare > kFull && metalShare < kLowEnergy &&
-         energyIncome - energyDemand_ - coming > converter.conversion / 2;
+  return energyShare > kFull ? std::max(energyIncome - energyDemand_ - coming, 0.0f) : 0;
 }
 
 }  // namespace cbr::planner

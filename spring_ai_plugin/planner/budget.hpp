@@ -1,4 +1,4 @@
-// What the team's incomes, stores and enemies call for.
+// What the team has and lacks, and what more of each resource would be worth.
 #pragma once
 
 #include "planner/orders.hpp"
@@ -20,9 +20,8 @@ class Budget {
   template <class Amount>
   float total(Amount amount) const {
     float sum = 0;
-    for (const Unit& unit : knowledge_.own) sum += amount(*unit.type, unit.isFinished());
-    for (const auto& [unit, task] : orders_.tasks())
-      if (task.isAwaited()) sum += amount(world_.types[task.order.target], false);
+    for (const auto& [kind, count] : census_) sum += count * amount(world_.types[kind.first], kind.second);
+    for (const auto& [unit, order] : orders_.awaited()) sum += amount(world_.types[order.target], false);
     return sum;
   }
   int count(Role role) const;
@@ -47,24 +46,40 @@ class Budget {
   bool lacksEnergy() const {
     return energyShare < kStalled && energyDemand_ > 2 * energyIncome && metalShare > kLowEnergy;
   }
-  bool needsPower() const;
-  bool needsBuildPower() const;
+
+  // From 1 while metal is short, to nearly 0 while it piles up.
+  float metalNeed() const;
+  // The metal a second that a mine of this type gives on a usual spot.
+  float yieldOf(const UnitType& mine) const { return mineYield_ * mine.extraction; }
+  // The metal a second that nobody spends, and that one point of build power spends on the army.
+  float surplus() const;
+  float spendingRate() const;
+  // Build power that the factories could still use.
+  float roomForHelp() const;
+  // The energy a second that is lacking to spend the metal; below 0, that is left over.
+  float energyShortfall() const;
+  float energyPerMetal() const;
+  // Until the stores and a share of the incomes have paid for it.
+  float secondsToPay(const UnitType& type) const;
   bool needsTower() const;
   bool needsAnswerTo(Layer layer, bool byTowers) const;
   bool needsStorage(const UnitType& depot) const;
-  bool hasEnergyFor(const UnitType& converter) const;
+  float spareEnergy() const;
 
  private:
   const UnitType* bestProduct(const UnitType& factory) const;
-  float energyPerMetal() const;
+  const UnitType* mainProduct() const;
   bool hasWaitingMine() const;
 
   const World& world_;
   const Knowledge& knowledge_;
   const Orders& orders_;
   const Preferences& preferences_;
+  std::map<std::pair<int, bool>, int> census_;  // by type, and by whether finished
+  mutable std::map<int, const UnitType*> bestProducts_;  // by factory
   float metalDemand_ = 0, energyDemand_ = 0, earned_ = 0;
-  int updatedAt_ = 0;
+  float mineYield_ = 0;  // for each 1 of extraction
+  int updatedAt_ = -1;
   bool hasStarvedAMine_ = false;
 };
 

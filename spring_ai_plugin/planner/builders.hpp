@@ -1,35 +1,29 @@
-// Gives each builder the most pressing job that it can do.
+// Keeps the builders out of harm, and shares the jobs out among them.
 #pragma once
 
-#include "planner/construction.hpp"
+#include "planner/jobs.hpp"
 
 namespace cbr::planner {
 
 class Builders : Module {
  public:
-  explicit Builders(State& state) : Module(state), construction_(state) {}
-  void plan();
+  Builders(State& state, Jobs& jobs) : Module(state), jobs_(jobs) {}
+  // It leaves alone those that are `busy` elsewhere.
+  void plan(const std::set<int>& busy);
 
  private:
   bool facesDanger(const KnownUnit& builder);
+  bool dodgesUnseenFire(const KnownUnit& builder);
   bool hasClearShot(const Unit& builder, Point target) const;
-  void clearDoors();
   bool endsStall(const Unit& builder);
   bool isBusy(const KnownUnit& builder);
-  void employ(const KnownUnit& builder);
   bool leavesFactory(const Unit& builder);
-  bool workAtHome(const Unit& builder, Point home);
-  bool workAbroad(const Unit& builder, Point home);
   bool replaceMine(const Unit& builder);
-  bool reclaim(const Unit& builder, float farthest);
   bool repair(const Unit& builder, float farthest, const std::function<bool(const KnownUnit&)>& wanted);
   bool help(const Unit& builder, float farthest);
-  bool isAbandoned(const KnownUnit& site) const;
-  const KnownUnit* busiestFactory(const Unit& builder, float farthest) const;
 
-  Construction construction_;
-  std::map<int, int> thoughtAt_;  // by builder
-  int doorsCheckedAt_ = 0;
+  Jobs& jobs_;
+  std::map<int, int> thoughtAt_, dodgedAt_;  // by builder
 };
 
 }  // namespace cbr::planner

@@ -7,7 +7,7 @@ namespace cbr::planner {
 void Factories::plan() {
   for (const Unit& factory : knowledge.own)
     if (factory.isLed && factory.is(Role::Factory) && factory.isFinished() && isReady(factory))
-      if (const UnitType* product = nextProduct(*factory.type))
+      if (const UnitType* product = nextProduct(factory))
         orders.give({factory.id, Action::Produce, product->id, factory.place});
 }
 
@@ -15,7 +15,7 @@ void Factories::plan() {
 bool Factories::isReady(const Unit& factory) const {
   const Task* task = orders.taskOf(factory.id);
   if (!task) return factory.orders == 0;
-  const KnownUnit* product = withId(knowledge.own, task->product);
+  const KnownUnit* product = knowledge.own.withId(task->product);
   return factory.orders == 1 && product && product->progress > kNearlyDone;
 }
 
@@ -24,35 +24,31 @@ const UnitType* Factories::best(const UnitType& factory, const Rating& rating) c
   return options.empty() ? nullptr : options.front();
 }
 
-const UnitType* Factories::builder(const UnitType& factory) const {
-  const UnitType* type = best(factory, [&](const UnitType& each) {
-    const bool mines = std::any_of(each.builds.begin(), each.builds.end(),
-                                   [&](int id) { return world.types[id].role == Role::Extractor; });
-    return each.role == Role::Builder && budget.allows(each)
-               ? std::sqrt(each.builds.size() * each.buildPower) / each.cost() * (mines ? 1 : 0.1)
-               : 0;
-  });
-  if (!type) return nullptr;
-  const int builders = budget.count(Role::Builder), tier = preferences.tierOf(*type);
+const UnitType* Factories::builder(const Unit& factory) const {
+  const int builders = budget.count(Role::Builder), tier = preferences.tierOf(*factory.type);
   const float asAdvanced = budget.total([&](const UnitType& each, bool) {
     return each.role == Role::Builder && preferences.tierOf(each) >= tier;
   });
-  if (tier > 1)
-    return asAdvanced < 1 + (budget.metalIncome > type->metal / kAffordableSeconds) ? type : nullptr;
-  if ((builders - 2) * kFightersPerBuilder > budget.fighters() && budget.metalShare < kFull) return nullptr;
-  // The commander is one of them.
-  const float wanted = 1.5 + budget.metalIncome / strategy[INCOME_PER_BUILDER];
-  return builders < wanted || builders < wanted + std::floor(sites_.freeSpots() / kSpotsPerBuilder) ? type
-                                                                                                    : nullptr;
+  // The commander is one of the builders.
+  const float forIncome = 1.5 + budget.metalIncome / strategy[INCOME_PER_BUILDER];
+  const bool isWanted =
+      tier > 1 ? asAdvanced < forIncome / kBuildersPerAdvanced
+               : ((builders - 1) * kFightersPerBuilder <= budget.fighters() || builders < 2 ||
+                  budget.metalShare > kFull || !budget.allowsFighter()) &&
+                     (builders < forIncome ||
+                      builders < forIncome + std::floor(jobs_.sites.freeSpots() / kSpotsPerBuilder));
+  if (!isWanted) return nullptr;
+  return best(*factory.type, [&](const UnitType& type) {
+    if (type.role != Role::Builder || !budget.allows(type)) return 0.0f;
+    return (jobs_.workFor({-1, &type, factory.place}) + 1e-6f) / (type.cost() + 1);
+  });
 }
 
 const UnitType* Factories::answer(const UnitType& factory) const {
   for (Layer layer : {kAir, kUnderwater}) {
     if (!budget.needsAnswerTo(layer, false)) continue;
     const UnitType* type = best(factory, [&](const UnitType& each) {
-      const bool serves =
-          layer == kAir ? each.role == Role::AntiAir || each.role == Role::Fighter : each.isCombat();
-      return serves ? worthOf(strategy, each, layer) * budget.affordability(each) : 0;
+      return each.fightsIn(layer) ? worthOf(strategy, each, layer) * budget.affordability(each) : 0;
     });
     if (type) return type;
   }
@@ -82,11 +78,12 @@ const UnitType* Factories::fighter(const UnitType& factory) const {
   return choice;
 }
 
-const UnitType* Factories::nextProduct(const UnitType& factory) {
+const UnitType* Factories::nextProduct(const Unit& maker) {
+  const UnitType& factory = *maker.type;
   const bool isFull = !strategy.isNeutral(ARMY_LIMIT) && budget.fighters() >= strategy[ARMY_LIMIT];
   const bool mayArm = budget.allowsFighter();
   if (const UnitType* type = mayArm && !isFull ? answer(factory) : nullptr) return type;
-  if (const UnitType* type = builder(factory)) return type;
+  if (const UnitType* type = builder(maker)) return type;
   if (budget.starvesAMine) return nullptr;
   // Even over the army's budget, since a team that holds back has no other way to see its enemy.
   if (world.frame >= nextScout_ && budget.count(Role::Scout) < strategy[MAX_SCOUTS]) {

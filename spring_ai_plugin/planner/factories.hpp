@@ -2,27 +2,27 @@
 // for.
 #pragma once
 
-#include "planner/sites.hpp"
+#include "planner/jobs.hpp"
 
 namespace cbr::planner {
 
 class Factories : Module {
  public:
-  explicit Factories(State& state) : Module(state), sites_(state) {}
+  Factories(State& state, Jobs& jobs) : Module(state), jobs_(jobs) {}
   void plan();
 
  private:
   using Rating = std::function<double(const UnitType&)>;
 
   bool isReady(const Unit& factory) const;
-  const UnitType* nextProduct(const UnitType& factory);
+  const UnitType* nextProduct(const Unit& factory);
   const UnitType* best(const UnitType& factory, const Rating& rating) const;
-  const UnitType* builder(const UnitType& factory) const;
+  const UnitType* builder(const Unit& factory) const;
   const UnitType* answer(const UnitType& factory) const;
   const UnitType* ferry(const UnitType& factory) const;
   const UnitType* fighter(const UnitType& factory) const;
 
-  Sites sites_;
+  Jobs& jobs_;
   int nextScout_ = 0;
 };
 

@@ -26,13 +26,13 @@ std::optional<Point> Ferries::landingFor(const UnitType& passenger) const {
     const Point inland = towards(place, knowledge.enemyHome, kLandingRoom);
     if (terrain.suits(passenger, place) && terrain.suits(passenger, inland) &&
         terrain.approach(passenger, place, knowledge.enemyHome, kLanding))
-      return knowledge.threatAt(inland, 0, kAir) > 0 ? place : inland;
+      return knowledge.threat(kAir)[inland] > 0 ? place : inland;
   }
   return terrain.groundFor(passenger, knowledge.enemyHome, kLanding);
 }
 
 const KnownUnit* Ferries::nextPassenger(const Unit& ferry, const std::set<int>& taken) const {
-  return nearest(knowledge.own, ferry.place, kAnywhere, [&](const Unit& unit) {
+  return knowledge.own.nearest(ferry.place, kAnywhere, [&](const Unit& unit) {
     return unit.isLed && unit.isFinished() && !taken.count(unit.id) && canLift(*ferry.type, *unit.type) &&
            !canGetWithin(unit, knowledge.enemyHome, kLanding);
   });
@@ -41,7 +41,7 @@ const KnownUnit* Ferries::nextPassenger(const Unit& ferry, const std::set<int>& 
 std::set<int> Ferries::plan() {
   std::set<int> taken;
   for (auto entry = passengers_.begin(); entry != passengers_.end();) {
-    const bool goesOn = withId(knowledge.own, entry->first) && withId(knowledge.own, entry->second);
+    const bool goesOn = knowledge.own.withId(entry->first) && knowledge.own.withId(entry->second);
     if (goesOn) taken.insert(entry->second);
     entry = goesOn ? std::next(entry) : passengers_.erase(entry);
   }
@@ -50,7 +50,7 @@ std::set<int> Ferries::plan() {
       continue;
     const auto booked = passengers_.find(ferry.id);
     const KnownUnit* passenger =
-        booked == passengers_.end() ? nullptr : withId(knowledge.own, booked->second);
+        booked == passengers_.end() ? nullptr : knowledge.own.withId(booked->second);
     const bool isAboard = passenger && passenger->layer == kAir;
     if (const auto landing = isAboard ? landingFor(*passenger->type) : std::nullopt) {
       orders.give({ferry.id, Action::Unload, 0, *landing});

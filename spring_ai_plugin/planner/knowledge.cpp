@@ -1,9 +1,11 @@
 #include "planner/knowledge.hpp"
 
+#include <set>
+
 namespace cbr::planner {
 namespace {
 
-UnitType typicalFighter(const Catalogue& types) {
+UnitType typicalOf(const Catalogue& types) {
   std::vector<const UnitType*> fighters;
   for (const UnitType& type : types)
     if (type.level == 1 && (type.role == Role::Raider || type.role == Role::Assault))
@@ -21,48 +23,53 @@ Point homeOfSide(const World& world) {
   return sum * (1.0f / count);
 }
 
-float strengthAround(const std::vector<KnownUnit>& units, Point place, float radius, Layer against) {
-  float sum = 0;
-  for (const KnownUnit& unit : units)
-    if (unit.strength[against] > 0 &&
-        unit.distanceTo(place) < (unit.type->isCombat() ? radius : unit.range(against)))
-      sum += unit.strength[against];
-  return sum;
+// Where the lobby shows none, starts lie opposite each other, and beside metal.
+Point expectedEnemyHome(const World& world) {
+  const Point opposite = world.map.size - homeOfSide(world);
+  Point best = opposite;
+  float least = kAnywhere;
+  const auto weigh = [&](Point place) {
+    if (place.distanceTo(opposite) < least) best = place, least = place.distanceTo(opposite);
+  };
+  for (Point start : world.enemyStarts) weigh(start);
+  for (const Spot& spot : world.spots)
+    if (world.enemyStarts.empty() && spot.place.distanceTo(opposite) < spot.place.distanceTo(world.start))
+      weigh(spot.place);
+  return best;
 }
 
 }  // namespace
 
-const KnownUnit* withId(const std::vector<KnownUnit>& units, int id) {
-  const auto found =
-      std::partition_point(units.begin(), units.end(), [&](const Unit& unit) { return unit.id < id; });
-  return found != units.end() && found->id == id ? &*found : nullptr;
-}
-
-Knowledge::Knowledge(const World& world, const Terrain& terrain)
-    : enemyHome(world.map.size - homeOfSide(world)),
+Knowledge::Knowledge(const World& world, const Terrain& terrain, const Paths& paths)
+    : own(world.map.size),
+      enemies(world.map.size),
+      allies(world.map.size),
+      enemyHome(expectedEnemyHome(world)),
       seenAt(world.map.size, kSightCell, -kLongMemory),
+      raidedAt(seenAt),
       world_(world),
       terrain_(terrain),
-      unknownFighter_(typicalFighter(world.types)) {
+      paths_(paths),
+      unknownFighter_(typicalOf(world.types)),
+      depths_(world.map.size, paths.cells.side) {
   unknownBuilding_.metal = unknownFighter_.metal;
   unknownBuilding_.health = unknownFighter_.health;
-  // Starts lie opposite each other, and beside metal.
-  const auto spot =
-      std::min_element(world.spots.begin(), world.spots.end(), [&](const Spot& a, const Spot& b) {
-        return a.place.distanceTo(enemyHome) < b.place.distanceTo(enemyHome);
-      });
-  if (spot != world.spots.end() && spot->place.distanceTo(enemyHome) < spot->place.distanceTo(world.start))
-    enemyHome = spot->place;
 }
 
 void Knowledge::update() {
   std::vector<KnownUnit> now;
-  for (const Unit& unit : world_.own) now.push_back(judged(unit, own));
-  own = std::move(now);
+  now.reserve(world_.own.size());
+  for (const Unit& unit : world_.own)
+    if (now.emplace_back(judged(unit, own)).hurtAt == world_.frame && !unit.type->isOfArmy())
+      raidedAt[unit.place] = world_.frame;
+  own.assign(std::move(now));
   if (world_.playsAsTeam) followAllies();
   markSight();
   rememberEnemies();
+  sumSightings();
   placeEnemyHome();
+  measureDepths();
+  for (Grid<float>& grid : threats_) grid.cells.clear();
 }
 
 void Knowledge::followAllies() {
@@ -77,48 +84,56 @@ void Knowledge::followAllies() {
     else if (!ally.type->builds.empty())
       homes.try_emplace(ally.team, ally.place);
   }
-  allies = std::move(now), allyHomes = std::move(homes);
+  allies.assign(std::move(now)), allyHomes = std::move(homes);
 }
 
-KnownUnit Knowledge::judged(const Unit& unit, const std::vector<KnownUnit>& before) const {
-  KnownUnit known{unit};
-  const KnownUnit* earlier = withId(before, unit.id);
-  if (!known.type) {
-    // A unit that radar has lost and found again is a dot once more.
-    const bool isRemembered = earlier && earlier->type != &unknownBuilding_;
-    known.type = isRemembered ? earlier->type : unit.speed > 0 ? &unknownFighter_ : &unknownBuilding_;
-    known.layer = unit.speed > kAircraftSpeed ? kAir : isRemembered ? earlier->layer : kSurface;
+// A person can tell a dot's speed only by watching it, and even a building's dot wanders.
+void Knowledge::guessKind(KnownUnit& dot, const KnownUnit* earlier) const {
+  dot.type = earlier ? earlier->type : &unknownBuilding_, dot.layer = earlier ? earlier->layer : kSurface;
+  if (!earlier || (dot.type != &unknownBuilding_ && dot.type != &unknownFighter_)) return;
+  const float seconds = float(world_.frame - earlier->trailAt) / kSecond;
+  if (seconds < kDotWatch) {
+    dot.trail = earlier->trail, dot.trailAt = earlier->trailAt;
+  } else if (const float speed = dot.distanceTo(earlier->trail) / seconds; speed > kDotWander) {
+    dot.type = &unknownFighter_, dot.layer = speed > kAircraftSpeed ? kAir : kSurface;
   }
+}
+
+KnownUnit Knowledge::judged(const Unit& unit, const Units& before) const {
+  KnownUnit known{unit};
+  known.trail = unit.place, known.trailAt = world_.frame;
+  const KnownUnit* earlier = before.withId(unit.id);
+  if (!known.type) guessKind(known, earlier);
   if (earlier && earlier->type != known.type) earlier = nullptr;
   if (known.health <= 0) known.health = earlier ? earlier->health : known.type->health;
   known.seenAt = world_.frame;
   known.firstSeenAt = earlier ? earlier->firstSeenAt : world_.frame;
   if (earlier) known.hurtAt = known.health < earlier->health ? world_.frame : earlier->hurtAt;
-  for (int layer = 0; layer < kLayerCount && known.isFinished(); ++layer) {
-    const Firepower& weapons = known.type->against[layer];
-    known.strength[layer] =
-        std::sqrt(known.health * weapons.damage * std::min(weapons.range / kUsualRange, 2.0f)) *
-        (layer == kSurface && known.type->manualRange > 0 ? kManualWeaponBonus : 1);
-  }
+  for (int layer = 0; layer < kLayerCount && known.isFinished(); ++layer)
+    known.strength[layer] = strengthOf(*known.type, known.health, Layer(layer));
   return known;
 }
 
 void Knowledge::rememberEnemies() {
   std::vector<KnownUnit> now, lost;
   for (const Unit& enemy : world_.enemies) noteKind(now.emplace_back(judged(enemy, enemies)));
-  for (int id : world_.destroyed) sightings_.erase(id);
+  std::set<int> gone(world_.destroyed.begin(), world_.destroyed.end());
+  for (const Unit& harmless : world_.scenery) gone.insert(harmless.id);
+  for (int id : gone) sightings_.erase(id);
+  auto present = now.begin();
   for (const KnownUnit& enemy : enemies) {
-    if (withId(now, enemy.id) || std::count(world_.destroyed.begin(), world_.destroyed.end(), enemy.id))
-      continue;
+    while (present != now.end() && present->id < enemy.id) ++present;
+    if ((present != now.end() && present->id == enemy.id) || gone.count(enemy.id)) continue;
     const int age = world_.frame - enemy.seenAt;
     const bool moves = enemy.type->moves();
     const bool isStale =
         (moves || enemy.type == &unknownBuilding_) && !enemy.type->isCommander() && age > kMemory;
     if (!isStale && !(age > (moves ? kGlimpse : 0) && isWatched(enemy.place))) lost.push_back(enemy);
   }
-  enemies.clear();
-  std::merge(now.begin(), now.end(), lost.begin(), lost.end(), std::back_inserter(enemies),
+  std::vector<KnownUnit> all;
+  std::merge(now.begin(), now.end(), lost.begin(), lost.end(), std::back_inserter(all),
              [](const Unit& a, const Unit& b) { return a.id < b.id; });
+  enemies.assign(std::move(all));
 }
 
 void Knowledge::noteKind(const KnownUnit& enemy) {
@@ -131,30 +146,26 @@ void Knowledge::noteKind(const KnownUnit& enemy) {
       fighters += product.isCombat();
       if (product.isCombat() && product.flies()) ++aircraft, cost += product.cost();
     }
-    if (2 * aircraft > fighters) sightings_[enemy.id] = {kAir, cost / aircraft, world_.frame};
+    if (2 * aircraft > fighters) sightings_[enemy.id] = {enemy, kAir, cost / aircraft};
   } else if (type.isCombat() || (hasLostEnemy && enemy.strength[kSurface] > 0)) {
     // What hides under water is worth an answer only once nothing else is left.
     const bool needsAnswer =
-        enemy.strength[kSurface] > 0 && &type != &unknownFighter_ && (type.flies() || hasLostEnemy);
-    sightings_[enemy.id] = {type.flies() ? kAir : enemy.layer, needsAnswer * type.cost(), world_.frame,
-                            enemy.strength};
+        enemy.strength[kAfloat] > 0 && &type != &unknownFighter_ && (type.flies() || hasLostEnemy);
+    sightings_[enemy.id] = {enemy, type.flies() ? kAir : enemy.layer, needsAnswer * type.cost()};
   }
 }
 
-float Knowledge::hiddenThreat(Layer layer) const {
-  float sum = 0;
-  for (const auto& [id, seen] : sightings_)
-    if (world_.frame - seen.frame < kLongMemory / 2 && (seen.layer != kAir || layer == kAir) &&
-        !withId(enemies, id))
-      sum += seen.strength[layer];
-  return sum;
-}
-
-float Knowledge::enemyCostIn(Layer layer) const {
-  float sum = 0;
-  for (const auto& [id, seen] : sightings_)
-    if (seen.layer == layer && world_.frame - seen.frame < kLongMemory) sum += seen.cost;
-  return sum;
+void Knowledge::sumSightings() {
+  hidden_ = {}, enemyCosts_ = {};
+  for (auto entry = sightings_.begin(); entry != sightings_.end();) {
+    const auto& [unit, layer, cost] = entry->second;
+    const int age = world_.frame - unit.seenAt;
+    enemyCosts_[layer] += cost;
+    for (Layer target : {kSurface, kAir})
+      if (age > 0 && age < kLongMemory / 2 && unit.threatens(target) && !enemies.withId(unit.id))
+        hidden_[target].force.add(unit), hidden_[target].strength += unit.strength[target];
+    entry = age < kLongMemory ? std::next(entry) : sightings_.erase(entry);
+  }
 }
 
 void Knowledge::markSight() {
@@ -195,10 +206,13 @@ void Knowledge::placeEnemyHome() {
   if (best) hasLostEnemy &= rank(*best) < 3;
   if (best || !isRefuted) return;
 
+  for (Point start : world_.enemyStarts)
+    if (seenAt[start] < 0) return void(enemyHome = start);
+
   // Next it is expected where nobody has looked: first where walkers can go, and by metal, and far from us.
   hasLostEnemy = true;
   const KnownUnit* walker =
-      nearest(own, world_.start, kAnywhere, [](const Unit& unit) { return unit.type->moves(); });
+      own.nearest(world_.start, kAnywhere, [](const Unit& unit) { return unit.type->moves(); });
   std::tuple<int, bool, bool, float> highest{};
   for (int cell = 0; cell < seenAt.count(); ++cell) {
     const Point place = seenAt.centreOf(cell);
@@ -210,33 +224,54 @@ void Knowledge::placeEnemyHome() {
   }
 }
 
+void Knowledge::measureDepths() {
+  if (std::exchange(depthsFor_, depths_.indexOf(enemyHome)) == depths_.indexOf(enemyHome)) return;
+  for (int cell = 0; cell < depths_.count(); ++cell) {
+    const auto from = [&](Point home) { return paths_.length(unknownFighter_, home, depths_.centreOf(cell)); };
+    depths_.cells[cell] = from(world_.start) / std::max(1.0f, from(world_.start) + from(enemyHome));
+  }
+}
+
 bool Knowledge::isWatched(Point place) const {
   const auto watches = [&](const Unit& unit) {
     return unit.isFinished() && unit.distanceTo(place) < kSureSight * unit.type->sight;
   };
-  return std::any_of(own.begin(), own.end(), watches) || std::any_of(allies.begin(), allies.end(), watches);
+  return own.nearest(place, kLongestWatch, watches) || allies.nearest(place, kLongestWatch, watches);
 }
 
-float Knowledge::threatAt(Point place, float margin, Layer layer) const {
-  float sum = 0;
-  for (const KnownUnit& enemy : enemies)
-    if (enemy.strength[layer] > 0 && (enemy.layer != kAir || layer == kAir) &&
-        enemy.distanceTo(place) < std::min(enemy.range(layer), kHomeGround) + margin)
-      sum += enemy.strength[layer];
-  return sum;
+const Grid<float>& Knowledge::threat(Layer layer) const {
+  Grid<float>& grid = threats_[layer];
+  if (!grid.cells.empty()) return grid;
+  grid = {world_.map.size, paths_.cells.side};
+  for (const KnownUnit& enemy : enemies) {
+    if (!enemy.threatens(layer)) continue;
+    const float reach = enemy.dangerRange(layer) + (enemy.type->moves() ? kMovingMargin : kStandingMargin);
+    grid.forEachAround(enemy.place, reach, [&](int cell) {
+      const Point way = grid.centreOf(cell) - enemy.place;
+      if (way.dot(way) < reach * reach) grid.cells[cell] += enemy.strength[layer];
+    });
+  }
+  return grid;
 }
 
-float Knowledge::supportAt(Point place, float radius, Layer against) const {
-  return strengthAround(own, place, radius, against) + alliedSupportAt(place, radius, against);
+Force Knowledge::enemiesAround(Point place, float margin, Layer layer) const {
+  Force force;
+  enemies.forEachWithin(place, kLongestReach + margin, [&](const KnownUnit& enemy) {
+    // A tower cannot come to help.
+    const float reach = enemy.dangerRange(layer) + (enemy.type->moves() ? margin : margin / 2);
+    if (enemy.threatens(layer) && enemy.distanceTo(place) < reach) force.add(enemy);
+  });
+  return force;
 }
 
-float Knowledge::alliedSupportAt(Point place, float radius, Layer against) const {
-  return strengthAround(allies, place, radius, against);
-}
-
-float Knowledge::depthOf(Point place) const {
-  const float fromHome = place.distanceTo(world_.start);
-  return fromHome / std::max(1.0f, fromHome + place.distanceTo(enemyHome));
+Force Knowledge::friendsAround(Point place, float radius, bool withOwnArmy) const {
+  Force force;
+  for (const Units* units : {&own, &allies})
+    units->forEachWithin(place, kLongestReach, [&](const KnownUnit& unit) {
+      const float reach = unit.type->isCombat() ? radius * (withOwnArmy || units == &allies) : unit.range(kSurface);
+      if (unit.distanceTo(place) < reach) force.add(unit);
+    });
+  return force;
 }
 
 bool Knowledge::isAllysGround(Point place) const {

@@ -47,13 +47,13 @@ std::vector<Spot> findSpots(const Grid<short>& metal, float mineRadius) {
 
   std::stable_sort(patches.begin(), patches.end(),
                    [](const auto& a, const auto& b) { return a.first > b.first; });
-  const float least = kPoorestSpot * patches[patches.size() / 2].first;
+  const float usual = patches[patches.size() / 2].first;
   for (const auto& patch : patches) {
     const auto isBeside = [&](const Spot& spot) {
       return spot.place.distanceTo(patch.second) < std::max(mineRadius, kSpotRadius);
     };
-    if (patch.first >= least && std::none_of(spots.begin(), spots.end(), isBeside))
-      spots.push_back({patch.second});
+    if (patch.first >= kPoorestSpot * usual && std::none_of(spots.begin(), spots.end(), isBeside))
+      spots.push_back({patch.second, false, patch.first / usual});
   }
   return spots;
 }

@@ -7,9 +7,11 @@ void Orders::update() {
                                 [&](auto& each) { return each.second < world_.frame; }),
                  shunned_.end());
   for (auto entry = tasks_.begin(); entry != tasks_.end();) {
-    const KnownUnit* unit = withId(knowledge_.own, entry->first);
+    const KnownUnit* unit = knowledge_.own.withId(entry->first);
     const bool isOurs = unit && unit->isLed && unit->firstSeenAt <= entry->second.givenAt;
     if (isOurs && !entry->second.isOver) review(entry->second, *unit);
+    if (!isOurs || !entry->second.isAwaited()) awaited_.erase(entry->first);
+    if (!isOurs) workers_.erase(entry->first);
     entry = isOurs ? std::next(entry) : tasks_.erase(entry);
   }
 }
@@ -20,7 +22,7 @@ void Orders::review(Task& task, const KnownUnit& unit) {
   if (task.isAwaited()) {
     const bool isBuilding = order.action == Action::Build;
     const float radius = isBuilding ? kSpotRadius : std::max(unit.type->width, unit.type->length);
-    if (const KnownUnit* product = nearest(knowledge_.own, order.place, radius, [&](const KnownUnit& each) {
+    if (const KnownUnit* product = knowledge_.own.nearest(order.place, radius, [&](const KnownUnit& each) {
           return each.type->id == order.target && (isBuilding || each.firstSeenAt > task.givenAt);
         }))
       task.product = product->id, failures_.erase(order.target);
@@ -29,7 +31,7 @@ void Orders::review(Task& task, const KnownUnit& unit) {
   if (unit.distanceTo(task.anchor) > kSamePlace) task.anchor = unit.place, task.anchoredAt = now;
   const bool isOutOfReach = unit.distanceTo(order.place) > unit.type->buildRange + 2 * kSamePlace;
   const bool isStuck =
-      unit.is(Role::Builder) && now - task.anchoredAt > kStuck && (task.isAwaited() || isOutOfReach);
+      unit.is(Role::Builder) && now - task.anchoredAt > kBuilderStuck && (task.isAwaited() || isOutOfReach);
   if (!isStuck && (unit.orders > 0 || (!task.isAccepted && now - task.givenAt < kOrderDelay))) return;
 
   if (order.action != Action::Stop && unit.is(Role::Builder) &&
@@ -51,7 +53,11 @@ bool Orders::give(const Order& order) {
     if (isSame && (!task.isOver || world_.frame - task.givenAt < kRepeat)) return true;
   }
   Task& task = tasks_[order.unit] = {order, world_.frame};
-  task.anchor = withId(knowledge_.own, order.unit)->place, task.anchoredAt = world_.frame;
+  const KnownUnit& unit = *knowledge_.own.withId(order.unit);
+  task.anchor = unit.place, task.anchoredAt = world_.frame;
+  if (!unit.type->isOfArmy()) workers_.insert(unit.id);
+  awaited_.erase(unit.id);
+  if (task.makes()) awaited_[unit.id] = order;
   given_.push_back(order);
   return true;
 }
@@ -59,6 +65,13 @@ bool Orders::give(const Order& order) {
 const Task* Orders::taskOf(int unit) const {
   const auto found = tasks_.find(unit);
   return found == tasks_.end() || found->second.isOver ? nullptr : &found->second;
+}
+
+bool Orders::isAnyoneAt(const std::function<bool(int, const Task&)>& matches) const {
+  return std::any_of(workers_.begin(), workers_.end(), [&](int unit) {
+    const Task* task = taskOf(unit);
+    return task && matches(unit, *task);
+  });
 }
 
 bool Orders::isShunned(Point place, float radius) const {

@@ -1,6 +1,8 @@
 // Follows each unit's last order, so that none is repeated and none is tried for ever.
 #pragma once
 
+#include <set>
+
 #include "planner/knowledge.hpp"
 
 namespace cbr::planner {
@@ -28,6 +30,13 @@ class Orders {
   const std::map<int, Task>& tasks() const { return tasks_; }
   // None if the unit has finished it.
   const Task* taskOf(int unit) const;
+  // The orders to build or produce whose product does not stand yet, by unit.
+  const std::map<int, Order>& awaited() const { return awaited_; }
+  // Whether a builder or a factory has such a task.
+  bool isAnyoneAt(const std::function<bool(int unit, const Task&)>& matches) const;
+  // It is not a task, so the unit goes on with the one that it has.
+  void holdFire(int unit, bool holds) { given_.push_back({unit, Action::HoldFire, holds}); }
+  void forgive() { shunned_.clear(); }
   void shun(Point place) { shunned_.emplace_back(place, world_.frame + kShunned); }
   bool isShunned(Point place, float radius) const;
   // A game may refuse a type until something else stands, without telling the engine.
@@ -39,6 +48,8 @@ class Orders {
   const World& world_;
   const Knowledge& knowledge_;
   std::map<int, Task> tasks_;  // by unit
+  std::map<int, Order> awaited_;
+  std::set<int> workers_;  // that have a task
   std::vector<Order> given_;
   std::vector<std::pair<Point, int>> shunned_;  // until that frame
   std::map<int, int> failures_, refusedUntil_;  // by type

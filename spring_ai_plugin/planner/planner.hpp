@@ -4,17 +4,12 @@
 #include "planner/builders.hpp"
 #include "planner/factories.hpp"
 #include "planner/ferries.hpp"
+#include "planner/obstacles.hpp"
 #include "planner/squads.hpp"
 
 namespace cbr::planner {
 
 constexpr int kPlanInterval = kSecond / 2;
-
-// Whether the strategy puts a unit into the planner's hands.
-inline bool leads(const Strategy& strategy, int unit, const UnitType& type) {
-  const bool isOfArmy = type.moves() && type.role != Role::Builder;
-  return shareRankOf(unit, type) < strategy[isOfArmy ? SQUAD_SHARE : PLANNED_ECONOMY];
-}
 
 class Planner {
  public:
@@ -27,8 +22,10 @@ class Planner {
     state_.preferences.update();
     state_.budget.update();
     teamwork_.update();
-    squads_.plan(ferries_.plan());
-    builders_.plan();
+    std::set<int> busy = obstacles_.plan();
+    busy.merge(ferries_.plan());
+    squads_.plan(busy);
+    builders_.plan(busy);
     factories_.plan();
     return {state_.orders.take(), teamwork_.gifts(), teamwork_.takeChat()};
   }
@@ -38,8 +35,10 @@ class Planner {
   Ferries ferries_{state_};
   Teamwork teamwork_{state_};
   Squads squads_{state_, teamwork_};
-  Builders builders_{state_};
-  Factories factories_{state_};
+  Obstacles obstacles_{state_};
+  Jobs jobs_{state_};
+  Builders builders_{state_, jobs_};
+  Factories factories_{state_, jobs_};
 };
 
 }  // namespace cbr::planner

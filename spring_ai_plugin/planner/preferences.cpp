@@ -1,31 +1,17 @@
 #include "planner/preferences.hpp"
 
+#include "planner/likings.hpp"
+
 namespace cbr::planner {
 namespace {
 
-constexpr std::pair<Role, Parameter> kRoleLikings[] = {
-    {Role::Raider, PREFER_RAIDERS},       {Role::Assault, PREFER_ASSAULT},
-    {Role::LongRange, PREFER_LONG_RANGE}, {Role::Artillery, PREFER_ARTILLERY},
-    {Role::AntiAir, PREFER_ANTI_AIR},     {Role::Fighter, PREFER_ANTI_AIR}};
-
+// One that hits both is weighed with the rest of the army, and is built against aircraft as the need comes.
 Layer preyOf(const UnitType& type) {
-  return type.role == Role::AntiAir || type.role == Role::Fighter ? kAir : kSurface;
+  if (type.role == Role::Fighter || (type.role == Role::AntiAir && !type.hits(kSurface))) return kAir;
+  return type.motion == Motion::Ship && !type.hits(kSurface) ? kAfloat : kSurface;
 }
 
 }  // namespace
-
-double motionLiking(const Strategy& strategy, const UnitType& type) {
-  if (type.motion == Motion::Bot) return strategy[PREFER_BOTS];
-  if (type.motion == Motion::Vehicle) return strategy[PREFER_VEHICLES];
-  return type.flies() ? strategy[PREFER_AIRCRAFT] : 0;
-}
-
-double liking(const Strategy& strategy, const UnitType& type) {
-  double sum = motionLiking(strategy, type);
-  for (const auto& [role, parameter] : kRoleLikings)
-    if (type.role == role) sum += strategy[parameter];
-  return sum;
-}
 
 float worthOf(const Strategy& strategy, const UnitType& type, Layer against) {
   const Firepower& weapons = type.against[against];
@@ -74,7 +60,7 @@ bool Preferences::reachesEnemy(const UnitType& type) const {
 }
 
 float Preferences::doubtAbout(const UnitType& type) const {
-  const float doubt = kAircraftDoubt * type.flies() + kAntiAirDoubt * (preyOf(type) == kAir) +
+  const float doubt = kAircraftDoubt * type.flies() + kAntiAirDoubt * (preyOf(type) == kAir || preyOf(type) == kAfloat) +
                       kShipDoubt * (type.motion == Motion::Ship);
   if (reachesEnemy(type)) return doubt;
   // Ships that get to the enemy's coast are still of more use than an army that stays at home.
@@ -131,7 +117,7 @@ void Preferences::update() {
         kWorthWeight * std::log(worths[index] / bestOfRole) +
         kRoleWorth * std::tanh(kWorthWeight * std::log(bestOfRole / bestOfClass) / kRoleWorth) -
         (type.against[preyOf(type)].damage > 0 ? 0 : 2 * kStranded) -
-        (stranded > 0 && type.role == Role::AntiAir && reachesEnemy(type) ? kStranded : 0);
+        (stranded > 0 && preyOf(type) == kAir && !type.flies() && reachesEnemy(type) ? kStranded : 0);
   }
 }
 

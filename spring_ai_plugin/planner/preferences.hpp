@@ -5,12 +5,6 @@
 
 namespace cbr::planner {
 
-// For a way of moving, from -1 to 1.
-double motionLiking(const Strategy& strategy, const UnitType& type);
-
-// The sum of the strategy's likings for a combat unit's role and its way of moving.
-double liking(const Strategy& strategy, const UnitType& type);
-
 // Strength for its cost, with range, speed and health counted as the strategy says. Only ratios mean
 // anything.
 float worthOf(const Strategy& strategy, const UnitType& type, Layer against);

@@ -39,8 +39,8 @@ std::vector<Sites::Neighbour> Sites::neighbours(Point place, float radius) const
   };
   for (const auto* units : {&world.own, &world.allies})
     for (const Unit& unit : *units) add(*unit.type, unit.place, unit.facing);
-  for (const auto& [unit, task] : orders.tasks())
-    if (task.isAwaited()) add(world.types[task.order.target], task.order.place, task.order.facing);
+  for (const auto& [unit, order] : orders.awaited()) add(world.types[order.target], order.place, order.facing);
+  for (Point vent : world.vents) found.push_back({{vent, {kSpotRadius, kSpotRadius}}, 0});
   for (const Spot& spot : world.spots)
     if (!spot.isOfField && spot.place.distanceTo(place) < radius)
       found.push_back({{spot.place, {kSpotRadius, kSpotRadius}}, 0});
@@ -59,7 +59,7 @@ bool Sites::hasWayOut(const UnitType& factory, Point site, int facing) const {
          });
 }
 
-std::optional<Order> Sites::near(const Unit& builder, const UnitType& building, Point place) const {
+std::optional<Order> Sites::search(const Unit& builder, const UnitType& building, Point place) const {
   const bool isFactory = building.role == Role::Factory;
   const auto ground = terrain.groundFor(building, place, isFactory ? kCoast : kNearby);
   if (!ground) return std::nullopt;
@@ -90,20 +90,31 @@ std::optional<Order> Sites::near(const Unit& builder, const UnitType& building, 
   return found ? std::optional(order) : std::nullopt;
 }
 
-std::optional<Order> Sites::near(const Unit& builder, const std::vector<const UnitType*>& types,
-                                 Point place) {
-  for (const UnitType* type : types) {
-    int& until = crowdedUntil_[{type->id, knowledge.seenAt.indexOf(place)}];
-    if (world.frame < until) continue;
-    if (const auto order = near(builder, *type, place)) return order;
-    until = world.frame + kShunned;
-  }
-  return std::nullopt;
+std::optional<Order> Sites::near(const Unit& builder, const UnitType& building, Point place) {
+  int& until = crowdedUntil_[{building.id, knowledge.seenAt.indexOf(place)}];
+  if (world.frame < until) return std::nullopt;
+  const auto order = search(builder, building, place);
+  if (!order) until = world.frame + kCrowded;
+  return order;
+}
+
+std::optional<Order> Sites::on(const Unit& builder, const UnitType& building, Point spot, bool isOfField) const {
+  if (terrain.harms(building, spot)) return std::nullopt;
+  if (isOfField)
+    for (const Neighbour& each : neighbours(spot, kNearby))
+      if (Plot::of(building, spot, 0).overlaps(each.plot, kGap)) return std::nullopt;
+  // On a slope, a step aside may be enough.
+  const auto site = firstAround(spot, kBuildGrid, kBuildGrid, 6, 0, [&](Point each) {
+    return world.canBuild(building, snapped(building, each, 0), 0);
+  });
+  if (!site) return std::nullopt;
+  return Order{builder.id, Action::Build, building.id, snapped(building, *site, 0)};
 }
 
 bool Sites::isSafe(Point place) const {
-  const float threat = knowledge.threatAt(place, kSafeMargin);
-  return threat == 0 || threat < knowledge.supportAt(place, 2 * kSafeMargin) / 2;
+  return knowledge.threat()[place] == 0 ||
+         oddsOf(knowledge.friendsAround(place, kNearby, true),
+                knowledge.enemiesAround(place, kSafeMargin, kSurface)) > kSafeOdds;
 }
 
 bool Sites::mayWorkAt(const Unit& builder, Point place) const {
@@ -111,58 +122,26 @@ bool Sites::mayWorkAt(const Unit& builder, Point place) const {
   return knowledge.depthOf(place) <= strategy[BUILDER_REACH] && !orders.isShunned(place, kSamePlace) &&
          !(builder.type->isCommander() && place.distanceTo(world.start) > leash &&
            budget.count(Role::Builder) > 1) &&
-         isSafe(place) && isSafe((builder.place + place) * 0.5f) &&
-         canGetWithin(builder, place, builder.type->buildRange);
+         canGetWithin(builder, place, builder.type->buildRange) && isSafe(place);
 }
 
 bool Sites::isTaken(Point spot, int builder) const {
-  const auto standsThere = [&](const Unit& unit) {
-    return !unit.type->moves() && unit.distanceTo(spot) < kSpotRadius;
-  };
-  const auto isBound = [&](const auto& entry) {
-    const Task& task = entry.second;
-    return entry.first != builder && task.order.place.distanceTo(spot) < kSpotRadius &&
+  const auto stands = [&](const Unit& unit) { return !unit.type->moves(); };
+  const auto standsThere = [&](const Unit& unit) { return stands(unit) && unit.distanceTo(spot) < kSpotRadius; };
+  const auto isBound = [&](int other, const Task& task) {
+    return other != builder && task.order.place.distanceTo(spot) < kSpotRadius &&
            (task.isAwaited() || task.order.action == Action::ReclaimUnit);
   };
-  return std::any_of(world.own.begin(), world.own.end(), standsThere) ||
-         std::any_of(knowledge.enemies.begin(), knowledge.enemies.end(), standsThere) ||
-         std::any_of(world.allies.begin(), world.allies.end(), standsThere) ||
-         std::any_of(orders.tasks().begin(), orders.tasks().end(), isBound) || knowledge.isAllysMetal(spot);
-}
-
-std::optional<Order> Sites::forMine(const Unit& builder, const std::vector<const UnitType*>& mines,
-                                    float farthest) const {
-  std::multimap<float, const Spot*> byDistance;
-  // A field has more places than any team can use, so it is mined only nearby, and while metal is short.
-  const float onField = budget.metalShare < kPilingUp || budget.count(Role::Factory) == 0 ? kFarthestSite : 0;
-  const bool hasMines = budget.count(Role::Extractor) > 0;
-  for (const Spot& spot : world.spots)
-    if (const float distance = builder.distanceTo(spot.place);
-        !mines.empty() && distance < farthest && (!spot.isOfField || !hasMines || distance < onField))
-      byDistance.emplace(distance, &spot);
-  std::optional<std::vector<Neighbour>> around;
-  for (const auto& [distance, spot] : byDistance) {
-    if (isTaken(spot->place, builder.id) || !mayWorkAt(builder, spot->place)) continue;
-    if (spot->isOfField && !around) around = neighbours(builder.place, kFarthestSite + kNearby);
-    for (const UnitType* mine : mines) {
-      const auto isInTheWay = [&](const Neighbour& each) {
-        return Plot::of(*mine, spot->place, 0).overlaps(each.plot, kGap);
-      };
-      if (spot->isOfField && std::any_of(around->begin(), around->end(), isInTheWay)) continue;
-      // On a slope, a step aside may be enough.
-      if (const auto site = firstAround(spot->place, kBuildGrid, kBuildGrid, 6, 0, [&](Point each) {
-            return world.canBuild(*mine, snapped(*mine, each, 0), 0);
-          }))
-        return Order{builder.id, Action::Build, mine->id, snapped(*mine, *site, 0)};
-    }
-  }
-  return std::nullopt;
+  return knowledge.own.nearest(spot, kSpotRadius, stands) || knowledge.enemies.nearest(spot, kSpotRadius, stands) ||
+         std::any_of(world.allies.begin(), world.allies.end(), standsThere) || orders.isAnyoneAt(isBound) ||
+         knowledge.isAllysMetal(spot);
 }
 
 int Sites::freeSpots() const {
   return std::count_if(world.spots.begin(), world.spots.end(), [&](const Spot& spot) {
     return !spot.isOfField && knowledge.depthOf(spot.place) <= std::min(strategy[BUILDER_REACH], 0.5) &&
-           !isTaken(spot.place, -1) && std::any_of(world.own.begin(), world.own.end(), [&](const Unit& unit) {
+           knowledge.threat()[spot.place] == 0 && !isTaken(spot.place, -1) &&
+           knowledge.own.nearest(world.start, kAnywhere, [&](const Unit& unit) {
              return unit.is(Role::Builder) && canGetWithin(unit, spot.place, unit.type->buildRange);
            });
   });

@@ -19,10 +19,10 @@ class Sites : Module {
  public:
   using Module::Module;
 
-  // An order to build one of the types, which are tried in turn.
-  std::optional<Order> near(const Unit& builder, const std::vector<const UnitType*>& types, Point place);
-  std::optional<Order> forMine(const Unit& builder, const std::vector<const UnitType*>& mines,
-                               float farthest) const;
+  // Each gives an order to build, if it finds room.
+  std::optional<Order> near(const Unit& builder, const UnitType& building, Point place);
+  std::optional<Order> on(const Unit& builder, const UnitType& building, Point spot, bool isOfField) const;
+  bool isTaken(Point spot, int builder) const;
   bool isSafe(Point place) const;
   bool mayWorkAt(const Unit& builder, Point place) const;
   // Spots that the builders may take, outside fields.
@@ -34,10 +34,9 @@ class Sites : Module {
     float gap;
   };
 
-  std::optional<Order> near(const Unit& builder, const UnitType& building, Point place) const;
+  std::optional<Order> search(const Unit& builder, const UnitType& building, Point place) const;
   std::vector<Neighbour> neighbours(Point place, float radius) const;
   bool hasWayOut(const UnitType& factory, Point site, int facing) const;
-  bool isTaken(Point spot, int builder) const;
 
   std::map<std::pair<int, int>, int> crowdedUntil_;  // by type, and by cell of the grid of sight
 };

@@ -1,50 +1,40 @@
-// Gathers the army into squads, and sends each to the best goal that it is strong enough for.
+// Gathers the army into squads, and keeps each together on its way.
 #pragma once
 
-#include <set>
-
-#include "planner/skirmish.hpp"
-#include "planner/teamwork.hpp"
+#include "planner/goals.hpp"
 
 namespace cbr::planner {
 
 class Squads : Module {
  public:
-  Squads(State& state, Teamwork& teamwork) : Module(state), skirmish_(state), teamwork_(teamwork) {}
-  void plan(const std::set<int>& passengers);
+  Squads(State& state, Teamwork& teamwork)
+      : Module(state), skirmish_(state), goals_(state, skirmish_, teamwork), teamwork_(teamwork) {}
+  // It leaves alone those that are `busy` elsewhere.
+  void plan(std::set<int> busy);
 
  private:
-  struct Squad {
-    std::vector<const KnownUnit*> units;
-    const KnownUnit* leader = nullptr;  // where the squad is thickest
-    Point centre;
-    std::array<float, kLayerCount> strength{};  // of those around the leader
-    int coreSize = 0;
-    bool searches = false;
-  };
   struct Course {
-    Point goal, anchor;
-    int anchoredAt = 0, chosenAt = -kMinute;
+    Goal goal;
+    Point anchor;
+    int anchoredAt = 0, chosenAt = -kMinute, ralliedAt = -kMinute, retreatsUntil = 0;
     int visitedMark = -1;  // the frame in which that mark was made
+    Point rally;
     bool isRally = true;
   };
-  class Choice;
 
-  int squadOf(const KnownUnit& unit, bool isSearching) const;
+  void sendGuards(std::vector<Intrusion>& intrusions, std::set<int>& busy);
+  int squadOf(const KnownUnit& unit, bool isSearching);
   void findCore(Squad& squad) const;
-  bool holdsBack() const;
-  bool isGuardedBy(const Squad& squad, const Unit& unit) const;
-  float endangeredBy(const KnownUnit& enemy, const Squad& squad) const;
-  void weighEnemies(Choice& choice, const Squad& squad, bool attacks) const;
-  void weighUnseenGround(Choice& choice, const Squad& squad, int name) const;
   bool isCalledToMark(Course& course, const Squad& squad) const;
-  void chooseGoal(Course& course, int name, const Squad& squad, bool attacks);
+  void chooseGoal(int name, const Squad& squad, bool attacks, const std::vector<Intrusion>& intrusions);
   void giveUpIfStuck(Course& course, const Squad& squad);
-  void lead(int name, Squad& squad, bool attacks);
+  void lead(const Course& course, const Squad& squad);
 
   Skirmish skirmish_;
+  Goals goals_;
   Teamwork& teamwork_;
-  std::map<int, Course> courses_;  // by squad
+  std::map<int, Course> courses_;                 // by squad
+  std::map<std::pair<int, int>, bool> isCutOff_;  // from the enemy, by type and cell
 };
 
 }  // namespace cbr::planner

@@ -10,7 +10,8 @@ struct State {
 
   const World& world;
   Terrain terrain{world.map};
-  Knowledge knowledge{world, terrain};
+  Paths paths{world.map, terrain};
+  Knowledge knowledge{world, terrain, paths};
   Orders orders{world, knowledge};
   Preferences preferences{world, terrain, knowledge};
   Budget budget{world, knowledge, orders, preferences};
@@ -22,12 +23,14 @@ class Module {
       : world(state.world),
         strategy(state.world.strategy),
         terrain(state.terrain),
+        paths(state.paths),
         knowledge(state.knowledge),
         preferences(state.preferences),
         budget(state.budget),
         orders(state.orders) {}
 
  protected:
+  bool spares() const { return stanceOf(strategy) != Stance::Fight; }
   bool isTimeToAttack() const { return world.frame >= strategy[ATTACK_MINUTE] * kMinute; }
   bool canGetWithin(const Unit& unit, Point place, float reach) const {
     return terrain.approach(*unit.type, unit.place, place, reach).has_value();
@@ -37,6 +40,21 @@ class Module {
     const auto goal = terrain.approach(*unit.type, unit.place, place, reach);
     return goal && orders.give({unit.id, Action::Move, 0, *goal});
   }
+  // One step away from a danger, over ground that it can cross, and rather towards the refuge than not.
+  bool flee(const Unit& unit, Point danger, Point refuge, float step) {
+    Point best = unit.place;
+    float highest = -kAnywhere;
+    firstAround(unit.place, step, step / 2, 12, 0, [&](Point place) {
+      const auto isOpen = [&](Point each) {
+        return unit.type->flies() ? terrain.contains(each)
+                                  : terrain.suits(*unit.type, each) && !terrain.harms(*unit.type, each);
+      };
+      const float merit = place.distanceTo(danger) - kHomewardPull * place.distanceTo(refuge);
+      if (merit > highest && isOpen(place) && isOpen((place + unit.place) * 0.5f)) best = place, highest = merit;
+      return false;
+    });
+    return move(unit, best, step);
+  }
   bool orderOn(const Unit& unit, Action action, const Unit& target) {
     return orders.give({unit.id, action, target.id, target.place});
   }
@@ -44,6 +62,7 @@ class Module {
   const World& world;
   const Strategy& strategy;
   const Terrain& terrain;
+  const Paths& paths;
   const Knowledge& knowledge;
   const Preferences& preferences;
   const Budget& budget;

@@ -20,7 +20,7 @@ void Teamwork::update() {
   if (mark && world.frame - mark->frame > kMarkLife) mark.reset();
   goesToMark_ = false;
   // A strategy that spares the enemy does so whatever its partners do.
-  attack = strategy[COMMANDER_PRIORITY] < 0 ? std::nullopt : partnersAttack();
+  attack = spares() ? std::nullopt : partnersAttack();
 }
 
 std::optional<Teamwork::Attack> Teamwork::partnersAttack() const {
@@ -32,15 +32,13 @@ std::optional<Teamwork::Attack> Teamwork::partnersAttack() const {
         (1 - kEnemyGround) * home->second.distanceTo(knowledge.enemyHome))
       abroad.push_back(&ally);
   }
-  std::optional<Attack> largest;
-  for (const KnownUnit* leader : abroad) {
-    int count = 0;
-    float cost = 0;
-    for (const KnownUnit* other : abroad)
-      if (other->distanceTo(leader->place) < kCoreRadius) ++count, cost += other->type->cost();
-    if (count >= kSmallestAttack && (!largest || cost > largest->cost)) largest = {leader->place, cost};
-  }
-  return largest;
+  const KnownUnit* leader =
+      thickestOf(abroad, kCoreRadius, [](const Unit&, const Unit& other) { return other.type->cost(); });
+  int count = 0;
+  float cost = 0;
+  for (const KnownUnit* other : abroad)
+    if (other->distanceTo(leader->place) < kCoreRadius) ++count, cost += other->type->cost();
+  return count >= kSmallestAttack ? std::optional(Attack{leader->place, cost}) : std::nullopt;
 }
 
 std::vector<Gift> Teamwork::gifts() {
@@ -63,7 +61,7 @@ std::vector<Gift> Teamwork::gifts() {
 
 void Teamwork::announce(Purpose purpose, Point goal) {
   goesToMark_ |= purpose == Purpose::AnswerMark;
-  if (knowledge.allies.empty()) return;
+  if (knowledge.allies.size() == 0) return;
   if (purpose == Purpose::Help) say("Coming to help you", regionOf(goal));
   if (purpose == Purpose::Join) say("Joining your attack", regionOf(goal));
   if (purpose == Purpose::Attack && knowledge.depthOf(goal) > kTheirHalf) say("Attacking", regionOf(goal));

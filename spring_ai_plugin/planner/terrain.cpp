@@ -8,8 +8,19 @@ bool Terrain::contains(Point place) const {
   return place.x >= 0 && place.z >= 0 && place.x < map_.size.x && place.z < map_.size.z;
 }
 
+// The engine itself closes only the deadliest water, and would let a unit die on its way through any other.
+bool Terrain::shunsWater(const UnitType& type) const {
+  return map_.waterDamage > 0 && !type.flies() &&
+         (!type.moves() || map_.waterDamage > std::min(type.health / kWadingSeconds, kClosedWater));
+}
+
+Terrain::MoveClass Terrain::moveClassOf(const UnitType& type) const {
+  return {type.motion, shunsWater(type), type.maxSlope, type.minDepth, type.maxDepth};
+}
+
 bool Terrain::suits(const UnitType& type, int cell) const {
   const float depth = -map_.heights.cells[cell];
+  if ((depth > 0 && shunsWater(type)) || map_.barred.cells[cell] >> int(type.motion) & 1) return false;
   if (type.motion == Motion::Hover && depth > 0) return true;
   return map_.slopes.cells[cell] <= type.maxSlope && depth >= type.minDepth && depth <= type.maxDepth;
 }
@@ -24,9 +35,7 @@ std::optional<Point> Terrain::groundFor(const UnitType& type, Point near, float 
 }
 
 const Grid<int>& Terrain::regions(const UnitType& type) const {
-  const auto [entry, isNew] =
-      regions_.try_emplace({type.motion == Motion::Hover, type.maxSlope, type.minDepth, type.maxDepth},
-                           map_.size, map_.heights.side);
+  const auto [entry, isNew] = regions_.try_emplace(moveClassOf(type), map_.size, map_.heights.side);
   Grid<int>& grid = entry->second;
   for (int first = 0; isNew && first < grid.count(); ++first)
     grid.flood(first, [&](int cell) {
@@ -46,7 +55,7 @@ std::optional<Point> Terrain::approach(const UnitType& type, Point from, Point t
   if (!footing) return to;
   const int region = grid[*footing];
   return firstAround(to, reach, kProbeStep, kDirections, 0,
-                     [&](Point place) { return contains(place) && grid[place] == region; });
+                     [&](Point place) { return contains(place) && grid[place] == region && !harms(type, place); });
 }
 
 }  // namespace cbr::planner

@@ -1,4 +1,4 @@
-// Where each kind of unit can go, by the slopes and depths that its move class allows.
+// Where each kind of unit can go, by the slopes, depths and kinds of ground that its move class allows.
 #pragma once
 
 #include <map>
@@ -26,21 +26,30 @@ std::optional<Point> firstAround(Point centre, float radius, float step, int mos
 
 class Terrain {
  public:
+  // Types with the same key can go to the same places.
+  using MoveClass = std::tuple<Motion, bool, float, float, float>;
+
   explicit Terrain(const Map& map) : map_(map) {}
 
+  MoveClass moveClassOf(const UnitType& type) const;
   bool contains(Point place) const;
   bool suits(const UnitType& type, Point place) const;
+  // Whether a unit would be hurt by staying there.
+  bool harms(const UnitType& type, Point place) const {
+    return map_.waterDamage > 0 && !type.flies() && map_.heights[place] < 0;
+  }
   std::optional<Point> groundFor(const UnitType& type, Point near, float radius) const;
-  // The nearest place to `to`, and within `reach` of it, that a unit can get to from `from`.
+  // The nearest harmless place to `to`, and within `reach` of it, that a unit can get to from `from`.
   std::optional<Point> approach(const UnitType& type, Point from, Point to, float reach) const;
-
- private:
-  bool suits(const UnitType& type, int cell) const;
   // Connected ground has one number, from 1.
   const Grid<int>& regions(const UnitType& type) const;
 
+ private:
+  bool suits(const UnitType& type, int cell) const;
+  bool shunsWater(const UnitType& type) const;
+
   const Map& map_;
-  mutable std::map<std::tuple<bool, float, float, float>, Grid<int>> regions_;
+  mutable std::map<MoveClass, Grid<int>> regions_;
 };
 
 }  // namespace cbr::planner

@@ -13,6 +13,26 @@ constexpr float kFieldSpacing = 96;    // elmos between a field's mines, at leas
 constexpr float kPoorestSpot = 0.15f;  // share of the median spot's metal
 constexpr float kCoast = 1200;         // elmos from a base, within which water is of use to it
 constexpr float kLanding = 500;        // elmos from a base, within which an army has reached it
+constexpr float kClosedWater = 1000;   // damage a second, from which nothing enters it
+constexpr float kWadingSeconds = 10;   // that a unit must survive in harmful water, to cross it
+
+// Paths
+constexpr float kSmallestPathCell = 128, kMostPathCells = 1200;  // elmos; a count
+constexpr float kHarmfulWay = 4, kUnknownDetour = 1.5f;          // times the length
+constexpr float kFairDetour = 1.25f, kLongestDetour = 2;         // times the shortest way
+constexpr float kClearlyNarrower = 0.6f;                         // times the room
+constexpr int kWaypointCells = 4;
+constexpr float kMovingMargin = 220, kStandingMargin = 90;  // elmos beyond an enemy's range
+constexpr float kLongestReach = 1000;                       // elmos of a weapon that are kept clear
+
+// Fights
+constexpr int kFightSteps = 32;
+constexpr float kFirstStep = 0.5f, kStepGrowth = 1.1f;  // seconds; times the step before
+constexpr float kBestOdds = 10;
+constexpr float kSpacing = 16;         // elmos between neighbours
+constexpr float kBlastFill = 1;        // hits, for each square of a unit's room within a blast's radius
+constexpr float kDodging = 0.2f;       // of the shots, for each of its widths that a target moves meanwhile
+constexpr float kTimeOnTarget = 0.4f;  // share, for an aircraft that must circle
 
 // Knowledge
 constexpr int kMemory = 40 * kSecond;     // of where a unit was that can move
@@ -20,14 +40,16 @@ constexpr int kGlimpse = 6 * kSecond;     // for which one that slips out of sig
 constexpr int kLongMemory = 4 * kMinute;  // of what kinds of unit the enemy has, and of an empty place
 constexpr float kSureSight = 0.6f;        // share of a unit's sight; hills may hide the rest
 constexpr float kSightCell = 256;         // elmos
-constexpr float kAircraftSpeed = 140;     // elmos a second, from which a dot on the radar is taken to fly
+constexpr float kLongestWatch = 600;      // elmos, beyond which no unit's sight is relied on
+constexpr float kDotWatch = 2;            // seconds over which the speed of a dot on the radar is judged
+constexpr float kDotWander = 24, kAircraftSpeed = 150;  // elmos a second, from which it moves, and flies
 
 // Orders
 constexpr int kOrderDelay = 3 * kSecond / 2;    // that an order may take to arrive
 constexpr int kRepeat = 2 * kSecond;            // before an order that has ended is given again
 constexpr float kSamePlace = 60;                // elmos
 constexpr int kPreferencesLast = 20 * kSecond;  // before the unit types are weighed again
-constexpr int kStuck = 20 * kSecond;            // without moving or doing harm, before a goal is given up
+constexpr int kBuilderStuck = 20 * kSecond;     // without moving, before a job is given up
 constexpr int kShunned = kMinute;               // for which a goal or a type that failed is left alone
 
 // Preferences
@@ -57,7 +79,32 @@ constexpr float kHardlyBegun = 0.05f;  // share of that mine
 constexpr float kBetterMine = 1.3f;    // times the extraction
 constexpr float kMetalReserve = 10, kEnergyReserve = 1.5f;  // seconds of income that the storage should hold
 constexpr float kAnswerShare = 0.6f;   // of the cost of the enemy's aircraft or submarines
-constexpr float kSpotsPerBuilder = 6;  // free ones, for each builder beyond the income's
+constexpr float kLeastMineYield = 2;   // metal a second that the first mine is expected to give
+constexpr float kLeastMetalNeed = 0.25f;
+constexpr float kDearestEnergy = 12;   // energy for each metal, at most, in the worth of a plant
+constexpr float kSurplusSeconds = 4;   // of income in store, below which no metal is spare
+constexpr float kIncomeShare = 0.5f;   // that one site can expect
+constexpr float kQuickestProduct = 3;  // seconds
+
+// Jobs. A payback is in seconds, and a gain in metal a second or in shares of the income.
+constexpr float kLongestPayback = 400, kHelpPayback = 120, kPressingPayback = 110, kOneOffSeconds = 200;
+constexpr float kWageShare = 0.25f;  // of what a builder could spend, as the price of its time
+constexpr float kSettingUp = 2;      // seconds for each job
+constexpr float kEnergyPrice = 1 / 70.0f, kScarceEnergyPrice = 1 / 10.0f;  // metal
+constexpr float kNearlyAtLimit = 0.8f, kSlotSeconds = 0.7f, kLastSlotSeconds = 5;  // share of the limit; seconds of income
+constexpr float kPatience = 0.7f;  // share of the work that does not count as waiting
+constexpr float kHomeDepth = 0.25f;                       // share of the way to the enemy
+constexpr float kCommandersLeash = 700, kEarlyLeash = 1400, kFieldWalk = 400;  // elmos
+constexpr float kCommanderIsHome = 3;  // times the least income
+constexpr float kLeastMineNeed = 0.6f;
+constexpr float kTechnologyGain = 0.4f, kNewArmyGain = 1, kSupportGain = 0.04f, kAskedTowerGain = 0.3f;
+constexpr float kRadarOverlap = 0.6f, kWideRadar = 2000;  // share of a radar's range; elmos
+constexpr float kRaidInterval = 150, kRebuildSeconds = 60;  // seconds, at the enemy's start; of a lost mine
+constexpr float kLeastExposure = 0.15f;                     // added to a mine's share of the way to the enemy
+constexpr float kRaidSize = 1.5f, kRaidedAgain = 3;         // early fighters; times the risk
+constexpr float kFactoryAtRisk = 0.4f, kTowersGround = 350;  // share of its cost; elmos
+constexpr int kRaidMemory = 2 * kMinute, kExposuresLast = 5 * kSecond;
+constexpr float kReclaimWork = 5, kRepairSpell = 15;  // build points for each metal; seconds
 
 // Sites
 constexpr float kSiteStep = 32, kFarthestSite = 700;  // elmos
@@ -66,21 +113,33 @@ constexpr float kSpotRadius = 56;                     // elmos
 constexpr float kLandingRoom = 200;                   // elmos around the place where a transport unloads
 constexpr float kDoorLength = 200;                    // elmos before a factory
 constexpr float kSafeMargin = 250;                    // elmos beyond an enemy's range
+constexpr float kSafeOdds = 1.8f;                     // at which a builder stays
+constexpr int kCrowded = kMinute;                     // before room is sought again where there was none
+
+// Obstacles
+constexpr float kDoorstep = 100, kPenned = 70, kSearchRadius = 560;  // elmos
+constexpr float kClearingDetour = 120;  // elmos that are rather walked than each 16 of an obstacle is cleared
+constexpr int kDoorInterval = 4 * kSecond, kLongestWait = 6 * kSecond, kSearchInterval = 15 * kSecond;
+constexpr int kLongestClearing = 40 * kSecond, kClearingHands = 4;  // frames; units
 
 // Builders
 constexpr float kDangerMargin = 180, kFlightStep = 350, kNearby = 450;  // elmos
 constexpr float kShotWidth = 40;                                        // elmos beside a manual weapon's line
-constexpr float kShortWalk = 8, kReclaimWalk = 40;                      // seconds
+constexpr float kOpeningWalk = 11, kReclaimWalk = 40;                      // seconds
 constexpr float kScoutAllowance = 15;      // metal that a scout may cost without any income
 constexpr float kLeastWreck = 15;          // metal
 constexpr float kWorthRepairing = 0.7f;    // share of the health
 constexpr float kMineDeposit = 0.8f;       // share of a mine's energy, before it is begun
-constexpr int kRethink = 3 * kSecond / 2;  // for a builder that only helps
-constexpr int kUsualOpeningMines = 3, kOpeningPlants = 2, kAssistantsPerFactory = 2;  // buildings
+constexpr int kRethink = 2 * kSecond;      // for a builder that only helps
+constexpr int kDodge = 7 * kSecond;        // for which it walks away from unseen fire
+constexpr float kHomewardPull = 0.5f;      // of a unit that flees
+constexpr int kUsualOpeningMines = 3, kOpeningPlants = 2;  // buildings
 
 // Factories
 constexpr float kNearlyDone = 0.7f;      // share of a product, from which the next is ordered
-constexpr int kFightersPerBuilder = 2;   // before each builder after the second
+constexpr float kFightersPerBuilder = 1.5f;  // before each builder after the first
+constexpr float kSpotsPerBuilder = 6;    // free ones, for each builder beyond the income's
+constexpr float kBuildersPerAdvanced = 3;
 constexpr int kScoutInterval = kMinute;  // over MAX_SCOUTS
 constexpr int kFightersPerFerry = 4;
 
@@ -91,14 +150,28 @@ constexpr float kStep = 220;                       // elmos that a unit backs aw
 constexpr float kLastStand = 450;                  // elmos from the commander or a factory
 constexpr float kOutranges = 40, kTooClose = 130;  // elmos
 constexpr float kTheirHalf = 0.55f;                // share of the way to the enemy
-constexpr float kNerve = 0.6f;  // times the caution, once a fight has begun: flight costs too
+constexpr float kNerve = 0.75f, kNerveBeforeContact = 0.95f;  // times the caution
+constexpr float kReinforcements = 350;  // elmos beyond its range, from which an enemy joins a fight
+constexpr float kSparingMargin = 150;   // elmos beyond a unit's range
+constexpr int kMostNeighbours = 24;     // enemies that a unit looks at
+constexpr int kFutileFire = 15 * kSecond;
 
 // Squads
 constexpr float kCoreRadius = 400, kGuardMargin = 350, kHomeGround = 1000;  // elmos
 constexpr float kDetour = 600;         // elmos added to the way to every goal
-constexpr float kHiddenShare = 0.75f;  // of an unseen army, that an attack expects to meet
+constexpr float kHiddenShare = 0.75f, kHiddenNearby = 0.35f;  // of an unseen army: that an attack expects to meet; that joins a fight
 constexpr float kLoyalty = 1.5f;       // times the value of the present goal
 constexpr float kRallyDepth = 0.25f, kEnemyGround = 0.4f;  // shares of the way to the enemy
+constexpr float kDeepestRally = 0.4f, kDeepestNarrows = 0.45f, kBehindTheFront = 0.08f;  // likewise
+constexpr float kLeastSpread = 100, kRoomPerUnit = 35, kGuardsReach = 2500;  // elmos
+constexpr float kGuardOdds = 2, kGuardShare = 0.5f;  // times the raiders' strength; share of the army
+constexpr float kGuardUrgency = 15, kHarmPerStrength = 3;  // times a goal's value; metal
+constexpr float kClearCase = 2;                            // times the strength
+constexpr int kMostForecasts = 8, kMostDetours = 4;        // for each choice of a goal
+constexpr int kSquadStuck = 20 * kSecond;                  // without moving or doing harm
+constexpr int kSquadsRethink = kSecond, kScoutsRethink = 2 * kSecond, kRallyLasts = 8 * kSecond;
+constexpr int kRetreat = 10 * kSecond;
+constexpr float kMostScattered = 1.8f;  // times the caution, for a squad of which most are still on their way
 constexpr float kEconomyValue = 2.5f;                      // times the cost of a mine or a builder
 constexpr float kCuriosity = 30;     // metal, for each minute that a place with metal has not been seen
 constexpr float kBareGround = 0.1f;  // share of that for any other place

@@ -12,6 +12,7 @@
 namespace cbr::planner {
 
 constexpr int kSecond = 30, kMinute = 60 * kSecond;
+constexpr float kAnywhere = 1e9;
 
 struct Point {
   float x = 0, z = 0;
@@ -51,6 +52,14 @@ struct Grid {
   Value& operator[](Point place) { return cells[indexOf(place)]; }
   const Value& operator[](Point place) const { return cells[indexOf(place)]; }
 
+  // Calls `visit` with each cell of the square that reaches so far from a place.
+  template <class Visit>
+  void forEachAround(Point place, float radius, Visit visit) const {
+    const int first = indexOf(place - Point{radius, radius}), last = indexOf(place + Point{radius, radius});
+    for (int row = first / columns; row <= last / columns; ++row)
+      for (int column = first % columns; column <= last % columns; ++column) visit(row * columns + column);
+  }
+
   // The cells that can be reached from one, through neighbours that `claim` accepts. It accepts each only
   // once.
   template <class Claim>
@@ -70,12 +79,15 @@ struct Grid {
 struct Map {
   Point size;
   Grid<float> heights, slopes;  // above the water; 0 is flat and 1 a wall
+  Grid<char> barred;            // a bit for each Motion that the kind of ground there stops
+  float waterDamage = 0;        // a second
 };
 
 // A place for a mine. One of a field has many others around it.
 struct Spot {
   Point place;
   bool isOfField = false;
+  float richness = 1;  // times the map's median
 };
 
 struct Unit {
@@ -86,7 +98,6 @@ struct Unit {
   float progress = 1;  // of its construction
   Layer layer = kSurface;
   int team = 0, facing = 0;
-  float speed = 0;     // of a dot on the radar
   int orders = 0;      // in its queue
   bool isLed = false;  // by the planner
 
@@ -100,7 +111,7 @@ struct Feature {
   int id = 0;
   Point place;
   float metal = 0, radius = 0;
-  bool blocks = false, isReclaimable = true;
+  bool blocks = false, isReclaimable = true, isDestructible = true;
 };
 
 struct Resource {
@@ -113,16 +124,32 @@ struct Partner {
   Resource metal, energy;
 };
 
+// What the team plays for.
+enum class Stance {
+  Fight,
+  Spare,  // it leaves the enemy's commander alive
+  Hold    // it also keeps its army by its own commander
+};
+
+inline Stance stanceOf(const Strategy& strategy) {
+  if (strategy[COMMANDER_PRIORITY] >= 0) return Stance::Fight;
+  return strategy[COMMANDER_GUARD] > 0 ? Stance::Hold : Stance::Spare;
+}
+
 // As the team sees it.
 struct World {
   Catalogue types;
   Map map;
   std::vector<Spot> spots;
+  std::vector<Point> vents;  // for geothermal plants
   Point start;
+  std::vector<Point> enemyStarts;  // where the lobby shows that an enemy may begin
+  int unitLimit = 1 << 30;
   Strategy strategy;
   int frame = 0;
   Resource metal, energy;
   std::vector<Unit> own, allies, enemies;  // each by id
+  std::vector<Unit> scenery;               // what is nobody's, and walls
   std::vector<int> destroyed;              // enemies, since the last plan
   std::vector<Partner> partners;
   std::optional<Point> mark;  // that a partner has put on the map since the last plan
@@ -148,13 +175,14 @@ enum class Action {
   ReclaimUnit,
   Load,
   Unload,
-  Switch
+  Switch,
+  HoldFire
 };
 
 struct Order {
   int unit = 0;
   Action action = Action::Move;
-  int target = 0;  // a unit, a feature, the type to build, or whether to switch on
+  int target = 0;  // a unit, a feature, the type to build, or whether to switch on or to hold fire
   Point place{};
   int facing = 0;  // south, east, north or west
 };
@@ -175,6 +203,11 @@ struct Plan {
 inline double shareRankOf(int unit, const UnitType& type) {
   constexpr double kGoldenRatio = 0.6180339887498949;  // its multiples spread evenly
   return type.isCommander() ? 0 : std::fmod(unit * kGoldenRatio, 1);
+}
+
+// Whether the strategy puts a unit into the planner's hands.
+inline bool leads(const Strategy& strategy, int unit, const UnitType& type) {
+  return shareRankOf(unit, type) < strategy[type.isOfArmy() ? SQUAD_SHARE : PLANNED_ECONOMY];
 }
 
 }  // namespace cbr::planner

@@ -15,7 +15,6 @@ namespace {
 constexpr int kTeamDied = 2;  // a reason for EVENT_RELEASE
 constexpr int kFramesToSpawn = 300;
 constexpr int kFramesToAwaitMetal = 60;   // on a map that has none yet
-constexpr int kFramesToWatchMetal = 256;  // for a change
 constexpr std::chrono::seconds kServiceStartUp{15};
 
 }  // namespace
@@ -38,16 +37,16 @@ void Bot::dispatch(int topic, const void* data) {
     if (createdIn_ < 0) ensureLocalService(engine_, kServiceStartUp);
     if (createdIn_ < 0) chooseStartPlace(engine_);
   }
-  if (!ai_ && topic == EVENT_UNIT_CREATED)
+  if (!players_ && topic == EVENT_UNIT_CREATED)
     startWithFirstUnit(static_cast<const SUnitCreatedEvent*>(data)->unit);
   if (topic == EVENT_UPDATE) {
     const int frame = static_cast<const SUpdateEvent*>(data)->frame;
     // A bot that is created in mid-match gets this frame's update, and only then hears of its units.
     if (frame == createdIn_) return;
-    if (frame > 0 && frame == branchFrame_ && ai_) beginContinuation(engine_, *ai_);
+    if (frame > 0 && frame == branchFrame_ && players_) beginContinuation(engine_, *players_);
     if (firstUpdate_ < 0) firstUpdate_ = frame;
-    if (ai_)
-      restartIfMetalMoved(frame);
+    if (players_)
+      players_->restartIfMetalMoved(frame);
     else
       takeOverIfReady(frame);
     if (reporter_) reporter_->update(frame);
@@ -56,7 +55,7 @@ void Bot::dispatch(int topic, const void* data) {
   }
   if (topic == EVENT_RELEASE && reporter_)
     reporter_->end(static_cast<const SReleaseEvent*>(data)->reason == kTeamDied ? "team_died" : "released");
-  if (ai_ && givenUp_.empty()) ai_->handleEvent(topic, data);
+  if (players_ && givenUp_.empty()) players_->handleEvent(topic, data);
 }
 
 // The engine lets only a person resign, but every game ends a team that has no units. A factory may still
@@ -76,7 +75,7 @@ void Bot::startWithFirstUnit(int unit) {
   if (createdIn_ >= 0 || type < 1 || engine_.buildOptions(type).empty() ||
       engine_.units(engine_->getTeamUnits).size() > 1 || MetalMap(engine_).isBare())
     return;
-  start(type);
+  start(type, unit, false);
 }
 
 // Every other start: after /aireload or /aicontrol, in a loaded save, or once the map has placed its metal.
@@ -86,53 +85,18 @@ void Bot::takeOverIfReady(int frame) {
   if (!founder && waited >= kFramesToSpawn)
     throw std::runtime_error(engine_.units(engine_->getTeamUnits).empty()
                                  ? "the game gave this team no start unit"
-                                 : "none of this team's units can build, so AAI cannot play the game");
+                                 : "none of this team's units can build, so the bot cannot play the game");
   if (!founder || (waited < kFramesToAwaitMetal && MetalMap(engine_).isBare())) return;
-  start(founder->startType);
-  adoptUnits(founder->unit);
+  start(founder->startType, founder->unit, true);
 }
 
-// AAI reads the metal only once, and a map may replace what it was saved with.
-void Bot::restartIfMetalMoved(int frame) {
-  const bool isPowerOfTwo = (frame & (frame - 1)) == 0;
-  if (frame > kFramesToWatchMetal || !isPowerOfTwo || MetalMap(engine_).cells == metal_.cells) return;
-  const std::optional<Founder> founder = findFounder(engine_);
-  if (!founder) return;
-  engine_.log("the map has moved its metal, so AAI starts afresh");
-  const Strategy inForce = ai_->strategy();
-  loadAI();
-  ai_->apply(inForce);
-  adoptUnits(founder->unit);
-}
-
-void Bot::loadAI() {
-  ai_.reset();  // its code is in the library
-  metal_ = MetalMap(engine_);
-  library_ = std::make_unique<PrivateLibrary>("libHostedAAI.so");
-  ai_.reset(
-      reinterpret_cast<CreateHostedAI*>(library_->symbol("createHostedAI"))(engine_, catalogue_, startType_));
-}
-
-void Bot::adoptUnits(int founder) {
-  ai_->adopt(founder);
-  for (int unit : engine_.units(engine_->getTeamUnits))
-    if (unit != founder) ai_->adopt(unit);
-}
-
-void Bot::start(int startType) {
-  startType_ = startType;
+void Bot::start(int startType, int firstUnit, bool adopts) {
   catalogue_ = readCatalogue(engine_, startType);
-  loadAI();
-
-  const Strategy defaults = ai_->strategy();
-  Strategy strategy = defaults;
-  strategy.setAll(engine_.option("parameters"));
-  ai_->apply(strategy);
-
+  players_ = std::make_unique<Players>(engine_, catalogue_, startType, firstUnit, adopts);
   if (engine_.option("service") == "none") return;
   ensureLocalService(engine_, {});  // it may have ended while the players chose their starts
   try {
-    reporter_ = std::make_unique<Reporter>(engine_, catalogue_, ai_, defaults);
+    reporter_ = std::make_unique<Reporter>(engine_, catalogue_, *players_);
   } catch (const std::exception& error) {
     engine_.log(std::string("playing without the service: ") + error.what());
   }

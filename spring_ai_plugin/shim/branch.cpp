@@ -10,12 +10,12 @@ namespace cbr {
 
 int branchFrame(const Engine& engine) { return std::atoi(engine.option("branch_frame").c_str()); }
 
-void beginContinuation(const Engine& engine, HostedAI& ai) {
+void beginContinuation(const Engine& engine, Players& players) {
   // The preloaded library has it; see launcher/fork_matches.cpp.
   if (void* const fork = dlsym(RTLD_DEFAULT, "springCbrForkAtBranch")) reinterpret_cast<void (*)()>(fork)();
   const std::string seed = engine.option("branch_seed");
   if (seed == "keep") return;
-  ai.reseed(std::stoul(seed));
+  players.reseed(std::stoul(seed));
   engine.tellReferee("CBRR", {std::stof(seed)});
 }
 
@@ -26,11 +26,11 @@ RecordedStrategies::RecordedStrategies(const Engine& engine) {
   for (int frame; file >> frame && std::getline(file, pairs);) waiting_.emplace_back(frame, pairs);
 }
 
-void RecordedStrategies::applyDue(int frame, HostedAI& ai) {
+void RecordedStrategies::applyDue(int frame, Players& players) {
   for (; !waiting_.empty() && waiting_.front().first < frame + kObservationInterval; waiting_.pop_front()) {
-    Strategy strategy = ai.strategy();
+    Strategy strategy = players.strategy();
     strategy.setAll(waiting_.front().second);
-    ai.apply(strategy);
+    players.apply(strategy);
   }
 }
 

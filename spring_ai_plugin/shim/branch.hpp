@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "shim/hosted_ai.hpp"
+#include "shim/players.hpp"
 
 namespace cbr {
 
@@ -14,14 +14,14 @@ namespace cbr {
 int branchFrame(const Engine& engine);
 
 // Call it in that frame, before anything else. It returns in each continuation, with its own random numbers.
-void beginContinuation(const Engine& engine, HostedAI& ai);
+void beginContinuation(const Engine& engine, Players& players);
 
 // The strategies that the recorded bot played.
 class RecordedStrategies {
  public:
   explicit RecordedStrategies(const Engine& engine);
   // Applies those that it reported up to the observation in this frame, or else the next.
-  void applyDue(int frame, HostedAI& ai);
+  void applyDue(int frame, Players& players);
 
  private:
   std::deque<std::pair<int, std::string>> waiting_;

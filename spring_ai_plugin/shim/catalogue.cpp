@@ -13,6 +13,7 @@ namespace {
 constexpr int kDefaultArmour = 0, kSquare = 8;
 constexpr float kSecondsPerFrame = 1 / 30.0f, kBombingRun = 20;  // seconds
 constexpr float kUsualWind = 0.74f;                              // of the map's strongest
+constexpr float kManualUse = 0.4f;  // of the shots that a manual weapon could fire, since each costs energy
 constexpr float kStrayFire = 0.1f;  // of a weapon's damage to the layer that it hurts most
 
 // The game's units in one layer: how many there are of each category and armour.
@@ -95,8 +96,24 @@ Damage damageTo(const Targets& targets, const std::vector<float>& damages, int c
   return {std::accumulate(each.begin(), each.end(), 0.0f) / each.size(), each[each.size() * 9 / 10]};
 }
 
-void readWeapon(const Engine& engine, UnitType& type, int mount, int startType, const Targets& surface,
-                const Targets& air) {
+std::vector<float> damagesOf(const Engine& engine, int weapon) {
+  std::vector<float> damages(engine->WeaponDef_Damage_getTypes(engine.id, weapon, nullptr, 1 << 16));
+  engine->WeaponDef_Damage_getTypes(engine.id, weapon, damages.data(), damages.size());
+  return damages;
+}
+
+// A game without ships may still have units that wade.
+float damageInWater(const Targets& targets, const std::vector<float>& damages, int categories) {
+  return targets.empty() ? damages[kDefaultArmour] : damageTo(targets, damages, categories).mean;
+}
+
+Layer usualLayerOf(const Engine& engine, const UnitType& type) {
+  if (type.motion != Motion::Ship) return type.flies() ? kAir : kSurface;
+  return engine->UnitDef_MoveData_isSubMarine(engine.id, type.id) ? kUnderwater : kAfloat;
+}
+
+void readWeapon(const Engine& engine, UnitType& type, int mount, int startType,
+                const std::array<Targets, kLayerCount>& targets) {
   const int ai = engine.id, weapon = engine->UnitDef_WeaponMount_getWeaponDef(ai, type.id, mount);
   const int categories = engine->UnitDef_WeaponMount_getOnlyTargetCategory(ai, type.id, mount);
   const std::string kind = text(engine->WeaponDef_getType(ai, weapon));
@@ -104,8 +121,7 @@ void readWeapon(const Engine& engine, UnitType& type, int mount, int startType, 
   const float reload = std::max(engine->WeaponDef_getReload(ai, weapon), kSecondsPerFrame);
   const int salvo = engine->WeaponDef_getSalvoSize(ai, weapon),
             shots = engine->WeaponDef_getProjectilesPerShot(ai, weapon);
-  std::vector<float> damages(engine->WeaponDef_Damage_getTypes(ai, weapon, nullptr, 1 << 16));
-  engine->WeaponDef_Damage_getTypes(ai, weapon, damages.data(), damages.size());
+  const std::vector<float> damages = damagesOf(engine, weapon);
   if (!damages.empty()) type.damage += damages[kDefaultArmour] * (salvo * shots / reload);
   if (std::none_of(damages.begin(), damages.end(), [](float damage) { return damage > 1; })) return;
   type.range = std::max(type.range, range);
@@ -115,7 +131,9 @@ void readWeapon(const Engine& engine, UnitType& type, int mount, int startType, 
   if (engine->WeaponDef_isShield(ai, weapon) || engine->WeaponDef_isParalyzer(ai, weapon) ||
       engine->WeaponDef_isStockpileable(ai, weapon) || engine->WeaponDef_getInterceptor(ai, weapon))
     return;
+  const float blast = engine->WeaponDef_getAreaOfEffect(ai, weapon);
   if (engine->WeaponDef_isManualFire(ai, weapon) && kind != "AircraftBomb") {
+    type.weapons.push_back({range, kManualUse / reload, blast, 0, damages, categories, {true, false, false, true}});
     type.manualRange = range;
     type.manualCost = engine->WeaponDef_getCost(ai, weapon, engine.energy());
     return;
@@ -125,13 +143,19 @@ void readWeapon(const Engine& engine, UnitType& type, int mount, int startType, 
   const float rate =
       (isSteady ? 1 : salvo) * shots / (kind == "AircraftBomb" ? std::max(reload, kBombingRun) : reload);
   const bool isTorpedo = kind == "TorpedoLauncher" && !engine->WeaponDef_isSubMissile(ai, weapon);
-  const Damage onSurface = isTorpedo ? Damage{} : damageTo(surface, damages, categories);
-  const Damage inAir = isTorpedo || kind == "AircraftBomb" ? Damage{} : damageTo(air, damages, categories);
+  const Damage onSurface = isTorpedo ? Damage{} : damageTo(targets[kSurface], damages, categories);
+  const Damage inAir = isTorpedo || kind == "AircraftBomb" ? Damage{} : damageTo(targets[kAir], damages, categories);
   type.airBias += rate * (inAir.mean - 1.5f * onSurface.highest);
+  const bool swims = engine->WeaponDef_isWaterWeapon(ai, weapon);
   const std::array<float, kLayerCount> harm{
-      onSurface.mean, inAir.mean, engine->WeaponDef_isWaterWeapon(ai, weapon) ? damages[kDefaultArmour] : 0};
+      onSurface.mean, inAir.mean, swims ? damageInWater(targets[kUnderwater], damages, categories) : 0,
+      isTorpedo ? damageInWater(targets[kAfloat], damages, categories) : onSurface.mean};
+  const bool isSure = kind == "BeamLaser" || kind == "LightningCannon" || engine->WeaponDef_isTracks(ai, weapon);
+  const float flight = range * kSecondsPerFrame / std::max(engine->WeaponDef_getProjectileSpeed(ai, weapon), 1.0f);
+  type.weapons.push_back({range, rate, blast, isSure ? 0 : flight, damages, categories});
   for (int layer = 0; layer < kLayerCount; ++layer) {
     if (harm[layer] <= std::max(1.0f, kStrayFire * *std::max_element(harm.begin(), harm.end()))) continue;
+    type.weapons.back().reaches[layer] = true;
     // The range is that of the main weapon, since a unit that keeps to a side arm's does little.
     Firepower& total = type.against[layer];
     if (harm[layer] * rate > total.damage || (harm[layer] * rate > total.damage / 2 && range > total.range))
@@ -145,7 +169,7 @@ void readWeapon(const Engine& engine, UnitType& type, int mount, int startType, 
 Catalogue readCatalogue(const Engine& engine, int startType) {
   const int ai = engine.id, count = engine->getUnitDefs(ai, nullptr, 1 << 16);
   Catalogue types(count + 1);
-  Targets surface, air;
+  std::array<Targets, kLayerCount> targets;
   for (int id = 1; id <= count; ++id) {
     UnitType& type = types[id];
     type.id = id;
@@ -166,13 +190,17 @@ Catalogue readCatalogue(const Engine& engine, int startType) {
       if (product >= 1 && product <= count) type.builds.push_back(product);
     readEconomy(engine, type);
     readMotion(engine, type);
-    if (type.moves() && type.motion != Motion::Ship)
-      ++(type.flies() ? air
-                      : surface)[{engine->UnitDef_getCategory(ai, id), engine->UnitDef_getArmorType(ai, id)}];
+    type.category = engine->UnitDef_getCategory(ai, id), type.armour = engine->UnitDef_getArmorType(ai, id);
+    type.hidesHealth = engine->UnitDef_isHideDamage(ai, id);
+    type.disguise = std::max(engine->UnitDef_getDecoyDef(ai, id), 0);
+    if (const int explosion = engine->UnitDef_getDeathExplosion(ai, id); explosion >= 0)
+      type.explosion = {0, 0, engine->WeaponDef_getAreaOfEffect(ai, explosion), 0, damagesOf(engine, explosion),
+                        ~0, {true, false, true, true}};
+    if (type.moves()) ++targets[usualLayerOf(engine, type)][{type.category, type.armour}];
   }
   for (int id = 1; id <= count; ++id)
     for (int mount = 0; mount < engine->UnitDef_getWeaponMounts(ai, id); ++mount)
-      readWeapon(engine, types[id], mount, startType, surface, air);
+      readWeapon(engine, types[id], mount, startType, targets);
   std::string overruled;
   std::getline(std::ifstream(engine.option("roles")), overruled);
   assignRoles(types, startType, overruled);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <climits>
 #include <string>
 #include <vector>
 
@@ -42,6 +43,15 @@ struct Engine {
         tag + std::string(reinterpret_cast<const char*>(fields.data()), fields.size() * sizeof(float));
     SCallLuaRulesCommand call{message.data(), static_cast<int>(message.size()), nullptr};
     api->Engine_handleCommand(id, COMMAND_TO_ID_ENGINE, -1, COMMAND_CALL_LUA_RULES, &call);
+  }
+  // The server's thread would deliver an order a varying number of frames late, which the referee does not.
+  void order(int unit, int command, std::vector<float> fields, bool throughReferee) const {
+    if (throughReferee) {
+      fields.insert(fields.begin(), {float(unit), float(command), 0});
+      return tellReferee("CBR1", fields);
+    }
+    SCustomUnitCommand custom{unit, -1, 0, INT_MAX, command, fields.data(), static_cast<int>(fields.size())};
+    api->Engine_handleCommand(id, COMMAND_TO_ID_ENGINE, -1, COMMAND_UNIT_CUSTOM, &custom);
   }
   void log(const std::string& line) const { api->Log_log(id, ("[spring-cbr] " + line).c_str()); }
   // For the player, in the engine's console. The space keeps it from passing for a line of the shim's own.

@@ -17,6 +17,10 @@ class HostedAI {
   virtual void apply(const Strategy& strategy) = 0;
   // Of the random numbers, if it draws any.
   virtual void reseed(unsigned) {}
+  // The planner has taken that unit, or has given it back.
+  virtual void release(int) {}
+  // The planner is about to take all units for good.
+  virtual void standDown() {}
   virtual int placesForMines() const = 0;
 };
 

@@ -20,12 +20,10 @@ std::string publishedResult(const Engine& engine) {
 
 }  // namespace
 
-Reporter::Reporter(const Engine& engine, const Catalogue& catalogue, const std::unique_ptr<HostedAI>& ai,
-                   const Strategy& defaults)
+Reporter::Reporter(const Engine& engine, const Catalogue& catalogue, Players& players)
     : engine_(engine),
       catalogue_(catalogue),
-      ai_(ai),
-      defaults_(defaults),
+      players_(players),
       patience_(std::atoi(engine.option("wait_ms").c_str())),
       branchFrame_(branchFrame(engine)),
       recorded_(engine) {
@@ -60,7 +58,7 @@ void Reporter::update(int frame) {
   }
   if (frame % kObservationInterval != 0) return;
 
-  const Strategy inForce = ai_->strategy();
+  const Strategy inForce = players_.strategy();
   const Strategy* changed = reported_ && reported_->values == inForce.values ? nullptr : &inForce;
   reported_ = inForce;
   if (!send(encodeObservation(frame, readSnapshot(engine_, sides_), changed, missed_))) reported_.reset();
@@ -77,10 +75,10 @@ bool Reporter::expectsOpening() const {
 }
 
 void Reporter::sendHello() {
-  reported_ = ai_->strategy();
+  reported_ = players_.strategy();
   helloFrame_ = frame_;
   welcomed_ = false;
-  send(encodeHello({engine_, catalogue_, sides_, defaults_, *reported_, ai_->placesForMines(), frame_}));
+  send(encodeHello({engine_, catalogue_, sides_, players_.defaults(), *reported_, players_.placesForMines(), frame_}));
 }
 
 // No clock is read, so a pause of any length changes nothing. A signal only makes the loop go round.
@@ -97,7 +95,7 @@ void Reporter::collectReplies() {
   using Clock = std::chrono::steady_clock;
   using std::chrono::milliseconds;
   if (!link_) {
-    recorded_.applyDue(frame_, *ai_);
+    recorded_.applyDue(frame_, players_);
     welcomed_ = true;
     if (frame_ >= branchFrame_) connect();
     return;
@@ -138,9 +136,9 @@ void Reporter::take(const Reply& reply) {
   for (const std::string& line : reply.lines) engine_.show(line);
   isToResign_ |= reply.resigns;
   if (reply.parameters.empty()) return;
-  Strategy strategy = ai_->strategy();
+  Strategy strategy = players_.strategy();
   for (const auto& [name, value] : reply.parameters) strategy.set(name, value);
-  ai_->apply(strategy);
+  players_.apply(strategy);
 }
 
 }  // namespace cbr

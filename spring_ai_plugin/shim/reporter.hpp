@@ -4,7 +4,6 @@
 #include <memory>
 
 #include "shim/branch.hpp"
-#include "shim/hosted_ai.hpp"
 #include "shim/link.hpp"
 #include "shim/messages.hpp"
 
@@ -12,8 +11,7 @@ namespace cbr {
 
 class Reporter {
  public:
-  Reporter(const Engine& engine, const Catalogue& catalogue, const std::unique_ptr<HostedAI>& ai,
-           const Strategy& defaults);
+  Reporter(const Engine& engine, const Catalogue& catalogue, Players& players);
 
   // Called before AAI's turn in every frame.
   void update(int frame);
@@ -33,8 +31,7 @@ class Reporter {
 
   const Engine& engine_;
   const Catalogue& catalogue_;
-  const std::unique_ptr<HostedAI>& ai_;  // the bot may start it afresh
-  const Strategy defaults_;
+  Players& players_;
   std::optional<Strategy> reported_;          // empty if the service may have missed it
   const std::chrono::milliseconds patience_;  // negative for no limit
   const int branchFrame_;

@@ -24,11 +24,18 @@ target_include_directories(spring_headers SYSTEM INTERFACE
 target_compile_definitions(spring_headers INTERFACE
   BUILDING_AI BUILDING_SKIRMISH_AI NOT_USING_CREG NOT_USING_STREFLOP)
 
+# The planner sees no header of the engine or of AAI. As one file it compiles several times faster.
+file(GLOB PLANNER_SOURCES CONFIGURE_DEPENDS ${SHIM_DIR}/../planner/*.cpp)
+add_library(planner OBJECT ${PLANNER_SOURCES})
+set_target_properties(planner PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_include_directories(planner PRIVATE ${SHIM_DIR}/.. ${GENERATED})
+target_compile_options(planner PRIVATE ${OUR_WARNINGS})
+
 function(add_shim name)
-  file(GLOB sources ${SHIM_DIR}/*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS ${SHIM_DIR}/*.cpp)
   add_library(${name} MODULE ${sources})
   target_include_directories(${name} PRIVATE ${SHIM_DIR}/.. ${GENERATED})
   target_compile_definitions(${name} PRIVATE MSGPACK_NO_BOOST)
   target_compile_options(${name} PRIVATE ${OUR_WARNINGS})
-  target_link_libraries(${name} PRIVATE spring_headers ${ZMQ_LIBRARY} ${CMAKE_DL_LIBS})
+  target_link_libraries(${name} PRIVATE planner spring_headers ${ZMQ_LIBRARY} ${CMAKE_DL_LIBS})
 endfunction()

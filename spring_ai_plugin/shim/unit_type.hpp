@@ -1,6 +1,7 @@
 // A unit type of the game, as the service and the planner both know it. Lengths are in elmos.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <string>
 #include <vector>
@@ -37,8 +38,16 @@ inline constexpr std::array kRoleNames{"support", "builder",     "scout",     "t
 enum class Motion { Vehicle, Bot, Hover, Ship, Air, Static };
 inline constexpr std::array kMotionNames{"vehicle", "bot", "hover", "ship", "air", "static"};
 
-// Where a unit is, as far as weapons are concerned.
-enum Layer { kSurface, kAir, kUnderwater, kLayerCount };
+// Where a unit is, as far as weapons are concerned. One that is afloat can be hit by torpedoes too.
+enum Layer { kSurface, kAir, kUnderwater, kAfloat, kLayerCount };
+
+struct Weapon {
+  float range = 0, rate = 0, blast = 0;  // shots a second; the blast's radius
+  float flight = 0;                      // seconds to its full range, or 0 if it cannot be dodged
+  std::vector<float> damages;            // of a shot, by armour
+  int categories = ~0;                   // of the units that it may aim at
+  std::array<bool, kLayerCount> reaches{};
+};
 
 struct Firepower {
   float damage = 0, range = 0;  // damage a second
@@ -64,6 +73,11 @@ struct UnitType {
   float airBias =
       0;  // damage a second to aircraft, less one and a half times that to the frailest surface armour
   bool aimsAtSurface = false, dropsBombs = false;
+  std::vector<Weapon> weapons;  // with the manual one
+  Weapon explosion;             // when it dies
+  int armour = 0, category = ~0;
+  bool hidesHealth = false;  // from its enemies
+  int disguise = 0;          // the type that its enemies take it for, if that is another
 
   float power = 0;       // energy a second on this map, less upkeep
   float extraction = 0;  // comparable only between mines
@@ -81,6 +95,14 @@ struct UnitType {
   bool flies() const { return motion == Motion::Air; }
   bool isDisabled() const { return limit <= 0; }
   bool isCombat() const { return role >= Role::Raider && role <= Role::Gunship; }
+  // What it can do, whichever role sums it up. Many units hit both the ground and the air.
+  bool hits(Layer layer) const {
+    const float best = std::max(against[kSurface].damage, against[kAir].damage);
+    return against[layer].damage > 0 && (layer >= kUnderwater || against[layer].damage >= best / 4);
+  }
+  bool fightsIn(Layer layer) const { return isCombat() && hits(layer); }
+  bool isTower() const { return role == Role::Defence || role == Role::AirDefence; }
+  bool isOfArmy() const { return moves() && role != Role::Builder; }
   // A start unit, or what one has turned into.
   bool isCommander() const { return role == Role::Builder && level == 0; }
 };

@@ -26,6 +26,7 @@ Scenario::Scenario(const std::string& strategy) {
   world.map.size = {kMapSide, kMapSide};
   world.map.heights = {world.map.size, 64, 50};
   world.map.slopes = {world.map.size, 64, 0};
+  world.map.barred = {world.map.size, 64, 0};
   world.start = kHome;
   for (Point offset : {Point{-150, -150}, {-150, 150}, {-350, 0}, {0, 800}, {1000, -900}})
     world.spots.insert(world.spots.end(), {{kHome + offset}, {kTheirHome - offset}});
@@ -85,11 +86,12 @@ bool Scenario::isFree(const UnitType& type, Point place) const {
 }
 
 void Scenario::look() {
-  world.own.clear(), world.allies.clear(), world.enemies.clear();
+  world.own.clear(), world.allies.clear(), world.enemies.clear(), world.scenery.clear();
   for (auto& [id, body] : bodies) {
     body.orders = body.queue.size();
     body.isLed = body.team == kUs && leads(world.strategy, id, *body.type);
-    if (body.team != kEnemy) (body.team == kUs ? world.own : world.allies).push_back(body);
+    if (body.team != kEnemy)
+      (body.team == kUs ? world.own : body.team == kAlly ? world.allies : world.scenery).push_back(body);
   }
   for (const auto& [id, body] : bodies) {
     if (body.team != kEnemy) continue;
@@ -100,8 +102,7 @@ void Scenario::look() {
         isSeen |= distance < unit.type->sight, isOnRadar |= distance < unit.type->radar;
       }
     }
-    Unit dot{id, nullptr, body.place};
-    dot.speed = body.speed;
+    const Unit dot{id, nullptr, body.place};
     if (isSeen || isOnRadar) world.enemies.push_back(isSeen ? Unit(body) : dot);
   }
 }
@@ -110,6 +111,7 @@ void Scenario::receive(const Order& order) {
   INFO("frame ", world.frame, ": action ", int(order.action), " on ", order.target, " for ", order.unit);
   REQUIRE(lives(order.unit));
   Body& body = bodies.at(order.unit);
+  if (order.action == Action::HoldFire) return void(body.holdsFire = order.target);
   REQUIRE((body.isLed && body.isFinished()));
   REQUIRE(std::isfinite(order.place.x + order.place.z));
   const auto& builds = body.type->builds;
@@ -118,7 +120,8 @@ void Scenario::receive(const Order& order) {
   if (makes) REQUIRE(!world.types[order.target].isDisabled());
   if (body.type->moves() && (order.action == Action::Move || order.action == Action::Build))
     REQUIRE(isOnMap(order.place));
-  if (order.action == Action::Attack || order.action == Action::ManualFire)
+  const bool isAtScenery = lives(order.target) && bodies.at(order.target).team == kScenery;
+  if ((order.action == Action::Attack && !isAtScenery) || order.action == Action::ManualFire)
     REQUIRE(std::any_of(world.enemies.begin(), world.enemies.end(),
                         [&](const Unit& enemy) { return enemy.id == order.target; }));
   log.push_back(order);
@@ -127,11 +130,49 @@ void Scenario::receive(const Order& order) {
   body.queue.push_back(order);
 }
 
+// Only features and scenery stand in the way, since these units cannot walk round a building.
+bool Scenario::isBlocked(const Body& body, Point place) const {
+  const auto isAt = [&](Point centre, float radius) {
+    return place.distanceTo(centre) < radius + body.type->width / 2 && place.distanceTo(centre) < body.distanceTo(centre);
+  };
+  return !body.type->flies() &&
+         (std::any_of(features.begin(), features.end(), [&](const Feature& each) { return each.blocks && isAt(each.place, each.radius); }) ||
+          std::any_of(world.scenery.begin(), world.scenery.end(), [&](const Unit& each) { return isAt(each.place, each.type->width / 2); }));
+}
+
+void Scenario::hit(const Body& body, Body& target) {
+  for (const Weapon& weapon : body.type->weapons)
+    if (!target.isImmune) target.health -= weapon.rate * kTick * damageOf(weapon, *target.type, target.layer);
+}
+
+// One that has an order to attack has fired already. All fire before any dies.
+void Scenario::battle() {
+  for (auto& [id, body] : bodies) {
+    if (!body.isFinished() || body.team == kScenery) continue;
+    Body* target = nullptr;
+    for (auto& [otherId, other] : bodies)
+      if (other.team != kScenery && (other.team == kEnemy) != (body.team == kEnemy) && body.type->against[other.layer].damage > 0 &&
+          (!target || body.distanceTo(other.place) < body.distanceTo(target->place)))
+        target = &other;
+    const float distance = target ? body.distanceTo(target->place) : kAnywhere;
+    const bool isInRange = target && distance <= body.type->against[target->layer].range;
+    const bool hasFired = !body.queue.empty() && body.queue[0].action == Action::Attack;
+    if (isBattle && isInRange && !hasFired && !body.holdsFire) hit(body, *target);
+    if (body.march && !(isBattle && isInRange)) walk(body, isBattle && distance < body.type->sight ? target->place : *body.march, 1);
+    if (world.map.heights[body.place] < 0 && !body.type->flies()) body.health -= world.map.waterDamage * kTick;
+  }
+  std::vector<int> dead;
+  for (const auto& [id, body] : bodies)
+    if (body.health <= 0) dead.push_back(id);
+  for (int id : dead) destroy(id);
+}
+
 bool Scenario::walk(Body& body, Point goal, float reach) {
   const float distance = body.distanceTo(goal);
   if (distance <= reach) return true;
   const Point next = towards(body.place, goal, std::min(distance, body.type->speed * kTick));
-  if (!body.isPinned && body.type->moves() && canStand(world.map, *body.type, next)) body.place = next;
+  if (!body.isPinned && body.type->moves() && canStand(world.map, *body.type, next) && !isBlocked(body, next))
+    body.place = next;
   return false;
 }
 
@@ -158,9 +199,8 @@ bool Scenario::carryOut(Body& body, const Order& order) {
     case Action::Attack:
     case Action::ManualFire:
       if (!target || !walk(body, target->place, body.type->against[target->layer].range)) return !target;
-      target->health -=
-          order.action == Action::Attack ? body.type->against[target->layer].damage * kTick : 1e6;
-      if (target->health <= 0) destroy(target->id);
+      hit(body, *target);
+      if (order.action == Action::ManualFire) target->health = 0;
       return false;
     case Action::Build:
     case Action::Produce:
@@ -231,6 +271,7 @@ void Scenario::step() {
     else if (!body.queue.empty() && carryOut(body, body.queue.front()))
       body.queue.erase(body.queue.begin()), body.product = 0;
   }
+  battle();
   for (Resource* resource : {&world.metal, &world.energy})
     resource->stock = std::min(resource->stock + resource->income * kTick, resource->storage);
 }

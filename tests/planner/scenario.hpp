@@ -1,4 +1,4 @@
-// A toy engine around the planner. Units walk straight, and only the planner's ever act.
+// A toy engine around the planner, in which units walk straight and never miss.
 #pragma once
 
 #include <doctest/doctest.h>
@@ -13,12 +13,13 @@ namespace cbr::planner {
 constexpr float kMapSide = 4096;
 constexpr Point kHome{600, 2048}, kMiddle{2048, 2048}, kTheirHome{3496, 2048};  // the enemy is to the east
 constexpr float kWater = -100, kCliff = 500;                                    // heights
-enum Team { kUs, kAlly, kEnemy };
+enum Team { kUs, kAlly, kEnemy, kScenery };
 
 struct Body : Unit {
   std::vector<Order> queue;
   int product = 0, carrier = 0;
-  bool isOn = true;
+  bool isOn = true, holdsFire = false, isImmune = false;
+  std::optional<Point> march;  // an enemy fights its way there
   bool isPinned = false;  // by something that the map does not show
 };
 
@@ -56,6 +57,7 @@ class Scenario {
   std::vector<Gift> gifts;
   std::vector<std::string> chat;
   bool seesAll = false;
+  bool isBattle = false;  // then every armed unit of both sides fires at will
   int refusedType = 0;  // the game drops orders to build it
   std::mt19937 random{1};
 
@@ -66,6 +68,9 @@ class Scenario {
   bool carryOut(Body& body, const Order& order);
   bool walk(Body& body, Point goal, float reach);
   bool work(const Body& builder, Body& site);
+  bool isBlocked(const Body& body, Point place) const;
+  void hit(const Body& body, Body& target);
+  void battle();
   bool isFree(const UnitType& type, Point place) const;
 
   std::optional<Planner> planner_;

@@ -104,7 +104,7 @@ TEST_CASE("the army meets a dot on the radar that moves towards a mine") {
     game.add(Mine, {600, 3500});
     if (hasRadar) game.add(Mast, kHome - Point{100, 0});
     Body& raider = game.add(Raider, {950, 3500}, kEnemy);
-    raider.speed = raider.type->speed;
+    raider.march = Point{950, 3500}, raider.place.x += 800;
     CHECK(game.within(45, [&, id = raider.id] { return !game.lives(id); }) == hasRadar);
   }
 }

@@ -20,7 +20,8 @@ class Chaos : public Scenario {
     for (int spots = below(8); spots > 0; --spots) world.spots.push_back({anywhere(), below(2) == 0});
     for (int id = 1; id < 20; ++id)
       features.push_back({id, nearStart(), float(below(100)), float(below(60)), !below(2), !below(2)});
-    seesAll = below(2), refusedType = below(kTypeEnd);
+    seesAll = below(2), isBattle = below(2), world.map.waterDamage = 30 * below(2) * below(9);
+    refusedType = below(kTypeEnd);
     if (below(5)) add(Commander, world.start);
     for (int units = below(30); units > 0; --units) appear();
   }
@@ -39,7 +40,7 @@ class Chaos : public Scenario {
     Body& body = std::next(bodies.begin(), below(bodies.size()))->second;
     const int fate = below(14);
     if (fate == 0) body.type = &world.types[anyType()];
-    if (fate == 1) body.team = below(3);
+    if (fate == 1) body.team = below(4);
     if (fate == 2) body.place = anywhere();
     if (fate == 3) body.queue.clear();
     if (fate == 4) body.health = 1;
@@ -57,7 +58,8 @@ class Chaos : public Scenario {
 
   void appear() {
     Body& body = add(anyType(), below(4) ? nearStart() : anywhere(), below(2) ? kUs : Team(below(3)));
-    body.progress = below(6) ? 1 : 0.5f, body.facing = below(4), body.speed = below(2) * body.type->speed;
+    body.progress = below(6) ? 1 : 0.5f, body.facing = below(4);
+    if (body.team == kEnemy && below(2)) body.march = anywhere();
   }
 
   void distortGame() {

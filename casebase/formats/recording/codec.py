@@ -1,7 +1,7 @@
 """The blocks of the present version, key by key. See docs/formats.md."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal, NotRequired, TypedDict
+from typing import Annotated, Any, Literal, NotRequired, NotRequired, TypedDict
 
 import msgpack
 from msgspec import Meta, convert
@@ -45,6 +45,7 @@ class _Rules(TypedDict):
     modoptions: tuple[tuple[str, str], ...]
     starts: tuple[tuple[Finite, Finite], ...]
     aai_config: str
+    opponent_bonus: NotRequired[Finite]
 
 
 class _Header(TypedDict):

@@ -3,7 +3,7 @@
 
 #include "host/steering/steering.hpp"
 #include "host/team.hpp"
-#include "planner/preferences.hpp"
+#include "planner/likings.hpp"
 
 namespace cbr {
 

@@ -2,8 +2,8 @@
 #include <optional>
 #include <set>
 
-#include "host/callbacks.hpp"
 #include "host/steering/army.hpp"
+#include "host/steering/steering.hpp"
 #include "host/wrap.hpp"
 
 namespace cbr {
@@ -69,7 +69,7 @@ void holdFireNear(std::optional<float3> commander) {
     const UnitType& type = team.type(team.ai->GetUnitDefId(units[i]));
     const float distance = view->GetUnitPos(units[i]).distance2D(*commander);
     if (type.range > 0 && !type.isStartUnit && distance < type.range + kSparingMargin &&
-        view->GetUnitTeam(units[i]) == team.engine.team())
+        view->GetUnitTeam(units[i]) == team.engine.team() && !isPlanned(units[i]))
       near.insert(units[i]);
   }
   std::vector<int> changed;
@@ -79,12 +79,17 @@ void holdFireNear(std::optional<float3> commander) {
     Command order(CMD_FIRE_STATE);
     order.PushParam(near.count(unit) ? FIRESTATE_HOLDFIRE : FIRESTATE_FIREATWILL);
     view->GiveOrder(unit, &order);
-    if (near.count(unit)) deliverOrder(unit, CMD_STOP, {});  // or it would keep its target
+    if (near.count(unit))  // or it would keep its target
+      team.engine.order(unit, CMD_STOP, {}, team.engine.option("orders") == "lockstep");
   }
   holdingFire = near;
 }
 
 }  // namespace
+
+void freeWeapons() {
+  if (!holdingFire.empty()) holdFireNear(std::nullopt);
+}
 
 bool isTimeToAttack() { return team.frame() >= team.strategy[ATTACK_MINUTE] * kFramesPerMinute; }
 

@@ -1,6 +1,6 @@
 // Steers what AAI's builders do: factories, mines, power, towers, and how far the commander goes.
 #include "host/steering/army.hpp"
-#include "host/steering/command.hpp"
+#include "host/steering/sharing.hpp"
 #include "host/wrap.hpp"
 
 namespace cbr {

@@ -8,8 +8,10 @@ void steer(int frame);
 
 // Whether the planner leads that unit, so that AAI's orders to it are dropped.
 bool isPlanned(int unit);
-// Then AAI has nothing to decide, and sleeps.
-bool isAllPlanned();
+// Tells AAI that a builder has left the job that it gave it.
+void release(int unit);
+// Lets the units fire that held it to spare a commander.
+void freeWeapons();
 
 void steerProduction(int frame);
 void steerEconomy(int frame);

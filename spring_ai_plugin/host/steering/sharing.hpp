@@ -1,11 +1,9 @@
-// Shares the team's units between AAI and the planner, and carries out the planner's orders.
+// Keeps AAI away from the units that the planner leads.
 #pragma once
 
 #include "host/team.hpp"
 
 namespace cbr {
-
-void runPlanner(int frame);
 
 // While one exists, AAI does not find the planner's builders.
 class HiddenBuilders {

@@ -1,4 +1,4 @@
-#include "host/steering/allies.hpp"
+#include "shim/allies.hpp"
 
 #include <set>
 #include <utility>
@@ -7,8 +7,6 @@ namespace cbr {
 namespace {
 
 using Colour = std::array<short, 3>;
-
-std::optional<std::set<std::pair<float, float>>> knownMarks;
 
 bool isInLockstep(const Engine& engine) { return engine.option("orders") == "lockstep"; }
 
@@ -26,8 +24,16 @@ bool isAlliedColour(const Engine& engine, const Colour& colour) {
   return isAllied;
 }
 
+planner::Resource storeOf(const Engine& engine, int team, int resource) {
+  return {engine->Game_getTeamResourceCurrent(engine.id, team, resource),
+          engine->Game_getTeamResourceStorage(engine.id, team, resource)};
+}
+
+}  // namespace
+
 // Marks stay on the map, and those from before the first look are stale.
-std::optional<planner::Point> newMark(const Engine& engine) {
+std::optional<planner::Point> Allies::newMark() {
+  const Engine& engine = engine_;
   std::set<std::pair<float, float>> marks;
   std::optional<planner::Point> found;
   for (int point = 0, count = engine->Map_getPoints(engine.id, true); point < count; ++point) {
@@ -36,21 +42,15 @@ std::optional<planner::Point> newMark(const Engine& engine) {
     engine->Map_Point_getPosition(engine.id, point, place);
     engine->Map_Point_getColor(engine.id, point, colour.data());
     marks.emplace(place[0], place[2]);
-    if (knownMarks && !knownMarks->count({place[0], place[2]}) && isAlliedColour(engine, colour))
+    if (knownMarks_ && !knownMarks_->count({place[0], place[2]}) && isAlliedColour(engine, colour))
       found = {place[0], place[2]};
   }
-  knownMarks = std::move(marks);
+  knownMarks_ = std::move(marks);
   return found;
 }
 
-planner::Resource storeOf(const Engine& engine, int team, int resource) {
-  return {engine->Game_getTeamResourceCurrent(engine.id, team, resource),
-          engine->Game_getTeamResourceStorage(engine.id, team, resource)};
-}
-
-}  // namespace
-
-void readPartners(const Engine& engine, planner::World& world) {
+void Allies::read(planner::World& world) {
+  const Engine& engine = engine_;
   std::set<int> spenders;
   for (const planner::Unit& ally : world.allies)
     if (!ally.type->builds.empty()) spenders.insert(ally.team);
@@ -59,7 +59,7 @@ void readPartners(const Engine& engine, planner::World& world) {
     world.partners.push_back(
         {team, storeOf(engine, team, engine.metal()), storeOf(engine, team, engine.energy())});
   // A mark passes through the engine's server, so it would make a match in lockstep depend on timing.
-  world.mark = world.allies.empty() || isInLockstep(engine) ? std::nullopt : newMark(engine);
+  world.mark = world.allies.empty() || isInLockstep(engine) ? std::nullopt : newMark();
 }
 
 void send(const Engine& engine, const planner::Gift& gift) {

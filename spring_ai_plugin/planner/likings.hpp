@@ -1,0 +1,29 @@
+// How much a strategy likes a kind of unit, whether AAI or the planner builds it.
+#pragma once
+
+#include "shim/strategy.hpp"
+#include "shim/unit_type.hpp"
+
+namespace cbr::planner {
+
+constexpr std::pair<Role, Parameter> kRoleLikings[] = {
+    {Role::Raider, PREFER_RAIDERS},       {Role::Assault, PREFER_ASSAULT},
+    {Role::LongRange, PREFER_LONG_RANGE}, {Role::Artillery, PREFER_ARTILLERY},
+    {Role::AntiAir, PREFER_ANTI_AIR},     {Role::Fighter, PREFER_ANTI_AIR}};
+
+// For a way of moving, from -1 to 1.
+inline double motionLiking(const Strategy& strategy, const UnitType& type) {
+  if (type.motion == Motion::Bot) return strategy[PREFER_BOTS];
+  if (type.motion == Motion::Vehicle) return strategy[PREFER_VEHICLES];
+  return type.flies() ? strategy[PREFER_AIRCRAFT] : 0;
+}
+
+// The sum of the strategy's likings for a combat unit's role and its way of moving.
+inline double liking(const Strategy& strategy, const UnitType& type) {
+  double sum = motionLiking(strategy, type);
+  for (const auto& [role, parameter] : kRoleLikings)
+    if (type.role == role) sum += strategy[parameter];
+  return sum;
+}
+
+}  // namespace cbr::planner

@@ -21,7 +21,7 @@ void Budget::update() {
     for (int id : world_.types[kind.first].builds)
       if (world_.types[id].extraction > 0) weakest = std::min(weakest, world_.types[id].extraction);
   const float extraction = total([](const UnitType& type, bool isFinished) { return isFinished * type.extraction; });
-  mineYield_ = std::max(metalIncome, kLeastMineYield) / (extraction + weakest);
+  mineYield_ = std::max(metalIncome / (extraction + weakest), kLeastMineYield / weakest);
   earned_ += world_.metal.income * (world_.frame - updatedAt_) / kSecond;
   updatedAt_ = world_.frame;
   // A game may halt some builders while metal is short. Once that has shown, no mine has to wait again.
@@ -175,8 +175,10 @@ float Budget::energyShortfall() const {
       total([](const UnitType& type, bool) { return !type.switchesOff * std::max(-type.power, 0.0f); });
   const float margin = world_.strategy[ENERGY_MARGIN];
   const float spending = std::max(metalIncome, kLeastIncome) + world_.metal.stock / kSpendingSeconds;
-  float lacking = margin * (upkeep + energyPerMetal() * spending) - std::max(supply, energyIncome);
-  if (energyShare < kLowEnergy) lacking = std::max(lacking, kUrgentGrowth * energyIncome + 1);
+  const float needed = margin * (upkeep + energyPerMetal() * spending);
+  float lacking = needed - std::max(supply, energyIncome);
+  // A small store also runs low when the income is ample.
+  if (energyShare < kLowEnergy && (metalShare > kLowEnergy || lacking > -needed / 2)) lacking = std::max(lacking, kUrgentGrowth * energyIncome + 1);
   if (energyShare > kFull && count(Role::Factory) > 0 && metalShare < kPilingUp)
     lacking = std::min(lacking, margin * energyDemand_ - energyIncome);
   return lacking - coming;

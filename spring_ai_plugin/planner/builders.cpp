@@ -26,11 +26,12 @@ void Builders::plan(const std::set<int>& busy) {
     free.emplace(payback, std::pair(&unit, std::move(jobs)));
   }
   // A job goes to the builder for whom it pays best, and each new order changes what the others should do.
-  const size_t ordered = orders.awaited().size();
+  bool isStale = false;
   for (const auto& [payback, entry] : free) {
     const auto& [builder, jobs] = entry;
-    if (!jobs_.give(*builder, orders.awaited().size() == ordered ? jobs : jobs_.listFor(*builder)))
-      help(*builder, kAnywhere);
+    const bool hasJob = !jobs.empty() && jobs_.give(*builder, isStale ? jobs_.listFor(*builder) : jobs);
+    if (!hasJob) help(*builder, kAnywhere);
+    isStale |= hasJob;
   }
 }
 

@@ -40,7 +40,7 @@ const UnitType* Factories::builder(const Unit& factory) const {
   if (!isWanted) return nullptr;
   return best(*factory.type, [&](const UnitType& type) {
     if (type.role != Role::Builder || !budget.allows(type)) return 0.0f;
-    return (jobs_.workFor({-1, &type, factory.place}) + 1e-6f) / (type.cost() + 1);
+    return (jobs_.workFor({-1, &type, factory.place}) + 1e-6f) / std::sqrt(type.cost() + 1);
   });
 }
 

@@ -13,9 +13,7 @@ class Jobs::List {
                                      [&](const UnitType& type) { return !type.moves() && owner.budget.allows(type); })),
         factory(owner.knowledge.own.nearest(builder.place, kAnywhere,
                                             [](const Unit& unit) { return unit.is(Role::Factory); })),
-        home(owner.knowledge.depthOf(builder.place) < kHomeDepth ? builder.place
-             : factory                                           ? factory->place
-                                                                 : owner.world.start),
+        home(factory && owner.knowledge.depthOf(builder.place) > kHomeDepth ? factory->place : builder.place),
         owner_(owner),
         longest_(longest),
         wage_(kWageShare * builder.type->buildPower * owner.budget.spendingRate()),
@@ -125,7 +123,9 @@ void Jobs::addPower(List& list, float leastShortfall) const {
   const float shortfall = std::max(budget.energyShortfall(), leastShortfall), spare = budget.spareEnergy();
   const float urgency = budget.energyShare < kStalled ? 4 : budget.energyShare < kLowEnergy ? 2 : 1;
   const float worth = urgency / std::clamp(budget.energyPerMetal(), 1.0f, kDearestEnergy);
-  const bool converts = budget.metalShare < kPilingUp && std::any_of(world.types.begin(), world.types.end(), [](const UnitType& type) {
+  // That pays so slowly that the army comes first.
+  const bool isArmed = budget.total([](const UnitType& type, bool) { return (type.isCombat() - (type.role == Role::Power)) * type.cost(); }) > 0;
+  const bool converts = isArmed && budget.metalShare < kPilingUp && std::any_of(world.types.begin(), world.types.end(), [](const UnitType& type) {
     return type.conversion > 0 && type.level > 0 && !type.isDisabled();
   });
   for (const UnitType* type : list.options) {
@@ -172,7 +172,9 @@ void Jobs::addFactories(List& list) const {
   for (const UnitType* type : list.options) {
     if (type->role == Role::Factory && budget.underWay(Role::Factory) == 0)
       list.build(*type, place, gainOfFactory(*type));
-    if (type->role == Role::Assistant && list.factory && budget.roomForHelp() > 0 && budget.allowsFighter())
+    // One of short reach, such as a pad for aircraft, could not get at the factory's product.
+    const bool reaches = list.factory && type->buildRange > list.factory->type->length + type->length + kFactoryGap;
+    if (type->role == Role::Assistant && reaches && budget.roomForHelp() > 0 && budget.allowsFighter())
       list.build(*type, place, std::min(budget.surplus(), type->buildPower * budget.spendingRate()));
   }
 }
@@ -252,7 +254,8 @@ void Jobs::addWork(List& list) const {
     for (const Feature& each : features)
       if (each.isReclaimable && each.metal >= kLeastWreck) heaps[knowledge.seenAt.indexOf(each.place)] += each.metal;
     for (const Feature& each : features) {
-      if (!each.isReclaimable || each.metal < kLeastWreck) continue;
+      const auto isAtIt = [&](int, const Task& task) { return task.order.action == Action::ReclaimFeature && task.order.target == each.id; };
+      if (!each.isReclaimable || each.metal < kLeastWreck || orders.isAnyoneAt(isAtIt)) continue;
       const float metal = (each.metal + heaps[knowledge.seenAt.indexOf(each.place)]) / 2;
       list.earnOnce(Action::ReclaimFeature, each.id, each.place, metal * budget.metalNeed(), kReclaimWork * metal / power);
     }
@@ -348,7 +351,7 @@ float Jobs::workFor(const Unit& builder) {
     const float rivals = budget.total([&](const UnitType& other, bool) {
       return isUpgrade ? other.id == builder.type->id : std::count(other.builds.begin(), other.builds.end(), job.target) > 0;
     });
-    work += 1 / job.payback / (1 + rivals);
+    work += 1 / job.payback / (1 + rivals) / (1 + rivals);
   }
   return work;
 }

@@ -93,7 +93,7 @@ bool Skirmish::evade(const KnownUnit& unit, Point refuge) {
   float leastGap = kContact;
   for (const KnownUnit* enemy : enemiesNear(unit)) {
     // A tower does not follow, so a unit may pass close by it.
-    const float gap = enemy->distanceTo(unit.place) - enemy->dangerRange(layer) + (enemy->type->moves() ? 0 : kContact / 2);
+    const float gap = enemy->distanceTo(unit.place) - enemy->dangerRange(layer) + (enemy->type->moves() ? 0 : kContact - kTowerContact);
     if (enemy->threatens(layer) && gap < leastGap) closest = enemy, leastGap = gap;
   }
   if (!closest) return false;

@@ -21,8 +21,8 @@ constexpr float kSmallestPathCell = 128, kMostPathCells = 1200;  // elmos; a cou
 constexpr float kHarmfulWay = 4, kUnknownDetour = 1.5f;          // times the length
 constexpr float kFairDetour = 1.25f, kLongestDetour = 2;         // times the shortest way
 constexpr float kClearlyNarrower = 0.6f;                         // times the room
-constexpr int kWaypointCells = 4;
-constexpr float kMovingMargin = 220, kStandingMargin = 90;  // elmos beyond an enemy's range
+constexpr int kWaypointCells = 3;
+constexpr float kMovingMargin = 220, kStandingMargin = 190;  // elmos beyond an enemy's range
 constexpr float kLongestReach = 1000;                       // elmos of a weapon that are kept clear
 
 // Fights
@@ -79,7 +79,7 @@ constexpr float kHardlyBegun = 0.05f;  // share of that mine
 constexpr float kBetterMine = 1.3f;    // times the extraction
 constexpr float kMetalReserve = 10, kEnergyReserve = 1.5f;  // seconds of income that the storage should hold
 constexpr float kAnswerShare = 0.6f;   // of the cost of the enemy's aircraft or submarines
-constexpr float kLeastMineYield = 2;   // metal a second that the first mine is expected to give
+constexpr float kLeastMineYield = 2;   // metal a second that the weakest mine is expected to give
 constexpr float kLeastMetalNeed = 0.25f;
 constexpr float kDearestEnergy = 12;   // energy for each metal, at most, in the worth of a plant
 constexpr float kSurplusSeconds = 4;   // of income in store, below which no metal is spare
@@ -152,6 +152,7 @@ constexpr float kOutranges = 40, kTooClose = 130;  // elmos
 constexpr float kTheirHalf = 0.55f;                // share of the way to the enemy
 constexpr float kNerve = 0.75f, kNerveBeforeContact = 0.95f;  // times the caution
 constexpr float kReinforcements = 350;  // elmos beyond its range, from which an enemy joins a fight
+constexpr float kTowerContact = 40;     // elmos beyond its range
 constexpr float kSparingMargin = 150;   // elmos beyond a unit's range
 constexpr int kMostNeighbours = 24;     // enemies that a unit looks at
 constexpr int kFutileFire = 15 * kSecond;

@@ -170,9 +170,14 @@ void Scenario::battle() {
 bool Scenario::walk(Body& body, Point goal, float reach) {
   const float distance = body.distanceTo(goal);
   if (distance <= reach) return true;
-  const Point next = towards(body.place, goal, std::min(distance, body.type->speed * kTick));
-  if (!body.isPinned && body.type->moves() && canStand(world.map, *body.type, next) && !isBlocked(body, next))
+  const Point step = towards(body.place, goal, std::min(distance, body.type->speed * kTick)) - body.place;
+  for (float turn : {0.0f, 0.6f, -0.6f, 1.2f, -1.2f}) {
+    const Point next = body.place + step * std::cos(turn) + Point{step.z, -step.x} * std::sin(turn);
+    if (body.isPinned || !body.type->moves() || !canStand(world.map, *body.type, next)) break;
+    if (isBlocked(body, next)) continue;
     body.place = next;
+    break;
+  }
   return false;
 }
 

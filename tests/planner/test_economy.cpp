@@ -70,6 +70,7 @@ TEST_CASE("a helper's order to guard is given once, since each one interrupts it
   const int factory = game.addBase().id, commander = game.ours(Commander)[0]->id;
   game.addMany(4, Plant, kHome + Point{-300, 400});
   game.world.spots.clear(), game.world.metal.stock = 300;
+  game.forbid({Tower, Mast, Converter});
   game.run(20);
   CHECK(game.ordersTo(Action::Guard, commander, factory) == 1);
 }
@@ -79,8 +80,7 @@ TEST_CASE("a new builder leaves its factory before a job within its reach") {
   const Point factory = game.add(BotLab, kHome).place;
   game.add(Plant, factory + Point{0, -140}).progress = 0;
   const Body& mason = game.add(Mason, factory);
-  game.run(4);
-  CHECK(mason.distanceTo(factory) > 48);
+  CHECK(game.within(2, [&] { return mason.distanceTo(factory) > 48; }));
 }
 
 TEST_CASE("a new army gets its factory, and the old one works until that stands") {
@@ -156,6 +156,58 @@ TEST_CASE("power is added before the energy runs out") {
   game.world.energy = {3000, 3000};
   REQUIRE(game.begins(Plant, 120));
   CHECK(game.world.energy.stock > 300);
+}
+
+TEST_CASE("a plant that needs a vent is built on one") {
+  Scenario game("ATTACK_MINUTE:120");
+  game.addBase();
+  game.addMany(14, Mine, {100, 100});
+  game.world.types[Plant].needsVent = true, game.world.vents = {kHome + Point{0, 500}};
+  REQUIRE(game.begins(Plant, 120));
+  CHECK(game.ours(Plant).back()->distanceTo(game.world.vents[0]) < 30);
+  CHECK_FALSE(game.begins(Plant, 30));
+}
+
+TEST_CASE("exposed mines get a tower that is cheap enough to pay") {
+  for (float price : {90, 2000}) {
+    Scenario game("ATTACK_MINUTE:120");
+    game.addBase();
+    game.world.types[Tower].metal = price, game.world.types[Tower].buildTime = 12 * price, game.world.spots.clear();
+    game.addMany(3, Mine, {1700, 2048});
+    game.add(Mason, {1500, 2048});
+    const auto isByMines = [](const Body* tower) { return tower->distanceTo({1750, 2048}) < 350; };
+    game.run(45);
+    const auto towers = game.ours(Tower);
+    CHECK(std::any_of(towers.begin(), towers.end(), isByMines) == (price == 90));
+  }
+}
+
+TEST_CASE("a factory makes the builder that the waiting jobs need") {
+  Scenario game("ATTACK_MINUTE:120");
+  UnitType& other = game.world.types[Ferry] = game.world.types[Engineer];
+  other.id = Ferry, other.metal /= 2, other.builds = {Mine, Plant, Tower, Mast, Depot};
+  game.world.types[Works].builds.push_back(Ferry);
+  game.addBase(Works);
+  game.addMany(4, Plant, {100, 100});
+  game.world.spots.resize(5), game.world.metal.stock = 500;
+  game.run(2);
+  CHECK(game.count(Engineer) == 1);
+}
+
+TEST_CASE("at the team's limit nothing more is ordered") {
+  Scenario game;
+  game.addBase();
+  game.world.unitLimit = game.bodies.size() + 3;
+  game.run(90);
+  CHECK(game.bodies.size() == game.world.unitLimit);
+}
+
+TEST_CASE("a team that is taken over late has not earned its present income all along") {
+  Scenario game("ATTACK_MINUTE:120");
+  game.addBase();
+  game.add(Mason, kHome + Point{0, 300});
+  game.world.frame = 60 * kMinute, game.world.metal.income = 11;
+  CHECK_FALSE(game.begins(Works, 120));
 }
 
 TEST_CASE("converters are switched off while energy is short, and on again") {

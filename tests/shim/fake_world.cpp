@@ -197,7 +197,9 @@ void answerForDefinitions(SSkirmishAICallback& api) {
        api.UnitDef_getTransportCapacity, api.UnitDef_MoveData_getMaxSlope, api.UnitDef_MoveData_getDepth,
        api.UnitDef_getMinWaterDepth, api.UnitDef_getMaxWaterDepth, api.UnitDef_getArmorType,
        api.WeaponDef_isShield, api.WeaponDef_isParalyzer, api.WeaponDef_isStockpileable,
-       api.WeaponDef_getInterceptor, api.WeaponDef_isManualFire, api.WeaponDef_isWaterWeapon);
+       api.WeaponDef_getInterceptor, api.WeaponDef_isManualFire, api.WeaponDef_isWaterWeapon,
+       api.WeaponDef_getAreaOfEffect, api.WeaponDef_isTracks, api.WeaponDef_getProjectileSpeed,
+       api.UnitDef_isHideDamage, api.UnitDef_getDecoyDef, api.UnitDef_getDeathExplosion);
   api.WeaponDef_Damage_getTypes = [](int, int, float* out, int capacity) {
     return copyOut<float>({50, 7}, out, capacity);
   };

@@ -179,8 +179,11 @@ float Budget::energyShortfall() const {
   float lacking = needed - std::max(supply, energyIncome);
   // A small store also runs low when the income is ample.
   if (energyShare < kLowEnergy && (metalShare > kLowEnergy || lacking > -needed / 2)) lacking = std::max(lacking, kUrgentGrowth * energyIncome + 1);
-  if (energyShare > kFull && count(Role::Factory) > 0 && metalShare < kPilingUp)
-    lacking = std::min(lacking, margin * energyDemand_ - energyIncome);
+  // Converters take whatever is spare, so with them the demand says nothing.
+  if (energyShare > kAmple && count(Role::Factory) > 0 && metalShare < kPilingUp) {
+    const bool converts = total([](const UnitType& type, bool) { return type.conversion; }) > 0;
+    lacking = std::min(lacking, converts ? 0 : margin * energyDemand_ - energyIncome);
+  }
   return lacking - coming;
 }
 

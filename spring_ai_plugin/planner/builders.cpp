@@ -57,15 +57,19 @@ bool Builders::facesDanger(const KnownUnit& builder) {
   if (!enemy) return false;
   const float distance = enemy->distanceTo(builder.place);
   // A commander's death may take ours with it.
-  const bool isTarget = knowledge.isInView(*enemy) && !enemy->type->isCommander();
-  if (isTarget && distance < builder.type->manualRange && world.energy.stock > builder.type->manualCost &&
+  const Weapon& blast = enemy->type->explosion;
+  const bool isDeadly = damageOf(blast, *builder.type, layer) > builder.health / 2 && blast.blast > builder.range(enemy->layer) - kSamePlace;
+  const bool isTarget = knowledge.isInView(*enemy) && !(enemy->type->isCommander() && spares());
+  if (isTarget && !enemy->type->isCommander() && distance < builder.type->manualRange && world.energy.stock > builder.type->manualCost &&
       hasClearShot(builder, enemy->place))
     return orderOn(builder, Action::ManualFire, *enemy);
   const float odds = oddsOf(knowledge.friendsAround(builder.place, kNearby, true),
                             knowledge.enemiesAround(builder.place, kNearby, layer));
   // There is no running from a quicker enemy.
   const bool mustStand = builder.strength[enemy->layer] > 0 && enemy->type->speed > builder.type->speed;
-  if (odds < (mustStand ? 1 : kSafeOdds) || enemy->type->isCommander()) return flee(builder, enemy->place, world.start, kFlightStep);
+  // Nor from an equal, unless the base is to be given up.
+  const float wanted = mustStand || enemy->type->isCommander() ? kStandingOdds : kSafeOdds;
+  if (odds < wanted || isDeadly) return flee(builder, enemy->place, world.start, kFlightStep);
   return isTarget && builder.strength[enemy->layer] > 0 && distance < builder.range(enemy->layer) + kSamePlace &&
          orderOn(builder, Action::Attack, *enemy);
 }

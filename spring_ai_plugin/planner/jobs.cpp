@@ -32,14 +32,15 @@ class Jobs::List {
     const Budget& budget = owner_.budget;
     const float work = type.buildTime / std::max(builder.type->buildPower, 1.0f);
     const float seconds = walkTo(place) + kSettingUp + std::max(work, budget.secondsToPay(type));
+    const bool isEnergyScarce = budget.energyShare < kLowEnergy || (type.energy > owner_.world.energy.stock && budget.spareEnergy() * seconds < type.energy);
     const float cost = budget.metalNeed() * (type.metal + more + slotPrice_) +
-                       type.energy * (budget.energyShare < kLowEnergy ? kScarceEnergyPrice : kEnergyPrice);
+                       type.energy * (isEnergyScarce ? kScarceEnergyPrice : kEnergyPrice);
     // A long piece of work is no worse than several short ones, which would each pay a little sooner.
     return {seconds - kPatience * work + (cost + wage_ * seconds) / std::max(gain, 1e-6f), Action::Build, place, type.id};
   }
 
   void add(const Job& job) {
-    if (job.payback < longest_ && (leash_ == kAnywhere || job.place.distanceTo(factory->place) < leash_))
+    if (job.payback < std::max(longest_, kLongestPayback * (job.siting != Job::kNear)) && (leash_ == kAnywhere || job.place.distanceTo(factory->place) < leash_))
       jobs.push_back(job);
   }
   void build(const UnitType& type, Point place, float gain) {
@@ -184,11 +185,11 @@ const std::vector<Jobs::Exposure>& Jobs::exposures() {
   exposuresAt_ = world.frame, exposures_.clear();
   const auto lossOf = [&](const Unit& unit) {
     return unit.is(Role::Extractor) ? unit.type->cost() + kRebuildSeconds * budget.yieldOf(*unit.type)
-                                    : unit.is(Role::Factory) * unit.type->cost() * kFactoryAtRisk;
+                                    : !unit.type->moves() * !unit.type->isTower() * unit.type->cost() * kBuildingAtRisk;
   };
   std::set<int> cells;
   for (const Unit& unit : knowledge.own) {
-    if (lossOf(unit) == 0 || !cells.insert(knowledge.seenAt.indexOf(unit.place)).second) continue;
+    if (!(unit.is(Role::Extractor) || unit.is(Role::Factory)) || lossOf(unit) == 0 || !cells.insert(knowledge.seenAt.indexOf(unit.place)).second) continue;
     Exposure exposure{{}, 0, {}};
     const auto cover = [&](const UnitType& type, Point place) {
       for (Layer layer : {kSurface, kAir})
@@ -202,7 +203,7 @@ const std::vector<Jobs::Exposure>& Jobs::exposures() {
     });
     for (const auto& [builder, order] : orders.awaited()) cover(world.types[order.target], order.place);
     exposure.place = towards(exposure.place * (1 / exposure.risk), knowledge.enemyHome, kSpotRadius);
-    const bool isRaided = world.frame - knowledge.raidedAt[unit.place] < kRaidMemory;
+    const bool isRaided = world.frame - knowledge.raidedAt < kRaidMemory;
     exposure.risk *= (kLeastExposure + knowledge.depthOf(unit.place)) * (isRaided ? kRaidedAgain : 1) / kRaidInterval;
     exposures_.push_back(exposure);
   }
@@ -283,7 +284,8 @@ void Jobs::addWork(List& list) const {
 }
 
 std::vector<Job> Jobs::listFor(const Unit& builder) {
-  List list(*this, builder, kLongestPayback);
+  // While metal is short, a job takes it from the army.
+  List list(*this, builder, budget.surplus() > 0 || !budget.allowsFighter() ? kLongestPayback : kArmysPayback);
   if (!budget.starvesAMine || budget.energyShare < kLowEnergy) addPower(list, -kAnywhere);
   if (budget.starvesAMine) return list.sorted();
   addMines(list, kAnywhere), addBetterMines(list), addFactories(list), addTowers(list), addSupport(list);

@@ -46,7 +46,6 @@ Knowledge::Knowledge(const World& world, const Terrain& terrain, const Paths& pa
       allies(world.map.size),
       enemyHome(expectedEnemyHome(world)),
       seenAt(world.map.size, kSightCell, -kLongMemory),
-      raidedAt(seenAt),
       world_(world),
       terrain_(terrain),
       paths_(paths),
@@ -61,7 +60,7 @@ void Knowledge::update() {
   now.reserve(world_.own.size());
   for (const Unit& unit : world_.own)
     if (now.emplace_back(judged(unit, own)).hurtAt == world_.frame && !unit.type->isOfArmy())
-      raidedAt[unit.place] = world_.frame;
+      raidedAt = world_.frame;
   own.assign(std::move(now));
   if (world_.playsAsTeam) followAllies();
   markSight();

@@ -18,8 +18,8 @@ class Knowledge {
   Point enemyHome;                 // a guess, until a building is seen
   bool hasLostEnemy = false;       // it was not where it was expected, and none of its buildings is known
   Grid<int> seenAt;
-  Grid<int> raidedAt;   // in the same cells: when a building or a builder was last hurt
-  Grid<char> hasMetal;  // likewise
+  Grid<char> hasMetal;           // in the same cells
+  int raidedAt = -kLongMemory;  // when a building or a builder was last hurt
 
   bool isInView(const KnownUnit& enemy) const { return enemy.seenAt == world_.frame; }
   // For each cell of the paths, the strength of the enemies that can shoot at or near it.

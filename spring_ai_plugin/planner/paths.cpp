@@ -143,6 +143,12 @@ std::optional<Point> Route::stepTo(Point goal) {
   const auto leadsIntoDanger = [&](int cell, int before) {
     return threat_.cells[cell] > std::max(tolerance, threat_.cells[before]);
   };
+  // On open ground a unit walks straight, which the grid's steps only come near.
+  if (const float straight = unit_.distanceTo(goal); paths_.length(*unit_.type, unit_.place, goal) < straight + 1) {
+    way.clear();
+    for (float gone = 0; gone < straight; gone += threat_.side / 2) way.push_back(threat_.indexOf(towards(goal, unit_.place, gone)));
+    way.push_back(origin);
+  }
   if (std::adjacent_find(way.begin(), way.end(), leadsIntoDanger) == way.end()) return goal;
 
   Paths::Field& safe = safe_[tolerance];

@@ -81,6 +81,10 @@ void Preferences::update() {
 
   std::vector<const UnitType*> fighters = buildTree();
   assignTiers(fighters);
+  float energyPrice = kScarceEnergyPrice;
+  for (const UnitType* type : fighters)
+    if (type->role == Role::Power && type->level <= 1 && type->power > 0 && !type->needsVent && terrain_.groundFor(*type, world_.start, kNearby))
+      energyPrice = std::min(energyPrice, type->cost() / (type->power * kPlantSeconds));
   fighters.erase(
       std::remove_if(fighters.begin(), fighters.end(), [](auto type) { return !type->isCombat(); }),
       fighters.end());
@@ -99,8 +103,9 @@ void Preferences::update() {
   for (const UnitType* type : fighters) {
     // One that takes minutes of the whole income comes too late, and too seldom.
     const float wait =
-        type->metal / (kSpendingSeconds * std::max(world_.metal.income, kLeastIncome) * tierOf(*type));
-    worths.push_back(worthOf(strategy, *type, preyOf(*type)) / (1 + wait) + 1e-6f);
+        type->metal / (kProductSeconds * std::max(world_.metal.income, kLeastIncome) * tierOf(*type));
+    const float dearness = (type->metal + energyPrice * type->energy + 1) / (type->cost() + 1);
+    worths.push_back(worthOf(strategy, *type, preyOf(*type)) / dearness / (1 + wait) + 1e-6f);
   }
   for (size_t index = 0; index < fighters.size(); ++index) {
     const UnitType& type = *fighters[index];

@@ -63,6 +63,8 @@ constexpr float kStranded = 3;          // appeal that a unit loses if it cannot
 constexpr float kLevelAppeal = 0.35f;   // appeal for each level of technology, doubled at the full liking
 constexpr float kDearFactory = 1.7f;    // times the cost of a cheap first one
 constexpr float kLeastIncome = 8;       // metal a second, to judge by before the first mines stand
+constexpr float kProductSeconds = 15;  // of income, at which a unit is worth half for coming so seldom
+constexpr float kPlantSeconds = 240;   // over which a plant's cost is put on its energy
 constexpr float kClearlyBetter = 0.3f;  // appeal that is worth another factory
 constexpr float kSharpness = 6;         // e-folds of a product's chance, for each 1 of appeal
 
@@ -71,7 +73,7 @@ constexpr float kSmoothing = 0.15f;                   // share of an income that
 constexpr float kSpendingSeconds = 90;                // over which the metal in store is to be spent
 constexpr float kAffordableSeconds = 25;              // of income, for a building that is not a factory
 constexpr float kLowEnergy = 0.25f, kStalled = 0.1f;  // shares of the storage
-constexpr float kPilingUp = 0.45f, kFull = 0.85f;     // likewise
+constexpr float kPilingUp = 0.45f, kAmple = 0.6f, kFull = 0.85f;     // likewise
 constexpr float kUrgentGrowth = 0.15f;                // share of the energy income, under way at one time
 constexpr float kEarningsPerAdvance = 5;              // times a new level's factory, without a liking
 constexpr int kStarved = kMinute;      // for which a mine gets no metal, before the army waits for it
@@ -87,7 +89,7 @@ constexpr float kIncomeShare = 0.5f;   // that one site can expect
 constexpr float kQuickestProduct = 3;  // seconds
 
 // Jobs. A payback is in seconds, and a gain in metal a second or in shares of the income.
-constexpr float kLongestPayback = 400, kHelpPayback = 120, kPressingPayback = 110, kOneOffSeconds = 200;
+constexpr float kLongestPayback = 400, kArmysPayback = 260, kHelpPayback = 120, kPressingPayback = 110, kOneOffSeconds = 200;
 constexpr float kWageShare = 0.25f;  // of what a builder could spend, as the price of its time
 constexpr float kSettingUp = 2;      // seconds for each job
 constexpr float kEnergyPrice = 1 / 70.0f, kScarceEnergyPrice = 1 / 10.0f;  // metal
@@ -97,12 +99,12 @@ constexpr float kHomeDepth = 0.25f;                       // share of the way to
 constexpr float kCommandersLeash = 700, kEarlyLeash = 1400, kFieldWalk = 400;  // elmos
 constexpr float kCommanderIsHome = 3;  // times the least income
 constexpr float kLeastMineNeed = 0.6f;
-constexpr float kTechnologyGain = 0.4f, kNewArmyGain = 1, kSupportGain = 0.04f, kAskedTowerGain = 0.3f;
+constexpr float kTechnologyGain = 0.5f, kNewArmyGain = 1, kSupportGain = 0.04f, kAskedTowerGain = 0.3f;
 constexpr float kRadarOverlap = 0.6f, kWideRadar = 2000;  // share of a radar's range; elmos
-constexpr float kRaidInterval = 150, kRebuildSeconds = 60;  // seconds, at the enemy's start; of a lost mine
-constexpr float kLeastExposure = 0.15f;                     // added to a mine's share of the way to the enemy
-constexpr float kRaidSize = 1.5f, kRaidedAgain = 3;         // early fighters; times the risk
-constexpr float kFactoryAtRisk = 0.4f, kTowersGround = 350;  // share of its cost; elmos
+constexpr float kRaidInterval = 100, kRebuildSeconds = 60;  // seconds, at the enemy's start; of a lost mine
+constexpr float kLeastExposure = 0.35f;                     // added to a mine's share of the way to the enemy
+constexpr float kRaidSize = 1.5f, kRaidedAgain = 2.5f;         // early fighters; times the risk
+constexpr float kBuildingAtRisk = 0.4f, kTowersGround = 350;  // share of its cost; elmos
 constexpr int kRaidMemory = 2 * kMinute, kExposuresLast = 5 * kSecond;
 constexpr float kReclaimWork = 5, kRepairSpell = 15;  // build points for each metal; seconds
 
@@ -114,6 +116,7 @@ constexpr float kLandingRoom = 200;                   // elmos around the place 
 constexpr float kDoorLength = 200;                    // elmos before a factory
 constexpr float kSafeMargin = 250;                    // elmos beyond an enemy's range
 constexpr float kSafeOdds = 1.8f;                     // at which a builder stays
+constexpr float kStandingOdds = 1.05f;  // likewise, if it has no good way out
 constexpr int kCrowded = kMinute;                     // before room is sought again where there was none
 
 // Obstacles

@@ -189,7 +189,7 @@ TEST_CASE("a factory makes the builder that the waiting jobs need") {
   game.world.types[Works].builds.push_back(Ferry);
   game.addBase(Works);
   game.addMany(4, Plant, {100, 100});
-  game.world.spots.resize(5), game.world.metal.stock = 500;
+  game.world.spots.resize(5), game.world.metal = {500, 1000, 11}, game.world.energy.income = 690;
   game.run(2);
   CHECK(game.count(Engineer) == 1);
 }

@@ -106,6 +106,7 @@ TEST_CASE("an army shoots its way through a wall, and leaves other scenery alone
   for (float z = 1856; z <= 2240; z += 48) game.add(Depot, {2048, z}, kScenery);
   const int monument = game.add(Depot, {1500, 2300}, kScenery).id, factory = game.add(BotLab, kTheirHome, kEnemy).id;
   game.addMany(4, Tank, kHome);
+  game.world.spots.clear();
   CHECK(game.within(180, [&] { return !game.lives(factory); }));
   CHECK(game.lives(monument));
 }

@@ -20,6 +20,7 @@ from casebase.domain.clock import FRAMES_PER_MINUTE
 _HERE = Path(__file__).parent
 _ROLES = ("raider", "assault", "long_range", "artillery")
 _UNITS_A_SIDE, _MOST_UNITS = 10, 32  # of the median cost; at most
+_MOST_TOWERS = 4  # games limit their number
 _WIDEST_GAP = 1.5  # times the other side's cost
 _LONGEST_MINUTES = 1.5
 _STAGE_WIDTH, _STAGE_DEPTH = 2000, 1500  # elmos
@@ -28,7 +29,7 @@ Troop = tuple[int, UnitType, int]  # a side, a type and a count
 
 
 def draw_fight(arena: Arena, source: random.Random) -> list[Troop]:
-    """One or two types a side, from one level. In every fourth fight, one of the second side's is a tower."""
+    """One or two types a side, from one level. In every fourth fight, the second side also has towers."""
     ground = [kind for kind in arena.unit_types if kind.role in _ROLES and kind.motion in ("bot", "vehicle")]
     level = source.choice([1, 1, 2])
     kinds = sorted((kind for kind in ground if kind.level == level), key=lambda kind: kind.cost)
@@ -38,10 +39,13 @@ def draw_fight(arena: Arena, source: random.Random) -> list[Troop]:
     towers = [kind for kind in towers if budget / _MOST_UNITS < kind.cost < budget / 3]
     troops = []
     for side in (0, 1):
-        chosen = source.sample(kinds, source.choice([1, 2]))
-        if side and source.random() < 0.25:
-            chosen[0] = source.choice(towers)
         cost = budget * _WIDEST_GAP ** (side * source.uniform(-1, 1))
+        if side and source.random() < 0.25:
+            tower = source.choice(towers)
+            count = min(_MOST_TOWERS, round(cost / 2 / tower.cost))
+            troops.append((side, tower, count))
+            cost -= count * tower.cost
+        chosen = source.sample(kinds, source.choice([1, 2]))
         troops += [(side, kind, max(1, round(cost / len(chosen) / kind.cost))) for kind in chosen]
     return troops
 
@@ -81,11 +85,13 @@ def staged(scenario: Scenario, count: int, seed: int) -> pd.DataFrame:
         info = {"name": "Staged fights", "shortname": "STAGED", "modtype": 1, "depend": [arena.game]}
         gadget = {"luarules/gadgets/staged_fights.lua": _stage_script(arena, fights)}
         (data / "staged.sdz").write_bytes(add_on_archive(info, gadget, headless=False))
-        staging = Scenario(str(data / "staged.sdz"), scenario.map, (data, *scenario.data_folders), count * _LONGEST_MINUTES)
-        log = play_match(duel(seed, staging, OurBot("idle", {}), SkirmishAI("Forecaster", "1"))).log
+        staging = Scenario(str(data / "staged.sdz"), scenario.map, (data, *scenario.data_folders), 2 + count * _LONGEST_MINUTES, keeps_log=True)
+        result = play_match(duel(seed, staging, OurBot("idle", {"ATTACK_MINUTE": 120}), SkirmishAI("Forecaster", "1")))
+    if "staged 1 " not in result.log or "forecast 1 " not in result.log:
+        raise SystemExit(f"No fight took place: {result.outcome} {result.detail}\n{result.log[-3000:]}")
 
     def logged(word: str, *columns: str) -> pd.DataFrame:
-        rows = re.findall(rf"{word} (\d+) (\S+) (\S+)", log)
+        rows = re.findall(rf"{word} (\d+) (\S+) (\S+)", result.log)
         return pd.DataFrame(rows, columns=["fight", *columns]).astype(float).set_index("fight")
 
     table = logged("forecast", "model", "strength").join(logged("staged", "first_left", "second_left"))

@@ -18,6 +18,7 @@ local function begin(number, stage, frame)
       local x = stage[1] + (2 * side - 1) * (400 + 56 * row)
       local z = stage[2] + 56 * math.ceil(place / 2) * (place % 2 == 0 and 1 or -1)
       local unit = Spring.CreateUnit(UnitDefs[kind].name, x, Spring.GetGroundHeight(x, z), z, 1 + 2 * side, teams[side])
+      if not unit then return { units = units } end -- the game's limit is reached, so this fight does not count
       Spring.SetUnitNeutral(unit, false)
       Spring.GiveOrderToUnit(unit, CMD.FIRE_STATE, { 2 }, {})
       units[side][unit], placed[side] = UnitDefs[kind].metalCost, placed[side] + 1
@@ -49,6 +50,7 @@ local function clear(fight, stage)
 end
 
 local function goesOn(fight, frame)
+  if not fight.number then return false end
   local shares, survivors = {}, {}
   for side = 0, 1 do shares[side], survivors[side] = left(fight.units[side]) end
   if not (survivors[0] and survivors[1]) or frame > fight.ends then
@@ -65,7 +67,10 @@ local function goesOn(fight, frame)
   return true
 end
 
-function gadget:AllowUnitCreation() return false end
+-- A game is played only if the bot gets something built in its first minute.
+local START = 1830
+
+function gadget:AllowUnitCreation() return Spring.GetGameFrame() < START end
 
 function gadget:GameFrame(frame)
   if frame == 30 then
@@ -75,12 +80,13 @@ function gadget:GameFrame(frame)
       for _, troop in ipairs(fight) do lines[number] = lines[number] .. " " .. table.concat(troop, " ") end
     end
     Spring.SetGameRulesParam("staged_fights", table.concat(lines, "\n"))
+  elseif frame == START then
     for _, unit in ipairs(Spring.GetAllUnits()) do
       Spring.SetUnitNeutral(unit, true)
       Spring.SetUnitArmored(unit, true, 0)
     end
   end
-  if frame < 90 or frame % 30 ~= 0 then return end
+  if frame <= START or frame % 30 ~= 0 then return end
   for side = 0, 1 do
     Spring.SetGlobalLos(select(6, Spring.GetTeamInfo(teams[side])), true)
     Spring.SetTeamResource(teams[side], "es", 1e5)

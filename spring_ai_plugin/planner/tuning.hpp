@@ -31,7 +31,7 @@ constexpr float kFirstStep = 0.5f, kStepGrowth = 1.1f;  // seconds; times the st
 constexpr float kBestOdds = 10;
 constexpr float kSpacing = 16;         // elmos between neighbours
 constexpr float kBlastFill = 1;        // hits, for each square of a unit's room within a blast's radius
-constexpr float kDodging = 0.2f;       // of the shots, for each of its widths that a target moves meanwhile
+constexpr float kDodging = 0.5f;       // of the shots, for each of its widths that a target moves meanwhile
 constexpr float kTimeOnTarget = 0.4f;  // share, for an aircraft that must circle
 
 // Knowledge

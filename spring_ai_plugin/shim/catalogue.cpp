@@ -152,7 +152,9 @@ void readWeapon(const Engine& engine, UnitType& type, int mount, int startType,
       isTorpedo ? damageInWater(targets[kAfloat], damages, categories) : onSurface.mean};
   const bool isSure = kind == "BeamLaser" || kind == "LightningCannon" || engine->WeaponDef_isTracks(ai, weapon);
   const float flight = range * kSecondsPerFrame / std::max(engine->WeaponDef_getProjectileSpeed(ai, weapon), 1.0f);
-  type.weapons.push_back({range, rate, blast, isSure ? 0 : flight, damages, categories});
+  const float scatter = engine->WeaponDef_getAccuracy(ai, weapon) + engine->WeaponDef_getSprayAngle(ai, weapon);
+  const bool arcs = kind == "Cannon" || kind == "StarburstLauncher" || engine->WeaponDef_getTrajectoryHeight(ai, weapon) > 0;
+  type.weapons.push_back({range, rate, blast, isSure ? 0 : flight, damages, categories, {}, scatter, arcs});
   for (int layer = 0; layer < kLayerCount; ++layer) {
     if (harm[layer] <= std::max(1.0f, kStrayFire * *std::max_element(harm.begin(), harm.end()))) continue;
     type.weapons.back().reaches[layer] = true;

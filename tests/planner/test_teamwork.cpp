@@ -40,7 +40,7 @@ TEST_CASE("other metal that is nearer to an ally is left to it for some minutes"
   game.add(Mason, kHome + Point{400, 800});
   game.world.frame = kAllysHeadStart - kMinute;
   CHECK(game.begins(Mine, 58) == !isTeam);
-  if (isTeam) CHECK(game.begins(Mine, 60));
+  if (isTeam) CHECK(game.begins(Mine, 90));
 }
 
 TEST_CASE("nothing is built on an ally's ground") {

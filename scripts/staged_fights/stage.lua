@@ -81,9 +81,12 @@ function gadget:GameFrame(frame)
     end
     Spring.SetGameRulesParam("staged_fights", table.concat(lines, "\n"))
   elseif frame == START then
+    -- The players' own units must take no part, but a team without any would have lost.
     for _, unit in ipairs(Spring.GetAllUnits()) do
       Spring.SetUnitNeutral(unit, true)
       Spring.SetUnitArmored(unit, true, 0)
+      Spring.MoveCtrl.Enable(unit)
+      Spring.MoveCtrl.SetPosition(unit, 40, 3000, 40)
     end
   end
   if frame <= START or frame % 30 ~= 0 then return end

@@ -11,14 +11,15 @@ struct Fighters : Force::Troop {
   float advance = 0;  // elmos from where its side began
 
   float each() const { return health / count; }
-  float alive() const { return healthLeft > 0 ? std::min(count, healthLeft / each() + 0.5f) : 0; }
+  // Fire is spread, so few die before all are hurt.
+  float alive() const { return healthLeft > 0 ? std::min(count, count * std::pow(healthLeft / health, kFocus) + 0.5f) : 0; }
 };
 using Side = std::vector<Fighters>;
 
 // How many more of the troop a blast hurts, counted in whole hits.
 float bystanders(float blast, const Fighters& troop) {
   const float reach = blast / (troop.type->width + kSpacing);
-  return std::clamp(troop.firing - 1, 0.0f, kBlastFill * reach * reach);
+  return std::clamp(troop.firing - 1, 0.0f, kBlastFill * reach * (1 + reach));
 }
 
 float damageRate(const Fighters& troop, const Fighters& target, float distance) {
@@ -28,11 +29,16 @@ float damageRate(const Fighters& troop, const Fighters& target, float distance) 
     if (shot <= 0) continue;
     // The last shot at each unit is partly wasted, and a slow one lets a quick unit get away.
     const float useful = target.each() / std::ceil(target.each() / shot);
-    const float drift = weapon.flight * target.type->speed / (target.type->width + 2 * weapon.blast + 1);
-    sum += weapon.rate * useful * (1 + bystanders(weapon.blast, target)) / (1 + kDodging * drift);
+    const float miss = (kDodging * weapon.flight * target.type->speed + kScatter * weapon.scatter * weapon.range) /
+                       (target.type->width + 2 * weapon.blast + 1);
+    // Only so many have room within range, and those behind them have a clear shot only if they lob it.
+    const float front = std::min(troop.firing, kFront * weapon.range / (troop.type->width + kSpacing) + 1);
+    const float rearShare = troop.layer == kAir ? 1 : std::min(kRearShare + weapon.flight / kLobSeconds, 1.0f);
+    const float firing = front + rearShare * (troop.firing - front);
+    sum += firing * weapon.rate * useful * (1 + bystanders(weapon.blast, target)) / (1 + std::sqrt(miss));
   }
   const bool passesBy = troop.type->circles && !troop.type->dropsBombs;
-  return sum * troop.firing * (passesBy ? kTimeOnTarget : 1);
+  return sum * (passesBy ? kTimeOnTarget : 1);
 }
 
 void explode(const Fighters& dying, float deaths, Side& enemies, float gap) {

@@ -29,9 +29,13 @@ constexpr float kLongestReach = 1000;                       // elmos of a weapon
 constexpr int kFightSteps = 32;
 constexpr float kFirstStep = 0.5f, kStepGrowth = 1.1f;  // seconds; times the step before
 constexpr float kBestOdds = 10;
-constexpr float kSpacing = 16;         // elmos between neighbours
-constexpr float kBlastFill = 1;        // hits, for each square of a unit's room within a blast's radius
-constexpr float kDodging = 0.5f;       // of the shots, for each of its widths that a target moves meanwhile
+// These are fitted to the fights of scripts/staged_fights.
+constexpr float kSpacing = 10;         // elmos between neighbours
+constexpr float kBlastFill = 0.28f;    // hits, for each unit's room within a blast's radius
+constexpr float kDodging = 0.02f, kScatter = 1.7f;  // times the target's drift and the weapon's scatter, in a miss
+constexpr float kFront = 0.3f;         // times the range: the width of the line that can fire
+constexpr float kRearShare = 0.22f, kLobSeconds = 1;  // of the others, that fire; the flight at which all do
+constexpr float kFocus = 0.25f;        // the power of a troop's health that gives its numbers
 constexpr float kTimeOnTarget = 0.4f;  // share, for an aircraft that must circle
 
 // Knowledge

@@ -14,6 +14,7 @@ constexpr int kDefaultArmour = 0, kSquare = 8;
 constexpr float kSecondsPerFrame = 1 / 30.0f, kBombingRun = 20;  // seconds
 constexpr float kUsualWind = 0.74f;                              // of the map's strongest
 constexpr float kManualUse = 0.4f;  // of the shots that a manual weapon could fire, since each costs energy
+constexpr float kLobScatter = 10;  // times the scatter, for a shot that goes high into the air
 constexpr float kStrayFire = 0.1f;  // of a weapon's damage to the layer that it hurts most
 
 // The game's units in one layer: how many there are of each category and armour.
@@ -152,9 +153,9 @@ void readWeapon(const Engine& engine, UnitType& type, int mount, int startType,
       isTorpedo ? damageInWater(targets[kAfloat], damages, categories) : onSurface.mean};
   const bool isSure = kind == "BeamLaser" || kind == "LightningCannon" || engine->WeaponDef_isTracks(ai, weapon);
   const float flight = range * kSecondsPerFrame / std::max(engine->WeaponDef_getProjectileSpeed(ai, weapon), 1.0f);
-  const float scatter = engine->WeaponDef_getAccuracy(ai, weapon) + engine->WeaponDef_getSprayAngle(ai, weapon);
-  const bool arcs = kind == "Cannon" || kind == "StarburstLauncher" || engine->WeaponDef_getTrajectoryHeight(ai, weapon) > 0;
-  type.weapons.push_back({range, rate, blast, isSure ? 0 : flight, damages, categories, {}, scatter, arcs});
+  const bool lobs = engine->UnitDef_getHighTrajectoryType(ai, type.id) == 1 || engine->WeaponDef_getHighTrajectory(ai, weapon) == 1;
+  const float scatter = (engine->WeaponDef_getAccuracy(ai, weapon) + engine->WeaponDef_getSprayAngle(ai, weapon)) * (lobs ? kLobScatter : 1);
+  type.weapons.push_back({range, rate, blast, isSure ? 0 : flight, damages, categories, {}, scatter});
   for (int layer = 0; layer < kLayerCount; ++layer) {
     if (harm[layer] <= std::max(1.0f, kStrayFire * *std::max_element(harm.begin(), harm.end()))) continue;
     type.weapons.back().reaches[layer] = true;

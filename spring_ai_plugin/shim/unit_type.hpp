@@ -48,7 +48,6 @@ struct Weapon {
   int categories = ~0;                   // of the units that it may aim at
   std::array<bool, kLayerCount> reaches{};
   float scatter = 0;  // elmos by which a shot misses, for each of its way
-  bool arcs = false;  // over the units in front
 };
 
 struct Firepower {

@@ -97,7 +97,9 @@ class LimitOptions:
 
 @dataclass(frozen=True, kw_only=True)
 class EngineOptions(RulesOptions, LimitOptions):
-    opponent_bonus: float = option(0.0, float, "PERCENT", "Raises the opponents' income, as a lobby's bonus does.")
+    opponent_bonus: float = option(
+        0.0, float, "PERCENT", "Raises the opponents' income, as a lobby's bonus does."
+    )
     keep_log: bool = option(False, bool, "", "Keep the engine's log of each match.")
 
 

@@ -18,7 +18,13 @@ from casebase.formats.inputs import read_settings_text, user_path
 from casebase.strategies.aai_config import read_aai_config
 from casebase.strategies.entries import entries_in, line_of
 
-_FLAGS = {"roles": "--roles", "modoptions": "--modoption", "starts": "--start", "aai_config": "--aai-config", "opponent_bonus": "--opponent-bonus"}
+_FLAGS = {
+    "roles": "--roles",
+    "modoptions": "--modoption",
+    "starts": "--start",
+    "aai_config": "--aai-config",
+    "opponent_bonus": "--opponent-bonus",
+}
 _LARGEST_BONUS = 1000  # percent
 _SWITCH = {"true": "1", "false": "0"}
 
@@ -28,8 +34,12 @@ def rules_of(options: RulesOptions) -> Rules:
     config = "" if options.aai_config is None else read_aai_config(user_path(options.aai_config))
     bonus = options.opponent_bonus if isinstance(options, EngineOptions) else 0
     if not (isinstance(bonus, Real) and 0 <= float(bonus) <= _LARGEST_BONUS):
-        raise UserError(f"--opponent-bonus is {bonus!r}. Give a percentage from 0 to {_LARGEST_BONUS}, such as 50.")
-    return Rules(_roles(options.roles), _modoptions(options.modoptions), _starts(options.starts), config, float(bonus))
+        raise UserError(
+            f"--opponent-bonus is {bonus!r}. Give a percentage from 0 to {_LARGEST_BONUS}, such as 50."
+        )
+    return Rules(
+        _roles(options.roles), _modoptions(options.modoptions), _starts(options.starts), config, float(bonus)
+    )
 
 
 def agreed(stored: Rules, given: Rules, how: str) -> Rules:
@@ -150,3 +160,10 @@ def _starts(given: Sequence[Any]) -> tuple[Position, ...]:
     if len(set(starts)) < len(starts):
         raise UserError("--start names one place twice. Give places that differ.")
     return starts
+
+
+def check_equal_terms(rules: Rules, command: str) -> None:
+    if rules.opponent_bonus:
+        raise UserError(
+            f"`{command}` needs matches on equal terms. Leave out --opponent-bonus, or use `evaluate`."
+        )

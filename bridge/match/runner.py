@@ -162,7 +162,9 @@ def prepare(scenario: Scenario, notify: Notify, deadlines: Deadlines = _USUAL_DE
         notify(f"Preparing {prepared.game} on {prepared.map}")
         _rehearse(MatchHost(plugin, prepared, folder), scenario, notify, deadlines)
 
-    key = fingerprint(prepared.key, plugin.folder.name, repr(replace(scenario.rules, opponent_bonus=0)), _REHEARSAL)
+    key = fingerprint(
+        prepared.key, plugin.folder.name, repr(replace(scenario.rules, opponent_bonus=0)), _REHEARSAL
+    )
     folder = cached_folder(f"rehearsed/{key}", rehearse)
     return MatchHost(plugin, prepared, folder).with_options(json.loads((folder / _OPTIONS).read_text()))
 

@@ -122,7 +122,9 @@ class Watch:
         for side, seat in enumerate(self._spec.seats[:2]):
             if session and seat.must_build and session.units_built(side) == 0:
                 who = (
-                    "AAI" if isinstance(seat.controller, OurBot) else f"the opponent, {seat.controller.name},"
+                    "the bot"
+                    if isinstance(seat.controller, OurBot)
+                    else f"the opponent, {seat.controller.name},"
                 )
                 return (
                     f"{who} built nothing from start position {seat.team} by {clock_time(session.frame)}. "

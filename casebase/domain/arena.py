@@ -37,6 +37,9 @@ class UnitType:
     build_time: float = 0.0
     build_power: float = 0.0
     sight: float = 0.0
+    # What its enemies see of it. A file before version 4 does not tell these.
+    hides_health: bool = False
+    disguise: int = 0  # the type that they take it for, if that is another
 
     @property
     def cost(self) -> float:
@@ -81,8 +84,8 @@ class Arena:
         known = range(1, len(types) + 1)
         if [kind.id for kind in types] != list(known):
             raise ValueError("unit type ids must run from 1, in order")
-        if not all(id in known for id in commanders):
-            raise ValueError("a commander is of an unknown unit type")
+        if not all(id in known for id in (*commanders, *(kind.disguise or 1 for kind in types))):
+            raise ValueError("a commander or a disguise is of an unknown unit type")
         if not (0 < arena.width <= MAX_MAP_SIDE and 0 < arena.height <= MAX_MAP_SIDE):
             raise ValueError(f"a map's sides are 1 to {MAX_MAP_SIDE} elmos")
         return arena
@@ -157,7 +160,15 @@ def _unit_fields(kind: UnitType) -> dict[str, Any]:
 
 
 def _unit_type(fields: Mapping[str, Any]) -> UnitType:
-    given = {"damage": 0, "build_time": 0, "build_power": 0, "sight": 0, **fields}
+    given = {
+        "damage": 0,
+        "build_time": 0,
+        "build_power": 0,
+        "sight": 0,
+        "hides_health": False,
+        "disguise": 0,
+        **fields,
+    }
     return UnitType(**{key: read(given[key]) for key, read in _UNIT_FIELDS.items()})
 
 
@@ -175,4 +186,6 @@ _UNIT_FIELDS: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(("metal", "energy", "health", "speed", "range"), _finite),
     "builds": lambda ids: tuple(map(int, ids)),
     **dict.fromkeys(("damage", "build_time", "build_power", "sight"), _finite),
+    "hides_health": bool,
+    "disguise": int,
 }

@@ -26,6 +26,9 @@ class OwnSight:
         self._is_commander = np.append(False, arena.is_commander)
         self._stays = np.array([False, *(kind.speed == 0 for kind in kinds)])
         self._reach = np.array([0, *(_SURE_SIGHT * kind.sight / ELMOS_PER_SQUARE for kind in kinds)])
+        self._apparent_type = np.array([0, *(kind.disguise or kind.id for kind in kinds)])
+        self._hides_health = np.array([False, *(kind.hides_health for kind in kinds)])
+        self._deceives = any(kind.disguise or kind.hides_health for kind in kinds)
         self._known, self._seen_at = np.empty(0, UNIT), np.empty(0, np.int64)
 
     def view(self, observation: Observations) -> Observations:
@@ -34,6 +37,10 @@ class OwnSight:
         flags = np.zeros(len(units), np.uint8) if observation.sight is None else observation.sight & _OUR_BITS
         is_shown = (units["side"] == OWN) | (flags & Sight.OURS > 0)
         shown = units[is_shown]
+        if self._deceives:
+            is_enemy = shown["side"] == ENEMY
+            shown["type"][is_enemy] = self._apparent_type[shown["type"][is_enemy]]
+            shown["health"][is_enemy & self._hides_health[shown["type"]]] = 100
         is_kept = self._still_believed(frame, shown)
         remembered, enemies = self._known[is_kept], shown[shown["side"] == ENEMY]
         self._known = np.concatenate([enemies, remembered])

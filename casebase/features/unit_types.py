@@ -54,6 +54,7 @@ def with_all_types(arena: Arena, others: Iterable[Arena]) -> Arena:
             replace(
                 kind,
                 id=ids[kind.name],
+                disguise=renumbered.get(kind.disguise, 0),
                 builds=tuple(renumbered[id] for id in kind.builds if id in renumbered),
             )
             for kind in added

@@ -35,7 +35,9 @@ def draw_fight(arena: Arena, source: random.Random) -> list[Troop]:
     kinds = sorted((kind for kind in ground if kind.level == level), key=lambda kind: kind.cost)
     budget = _UNITS_A_SIDE * kinds[len(kinds) // 2].cost
     kinds = [kind for kind in kinds if budget / _MOST_UNITS < kind.cost < budget / 3]
-    towers = [kind for kind in arena.unit_types if kind.role == "defence" and kind.level and kind.range < 1000]
+    towers = [
+        kind for kind in arena.unit_types if kind.role == "defence" and kind.level and kind.range < 1000
+    ]
     towers = [kind for kind in towers if budget / _MOST_UNITS < kind.cost < budget / 3]
     troops = []
     for side in (0, 1):
@@ -61,16 +63,33 @@ def _build_forecaster(data: Path) -> None:
     engine = spring_source(print) / "rts"
     includes = [f"-I{each}" for each in (SOURCES, folder, engine, engine / "ExternalAI/Interface")]
     sources = [SOURCES / name for name in ("shim/catalogue.cpp", "shim/roles.cpp", "planner/fight.cpp")]
-    command = ["g++", "-std=c++17", "-shared", "-fPIC", "-DBUILDING_AI", *includes, _HERE / "forecaster.cpp", *sources]
+    command = [
+        "g++",
+        "-std=c++17",
+        "-shared",
+        "-fPIC",
+        "-DBUILDING_AI",
+        *includes,
+        _HERE / "forecaster.cpp",
+        *sources,
+    ]
     subprocess.run([*map(str, command), "-o", str(folder / "libSkirmishAI.so")], check=True)
 
 
 def _stage_script(arena: Arena, fights: list[list[Troop]]) -> bytes:
     across, down = arena.width // _STAGE_WIDTH, arena.height // _STAGE_DEPTH
-    stages = [[arena.width * (x + 0.5) / across, arena.height * (z + 0.5) / down] for x in range(across) for z in range(down)]
+    stages = [
+        [arena.width * (x + 0.5) / across, arena.height * (z + 0.5) / down]
+        for x in range(across)
+        for z in range(down)
+    ]
     listed = [[[side, kind.id, count] for side, kind, count in fight] for fight in fights]
     script = (_HERE / "stage.lua").read_text()
-    for name, value in {"FIGHTS": listed, "STAGES": stages, "LONGEST": _LONGEST_MINUTES * FRAMES_PER_MINUTE}.items():
+    for name, value in {
+        "FIGHTS": listed,
+        "STAGES": stages,
+        "LONGEST": _LONGEST_MINUTES * FRAMES_PER_MINUTE,
+    }.items():
         script = script.replace(name, str(value).translate(str.maketrans("[]", "{}")))
     return script.encode()
 
@@ -85,8 +104,16 @@ def staged(scenario: Scenario, count: int, seed: int) -> pd.DataFrame:
         info = {"name": "Staged fights", "shortname": "STAGED", "modtype": 1, "depend": [arena.game]}
         gadget = {"luarules/gadgets/staged_fights.lua": _stage_script(arena, fights)}
         (data / "staged.sdz").write_bytes(add_on_archive(info, gadget, headless=False))
-        staging = Scenario(str(data / "staged.sdz"), scenario.map, (data, *scenario.data_folders), 2 + count * _LONGEST_MINUTES, keeps_log=True)
-        result = play_match(duel(seed, staging, OurBot("idle", {"ATTACK_MINUTE": 120}), SkirmishAI("Forecaster", "1")))
+        staging = Scenario(
+            str(data / "staged.sdz"),
+            scenario.map,
+            (data, *scenario.data_folders),
+            2 + count * _LONGEST_MINUTES,
+            keeps_log=True,
+        )
+        result = play_match(
+            duel(seed, staging, OurBot("idle", {"ATTACK_MINUTE": 120}), SkirmishAI("Forecaster", "1"))
+        )
     if "staged 1 " not in result.log or "forecast 1 " not in result.log:
         raise SystemExit(f"No fight took place: {result.outcome} {result.detail}\n{result.log[-3000:]}")
 
@@ -95,7 +122,9 @@ def staged(scenario: Scenario, count: int, seed: int) -> pd.DataFrame:
         return pd.DataFrame(rows, columns=["fight", *columns]).astype(float).set_index("fight")
 
     table = logged("forecast", "model", "strength").join(logged("staged", "first_left", "second_left"))
-    costs = [[sum(kind.cost * n for at, kind, n in fight if at == side) for side in (0, 1)] for fight in fights]
+    costs = [
+        [sum(kind.cost * n for at, kind, n in fight if at == side) for side in (0, 1)] for fight in fights
+    ]
     table["cost"] = [first / second for first, second in costs]
     table["troops"] = [" ".join(f"{side}:{n}x{kind.name}" for side, kind, n in fight) for fight in fights]
     return table

@@ -1,4 +1,5 @@
-// A Skirmish AI that gives no orders. It logs what the planner's model says of each fight that stage.lua lists.
+// A Skirmish AI that gives no orders. It logs what the planner's model says of each fight that stage.lua
+// lists.
 #include <sstream>
 
 #include "AISEvents.h"
@@ -25,7 +26,8 @@ void forecast() {
       forces[side].add(planner::Unit{0, &types[id], {}, types[id].health}, count);
       strengths[side] += count * planner::strengthOf(types[id], types[id].health, kSurface);
     }
-    engine.log("forecast " + std::to_string(fight) + " " + std::to_string(planner::oddsOf(forces[0], forces[1])) + " " +
+    engine.log("forecast " + std::to_string(fight) + " " +
+               std::to_string(planner::oddsOf(forces[0], forces[1])) + " " +
                std::to_string(strengths[0] / strengths[1]));
   }
 }

@@ -98,7 +98,8 @@ bool Adoption::intercepts(int topic, const void* data) {
     isLost = owner != team.engine.team();
     if (!isLost && isUnfinished(*unit)) unknown_.insert(*unit);
   }
-  if (topic == EVENT_UNIT_CREATED && isUnfinished(*unit) && !isOrderedByAAI(*static_cast<const SUnitCreatedEvent*>(data)))
+  if (topic == EVENT_UNIT_CREATED && isUnfinished(*unit) &&
+      !isOrderedByAAI(*static_cast<const SUnitCreatedEvent*>(data)))
     unknown_.insert(*unit);
   if (!unknown_.count(*unit)) return false;
   if (isLost) unknown_.erase(*unit);

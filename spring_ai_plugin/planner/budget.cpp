@@ -20,7 +20,8 @@ void Budget::update() {
   for (const auto& [kind, count] : census_)
     for (int id : world_.types[kind.first].builds)
       if (world_.types[id].extraction > 0) weakest = std::min(weakest, world_.types[id].extraction);
-  const float extraction = total([](const UnitType& type, bool isFinished) { return isFinished * type.extraction; });
+  const float extraction =
+      total([](const UnitType& type, bool isFinished) { return isFinished * type.extraction; });
   mineYield_ = std::max(metalIncome / (extraction + weakest), kLeastMineYield / weakest);
   earned_ += world_.metal.income * (world_.frame - updatedAt_) / kSecond;
   updatedAt_ = world_.frame;
@@ -178,7 +179,8 @@ float Budget::energyShortfall() const {
   const float needed = margin * (upkeep + energyPerMetal() * spending);
   float lacking = needed - std::max(supply, energyIncome);
   // A small store also runs low when the income is ample.
-  if (energyShare < kLowEnergy && (metalShare > kLowEnergy || lacking > -needed / 2)) lacking = std::max(lacking, kUrgentGrowth * energyIncome + 1);
+  if (energyShare < kLowEnergy && (metalShare > kLowEnergy || lacking > -needed / 2))
+    lacking = std::max(lacking, kUrgentGrowth * energyIncome + 1);
   // Converters take whatever is spare, so with them the demand says nothing.
   if (energyShare > kAmple && count(Role::Factory) > 0 && metalShare < kPilingUp) {
     const bool converts = total([](const UnitType& type, bool) { return type.conversion; }) > 0;
@@ -198,9 +200,10 @@ float Budget::spendingRate() const {
 
 float Budget::surplus() const {
   if (energyShare < kStalled || world_.metal.stock < kSurplusSeconds * metalIncome) return 0;
-  const float coming =
-      total([](const UnitType& type, bool isFinished) { return !isFinished * !type.moves() * type.buildPower; });
-  return std::max(metalIncome + world_.metal.stock / kSpendingSeconds - metalDemand_ - coming * spendingRate(), 0.0f);
+  const float coming = total(
+      [](const UnitType& type, bool isFinished) { return !isFinished * !type.moves() * type.buildPower; });
+  return std::max(
+      metalIncome + world_.metal.stock / kSpendingSeconds - metalDemand_ - coming * spendingRate(), 0.0f);
 }
 
 // A product needs some seconds to leave, however quickly it was built.
@@ -227,13 +230,10 @@ bool Budget::needsTower() const {
 bool Budget::needsAnswerTo(Layer layer, bool byTowers) const {
   const float wanted = kAnswerShare * knowledge_.enemyCostIn(layer);
   if (wanted == 0) return false;
-  const auto answers = [&](const UnitType& type) {
-    return type.fightsIn(layer);
-  };
+  const auto answers = [&](const UnitType& type) { return type.fightsIn(layer); };
   const float units = total([&](const UnitType& type, bool) { return answers(type) * type.cost(); });
-  const float towers = total([&](const UnitType& type, bool) {
-    return (type.isTower() && type.hits(layer)) * type.cost();
-  });
+  const float towers =
+      total([&](const UnitType& type, bool) { return (type.isTower() && type.hits(layer)) * type.cost(); });
   if (!byTowers) return units + std::min(towers, wanted / 3) < wanted;
   return towers < (units > 0 ? wanted / 3 : wanted);
 }

@@ -75,7 +75,7 @@ class Budget {
   const Knowledge& knowledge_;
   const Orders& orders_;
   const Preferences& preferences_;
-  std::map<std::pair<int, bool>, int> census_;  // by type, and by whether finished
+  std::map<std::pair<int, bool>, int> census_;           // by type, and by whether finished
   mutable std::map<int, const UnitType*> bestProducts_;  // by factory
   float metalDemand_ = 0, energyDemand_ = 0, earned_ = 0;
   float mineYield_ = 0;  // for each 1 of extraction

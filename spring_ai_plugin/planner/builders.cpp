@@ -11,15 +11,17 @@ bool isDamaged(const Unit& unit) {
 }  // namespace
 
 void Builders::plan(const std::set<int>& busy) {
-  std::multimap<float, std::pair<const KnownUnit*, std::vector<Job>>> free;  // by the payback of their best job
+  std::multimap<float, std::pair<const KnownUnit*, std::vector<Job>>>
+      free;  // by the payback of their best job
   for (const KnownUnit& unit : knowledge.own) {
     if (!unit.isLed || !unit.isFinished() || busy.count(unit.id)) continue;
     if (unit.is(Role::Assistant) && !isBusy(unit) && !repair(unit, unit.type->buildRange, isDamaged))
       help(unit, unit.type->buildRange);
     if (unit.type->switchesOff && (budget.energyShare < kPilingUp || budget.energyShare > kFull))
       orders.give({unit.id, Action::Switch, budget.energyShare > kFull});
-    if (!unit.is(Role::Builder) || facesDanger(unit) || dodgesUnseenFire(unit) || endsStall(unit) || isBusy(unit) ||
-        leavesFactory(unit) || replaceMine(unit) || (budget.count(Role::Factory) == 0 && jobs_.open(unit)))
+    if (!unit.is(Role::Builder) || facesDanger(unit) || dodgesUnseenFire(unit) || endsStall(unit) ||
+        isBusy(unit) || leavesFactory(unit) || replaceMine(unit) ||
+        (budget.count(Role::Factory) == 0 && jobs_.open(unit)))
       continue;
     std::vector<Job> jobs = jobs_.listFor(unit);
     const float payback = jobs.empty() ? kAnywhere : jobs[0].payback;
@@ -50,18 +52,21 @@ bool Builders::hasClearShot(const Unit& builder, Point target) const {
 
 bool Builders::facesDanger(const KnownUnit& builder) {
   const Layer layer = builder.layer;
-  const KnownUnit* enemy = knowledge.enemies.nearest(builder.place, kLongestReach, [&](const KnownUnit& each) {
-    return each.threatens(layer) && (!each.type->moves() || world.frame - each.seenAt < kGlimpse / 2) &&
-           each.distanceTo(builder.place) < each.dangerRange(layer) + (each.type->moves() ? kDangerMargin : kSamePlace);
-  });
+  const KnownUnit* enemy =
+      knowledge.enemies.nearest(builder.place, kLongestReach, [&](const KnownUnit& each) {
+        return each.threatens(layer) && (!each.type->moves() || world.frame - each.seenAt < kGlimpse / 2) &&
+               each.distanceTo(builder.place) <
+                   each.dangerRange(layer) + (each.type->moves() ? kDangerMargin : kSamePlace);
+      });
   if (!enemy) return false;
   const float distance = enemy->distanceTo(builder.place);
   // A commander's death may take ours with it.
   const Weapon& blast = enemy->type->explosion;
-  const bool isDeadly = damageOf(blast, *builder.type, layer) > builder.health / 2 && blast.blast > builder.range(enemy->layer) - kSamePlace;
+  const bool isDeadly = damageOf(blast, *builder.type, layer) > builder.health / 2 &&
+                        blast.blast > builder.range(enemy->layer) - kSamePlace;
   const bool isTarget = knowledge.isInView(*enemy) && !(enemy->type->isCommander() && spares());
-  if (isTarget && !enemy->type->isCommander() && distance < builder.type->manualRange && world.energy.stock > builder.type->manualCost &&
-      hasClearShot(builder, enemy->place))
+  if (isTarget && !enemy->type->isCommander() && distance < builder.type->manualRange &&
+      world.energy.stock > builder.type->manualCost && hasClearShot(builder, enemy->place))
     return orderOn(builder, Action::ManualFire, *enemy);
   const float odds = oddsOf(knowledge.friendsAround(builder.place, kNearby, true),
                             knowledge.enemiesAround(builder.place, kNearby, layer));
@@ -70,21 +75,24 @@ bool Builders::facesDanger(const KnownUnit& builder) {
   // Nor from an equal, unless the base is to be given up.
   const float wanted = mustStand || enemy->type->isCommander() ? kStandingOdds : kSafeOdds;
   if (odds < wanted || isDeadly) return flee(builder, enemy->place, world.start, kFlightStep);
-  return isTarget && builder.strength[enemy->layer] > 0 && distance < builder.range(enemy->layer) + kSamePlace &&
-         orderOn(builder, Action::Attack, *enemy);
+  return isTarget && builder.strength[enemy->layer] > 0 &&
+         distance < builder.range(enemy->layer) + kSamePlace && orderOn(builder, Action::Attack, *enemy);
 }
 
-// Nothing that the team can see has hurt it, so a gun may be aimed at its place, or the ground may be harmful.
+// Nothing that the team can see has hurt it, so a gun may be aimed at its place, or the ground may be
+// harmful.
 bool Builders::dodgesUnseenFire(const KnownUnit& builder) {
   int& dodgedAt = dodgedAt_.try_emplace(builder.id, -kMinute).first->second;
   if (world.frame < dodgedAt + kDodge) return true;
   if (builder.hurtAt < world.frame || knowledge.threat(builder.layer)[builder.place] > 0 ||
-      knowledge.enemies.nearest(builder.place, kNearby, [](const Unit& enemy) { return enemy.layer == kAir; }))
+      knowledge.enemies.nearest(builder.place, kNearby,
+                                [](const Unit& enemy) { return enemy.layer == kAir; }))
     return false;
   dodgedAt = world.frame;
   orders.shun(builder.place);
   const auto aside = firstAround(builder.place, kFlightStep, kFlightStep, 6, world.draw(), [&](Point place) {
-    return place.distanceTo(builder.place) > 0 && terrain.suits(*builder.type, place) && !terrain.harms(*builder.type, place);
+    return place.distanceTo(builder.place) > 0 && terrain.suits(*builder.type, place) &&
+           !terrain.harms(*builder.type, place);
   });
   return aside && move(builder, *aside);
 }
@@ -92,7 +100,8 @@ bool Builders::dodgesUnseenFire(const KnownUnit& builder) {
 // A site can wait, but without energy nothing else gets on.
 bool Builders::endsStall(const Unit& builder) {
   const Task* task = orders.taskOf(builder.id);
-  const KnownUnit* site = task && task->order.action == Action::Build ? knowledge.own.withId(task->product) : nullptr;
+  const KnownUnit* site =
+      task && task->order.action == Action::Build ? knowledge.own.withId(task->product) : nullptr;
   if (!site || !budget.lacksEnergy() || budget.underWay(Role::Power) > 0 || site->progress > kNearlyDone / 2)
     return false;
   std::vector<Job> plants;
@@ -128,10 +137,12 @@ bool Builders::replaceMine(const Unit& builder) {
   const auto last = orders.tasks().find(builder.id);
   if (last == orders.tasks().end() || last->second.order.action != Action::ReclaimUnit) return false;
   const Point place = last->second.order.place;
-  const bool isSpot = std::any_of(world.spots.begin(), world.spots.end(),
-                                  [&](const Spot& spot) { return spot.place.distanceTo(place) < kSpotRadius; });
+  const bool isSpot = std::any_of(world.spots.begin(), world.spots.end(), [&](const Spot& spot) {
+    return spot.place.distanceTo(place) < kSpotRadius;
+  });
   std::vector<Job> mines;
-  for (const UnitType* type : budget.options(*builder.type, [](const UnitType& each) { return each.extraction; }))
+  for (const UnitType* type :
+       budget.options(*builder.type, [](const UnitType& each) { return each.extraction; }))
     mines.push_back({0, Action::Build, place, type->id, Job::kOnSpot});
   return isSpot && !jobs_.sites.isTaken(place, builder.id) && jobs_.give(builder, mines);
 }
@@ -145,15 +156,17 @@ bool Builders::help(const Unit& builder, float farthest) {
   if (!builder.type->assists) return false;
   if (repair(builder, std::min(farthest, kHomeGround), isPressing)) return true;
   const auto isFactory = [&](const Unit& unit) {
-    return unit.is(Role::Factory) && canGetWithin(builder, unit.place, builder.type->buildRange + unit.type->length);
+    return unit.is(Role::Factory) &&
+           canGetWithin(builder, unit.place, builder.type->buildRange + unit.type->length);
   };
-  const KnownUnit* busy =
-      knowledge.own.nearest(builder.place, farthest, [&](const Unit& unit) { return unit.orders > 0 && isFactory(unit); });
+  const KnownUnit* busy = knowledge.own.nearest(
+      builder.place, farthest, [&](const Unit& unit) { return unit.orders > 0 && isFactory(unit); });
   const KnownUnit* factory = busy ? busy : knowledge.own.nearest(builder.place, farthest, isFactory);
   // While metal is short, help for the factory only takes it from the mines that would end the shortage.
   const bool isShort = world.metal.stock < budget.metalIncome && budget.underWay(Role::Extractor) > 0;
   if ((!busy || isShort) && repair(builder, std::min(farthest, kNearby), isSite)) return true;
-  if (isShort && factory && builder.distanceTo(factory->place) < kNearby) return orders.give({builder.id, Action::Stop});
+  if (isShort && factory && builder.distanceTo(factory->place) < kNearby)
+    return orders.give({builder.id, Action::Stop});
   return factory && orderOn(builder, Action::Guard, *factory);
 }
 

@@ -49,8 +49,7 @@ std::set<int> Ferries::plan() {
     if (!ferry.isLed || !ferry.isFinished() || !ferry.is(Role::Transport) || orders.taskOf(ferry.id))
       continue;
     const auto booked = passengers_.find(ferry.id);
-    const KnownUnit* passenger =
-        booked == passengers_.end() ? nullptr : knowledge.own.withId(booked->second);
+    const KnownUnit* passenger = booked == passengers_.end() ? nullptr : knowledge.own.withId(booked->second);
     const bool isAboard = passenger && passenger->layer == kAir;
     if (const auto landing = isAboard ? landingFor(*passenger->type) : std::nullopt) {
       orders.give({ferry.id, Action::Unload, 0, *landing});

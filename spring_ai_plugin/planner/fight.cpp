@@ -12,7 +12,9 @@ struct Fighters : Force::Troop {
 
   float each() const { return health / count; }
   // Fire is spread, so few die before all are hurt.
-  float alive() const { return healthLeft > 0 ? std::min(count, count * std::pow(healthLeft / health, kFocus) + 0.5f) : 0; }
+  float alive() const {
+    return healthLeft > 0 ? std::min(count, count * std::pow(healthLeft / health, kFocus) + 0.5f) : 0;
+  }
 };
 using Side = std::vector<Fighters>;
 
@@ -29,11 +31,13 @@ float damageRate(const Fighters& troop, const Fighters& target, float distance) 
     if (shot <= 0) continue;
     // The last shot at each unit is partly wasted, and a slow one lets a quick unit get away.
     const float useful = target.each() / std::ceil(target.each() / shot);
-    const float miss = (kDodging * weapon.flight * target.type->speed + kScatter * weapon.scatter * weapon.range) /
-                       (target.type->width + 2 * weapon.blast + 1);
+    const float miss =
+        (kDodging * weapon.flight * target.type->speed + kScatter * weapon.scatter * weapon.range) /
+        (target.type->width + 2 * weapon.blast + 1);
     // Only so many have room within range, and those behind them have a clear shot only if they lob it.
     const float front = std::min(troop.firing, kFront * weapon.range / (troop.type->width + kSpacing) + 1);
-    const float rearShare = troop.layer == kAir ? 1 : std::min(kRearShare + weapon.flight / kLobSeconds, 1.0f);
+    const float rearShare =
+        troop.layer == kAir ? 1 : std::min(kRearShare + weapon.flight / kLobSeconds, 1.0f);
     const float firing = front + rearShare * (troop.firing - front);
     sum += firing * weapon.rate * useful * (1 + bystanders(weapon.blast, target)) / (1 + std::sqrt(miss));
   }
@@ -76,22 +80,23 @@ void act(Side& side, Side& enemies, float gap, float seconds) {
   }
 }
 
-// By Lanchester's square law, two sides lose the same from the squares of their strengths.
+// The share of its worth.
 float lossOf(const Side& side) {
   float before = 1e-3f, after = 0;
   for (const Fighters& troop : side) {
     const float worth = troop.count * (troop.type->cost() + 1);
     before += worth, after += worth * std::max(troop.healthLeft, 0.0f) / troop.health;
   }
-  return 1 - (after / before) * (after / before);
+  return 1 - after / before;
 }
 
 }  // namespace
 
 void Force::add(const Troop& troop, float share) {
   if (troop.type->weapons.empty() || troop.health * share <= 0) return;
-  auto same = std::find_if(troops.begin(), troops.end(),
-                           [&](const Troop& each) { return each.type == troop.type && each.layer == troop.layer; });
+  auto same = std::find_if(troops.begin(), troops.end(), [&](const Troop& each) {
+    return each.type == troop.type && each.layer == troop.layer;
+  });
   if (same == troops.end()) same = troops.insert(same, {troop.type, troop.layer, 0, 0});
   same->count += share * troop.count, same->health += share * troop.health;
 }
@@ -105,7 +110,8 @@ void Force::add(const Force& other, float share) {
 }
 
 float damageOf(const Weapon& weapon, const UnitType& target, Layer layer) {
-  const bool aims = weapon.reaches[layer] && (weapon.categories == ~0 || (weapon.categories & target.category));
+  const bool aims =
+      weapon.reaches[layer] && (weapon.categories == ~0 || (weapon.categories & target.category));
   return aims && target.armour < int(weapon.damages.size()) ? weapon.damages[target.armour] : 0;
 }
 
@@ -129,7 +135,7 @@ float oddsOf(const Force& ours, const Force& theirs) {
     seconds *= kStepGrowth;
   }
   const float lost = lossOf(sides[0]);
-  return lost < 1e-3f ? kBestOdds : std::min(std::sqrt(lossOf(sides[1]) / lost), kBestOdds);
+  return lost < 1e-3f ? kBestOdds : std::min(std::pow(lossOf(sides[1]) / lost, kSizeOfLoss), kBestOdds);
 }
 
 }  // namespace cbr::planner

@@ -14,16 +14,17 @@ std::vector<Intrusion> Goals::intrusions() const {
   for (const KnownUnit& enemy : knowledge.enemies) {
     const bool isFresh = !enemy.type->moves() || world.frame - enemy.seenAt < 2 * kGlimpse;
     if (enemy.strength[kAfloat] == 0 || !isFresh || skirmish_.isSpared(enemy)) continue;
-    const auto [entry, isNew] = byCell.try_emplace({knowledge.seenAt.indexOf(enemy.place), enemy.layer == kAir},
-                                                   Intrusion{&enemy, 0, 0, false});
+    const auto [entry, isNew] = byCell.try_emplace(
+        {knowledge.seenAt.indexOf(enemy.place), enemy.layer == kAir}, Intrusion{&enemy, 0, 0, false});
     Intrusion& intrusion = entry->second;
     intrusion.strength += enemy.strength[kAfloat];
     for (const Units* units : {&knowledge.own, &knowledge.allies})
-      units->forEachWithin(enemy.place, isNew * (enemy.dangerRange(kSurface) + kGuardMargin), [&](const Unit& unit) {
-        if (unit.type->isOfArmy() && enemy.layer != kAir) return;
-        intrusion.harm += unit.type->cost() * (unit.is(Role::Extractor) ? kEconomyValue : 1);
-        intrusion.isAtCommander |= unit.type->isCommander();
-      });
+      units->forEachWithin(
+          enemy.place, isNew * (enemy.dangerRange(kSurface) + kGuardMargin), [&](const Unit& unit) {
+            if (unit.type->isOfArmy() && enemy.layer != kAir) return;
+            intrusion.harm += unit.type->cost() * (unit.is(Role::Extractor) ? kEconomyValue : 1);
+            intrusion.isAtCommander |= unit.type->isCommander();
+          });
   }
   std::vector<Intrusion> found;
   for (auto& [cell, intrusion] : byCell) {
@@ -55,7 +56,8 @@ void Goals::addTargets(std::vector<Candidate>& all, const Squad& squad) const {
     else if (!isFresh || enemy.type->speed >= leader.type->speed)
       continue;
     const float reach = std::max(squad.leader->range(enemy.layer), kProbeStep);
-    byCell.try_emplace(knowledge.seenAt.indexOf(enemy.place), Candidate{enemy.place, 0, reach}).first->second.value += value;
+    byCell.try_emplace(knowledge.seenAt.indexOf(enemy.place), Candidate{enemy.place, 0, reach})
+        .first->second.value += value;
   }
   for (const auto& [cell, candidate] : byCell) all.push_back(candidate);
 }
@@ -72,7 +74,8 @@ void Goals::addUnseenGround(std::vector<Candidate>& all, const Squad& squad) con
     if (!knowledge.hasLostEnemy && knowledge.depthOf(place) < kEnemyGround) continue;
     const float minutes = std::min(world.frame - knowledge.seenAt.cells[cell], kLongMemory) / float(kMinute);
     const bool blockades = cell == home && squad.leader->type->motion == Motion::Ship;
-    all.push_back({place, kCuriosity * minutes * (isLikely ? 1 : kBareGround), blockades ? kCoast : sight, mustBeSafe});
+    all.push_back(
+        {place, kCuriosity * minutes * (isLikely ? 1 : kBareGround), blockades ? kCoast : sight, mustBeSafe});
   }
 }
 
@@ -84,7 +87,8 @@ bool Goals::isStrongEnough(const Squad& squad, Point place, float caution, int& 
   const float threat = knowledge.threat(layer)[place] + share * hidden.strength;
   if (threat == 0) return true;
   const bool hasFriends = knowledge.depthOf(place) < kTheirHalf || knowledge.allies.size() > 0;
-  if ((!hasFriends && threat * caution > kClearCase * mostOf(squad.strength)) || forecasts-- <= 0) return false;
+  if ((!hasFriends && threat * caution > kClearCase * mostOf(squad.strength)) || forecasts-- <= 0)
+    return false;
   Force ours = squad.searches ? Force{} : knowledge.friendsAround(place, kAllysReach, false);
   Force theirs = knowledge.enemiesAround(place, kReinforcements, layer);
   ours.add(squad.force), theirs.add(hidden.force, share);
@@ -96,10 +100,13 @@ std::optional<Goal> Goals::bestFor(const Squad& squad, const Wishes& wishes) con
   std::vector<Candidate> all;
   // Only a danger at home comes before a partner's wish.
   const bool answersMark = wishes.answersMark && canGetWithin(leader, teamwork_.mark->place, kCoreRadius);
-  if (answersMark) all.push_back({teamwork_.mark->place, kMarkValue, kCoreRadius, false, Purpose::AnswerMark});
+  if (answersMark)
+    all.push_back({teamwork_.mark->place, kMarkValue, kCoreRadius, false, Purpose::AnswerMark});
   for (const Intrusion& each : wishes.intrusions) {
     const KnownUnit& enemy = *each.enemy;
-    if (squad.searches || squad.strength[enemy.layer] == 0 || (enemy.layer == kAir && !leader.type->hits(kAir))) continue;
+    if (squad.searches || squad.strength[enemy.layer] == 0 ||
+        (enemy.layer == kAir && !leader.type->hits(kAir)))
+      continue;
     const float urgency = each.isAtCommander && isGuardedBy(squad, enemy.place) ? kGuardUrgency : 1;
     all.push_back({enemy.place, urgency * each.harm, std::max(leader.range(enemy.layer), kProbeStep),
                    enemy.distanceTo(world.start) > kHomeGround || enemy.type->isCommander(),
@@ -108,18 +115,24 @@ std::optional<Goal> Goals::bestFor(const Squad& squad, const Wishes& wishes) con
   if (wishes.attacks && !answersMark) {
     addTargets(all, squad);
     if (!leader.is(Role::Fighter)) addUnseenGround(all, squad);
-    if (const auto& theirs = teamwork_.attack; theirs && !squad.searches && squad.centre.distanceTo(theirs->place) > kAllysReach)
+    if (const auto& theirs = teamwork_.attack;
+        theirs && !squad.searches && squad.centre.distanceTo(theirs->place) > kAllysReach)
       all.push_back({theirs->place, theirs->cost, kCoreRadius, true, Purpose::Join});
   }
 
-  const auto loyaltyTo = [&](Point place) { return place.distanceTo(wishes.before) < kCoreRadius ? kLoyalty : 1; };
+  const auto loyaltyTo = [&](Point place) {
+    return place.distanceTo(wishes.before) < kCoreRadius ? kLoyalty : 1;
+  };
   for (Candidate& each : all)
     each.value *= loyaltyTo(each.place) / (paths.length(*leader.type, leader.place, each.place) + kDetour);
   std::stable_sort(all.begin(), all.end(), [](const auto& a, const auto& b) { return a.value > b.value; });
-  Route route(paths, leader, knowledge.threat(leader.layer), mostOf(squad.strength) / strategy[SQUAD_CAUTION]);
+  Route route(paths, leader, knowledge.threat(leader.layer),
+              mostOf(squad.strength) / strategy[SQUAD_CAUTION]);
   int forecasts = kMostForecasts, detours = kMostDetours;
   for (const Candidate& each : all) {
-    const auto isNear = [&](Point other) { return other.distanceTo(each.place) < (squad.searches ? kSightCell : kDetour); };
+    const auto isNear = [&](Point other) {
+      return other.distanceTo(each.place) < (squad.searches ? kSightCell : kDetour);
+    };
     // Where it would be a near thing, the squad first waits for the rest.
     const float scatter = each.purpose == Purpose::Attack ? std::min(squad.scatter, kMostScattered) : 1;
     const float caution = strategy[SQUAD_CAUTION] * scatter / std::sqrt(loyaltyTo(each.place));
@@ -127,7 +140,8 @@ std::optional<Goal> Goals::bestFor(const Squad& squad, const Wishes& wishes) con
         orders.isShunned(each.place, kSightCell) || !canGetWithin(leader, each.place, each.reach) ||
         (each.mustBeSafe && !isStrongEnough(squad, each.place, caution, forecasts)))
       continue;
-    if (const auto step = each.mustBeSafe ? route.stepTo(each.place) : each.place) return Goal{each.place, *step, each.purpose};
+    if (const auto step = each.mustBeSafe ? route.stepTo(each.place) : each.place)
+      return Goal{each.place, *step, each.purpose};
     if (--detours == 0) break;
   }
   return std::nullopt;
@@ -140,7 +154,8 @@ Point Goals::rallyFor(const Unit& leader) const {
   for (const Unit& unit : knowledge.own)
     if (unit.is(Role::Extractor)) front = std::max(front, knowledge.depthOf(unit.place));
   Point place = world.start;
-  for (float depth = std::clamp(front - kBehindTheFront, kRallyDepth, kDeepestRally); depth > 0; depth -= kBehindTheFront) {
+  for (float depth = std::clamp(front - kBehindTheFront, kRallyDepth, kDeepestRally); depth > 0;
+       depth -= kBehindTheFront) {
     const float last = depth < kRallyDepth ? depth : kDeepestNarrows;
     place = paths.narrows(*leader.type, world.start, knowledge.enemyHome, depth, last);
     const auto harms = [&](Point each) { return terrain.harms(*leader.type, each); };

@@ -40,7 +40,7 @@ class Goals : Module {
 
   struct Wishes {
     bool attacks, answersMark;
-    Point before;                  // the squad's goal so far
+    Point before;  // the squad's goal so far
     std::vector<Point> leftToOthers;
     const std::vector<Intrusion>& intrusions;
   };

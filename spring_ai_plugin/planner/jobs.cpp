@@ -9,8 +9,8 @@ class Jobs::List {
  public:
   List(const Jobs& owner, const Unit& builder, float longest)
       : builder(builder),
-        options(owner.budget.options(*builder.type,
-                                     [&](const UnitType& type) { return !type.moves() && owner.budget.allows(type); })),
+        options(owner.budget.options(
+            *builder.type, [&](const UnitType& type) { return !type.moves() && owner.budget.allows(type); })),
         factory(owner.knowledge.own.nearest(builder.place, kAnywhere,
                                             [](const Unit& unit) { return unit.is(Role::Factory); })),
         home(factory && owner.knowledge.depthOf(builder.place) > kHomeDepth ? factory->place : builder.place),
@@ -19,7 +19,8 @@ class Jobs::List {
         wage_(kWageShare * builder.type->buildPower * owner.budget.spendingRate()),
         // Each building takes room, and near the team's limit the place of a dearer one.
         slotPrice_(owner.budget.metalIncome *
-                   (owner.knowledge.own.size() > kNearlyAtLimit * owner.world.unitLimit ? kLastSlotSeconds : kSlotSeconds)),
+                   (owner.knowledge.own.size() > kNearlyAtLimit * owner.world.unitLimit ? kLastSlotSeconds
+                                                                                        : kSlotSeconds)),
         leash_(builder.type->isCommander() && factory ? owner.commandersLeash(builder) : kAnywhere) {}
 
   float walkTo(Point place) const {
@@ -32,15 +33,19 @@ class Jobs::List {
     const Budget& budget = owner_.budget;
     const float work = type.buildTime / std::max(builder.type->buildPower, 1.0f);
     const float seconds = walkTo(place) + kSettingUp + std::max(work, budget.secondsToPay(type));
-    const bool isEnergyScarce = budget.energyShare < kLowEnergy || (type.energy > owner_.world.energy.stock && budget.spareEnergy() * seconds < type.energy);
+    const bool isEnergyScarce =
+        budget.energyShare < kLowEnergy ||
+        (type.energy > owner_.world.energy.stock && budget.spareEnergy() * seconds < type.energy);
     const float cost = budget.metalNeed() * (type.metal + more + slotPrice_) +
                        type.energy * (isEnergyScarce ? kScarceEnergyPrice : kEnergyPrice);
     // A long piece of work is no worse than several short ones, which would each pay a little sooner.
-    return {seconds - kPatience * work + (cost + wage_ * seconds) / std::max(gain, 1e-6f), Action::Build, place, type.id};
+    return {seconds - kPatience * work + (cost + wage_ * seconds) / std::max(gain, 1e-6f), Action::Build,
+            place, type.id};
   }
 
   void add(const Job& job) {
-    if (job.payback < std::max(longest_, kLongestPayback * (job.siting != Job::kNear)) && (leash_ == kAnywhere || job.place.distanceTo(factory->place) < leash_))
+    if (job.payback < std::max(longest_, kLongestPayback * (job.siting != Job::kNear)) &&
+        (leash_ == kAnywhere || job.place.distanceTo(factory->place) < leash_))
       jobs.push_back(job);
   }
   void build(const UnitType& type, Point place, float gain) {
@@ -52,7 +57,8 @@ class Jobs::List {
     add({seconds + kOneOffSeconds * (wage_ + 1) * seconds / (metal + 1), action, place, target});
   }
   std::vector<Job> sorted() {
-    std::stable_sort(jobs.begin(), jobs.end(), [](const Job& a, const Job& b) { return a.payback < b.payback; });
+    std::stable_sort(jobs.begin(), jobs.end(),
+                     [](const Job& a, const Job& b) { return a.payback < b.payback; });
     return std::exchange(jobs, {});
   }
 
@@ -70,8 +76,10 @@ class Jobs::List {
 // Its death ends the match, so it goes far only while the enemy has shown nothing that could kill it.
 float Jobs::commandersLeash(const Unit& commander) const {
   float danger = knowledge.hiddenArmy(kSurface).strength;
-  for (const KnownUnit& enemy : knowledge.enemies) danger += enemy.type->isCombat() * enemy.strength[kSurface];
-  const bool isEarly = budget.metalIncome < kCommanderIsHome * kLeastIncome && danger < strengthOf(*commander.type, commander.health, kSurface);
+  for (const KnownUnit& enemy : knowledge.enemies)
+    danger += enemy.type->isCombat() * enemy.strength[kSurface];
+  const bool isEarly = budget.metalIncome < kCommanderIsHome * kLeastIncome &&
+                       danger < strengthOf(*commander.type, commander.health, kSurface);
   return isEarly || budget.count(Role::Builder) == 1 ? kEarlyLeash : kCommandersLeash;
 }
 
@@ -104,18 +112,23 @@ void Jobs::addBetterMines(List& list) const {
   for (const UnitType* type : list.options)
     if (type->role == Role::Extractor && (!richest || type->extraction > richest->extraction)) richest = type;
   if (!richest || !list.builder.type->reclaims || budget.energyShare < kStalled ||
-      (preferences.tierOf(*list.builder.type) == 1 && !budget.mayAdvance(kEarningsPerAdvance * richest->cost())))
+      (preferences.tierOf(*list.builder.type) == 1 &&
+       !budget.mayAdvance(kEarningsPerAdvance * richest->cost())))
     return;
   for (const Spot& spot : world.spots) {
-    const KnownUnit* old = spot.isOfField ? nullptr : knowledge.own.nearest(spot.place, kSpotRadius, [&](const Unit& unit) {
-      return unit.is(Role::Extractor) && unit.isFinished() && kBetterMine * unit.type->extraction < richest->extraction;
-    });
-    if (!old || !terrain.suits(*richest, old->place) ||
-        orders.isAnyoneAt([&](int, const Task& task) { return task.order.action == Action::ReclaimUnit && task.order.target == old->id; }))
+    const KnownUnit* old =
+        spot.isOfField ? nullptr : knowledge.own.nearest(spot.place, kSpotRadius, [&](const Unit& unit) {
+          return unit.is(Role::Extractor) && unit.isFinished() &&
+                 kBetterMine * unit.type->extraction < richest->extraction;
+        });
+    if (!old || !terrain.suits(*richest, old->place) || orders.isAnyoneAt([&](int, const Task& task) {
+          return task.order.action == Action::ReclaimUnit && task.order.target == old->id;
+        }))
       continue;
     const float gain = spot.richness * (budget.yieldOf(*richest) - budget.yieldOf(*old->type));
     const float worth = std::max(budget.metalNeed(), kLeastMineNeed) * (1 - knowledge.depthOf(old->place));
-    list.add({list.priced(*richest, old->place, worth * gain).payback, Action::ReclaimUnit, old->place, old->id});
+    list.add(
+        {list.priced(*richest, old->place, worth * gain).payback, Action::ReclaimUnit, old->place, old->id});
   }
 }
 
@@ -125,17 +138,21 @@ void Jobs::addPower(List& list, float leastShortfall) const {
   const float urgency = budget.energyShare < kStalled ? 4 : budget.energyShare < kLowEnergy ? 2 : 1;
   const float worth = urgency / std::clamp(budget.energyPerMetal(), 1.0f, kDearestEnergy);
   // That pays so slowly that the army comes first.
-  const bool isArmed = budget.total([](const UnitType& type, bool) { return (type.isCombat() - (type.role == Role::Power)) * type.cost(); }) > 0;
-  const bool converts = isArmed && budget.metalShare < kPilingUp && std::any_of(world.types.begin(), world.types.end(), [](const UnitType& type) {
-    return type.conversion > 0 && type.level > 0 && !type.isDisabled();
-  });
+  const bool isArmed = budget.total([](const UnitType& type, bool) {
+    return (type.isCombat() - (type.role == Role::Power)) * type.cost();
+  }) > 0;
+  const bool converts = isArmed && budget.metalShare < kPilingUp &&
+                        std::any_of(world.types.begin(), world.types.end(), [](const UnitType& type) {
+                          return type.conversion > 0 && type.level > 0 && !type.isDisabled();
+                        });
   for (const UnitType* type : list.options) {
     if (type->conversion > 0 && spare > type->conversion / 2)
       list.build(*type, list.home, std::min(spare, type->conversion) * kEnergyPrice * budget.metalNeed());
     if (type->role != Role::Power) continue;
     // The need grows while the plant is built.
     const float needed = shortfall > 0 ? std::min(type->power, shortfall + budget.energyIncome / 2) : 0;
-    const float gain = needed * worth + (converts && spare < type->power) * (type->power - needed) * kEnergyPrice;
+    const float gain =
+        needed * worth + (converts && spare < type->power) * (type->power - needed) * kEnergyPrice;
     if (!type->needsVent) list.build(*type, list.home, gain);
     if (!type->needsVent && budget.energyShare < kStalled) list.build(*type, list.builder.place, gain / 2);
     for (Point vent : world.vents) {
@@ -150,8 +167,9 @@ void Jobs::addPower(List& list, float leastShortfall) const {
 // A better army is counted as if the income were so much higher.
 float Jobs::gainOfFactory(const UnitType& type) const {
   const auto givesFerries = [&](const UnitType& factory) {
-    return std::any_of(factory.builds.begin(), factory.builds.end(),
-                       [&](int id) { return isFerryWanted(world.types[id], knowledge, preferences, budget); });
+    return std::any_of(factory.builds.begin(), factory.builds.end(), [&](int id) {
+      return isFerryWanted(world.types[id], knowledge, preferences, budget);
+    });
   };
   const float income = std::max(budget.metalIncome, kLeastIncome);
   const float better = budget.appealOf(type) - budget.bestAppeal(false);
@@ -174,7 +192,8 @@ void Jobs::addFactories(List& list) const {
     if (type->role == Role::Factory && budget.underWay(Role::Factory) == 0)
       list.build(*type, place, gainOfFactory(*type));
     // One of short reach, such as a pad for aircraft, could not get at the factory's product.
-    const bool reaches = list.factory && type->buildRange > list.factory->type->length + type->length + kFactoryGap;
+    const bool reaches =
+        list.factory && type->buildRange > list.factory->type->length + type->length + kFactoryGap;
     if (type->role == Role::Assistant && reaches && budget.roomForHelp() > 0 && budget.allowsFighter())
       list.build(*type, place, std::min(budget.surplus(), type->buildPower * budget.spendingRate()));
   }
@@ -184,12 +203,15 @@ const std::vector<Jobs::Exposure>& Jobs::exposures() {
   if (world.frame < exposuresAt_ + kExposuresLast) return exposures_;
   exposuresAt_ = world.frame, exposures_.clear();
   const auto lossOf = [&](const Unit& unit) {
-    return unit.is(Role::Extractor) ? unit.type->cost() + kRebuildSeconds * budget.yieldOf(*unit.type)
-                                    : !unit.type->moves() * !unit.type->isTower() * unit.type->cost() * kBuildingAtRisk;
+    return unit.is(Role::Extractor)
+               ? unit.type->cost() + kRebuildSeconds * budget.yieldOf(*unit.type)
+               : !unit.type->moves() * !unit.type->isTower() * unit.type->cost() * kBuildingAtRisk;
   };
   std::set<int> cells;
   for (const Unit& unit : knowledge.own) {
-    if (!(unit.is(Role::Extractor) || unit.is(Role::Factory)) || lossOf(unit) == 0 || !cells.insert(knowledge.seenAt.indexOf(unit.place)).second) continue;
+    if (!(unit.is(Role::Extractor) || unit.is(Role::Factory)) || lossOf(unit) == 0 ||
+        !cells.insert(knowledge.seenAt.indexOf(unit.place)).second)
+      continue;
     Exposure exposure{{}, 0, {}};
     const auto cover = [&](const UnitType& type, Point place) {
       for (Layer layer : {kSurface, kAir})
@@ -204,7 +226,8 @@ const std::vector<Jobs::Exposure>& Jobs::exposures() {
     for (const auto& [builder, order] : orders.awaited()) cover(world.types[order.target], order.place);
     exposure.place = towards(exposure.place * (1 / exposure.risk), knowledge.enemyHome, kSpotRadius);
     const bool isRaided = world.frame - knowledge.raidedAt < kRaidMemory;
-    exposure.risk *= (kLeastExposure + knowledge.depthOf(unit.place)) * (isRaided ? kRaidedAgain : 1) / kRaidInterval;
+    exposure.risk *=
+        (kLeastExposure + knowledge.depthOf(unit.place)) * (isRaided ? kRaidedAgain : 1) / kRaidInterval;
     exposures_.push_back(exposure);
   }
   return exposures_;
@@ -217,14 +240,16 @@ void Jobs::addTowers(List& list) {
                          budget.needsAnswerTo(kAir, true) * kAskedTowerGain * budget.metalIncome};
   for (const UnitType* type : list.options) {
     // Such a gun shells whatever radar shows, and so would kill a commander that is to be spared.
-    const bool reachesTheirHalf = type->against[kSurface].range > world.start.distanceTo(knowledge.enemyHome) / 2;
+    const bool reachesTheirHalf =
+        type->against[kSurface].range > world.start.distanceTo(knowledge.enemyHome) / 2;
     if (!type->isTower() || (reachesTheirHalf && spares())) continue;
     for (Layer layer : {kSurface, kAir}) {
       if (!type->hits(layer) || (layer == kAir && asked[kAir] == 0)) continue;
       const float strength = strengthOf(*type, type->health, layer);
       for (const Exposure& each : exposures()) {
         // The share of the raids that it would stop, beyond those that are stopped already.
-        const float stopped = raid / (raid + each.covers[layer]) - raid / (raid + each.covers[layer] + strength);
+        const float stopped =
+            raid / (raid + each.covers[layer]) - raid / (raid + each.covers[layer] + strength);
         list.build(*type, each.place, stopped * each.risk + std::sqrt(stopped) * asked[layer]);
       }
     }
@@ -239,7 +264,8 @@ void Jobs::addSupport(List& list) const {
     if (budget.needsStorage(*type)) list.build(*type, list.home, kSupportGain * budget.metalIncome);
     if (type->role == Role::Radar && budget.underWay(Role::Radar) == 0 &&
         !knowledge.own.nearest(list.builder.place, kAnywhere, covers))
-      list.build(*type, list.builder.place, kSupportGain * budget.metalIncome * std::min(type->radar / kWideRadar, 1.0f));
+      list.build(*type, list.builder.place,
+                 kSupportGain * budget.metalIncome * std::min(type->radar / kWideRadar, 1.0f));
   }
 }
 
@@ -253,12 +279,16 @@ void Jobs::addWork(List& list) const {
     // The walk to a battlefield pays for all its wrecks.
     std::map<int, float> heaps;
     for (const Feature& each : features)
-      if (each.isReclaimable && each.metal >= kLeastWreck) heaps[knowledge.seenAt.indexOf(each.place)] += each.metal;
+      if (each.isReclaimable && each.metal >= kLeastWreck)
+        heaps[knowledge.seenAt.indexOf(each.place)] += each.metal;
     for (const Feature& each : features) {
-      const auto isAtIt = [&](int, const Task& task) { return task.order.action == Action::ReclaimFeature && task.order.target == each.id; };
+      const auto isAtIt = [&](int, const Task& task) {
+        return task.order.action == Action::ReclaimFeature && task.order.target == each.id;
+      };
       if (!each.isReclaimable || each.metal < kLeastWreck || orders.isAnyoneAt(isAtIt)) continue;
       const float metal = (each.metal + heaps[knowledge.seenAt.indexOf(each.place)]) / 2;
-      list.earnOnce(Action::ReclaimFeature, each.id, each.place, metal * budget.metalNeed(), kReclaimWork * metal / power);
+      list.earnOnce(Action::ReclaimFeature, each.id, each.place, metal * budget.metalNeed(),
+                    kReclaimWork * metal / power);
     }
   }
   knowledge.own.forEachWithin(builder.place, kHomeGround, [&](const KnownUnit& unit) {
@@ -266,7 +296,8 @@ void Jobs::addWork(List& list) const {
     if (unit.id == builder.id || (type.moves() && !(type.isCommander() && unit.isFinished()))) return;
     if (const float lost = 1 - unit.health / std::max(type.health, 1.0f); unit.isFinished()) {
       if (lost > 1 - kWorthRepairing && builder.type->assists)
-        list.earnOnce(Action::Repair, unit.id, unit.place, type.cost() * lost, std::min(lost * type.buildTime / power, kRepairSpell));
+        list.earnOnce(Action::Repair, unit.id, unit.place, type.cost() * lost,
+                      std::min(lost * type.buildTime / power, kRepairSpell));
       return;
     }
     const bool isLeft = !orders.isAnyoneAt([&](int other, const Task& task) {
@@ -276,16 +307,19 @@ void Jobs::addWork(List& list) const {
     const bool isPressing = unit.is(Role::Factory) || (type.level > 1 && !type.isTower()) ||
                             (unit.is(Role::Power) && budget.energyShare < kLowEnergy);
     if (isLeft || (isPressing && builder.type->assists))
-      list.add({2 * list.walkTo(unit.place) + (isLeft ? 0 : kPressingPayback), Action::Repair, unit.place, unit.id});
+      list.add({2 * list.walkTo(unit.place) + (isLeft ? 0 : kPressingPayback), Action::Repair, unit.place,
+                unit.id});
   });
   const bool isBusyFactory = list.factory && list.factory->isFinished() && list.factory->orders > 0;
   if (isBusyFactory && builder.type->assists && budget.surplus() > 0 && budget.roomForHelp() > 0)
-    list.add({2 * list.walkTo(list.factory->place) + kHelpPayback, Action::Guard, list.factory->place, list.factory->id});
+    list.add({2 * list.walkTo(list.factory->place) + kHelpPayback, Action::Guard, list.factory->place,
+              list.factory->id});
 }
 
 std::vector<Job> Jobs::listFor(const Unit& builder) {
   // While metal is short, a job takes it from the army.
-  List list(*this, builder, budget.surplus() > 0 || !budget.allowsFighter() ? kLongestPayback : kArmysPayback);
+  List list(*this, builder,
+            budget.surplus() > 0 || !budget.allowsFighter() ? kLongestPayback : kArmysPayback);
   if (!budget.starvesAMine || budget.energyShare < kLowEnergy) addPower(list, -kAnywhere);
   if (budget.starvesAMine) return list.sorted();
   addMines(list, kAnywhere), addBetterMines(list), addFactories(list), addTowers(list), addSupport(list);
@@ -294,16 +328,19 @@ std::vector<Job> Jobs::listFor(const Unit& builder) {
 }
 
 bool Jobs::give(const Unit& builder, const std::vector<Job>& jobs) {
-  Route route(paths, builder, knowledge.threat(builder.layer), strengthOf(*builder.type, builder.health, kSurface) / 2);
+  Route route(paths, builder, knowledge.threat(builder.layer),
+              strengthOf(*builder.type, builder.health, kSurface) / 2);
   for (const Job& job : jobs) {
-    if (!sites.mayWorkAt(builder, job.place) && (job.action != Action::Build || job.siting != Job::kNear || !sites.isSafe(job.place)))
+    if (!sites.mayWorkAt(builder, job.place) &&
+        (job.action != Action::Build || job.siting != Job::kNear || !sites.isSafe(job.place)))
       continue;
     const auto step = route.stepTo(job.place);
     if (!step) continue;
     std::optional<Order> order = Order{builder.id, job.action, job.target, job.place};
     if (job.action == Action::Build)
-      order = job.siting == Job::kNear ? sites.near(builder, world.types[job.target], job.place)
-                                       : sites.on(builder, world.types[job.target], job.place, job.siting == Job::kOnField);
+      order = job.siting == Job::kNear
+                  ? sites.near(builder, world.types[job.target], job.place)
+                  : sites.on(builder, world.types[job.target], job.place, job.siting == Job::kOnField);
     if (!order) continue;
     if (job.action == Action::Build && world.types[job.target].isTower()) exposuresAt_ = -kMinute;
     return step->distanceTo(job.place) > 0 ? move(builder, *step) : orders.give(*order);
@@ -316,21 +353,24 @@ bool Jobs::open(const Unit& builder) {
   const int wanted = strategy.isNeutral(OPENING_MINES) ? kUsualOpeningMines : strategy[OPENING_MINES];
   const int mines = budget.count(Role::Extractor), plants = budget.count(Role::Power);
   if (mines < wanted)
-    addMines(list, builder.type->buildRange + kOpeningWalk * builder.type->speed * std::max(1.0f, (wanted - mines + 1) / 2.0f));
+    addMines(list, builder.type->buildRange +
+                       kOpeningWalk * builder.type->speed * std::max(1.0f, (wanted - mines + 1) / 2.0f));
   std::vector<Job> jobs;
   bool hasEnergy = true;
   for (const Job& job : list.sorted()) {
     // The factory will stand by the last mine, so the extra ones must not lead towards the enemy.
     if (mines >= kUsualOpeningMines && knowledge.depthOf(job.place) > kHomeDepth) continue;
     if (jobs.empty())
-      hasEnergy = world.energy.stock >= kMineDeposit * std::min(world.types[job.target].energy, world.energy.storage / 2);
+      hasEnergy = world.energy.stock >=
+                  kMineDeposit * std::min(world.types[job.target].energy, world.energy.storage / 2);
     jobs.push_back(job);
   }
   if (hasEnergy && give(builder, jobs)) return true;
   if (plants < kOpeningPlants * (hasEnergy ? 1 : 2) && budget.energyShortfall() > 0) addPower(list, 0);
   if (give(builder, list.sorted())) return true;
   for (const UnitType* type : list.options) {
-    if (type->role != Role::Factory || (preferences.tierOf(*type) > 1 && !budget.mayAdvance(type->cost()))) continue;
+    if (type->role != Role::Factory || (preferences.tierOf(*type) > 1 && !budget.mayAdvance(type->cost())))
+      continue;
     const bool makesBuilders = std::any_of(type->builds.begin(), type->builds.end(),
                                            [&](int id) { return world.types[id].role == Role::Builder; });
     // A dear factory has to wait for the income that can feed it, which matters less than a liking.
@@ -351,7 +391,8 @@ float Jobs::workFor(const Unit& builder) {
     const int need = isUpgrade ? -1 : int(world.types[job.target].role);
     if (!counted.emplace(need, knowledge.seenAt.indexOf(job.place)).second) continue;
     const float rivals = budget.total([&](const UnitType& other, bool) {
-      return isUpgrade ? other.id == builder.type->id : std::count(other.builds.begin(), other.builds.end(), job.target) > 0;
+      return isUpgrade ? other.id == builder.type->id
+                       : std::count(other.builds.begin(), other.builds.end(), job.target) > 0;
     });
     work += 1 / job.payback / (1 + rivals) / (1 + rivals);
   }

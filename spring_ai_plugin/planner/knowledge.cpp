@@ -223,10 +223,14 @@ void Knowledge::placeEnemyHome() {
   }
 }
 
+// While the enemy is sought, the guess at its home changes too often to plan by.
 void Knowledge::measureDepths() {
+  if (hasLostEnemy && depthsFor_ >= 0) return;
   if (std::exchange(depthsFor_, depths_.indexOf(enemyHome)) == depths_.indexOf(enemyHome)) return;
   for (int cell = 0; cell < depths_.count(); ++cell) {
-    const auto from = [&](Point home) { return paths_.length(unknownFighter_, home, depths_.centreOf(cell)); };
+    const auto from = [&](Point home) {
+      return paths_.length(unknownFighter_, home, depths_.centreOf(cell));
+    };
     depths_.cells[cell] = from(world_.start) / std::max(1.0f, from(world_.start) + from(enemyHome));
   }
 }
@@ -267,7 +271,8 @@ Force Knowledge::friendsAround(Point place, float radius, bool withOwnArmy) cons
   Force force;
   for (const Units* units : {&own, &allies})
     units->forEachWithin(place, kLongestReach, [&](const KnownUnit& unit) {
-      const float reach = unit.type->isCombat() ? radius * (withOwnArmy || units == &allies) : unit.range(kSurface);
+      const float reach =
+          unit.type->isCombat() ? radius * (withOwnArmy || units == &allies) : unit.range(kSurface);
       if (unit.distanceTo(place) < reach) force.add(unit);
     });
   return force;

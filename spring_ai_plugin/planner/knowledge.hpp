@@ -18,7 +18,7 @@ class Knowledge {
   Point enemyHome;                 // a guess, until a building is seen
   bool hasLostEnemy = false;       // it was not where it was expected, and none of its buildings is known
   Grid<int> seenAt;
-  Grid<char> hasMetal;           // in the same cells
+  Grid<char> hasMetal;          // in the same cells
   int raidedAt = -kLongMemory;  // when a building or a builder was last hurt
 
   bool isInView(const KnownUnit& enemy) const { return enemy.seenAt == world_.frame; }

@@ -29,16 +29,19 @@ std::vector<Obstacles::Obstacle> Obstacles::obstaclesNear(Point place, float rad
   std::vector<Obstacle> near;
   for (const Feature& each : world.featuresNear(place, radius))
     if (each.blocks)
-      near.push_back({each.id, {each.place, {each.radius, each.radius}}, true, each.isReclaimable, each.isDestructible});
+      near.push_back(
+          {each.id, {each.place, {each.radius, each.radius}}, true, each.isReclaimable, each.isDestructible});
   const auto add = [&](const Unit& unit, bool mayBeReclaimed, bool mayBeShot) {
     if (!unit.type->moves() && !unit.is(Role::Factory) && unit.distanceTo(place) < radius)
-      near.push_back({unit.id, Plot::of(*unit.type, unit.place, unit.facing), false, mayBeReclaimed, mayBeShot});
+      near.push_back(
+          {unit.id, Plot::of(*unit.type, unit.place, unit.facing), false, mayBeReclaimed, mayBeShot});
   };
   for (const Unit& unit : world.scenery) add(unit, true, true);
   for (const Unit& unit : world.allies) add(unit, false, false);
   knowledge.own.forEachWithin(place, radius, [&](const Unit& unit) { add(unit, true, false); });
   for (Obstacle& each : near)
-    if (const auto until = resistsUntil_.find({each.isFeature, each.id}); until != resistsUntil_.end() && until->second > world.frame)
+    if (const auto until = resistsUntil_.find({each.isFeature, each.id});
+        until != resistsUntil_.end() && until->second > world.frame)
       each.mayBeReclaimed = each.mayBeShot = false;
   return near;
 }
@@ -70,7 +73,8 @@ void Obstacles::checkProgress() {
   bool hasSearched = false;
   for (const auto& [id, task] : orders.tasks()) {
     const KnownUnit& unit = *knowledge.own.withId(id);
-    const float reach = std::max(unit.type->buildRange, task.order.action == Action::Attack ? unit.type->range : 0);
+    const float reach =
+        std::max(unit.type->buildRange, task.order.action == Action::Attack ? unit.type->range : 0);
     if (!unit.type->moves() || unit.type->flies()) continue;
     const auto before = waits_.find(id);
     const bool hasStayed = before != waits_.end() && unit.distanceTo(before->second.place) < kPenned;
@@ -87,7 +91,8 @@ void Obstacles::checkProgress() {
   waits_ = std::move(waits);
 }
 
-// On a fine grid around the unit, it finds the cheapest way out towards the goal. Each obstacle counts as a detour.
+// On a fine grid around the unit, it finds the cheapest way out towards the goal. Each obstacle counts as a
+// detour.
 std::optional<Obstacles::Obstacle> Obstacles::firstInTheWay(const Unit& unit, Point goal) const {
   constexpr int kOpen = -1, kClosed = -2;
   const std::vector<Obstacle> near = obstaclesNear(unit.place, 1.5f * kSearchRadius);
@@ -130,20 +135,23 @@ std::optional<Obstacles::Obstacle> Obstacles::firstInTheWay(const Unit& unit, Po
   return best.second >= 0 ? std::optional(near[best.second]) : std::nullopt;
 }
 
-// Whoever is near shoots at it, unless the nearest can reclaim it. Otherwise the nearest that can do either comes.
+// Whoever is near shoots at it, unless the nearest can reclaim it. Otherwise the nearest that can do either
+// comes.
 void Obstacles::clear(const Obstacle& obstacle, std::set<int>& busy) {
   const Point place = obstacle.plot.centre;
   const auto reclaims = [&](const Unit& unit) { return obstacle.mayBeReclaimed && unit.type->reclaims; };
   const auto isAble = [&](const KnownUnit& unit) {
     return unit.isLed && unit.isFinished() && unit.type->moves() && !busy.count(unit.id) &&
-           knowledge.threat()[unit.place] == 0 && (reclaims(unit) || (obstacle.mayBeShot && unit.type->hits(kSurface)));
+           knowledge.threat()[unit.place] == 0 &&
+           (reclaims(unit) || (obstacle.mayBeShot && unit.type->hits(kSurface)));
   };
   for (int hands = 0; hands < kClearingHands; ++hands) {
     const KnownUnit* unit = knowledge.own.nearest(place, hands ? kNearby : kAnywhere, isAble);
     if (!unit) return;
     busy.insert(unit->id);
     if (reclaims(*unit))
-      return void(orders.give({unit->id, obstacle.isFeature ? Action::ReclaimFeature : Action::ReclaimUnit, obstacle.id, place}));
+      return void(orders.give(
+          {unit->id, obstacle.isFeature ? Action::ReclaimFeature : Action::ReclaimUnit, obstacle.id, place}));
     orders.give({unit->id, obstacle.isFeature ? Action::AttackGround : Action::Attack, obstacle.id, place});
   }
 }

@@ -32,8 +32,8 @@ class Obstacles : Module {
   void clear(const Obstacle& obstacle, std::set<int>& busy);
 
   std::vector<Obstacle> found_;
-  std::map<int, Wait> waits_;                        // by unit
-  std::map<int, int> searchedAt_;                    // by cell of the grid of sight
+  std::map<int, Wait> waits_;                         // by unit
+  std::map<int, int> searchedAt_;                     // by cell of the grid of sight
   std::map<std::pair<bool, int>, int> resistsUntil_;  // by whether it is a feature, and its id
   int doorsCheckedAt_ = 0;
 };

@@ -15,12 +15,14 @@ Grid<int> largestPieces(const Grid<int>& regions, const Grid<char>& cells, std::
   Grid<int> owners = regions;
   std::vector<int> cellOf(regions.count());
   for (int square = 0; square < regions.count(); ++square)
-    cellOf[square] = regions.cells[square] ? cells.indexOf(regions.centreOf(square)) : -1, owners.cells[square] = -1;
+    cellOf[square] = regions.cells[square] ? cells.indexOf(regions.centreOf(square)) : -1,
+    owners.cells[square] = -1;
   std::vector<std::vector<int>> largest(cells.count());
   for (int first = 0; first < regions.count(); ++first) {
     const int cell = cellOf[first];
     if (cell < 0) continue;
-    auto piece = regions.flood(first, [&](int square) { return cellOf[square] == cell && (cellOf[square] = -1); });
+    auto piece =
+        regions.flood(first, [&](int square) { return cellOf[square] == cell && (cellOf[square] = -1); });
     if (piece.size() > largest[cell].size()) largest[cell] = std::move(piece);
   }
   for (int cell = 0; cell < cells.count(); ++cell) {
@@ -43,8 +45,8 @@ Paths::Graph& Paths::graphOf(const UnitType& type) const {
   const int count = cells.count(), columns = cells.columns;
   graph.edges.resize(count);
   for (int cell = 0; cell < count; ++cell) graph.anchors.push_back(cells.centreOf(cell));
-  const Grid<int> owners =
-      largestPieces(type.flies() ? Grid<int>(map_.size, cells.side, 1) : terrain_.regions(type), cells, graph.anchors);
+  const Grid<int> owners = largestPieces(
+      type.flies() ? Grid<int>(map_.size, cells.side, 1) : terrain_.regions(type), cells, graph.anchors);
   std::vector<char> east(count), south(count);  // whether the cell is open to that side
   for (int square = 0; square < owners.count(); ++square) {
     const int cell = owners.cells[square], below = square + owners.columns;
@@ -94,7 +96,8 @@ std::vector<int> Paths::wayBack(const Graph& graph, const Field& field, int cell
     const int from = cell;
     float least = kAnywhere;
     for (const auto& [next, length] : graph.edges[from]) {
-      const float total = field[next] + length - cells.centreOf(next).distanceTo(cells.centreOf(way[0])) / 100;
+      const float total =
+          field[next] + length - cells.centreOf(next).distanceTo(cells.centreOf(way[0])) / 100;
       if (field[next] < field[from] && total < least) least = total, cell = next;
     }
     way.push_back(cell);
@@ -144,9 +147,11 @@ std::optional<Point> Route::stepTo(Point goal) {
     return threat_.cells[cell] > std::max(tolerance, threat_.cells[before]);
   };
   // On open ground a unit walks straight, which the grid's steps only come near.
-  if (const float straight = unit_.distanceTo(goal); paths_.length(*unit_.type, unit_.place, goal) < straight + 1) {
+  if (const float straight = unit_.distanceTo(goal);
+      paths_.length(*unit_.type, unit_.place, goal) < straight + 1) {
     way.clear();
-    for (float gone = 0; gone < straight; gone += threat_.side / 2) way.push_back(threat_.indexOf(towards(goal, unit_.place, gone)));
+    for (float gone = 0; gone < straight; gone += threat_.side / 2)
+      way.push_back(threat_.indexOf(towards(goal, unit_.place, gone)));
     way.push_back(origin);
   }
   if (std::adjacent_find(way.begin(), way.end(), leadsIntoDanger) == way.end()) return goal;

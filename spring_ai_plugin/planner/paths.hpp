@@ -44,8 +44,8 @@ class Route {
   Route(const Paths& paths, const Unit& unit, const Grid<float>& threat, float tolerance)
       : paths_(paths), unit_(unit), threat_(threat), tolerance_(tolerance) {}
 
-  // The goal itself if the shortest way is safe, else the next place on a detour, and nothing if there is none.
-  // The threat at the goal is the caller's to judge.
+  // The goal itself if the shortest way is safe, else the next place on a detour, and nothing if there is
+  // none. The threat at the goal is the caller's to judge.
   std::optional<Point> stepTo(Point goal);
 
  private:

@@ -60,7 +60,8 @@ bool Preferences::reachesEnemy(const UnitType& type) const {
 }
 
 float Preferences::doubtAbout(const UnitType& type) const {
-  const float doubt = kAircraftDoubt * type.flies() + kAntiAirDoubt * (preyOf(type) == kAir || preyOf(type) == kAfloat) +
+  const float doubt = kAircraftDoubt * type.flies() +
+                      kAntiAirDoubt * (preyOf(type) == kAir || preyOf(type) == kAfloat) +
                       kShipDoubt * (type.motion == Motion::Ship);
   if (reachesEnemy(type)) return doubt;
   // Ships that get to the enemy's coast are still of more use than an army that stays at home.
@@ -83,7 +84,8 @@ void Preferences::update() {
   assignTiers(fighters);
   float energyPrice = kScarceEnergyPrice;
   for (const UnitType* type : fighters)
-    if (type->role == Role::Power && type->level <= 1 && type->power > 0 && !type->needsVent && terrain_.groundFor(*type, world_.start, kNearby))
+    if (type->role == Role::Power && type->level <= 1 && type->power > 0 && !type->needsVent &&
+        terrain_.groundFor(*type, world_.start, kNearby))
       energyPrice = std::min(energyPrice, type->cost() / (type->power * kPlantSeconds));
   fighters.erase(
       std::remove_if(fighters.begin(), fighters.end(), [](auto type) { return !type->isCombat(); }),

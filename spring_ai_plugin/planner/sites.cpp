@@ -39,7 +39,8 @@ std::vector<Sites::Neighbour> Sites::neighbours(Point place, float radius) const
   };
   for (const auto* units : {&world.own, &world.allies})
     for (const Unit& unit : *units) add(*unit.type, unit.place, unit.facing);
-  for (const auto& [unit, order] : orders.awaited()) add(world.types[order.target], order.place, order.facing);
+  for (const auto& [unit, order] : orders.awaited())
+    add(world.types[order.target], order.place, order.facing);
   for (Point vent : world.vents) found.push_back({{vent, {kSpotRadius, kSpotRadius}}, 0});
   for (const Spot& spot : world.spots)
     if (!spot.isOfField && spot.place.distanceTo(place) < radius)
@@ -98,7 +99,8 @@ std::optional<Order> Sites::near(const Unit& builder, const UnitType& building, 
   return order;
 }
 
-std::optional<Order> Sites::on(const Unit& builder, const UnitType& building, Point spot, bool isOfField) const {
+std::optional<Order> Sites::on(const Unit& builder, const UnitType& building, Point spot,
+                               bool isOfField) const {
   if (terrain.harms(building, spot)) return std::nullopt;
   if (isOfField)
     for (const Neighbour& each : neighbours(spot, kNearby))
@@ -127,12 +129,15 @@ bool Sites::mayWorkAt(const Unit& builder, Point place) const {
 
 bool Sites::isTaken(Point spot, int builder) const {
   const auto stands = [&](const Unit& unit) { return !unit.type->moves(); };
-  const auto standsThere = [&](const Unit& unit) { return stands(unit) && unit.distanceTo(spot) < kSpotRadius; };
+  const auto standsThere = [&](const Unit& unit) {
+    return stands(unit) && unit.distanceTo(spot) < kSpotRadius;
+  };
   const auto isBound = [&](int other, const Task& task) {
     return other != builder && task.order.place.distanceTo(spot) < kSpotRadius &&
            (task.isAwaited() || task.order.action == Action::ReclaimUnit);
   };
-  return knowledge.own.nearest(spot, kSpotRadius, stands) || knowledge.enemies.nearest(spot, kSpotRadius, stands) ||
+  return knowledge.own.nearest(spot, kSpotRadius, stands) ||
+         knowledge.enemies.nearest(spot, kSpotRadius, stands) ||
          std::any_of(world.allies.begin(), world.allies.end(), standsThere) || orders.isAnyoneAt(isBound) ||
          knowledge.isAllysMetal(spot);
 }

@@ -8,7 +8,8 @@ void Skirmish::update() {
   for (int id : std::exchange(shotNow_, {})) {
     const KnownUnit* enemy = knowledge.enemies.withId(id);
     if (!enemy || enemy->type->moves() || enemy->type->hidesHealth) continue;
-    const int since = shotSince[id] = std::max(shotSince_.try_emplace(id, world.frame).first->second, enemy->hurtAt);
+    const int since = shotSince[id] =
+        std::max(shotSince_.try_emplace(id, world.frame).first->second, enemy->hurtAt);
     if (world.frame > since + kFutileFire) immuneUntil_[id] = world.frame + kLongMemory;
   }
   shotSince_ = std::move(shotSince);
@@ -54,9 +55,8 @@ bool Skirmish::fight(const KnownUnit& unit, Point refuge) {
 // go on from one building to the next.
 bool Skirmish::isSpared(const Unit& enemy) const {
   const auto isCommander = [](const Unit& unit) { return unit.type->isCommander(); };
-  return spares() &&
-         (knowledge.enemies.nearest(enemy.place, kSafeMargin, isCommander) ||
-          (!isTimeToAttack() && knowledge.depthOf(enemy.place) > kTheirHalf));
+  return spares() && (knowledge.enemies.nearest(enemy.place, kSafeMargin, isCommander) ||
+                      (!isTimeToAttack() && knowledge.depthOf(enemy.place) > kTheirHalf));
 }
 
 // The few that are nearest to being in range of the unit, or it of them.
@@ -77,7 +77,8 @@ const std::vector<const KnownUnit*>& Skirmish::enemiesNear(const Unit& unit) {
 }
 
 float Skirmish::oddsAt(const KnownUnit& unit, Point contact) {
-  const auto [entry, isNew] = odds_.try_emplace({knowledge.seenAt.indexOf(unit.place), knowledge.seenAt.indexOf(contact), unit.layer});
+  const auto [entry, isNew] = odds_.try_emplace(
+      {knowledge.seenAt.indexOf(unit.place), knowledge.seenAt.indexOf(contact), unit.layer});
   if (!isNew) return entry->second;
   Force theirs = knowledge.enemiesAround(contact, kReinforcements, unit.layer);
   if (knowledge.depthOf(contact) > kEnemyGround && theirs.troops.size() > 0 && unit.type->isCombat())
@@ -93,7 +94,8 @@ bool Skirmish::evade(const KnownUnit& unit, Point refuge) {
   float leastGap = kContact;
   for (const KnownUnit* enemy : enemiesNear(unit)) {
     // A tower does not follow, so a unit may pass close by it.
-    const float gap = enemy->distanceTo(unit.place) - enemy->dangerRange(layer) + (enemy->type->moves() ? 0 : kContact - kTowerContact);
+    const float gap = enemy->distanceTo(unit.place) - enemy->dangerRange(layer) +
+                      (enemy->type->moves() ? 0 : kContact - kTowerContact);
     if (enemy->threatens(layer) && gap < leastGap) closest = enemy, leastGap = gap;
   }
   if (!closest) return false;
@@ -108,10 +110,11 @@ bool Skirmish::evade(const KnownUnit& unit, Point refuge) {
   // Flight costs too, once the enemy is in range.
   const float wanted = strategy[SQUAD_CAUTION] * (distance < range ? kNerve : kNerveBeforeContact);
   const bool isUseless = unit.is(Role::Scout) && range == 0;
-  if (isSpared(*closest) || isUseless || (oddsAt(unit, contact) < wanted && !isLastStand() && !(outranges && leastGap > kTooClose)))
+  if (isSpared(*closest) || isUseless ||
+      (oddsAt(unit, contact) < wanted && !isLastStand() && !(outranges && leastGap > kTooClose)))
     return fled.insert(unit.id), flee(unit, closest->place, refuge, unit.type->circles ? 3 * kStep : kStep);
-  return outranges && closest->type->moves() && leastGap < kTooClose && distance < strategy[SQUAD_DISTANCE] * range &&
-         flee(unit, closest->place, refuge, kStep);
+  return outranges && closest->type->moves() && leastGap < kTooClose &&
+         distance < strategy[SQUAD_DISTANCE] * range && flee(unit, closest->place, refuge, kStep);
 }
 
 // What does most harm for the health that it has left, and needs no chase.
@@ -139,7 +142,8 @@ const KnownUnit* Skirmish::bestTarget(const KnownUnit& unit) {
     // An aircraft that changes its mind never ends its turn.
     const float loyalty = enemy.id != present ? 1 : circles ? 10 : 1.2f;
     float damage = 0;
-    for (const Weapon& weapon : unit.type->weapons) damage += weapon.rate * damageOf(weapon, *enemy.type, enemy.layer);
+    for (const Weapon& weapon : unit.type->weapons)
+      damage += weapon.rate * damageOf(weapon, *enemy.type, enemy.layer);
     const float rating = loyalty * harm * damage / (enemy.health + 50) /
                          (1 + std::max(beyond, 0.0f) / (circles ? kDetour : 25));
     if (rating > highest && (beyond <= 0 || canGetWithin(unit, enemy.place, range)))

@@ -26,7 +26,8 @@ class Skirmish : Module {
   const KnownUnit* bestTarget(const KnownUnit& unit);
   void holdFire();
 
-  // Neighbours share these, so that a battle costs little more for each unit in it. Both are by cells and layer.
+  // Neighbours share these, so that a battle costs little more for each unit in it. Both are by cells and
+  // layer.
   std::map<std::pair<int, int>, std::vector<const KnownUnit*>> enemiesNear_;
   std::map<std::tuple<int, int, int>, float> odds_;
   std::map<int, int> shotSince_, immuneUntil_;  // by enemy

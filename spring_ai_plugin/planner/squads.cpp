@@ -22,7 +22,8 @@ void Squads::plan(std::set<int> busy) {
   sendGuards(intrusions, busy);
   std::map<int, Squad> squads;
   for (const KnownUnit& unit : knowledge.own)
-    if (unit.isLed && unit.isFinished() && (unit.type->isCombat() || unit.is(Role::Scout)) && !busy.count(unit.id))
+    if (unit.isLed && unit.isFinished() && (unit.type->isCombat() || unit.is(Role::Scout)) &&
+        !busy.count(unit.id))
       squads[squadOf(unit, isSearching)].units.push_back(&unit);
   for (auto course = courses_.begin(); course != courses_.end();)
     course = squads.count(course->first) ? std::next(course) : courses_.erase(course);
@@ -32,11 +33,14 @@ void Squads::plan(std::set<int> busy) {
     Course& course = courses_[name];
     giveUpIfStuck(course, squad);
     if (world.mark || world.frame - course.chosenAt >= (squad.searches ? kScoutsRethink : kSquadsRethink))
-      chooseGoal(name, squad, (attacks || teamwork_.attack || squad.searches) && world.frame >= course.retreatsUntil, intrusions);
+      chooseGoal(name, squad,
+                 (attacks || teamwork_.attack || squad.searches) && world.frame >= course.retreatsUntil,
+                 intrusions);
     lead(course, squad);
     // Once many flee, all go back together, or they would return to the fight one by one.
     const auto hasFled = [&](const KnownUnit* unit) { return skirmish_.fled.count(unit->id); };
-    if (!squad.searches && 2 * std::count_if(squad.units.begin(), squad.units.end(), hasFled) >= squad.coreSize)
+    if (!squad.searches &&
+        2 * std::count_if(squad.units.begin(), squad.units.end(), hasFled) >= squad.coreSize)
       course.retreatsUntil = world.frame + kRetreat;
   }
 }
@@ -44,14 +48,18 @@ void Squads::plan(std::set<int> busy) {
 // A small raid is met by the few units that can be there first, and the army stays on its course.
 void Squads::sendGuards(std::vector<Intrusion>& intrusions, std::set<int>& busy) {
   float spare = 0;
-  for (const KnownUnit& unit : knowledge.own) spare += unit.type->isCombat() * unit.isLed * unit.strength[kSurface] * kGuardShare;
+  for (const KnownUnit& unit : knowledge.own)
+    spare += unit.type->isCombat() * unit.isLed * unit.strength[kSurface] * kGuardShare;
   const auto isMet = [&](const Intrusion& intrusion) {
     const KnownUnit& enemy = *intrusion.enemy;
     const float wanted = kGuardOdds * intrusion.strength;
-    if (wanted > spare || enemy.layer == kAir || knowledge.isAllysGround(enemy.place) || enemy.type->isCommander()) return false;
+    if (wanted > spare || enemy.layer == kAir || knowledge.isAllysGround(enemy.place) ||
+        enemy.type->isCommander())
+      return false;
     std::multimap<float, const KnownUnit*> byArrival;
     knowledge.own.forEachWithin(enemy.place, kGuardsReach, [&](const KnownUnit& unit) {
-      if (unit.isLed && unit.isFinished() && unit.type->fightsIn(enemy.layer) && !unit.type->circles && !busy.count(unit.id))
+      if (unit.isLed && unit.isFinished() && unit.type->fightsIn(enemy.layer) && !unit.type->circles &&
+          !busy.count(unit.id))
         byArrival.emplace(paths.length(*unit.type, enemy.place, unit.place) / (unit.type->speed + 1), &unit);
     });
     std::vector<const KnownUnit*> guards;
@@ -72,7 +80,10 @@ void Squads::sendGuards(std::vector<Intrusion>& intrusions, std::set<int>& busy)
   for (const Intrusion& each : intrusions) {
     const auto isNear = [&](Point place) { return each.enemy->distanceTo(place) < kCoreRadius; };
     if (each.enemy->layer != kAir && std::any_of(met.begin(), met.end(), isNear)) continue;
-    if (isMet(each)) met.push_back(each.enemy->place); else left.push_back(each);
+    if (isMet(each))
+      met.push_back(each.enemy->place);
+    else
+      left.push_back(each);
   }
   intrusions = std::move(left);
 }
@@ -89,7 +100,8 @@ int Squads::squadOf(const KnownUnit& unit, bool isSearching) {
 }
 
 void Squads::findCore(Squad& squad) const {
-  const float radius = (squad.units[0]->type->flies() ? 2 : 1) * (kCoreRadius + kRoomPerUnit * std::sqrt(squad.units.size()) / 2);
+  const float radius = (squad.units[0]->type->flies() ? 2 : 1) *
+                       (kCoreRadius + kRoomPerUnit * std::sqrt(squad.units.size()) / 2);
   // Of two equal crowds, the one behind is to join the one in front.
   squad.leader = thickestOf(squad.units, radius, [&](const KnownUnit& unit, const KnownUnit& other) {
     return (other.strength[kSurface] + 1) * (1 + knowledge.depthOf(unit.place));
@@ -118,7 +130,8 @@ bool Squads::isCalledToMark(Course& course, const Squad& squad) const {
   return course.visitedMark != mark->frame;
 }
 
-void Squads::chooseGoal(int name, const Squad& squad, bool attacks, const std::vector<Intrusion>& intrusions) {
+void Squads::chooseGoal(int name, const Squad& squad, bool attacks,
+                        const std::vector<Intrusion>& intrusions) {
   Course& course = courses_[name];
   Goals::Wishes wishes{attacks, isCalledToMark(course, squad), course.goal.place, {}, intrusions};
   for (const auto& [other, theirs] : courses_)
@@ -137,8 +150,11 @@ void Squads::giveUpIfStuck(Course& course, const Squad& squad) {
   const auto isBeingHurt = [&](const KnownUnit& enemy) {
     return world.frame - enemy.hurtAt < kRepeat || (enemy.type->hidesHealth && knowledge.isInView(enemy));
   };
-  const auto isShelled = [&](const KnownUnit* unit) { return unit->hurtAt == world.frame && unit->distanceTo(course.rally) < kCoreRadius; };
-  if (course.isRally && knowledge.threat()[course.rally] == 0 && std::any_of(squad.units.begin(), squad.units.end(), isShelled) &&
+  const auto isShelled = [&](const KnownUnit* unit) {
+    return unit->hurtAt == world.frame && unit->distanceTo(course.rally) < kCoreRadius;
+  };
+  if (course.isRally && knowledge.threat()[course.rally] == 0 &&
+      std::any_of(squad.units.begin(), squad.units.end(), isShelled) &&
       !knowledge.enemies.nearest(course.rally, kLongestReach, [](const Unit&) { return true; }))
     orders.shun(course.rally), course.ralliedAt = -kMinute;
   if (course.isRally || squad.centre.distanceTo(course.anchor) > kStep ||
@@ -156,15 +172,19 @@ void Squads::lead(const Course& course, const Squad& squad) {
                           knowledge.own.nearest(goal, kHomeGround, [&](const Unit& unit) {
                             return unit.type->isCommander() && goals_.isGuardedBy(squad, unit.place);
                           });
-  const float spread = (squad.leader->type->flies() ? 3 : 1) * (kLeastSpread + kRoomPerUnit * std::sqrt(squad.coreSize));
+  const float spread =
+      (squad.leader->type->flies() ? 3 : 1) * (kLeastSpread + kRoomPerUnit * std::sqrt(squad.coreSize));
   for (const KnownUnit* unit : squad.units) {
     const float offCentre = unit->distanceTo(squad.centre);
-    const bool isAstray = offCentre > std::max(kCoreRadius, spread), isApart = offCentre > spread && unit != squad.leader;
+    const bool isAstray = offCentre > std::max(kCoreRadius, spread),
+               isApart = offCentre > spread && unit != squad.leader;
     const bool isBeyondSquad = isAstray && knowledge.depthOf(squad.centre) < knowledge.depthOf(unit->place);
     if (!isRecalled && skirmish_.fight(*unit, isBeyondSquad ? squad.centre : world.start)) continue;
     const bool isAhead = unit->distanceTo(goal) < squad.centre.distanceTo(goal);
-    if (isApart && (isAhead ? isAbroad : isAstray && !course.isRally) && move(*unit, squad.leader->place)) continue;
-    if (unit->distanceTo(goal) > spread || !course.isRally || terrain.harms(*unit->type, unit->place)) move(*unit, goal, kCoast);
+    if (isApart && (isAhead ? isAbroad : isAstray && !course.isRally) && move(*unit, squad.leader->place))
+      continue;
+    if (unit->distanceTo(goal) > spread || !course.isRally || terrain.harms(*unit->type, unit->place))
+      move(*unit, goal, kCoast);
   }
 }
 

@@ -50,7 +50,8 @@ class Module {
                                   : terrain.suits(*unit.type, each) && !terrain.harms(*unit.type, each);
       };
       const float merit = place.distanceTo(danger) - kHomewardPull * place.distanceTo(refuge);
-      if (merit > highest && isOpen(place) && isOpen((place + unit.place) * 0.5f)) best = place, highest = merit;
+      if (merit > highest && isOpen(place) && isOpen((place + unit.place) * 0.5f))
+        best = place, highest = merit;
       return false;
     });
     return move(unit, best, step);

@@ -54,8 +54,9 @@ std::optional<Point> Terrain::approach(const UnitType& type, Point from, Point t
       firstAround(from, 2 * kProbeStep, grid.side, kDirections, 0, [&](Point place) { return grid[place]; });
   if (!footing) return to;
   const int region = grid[*footing];
-  return firstAround(to, reach, kProbeStep, kDirections, 0,
-                     [&](Point place) { return contains(place) && grid[place] == region && !harms(type, place); });
+  return firstAround(to, reach, kProbeStep, kDirections, 0, [&](Point place) {
+    return contains(place) && grid[place] == region && !harms(type, place);
+  });
 }
 
 }  // namespace cbr::planner

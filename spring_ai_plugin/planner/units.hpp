@@ -71,7 +71,8 @@ class Units {
     for (float inner = 0, outer = kBucket; !found && inner < farthest; inner = outer, outer *= 3) {
       if (outer > 9 * kBucket || size() < kFewUnits) outer = farthest;
       forEachWithin(place, std::min(outer, farthest), [&](const KnownUnit& unit) {
-        if (const float distance = unit.distanceTo(place); distance + 1 >= inner && distance < farthest && wanted(unit))
+        if (const float distance = unit.distanceTo(place);
+            distance + 1 >= inner && distance < farthest && wanted(unit))
           found = &unit, farthest = distance;
       });
     }

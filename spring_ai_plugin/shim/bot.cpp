@@ -14,7 +14,7 @@ namespace {
 
 constexpr int kTeamDied = 2;  // a reason for EVENT_RELEASE
 constexpr int kFramesToSpawn = 300;
-constexpr int kFramesToAwaitMetal = 60;   // on a map that has none yet
+constexpr int kFramesToAwaitMetal = 60;  // on a map that has none yet
 constexpr std::chrono::seconds kServiceStartUp{15};
 
 }  // namespace

@@ -24,7 +24,7 @@ class Bot {
   Catalogue catalogue_;
   std::unique_ptr<Players> players_;
   std::unique_ptr<Reporter> reporter_;
-  std::set<int> givenUp_;  // units
+  std::set<int> givenUp_;                                    // units
   int createdIn_ = -1, firstUpdate_ = -1, branchFrame_ = 0;  // frames
   bool failed_ = false;
 };

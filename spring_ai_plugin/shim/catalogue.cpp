@@ -14,7 +14,7 @@ constexpr int kDefaultArmour = 0, kSquare = 8;
 constexpr float kSecondsPerFrame = 1 / 30.0f, kBombingRun = 20;  // seconds
 constexpr float kUsualWind = 0.74f;                              // of the map's strongest
 constexpr float kManualUse = 0.4f;  // of the shots that a manual weapon could fire, since each costs energy
-constexpr float kLobScatter = 10;  // times the scatter, for a shot that goes high into the air
+constexpr float kLobScatter = 10;   // times the scatter, for a shot that goes high into the air
 constexpr float kStrayFire = 0.1f;  // of a weapon's damage to the layer that it hurts most
 
 // The game's units in one layer: how many there are of each category and armour.
@@ -134,7 +134,8 @@ void readWeapon(const Engine& engine, UnitType& type, int mount, int startType,
     return;
   const float blast = engine->WeaponDef_getAreaOfEffect(ai, weapon);
   if (engine->WeaponDef_isManualFire(ai, weapon) && kind != "AircraftBomb") {
-    type.weapons.push_back({range, kManualUse / reload, blast, 0, damages, categories, {true, false, false, true}});
+    type.weapons.push_back(
+        {range, kManualUse / reload, blast, 0, damages, categories, {true, false, false, true}});
     type.manualRange = range;
     type.manualCost = engine->WeaponDef_getCost(ai, weapon, engine.energy());
     return;
@@ -145,16 +146,22 @@ void readWeapon(const Engine& engine, UnitType& type, int mount, int startType,
       (isSteady ? 1 : salvo) * shots / (kind == "AircraftBomb" ? std::max(reload, kBombingRun) : reload);
   const bool isTorpedo = kind == "TorpedoLauncher" && !engine->WeaponDef_isSubMissile(ai, weapon);
   const Damage onSurface = isTorpedo ? Damage{} : damageTo(targets[kSurface], damages, categories);
-  const Damage inAir = isTorpedo || kind == "AircraftBomb" ? Damage{} : damageTo(targets[kAir], damages, categories);
+  const Damage inAir =
+      isTorpedo || kind == "AircraftBomb" ? Damage{} : damageTo(targets[kAir], damages, categories);
   type.airBias += rate * (inAir.mean - 1.5f * onSurface.highest);
   const bool swims = engine->WeaponDef_isWaterWeapon(ai, weapon);
   const std::array<float, kLayerCount> harm{
       onSurface.mean, inAir.mean, swims ? damageInWater(targets[kUnderwater], damages, categories) : 0,
       isTorpedo ? damageInWater(targets[kAfloat], damages, categories) : onSurface.mean};
-  const bool isSure = kind == "BeamLaser" || kind == "LightningCannon" || engine->WeaponDef_isTracks(ai, weapon);
-  const float flight = range * kSecondsPerFrame / std::max(engine->WeaponDef_getProjectileSpeed(ai, weapon), 1.0f);
-  const bool lobs = engine->UnitDef_getHighTrajectoryType(ai, type.id) == 1 || engine->WeaponDef_getHighTrajectory(ai, weapon) == 1;
-  const float scatter = (engine->WeaponDef_getAccuracy(ai, weapon) + engine->WeaponDef_getSprayAngle(ai, weapon)) * (lobs ? kLobScatter : 1);
+  const bool isSure =
+      kind == "BeamLaser" || kind == "LightningCannon" || engine->WeaponDef_isTracks(ai, weapon);
+  const float flight =
+      range * kSecondsPerFrame / std::max(engine->WeaponDef_getProjectileSpeed(ai, weapon), 1.0f);
+  const bool lobs = engine->UnitDef_getHighTrajectoryType(ai, type.id) == 1 ||
+                    engine->WeaponDef_getHighTrajectory(ai, weapon) == 1;
+  const float scatter =
+      (engine->WeaponDef_getAccuracy(ai, weapon) + engine->WeaponDef_getSprayAngle(ai, weapon)) *
+      (lobs ? kLobScatter : 1);
   type.weapons.push_back({range, rate, blast, isSure ? 0 : flight, damages, categories, {}, scatter});
   for (int layer = 0; layer < kLayerCount; ++layer) {
     if (harm[layer] <= std::max(1.0f, kStrayFire * *std::max_element(harm.begin(), harm.end()))) continue;
@@ -197,8 +204,13 @@ Catalogue readCatalogue(const Engine& engine, int startType) {
     type.hidesHealth = engine->UnitDef_isHideDamage(ai, id);
     type.disguise = std::max(engine->UnitDef_getDecoyDef(ai, id), 0);
     if (const int explosion = engine->UnitDef_getDeathExplosion(ai, id); explosion >= 0)
-      type.explosion = {0, 0, engine->WeaponDef_getAreaOfEffect(ai, explosion), 0, damagesOf(engine, explosion),
-                        ~0, {true, false, true, true}};
+      type.explosion = {0,
+                        0,
+                        engine->WeaponDef_getAreaOfEffect(ai, explosion),
+                        0,
+                        damagesOf(engine, explosion),
+                        ~0,
+                        {true, false, true, true}};
     if (type.moves()) ++targets[usualLayerOf(engine, type)][{type.category, type.armour}];
   }
   for (int id = 1; id <= count; ++id)

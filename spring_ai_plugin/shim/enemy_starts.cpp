@@ -20,7 +20,8 @@ std::string squeezedFile(const Engine& engine, const std::string& name) {
   return squeezed;
 }
 
-// The engine tells a bot only its own start, so the others are read from the map's file, if it has plain numbers.
+// The engine tells a bot only its own start, so the others are read from the map's file, if it has plain
+// numbers.
 std::vector<Point> startsOfMap(const Engine& engine) {
   const std::string text = squeezedFile(engine, "mapinfo.lua") +
                            squeezedFile(engine, "maps/" + cbr::text(engine->Map_getName(engine.id)) + ".smd");
@@ -42,13 +43,19 @@ std::vector<Point> readEnemyStarts(const Engine& engine, Point mapSize) {
   for (const auto& [number, section] : script.numbered("team")) {
     if (engine->Game_getTeamAllyTeam(engine.id, ++team) == engine->Game_getMyAllyTeam(engine.id)) continue;
     const Section& box = script.section("allyteam" + section->value("allyteam"));
-    const auto middle = [&](const char* low, const char* high) { return float(box.number(low, 0) + box.number(high, 1)) / 2; };
+    const auto middle = [&](const char* low, const char* high) {
+      return float(box.number(low, 0) + box.number(high, 1)) / 2;
+    };
     if (kind == kFixed && team < int(ofMap.size())) starts.push_back(ofMap[team]);
     if (kind == kChosenInGame && !box.value("startrectleft").empty())
-      starts.push_back({mapSize.x * middle("startrectleft", "startrectright"), mapSize.z * middle("startrecttop", "startrectbottom")});
-    if (kind == kChosenBefore) starts.push_back({float(section->number("startposx", -1)), float(section->number("startposz", -1))});
+      starts.push_back({mapSize.x * middle("startrectleft", "startrectright"),
+                        mapSize.z * middle("startrecttop", "startrectbottom")});
+    if (kind == kChosenBefore)
+      starts.push_back({float(section->number("startposx", -1)), float(section->number("startposz", -1))});
   }
-  const auto isOffMap = [&](Point place) { return !(place.x > 0 && place.z > 0 && place.x < mapSize.x && place.z < mapSize.z); };
+  const auto isOffMap = [&](Point place) {
+    return !(place.x > 0 && place.z > 0 && place.x < mapSize.x && place.z < mapSize.z);
+  };
   starts.erase(std::remove_if(starts.begin(), starts.end(), isOffMap), starts.end());
   return starts;
 }

@@ -10,10 +10,12 @@ namespace {
 using namespace planner;
 
 constexpr int kSquare = 8;
-constexpr int kEarlyFrames = 10 * kSecond;  // in which a game may still move the commander, and a map its metal
-constexpr float kDamageInterval = 16.0f / kSecond;  // seconds; the engine tells the water's damage for so long
+constexpr int kEarlyFrames =
+    10 * kSecond;  // in which a game may still move the commander, and a map its metal
+constexpr float kDamageInterval =
+    16.0f / kSecond;               // seconds; the engine tells the water's damage for so long
 constexpr float kSameStart = 500;  // elmos
-constexpr float kAirborne = 20;  // elmos above the ground or the water
+constexpr float kAirborne = 20;    // elmos above the ground or the water
 
 std::vector<Feature> featuresNear(const Engine& engine, Point place, float radius) {
   const int ai = engine.id;
@@ -29,13 +31,14 @@ std::vector<Feature> featuresNear(const Engine& engine, Point place, float radiu
     engine->Feature_getPosition(ai, *id, centre);
     const int squares =
         std::max(engine->FeatureDef_getXSize(ai, kind), engine->FeatureDef_getZSize(ai, kind));
-    features.push_back({*id,
-                        {centre[0], centre[2]},
-                        engine->FeatureDef_getContainedResource(ai, kind, metal) * engine->Feature_getReclaimLeft(ai, *id),
-                        squares * kSquare / 2.0f,
-                        engine->FeatureDef_isBlocking(ai, kind),
-                        engine->FeatureDef_isReclaimable(ai, kind),
- engine->FeatureDef_isDestructable(ai, kind)});
+    features.push_back(
+        {*id,
+         {centre[0], centre[2]},
+         engine->FeatureDef_getContainedResource(ai, kind, metal) * engine->Feature_getReclaimLeft(ai, *id),
+         squares * kSquare / 2.0f,
+         engine->FeatureDef_isBlocking(ai, kind),
+         engine->FeatureDef_isReclaimable(ai, kind),
+         engine->FeatureDef_isDestructable(ai, kind)});
   }
   return features;
 }
@@ -113,7 +116,8 @@ void WorldReader::readMap() {
   std::vector<float> speeds(map.barred.count());
   for (Motion motion : {Motion::Vehicle, Motion::Bot, Motion::Hover, Motion::Ship}) {
     engine->Map_getSpeedModMap(engine.id, int(motion), speeds.data(), speeds.size());
-    for (int cell = 0; cell < map.barred.count(); ++cell) map.barred.cells[cell] |= (speeds[cell] <= 0) << int(motion);
+    for (int cell = 0; cell < map.barred.count(); ++cell)
+      map.barred.cells[cell] |= (speeds[cell] <= 0) << int(motion);
   }
   map.waterDamage = engine->Map_getWaterDamage(engine.id) / kDamageInterval;
   world.unitLimit = engine->Unit_getLimit(engine.id);
@@ -126,10 +130,9 @@ void WorldReader::readMap() {
 
 std::vector<Spot> readSpots(const Engine& engine, const Catalogue& types) {
   const MetalMap metal(engine);
-  const bool minesTheGround =
-      std::any_of(types.begin() + 1, types.end(), [&](const UnitType& type) {
-        return type.level > 0 && engine->UnitDef_getExtractsResource(engine.id, type.id, engine.metal()) > 0;
-      });
+  const bool minesTheGround = std::any_of(types.begin() + 1, types.end(), [&](const UnitType& type) {
+    return type.level > 0 && engine->UnitDef_getExtractsResource(engine.id, type.id, engine.metal()) > 0;
+  });
   if (auto listed = metal.isBare() || !minesTheGround ? listedSpots(engine) : std::vector<Spot>();
       !listed.empty())
     return listed;
@@ -138,7 +141,8 @@ std::vector<Spot> readSpots(const Engine& engine, const Catalogue& types) {
   return findSpots(grid, engine->Map_getExtractorRadius(engine.id, engine.metal()));
 }
 
-// The engine lists a neutral unit as neither friend nor enemy, and a game may so mark a closed tower or a wall.
+// The engine lists a neutral unit as neither friend nor enemy, and a game may so mark a closed tower or a
+// wall.
 void WorldReader::readUnits() {
   const int ai = engine_.id, team = engine_.team(), ourSide = engine_->Game_getMyAllyTeam(ai);
   const int nobodys = engine_->Game_getTeams(ai) - 1;
@@ -157,14 +161,16 @@ void WorldReader::readUnits() {
       continue;
     }
     Unit unit = readUnit(engine_, world_, id);
-    const bool isSeen = unit.type && unit.health > 0, isNeutral = std::binary_search(neutral.begin(), neutral.end(), id);
+    const bool isSeen = unit.type && unit.health > 0,
+               isNeutral = std::binary_search(neutral.begin(), neutral.end(), id);
     if (isSeen && unit.team == team) {
       unit.orders = engine_->Unit_getCurrentCommands(ai, id);
       unit.isLed = leads(world_.strategy, id, *unit.type);
       world_.own.push_back(unit);
     } else if (engine_->Unit_getAllyTeam(ai, id) == ourSide) {
       if (isSeen) world_.allies.push_back(unit);
-    } else if (isSeen && (unit.team == nobodys ? isNeutral || unit.type->weapons.empty() : isNeutral && unit.type->weapons.empty())) {
+    } else if (isSeen && (unit.team == nobodys ? isNeutral || unit.type->weapons.empty()
+                                               : isNeutral && unit.type->weapons.empty())) {
       world_.scenery.push_back(unit), scenery_.insert(id);
     } else if (isSeen || (!isNeutral && !scenery_.count(id))) {
       if (isSeen && unit.type->hidesHealth) unit.health = unit.type->health;
@@ -179,10 +185,12 @@ void WorldReader::read() {
   if (isFirst) readMap();
   if (isFirst || world_.frame > metalReadAt_ + (metalReadAt_ < kEarlyFrames ? kEarlyFrames / 2 : kMinute)) {
     world_.spots = readSpots(engine_, world_.types), metalReadAt_ = world_.frame;
-    if (std::any_of(world_.types.begin(), world_.types.end(), [](const UnitType& type) { return type.needsVent; }))
+    if (std::any_of(world_.types.begin(), world_.types.end(),
+                    [](const UnitType& type) { return type.needsVent; }))
       world_.vents = readVents(engine_);
   }
-  world_.metal = readResource(engine_, engine_.metal()), world_.energy = readResource(engine_, engine_.energy());
+  world_.metal = readResource(engine_, engine_.metal()),
+  world_.energy = readResource(engine_, engine_.energy());
   readUnits();
   allies_.read(world_);
   if (!isFirst) return;

@@ -10,7 +10,8 @@ std::vector<planner::Spot> readSpots(const Engine& engine, const Catalogue& type
 
 class WorldReader {
  public:
-  WorldReader(const Engine& engine, planner::World& world) : engine_(engine), world_(world), allies_(engine) {}
+  WorldReader(const Engine& engine, planner::World& world)
+      : engine_(engine), world_(world), allies_(engine) {}
   void read();
   void noteDeath(int unit) { dying_.insert(unit), world_.destroyed.push_back(unit); }
 

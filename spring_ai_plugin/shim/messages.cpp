@@ -42,7 +42,8 @@ struct Definitions {
               kRoleNames[int(type->role)], "motion", kMotionNames[int(type->motion)], "level", type->level,
               "metal", type->metal, "energy", type->energy, "health", type->health, "speed", type->speed,
               "range", type->range, "builds", type->builds, "damage", type->damage, "build_time",
-              type->buildTime, "build_power", type->buildPower, "sight", type->sight);
+              type->buildTime, "build_power", type->buildPower, "sight", type->sight, "hides_health",
+              type->hidesHealth, "disguise", type->disguise);
   }
 };
 

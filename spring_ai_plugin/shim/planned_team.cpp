@@ -10,8 +10,12 @@ namespace cbr {
 
 using planner::Action;
 
-PlannedTeam::PlannedTeam(const Engine& engine, const Catalogue& catalogue, planner::Point start, unsigned seed)
-    : engine_(engine), reader_(engine, world_), random_(seed), isInLockstep_(engine.option("orders") == "lockstep") {
+PlannedTeam::PlannedTeam(const Engine& engine, const Catalogue& catalogue, planner::Point start,
+                         unsigned seed)
+    : engine_(engine),
+      reader_(engine, world_),
+      random_(seed),
+      isInLockstep_(engine.option("orders") == "lockstep") {
   world_.types = catalogue, world_.start = start;
   world_.draw = [this] { return random_() / 4294967296.0; };
   world_.playsAsTeam = engine.option("team_play") != "off";
@@ -20,7 +24,8 @@ PlannedTeam::PlannedTeam(const Engine& engine, const Catalogue& catalogue, plann
 PlannedTeam::~PlannedTeam() = default;
 
 void PlannedTeam::handleEvent(int topic, const void* data) {
-  if (topic == EVENT_ENEMY_DESTROYED) reader_.noteDeath(static_cast<const SEnemyDestroyedEvent*>(data)->enemy);
+  if (topic == EVENT_ENEMY_DESTROYED)
+    reader_.noteDeath(static_cast<const SEnemyDestroyedEvent*>(data)->enemy);
   if (topic == EVENT_UNIT_DESTROYED) reader_.noteDeath(static_cast<const SUnitDestroyedEvent*>(data)->unit);
 }
 

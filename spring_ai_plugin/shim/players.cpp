@@ -11,7 +11,9 @@ namespace {
 
 constexpr int kFramesToWatchMetal = 256;  // for a change
 
-bool isAllPlanned(const Strategy& strategy) { return strategy[PLANNED_ECONOMY] == 1 && strategy[SQUAD_SHARE] == 1; }
+bool isAllPlanned(const Strategy& strategy) {
+  return strategy[PLANNED_ECONOMY] == 1 && strategy[SQUAD_SHARE] == 1;
+}
 
 }  // namespace
 
@@ -54,7 +56,8 @@ void Players::adoptUnits(int founder) {
 
 void Players::restartIfMetalMoved(int frame) {
   const bool isPowerOfTwo = (frame & (frame - 1)) == 0;
-  if (!aai_ || frame > kFramesToWatchMetal || !isPowerOfTwo || MetalMap(engine_).cells == metal_.cells) return;
+  if (!aai_ || frame > kFramesToWatchMetal || !isPowerOfTwo || MetalMap(engine_).cells == metal_.cells)
+    return;
   const std::optional<Founder> founder = findFounder(engine_);
   if (!founder) return;
   engine_.log("the map has moved its metal, so AAI starts afresh");
@@ -73,7 +76,9 @@ void Players::reseed(unsigned seed) {
   if (planner_) planner_->reseed(seed);
 }
 
-int Players::placesForMines() const { return aai_ ? aai_->placesForMines() : readSpots(engine_, catalogue_).size(); }
+int Players::placesForMines() const {
+  return aai_ ? aai_->placesForMines() : readSpots(engine_, catalogue_).size();
+}
 
 void Players::handleEvent(int topic, const void* data) {
   if (topic == EVENT_UPDATE) return update(static_cast<const SUpdateEvent*>(data)->frame);
@@ -83,7 +88,8 @@ void Players::handleEvent(int topic, const void* data) {
 
 void Players::update(int frame) {
   // AAI never frees its memory, so it is dropped only once. After that it stays, and its orders are ignored.
-  if (aai_ && isAllPlanned(strategy_) && !std::exchange(hasDroppedAAI_, true)) aai_->standDown(), aai_.reset();
+  if (aai_ && isAllPlanned(strategy_) && !std::exchange(hasDroppedAAI_, true))
+    aai_->standDown(), aai_.reset();
   if (!aai_ && aaiFault_.empty() && !isAllPlanned(strategy_) && frame % kObservationInterval == 0) {
     if (const std::optional<Founder> founder = findFounder(engine_)) {
       loadAAI();

@@ -78,7 +78,8 @@ void Reporter::sendHello() {
   reported_ = players_.strategy();
   helloFrame_ = frame_;
   welcomed_ = false;
-  send(encodeHello({engine_, catalogue_, sides_, players_.defaults(), *reported_, players_.placesForMines(), frame_}));
+  send(encodeHello(
+      {engine_, catalogue_, sides_, players_.defaults(), *reported_, players_.placesForMines(), frame_}));
 }
 
 // No clock is read, so a pause of any length changes nothing. A signal only makes the loop go round.

@@ -105,3 +105,24 @@ def test_a_unit_is_remembered_until_it_could_have_left_or_its_place_is_seen_empt
     assert known(900, 0, False) == {2: 300, 3: 310}
     assert known(2000, 0, False) == {2: 300}
     assert known(2100, 290, False) == {}
+
+
+def test_an_enemy_decoy_and_hidden_health_deceive_the_team(recordings):
+    arena = recordings[0].arena
+    first, second, *rest = arena.unit_types
+    kinds = (replace(first, hides_health=True), replace(second, disguise=first.id), *rest)
+    units = np.array(
+        [
+            (1, 1, 0, 30, 1, 9, 9),
+            (2, 2, 0, 30, 1, 9, 9),
+            (3, 1, 1, 30, 1, 9, 9),
+            (4, 2, 1, 30, 1, 9, 9),
+            (5, 3, 1, 30, 1, 9, 9),
+        ],
+        UNIT,
+    )
+    observation = replace(
+        Observations.single(0, units, np.zeros(4, np.float32)), sight=np.full(5, KNOWN | Sight.OURS, np.uint8)
+    )
+    seen = OwnSight(replace(arena, unit_types=kinds)).view(observation).units
+    assert seen[["type", "health"]].tolist() == [(1, 30), (2, 30), (1, 100), (1, 100), (3, 30)]

@@ -21,7 +21,8 @@ Catalogue madeUpGame() {
   const auto arm = [](UnitType& type, float damage, float range, Layer layer = kSurface) -> UnitType& {
     type.against[layer] = {type.damage = damage, type.range = range};
     type.against[kAfloat] = type.against[kSurface];
-    type.weapons = {{range, 1, 0, 0, {damage}, ~0, {layer == kSurface, layer == kAir, false, layer == kSurface}}};
+    type.weapons = {
+        {range, 1, 0, 0, {damage}, ~0, {layer == kSurface, layer == kAir, false, layer == kSurface}}};
     type.airBias = layer == kAir ? damage : -damage;
     return type;
   };

@@ -133,11 +133,14 @@ void Scenario::receive(const Order& order) {
 // Only features and scenery stand in the way, since these units cannot walk round a building.
 bool Scenario::isBlocked(const Body& body, Point place) const {
   const auto isAt = [&](Point centre, float radius) {
-    return place.distanceTo(centre) < radius + body.type->width / 2 && place.distanceTo(centre) < body.distanceTo(centre);
+    return place.distanceTo(centre) < radius + body.type->width / 2 &&
+           place.distanceTo(centre) < body.distanceTo(centre);
   };
   return !body.type->flies() &&
-         (std::any_of(features.begin(), features.end(), [&](const Feature& each) { return each.blocks && isAt(each.place, each.radius); }) ||
-          std::any_of(world.scenery.begin(), world.scenery.end(), [&](const Unit& each) { return isAt(each.place, each.type->width / 2); }));
+         (std::any_of(features.begin(), features.end(),
+                      [&](const Feature& each) { return each.blocks && isAt(each.place, each.radius); }) ||
+          std::any_of(world.scenery.begin(), world.scenery.end(),
+                      [&](const Unit& each) { return isAt(each.place, each.type->width / 2); }));
 }
 
 void Scenario::hit(const Body& body, Body& target) {
@@ -151,15 +154,18 @@ void Scenario::battle() {
     if (!body.isFinished() || body.team == kScenery) continue;
     Body* target = nullptr;
     for (auto& [otherId, other] : bodies)
-      if (other.team != kScenery && (other.team == kEnemy) != (body.team == kEnemy) && body.type->against[other.layer].damage > 0 &&
+      if (other.team != kScenery && (other.team == kEnemy) != (body.team == kEnemy) &&
+          body.type->against[other.layer].damage > 0 &&
           (!target || body.distanceTo(other.place) < body.distanceTo(target->place)))
         target = &other;
     const float distance = target ? body.distanceTo(target->place) : kAnywhere;
     const bool isInRange = target && distance <= body.type->against[target->layer].range;
     const bool hasFired = !body.queue.empty() && body.queue[0].action == Action::Attack;
     if (isBattle && isInRange && !hasFired && !body.holdsFire) hit(body, *target);
-    if (body.march && !(isBattle && isInRange)) walk(body, isBattle && distance < body.type->sight ? target->place : *body.march, 1);
-    if (world.map.heights[body.place] < 0 && !body.type->flies()) body.health -= world.map.waterDamage * kTick;
+    if (body.march && !(isBattle && isInRange))
+      walk(body, isBattle && distance < body.type->sight ? target->place : *body.march, 1);
+    if (world.map.heights[body.place] < 0 && !body.type->flies())
+      body.health -= world.map.waterDamage * kTick;
   }
   std::vector<int> dead;
   for (const auto& [id, body] : bodies)

@@ -20,7 +20,7 @@ struct Body : Unit {
   int product = 0, carrier = 0;
   bool isOn = true, holdsFire = false, isImmune = false;
   std::optional<Point> march;  // an enemy fights its way there
-  bool isPinned = false;  // by something that the map does not show
+  bool isPinned = false;       // by something that the map does not show
 };
 
 class Scenario {
@@ -58,7 +58,7 @@ class Scenario {
   std::vector<std::string> chat;
   bool seesAll = false;
   bool isBattle = false;  // then every armed unit of both sides fires at will
-  int refusedType = 0;  // the game drops orders to build it
+  int refusedType = 0;    // the game drops orders to build it
   std::mt19937 random{1};
 
  private:

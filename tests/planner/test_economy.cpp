@@ -172,7 +172,8 @@ TEST_CASE("exposed mines get a tower that is cheap enough to pay") {
   for (float price : {90, 2000}) {
     Scenario game("ATTACK_MINUTE:120");
     game.addBase();
-    game.world.types[Tower].metal = price, game.world.types[Tower].buildTime = 12 * price, game.world.spots.clear();
+    game.world.types[Tower].metal = price, game.world.types[Tower].buildTime = 12 * price,
+    game.world.spots.clear();
     game.addMany(3, Mine, {1700, 2048});
     game.add(Mason, {1500, 2048});
     const auto isByMines = [](const Body* tower) { return tower->distanceTo({1750, 2048}) < 350; };

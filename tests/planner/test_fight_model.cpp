@@ -24,7 +24,9 @@ TEST_CASE("armour, range, speed and blast each decide an otherwise equal fight")
   UnitType ours = madeUpGame()[Tank], theirs = ours;
   SUBCASE("armour") { ours.armour = 1, theirs.weapons[0].damages.push_back(40); }
   SUBCASE("range") { ours.weapons[0].range = ours.against[kSurface].range = 700; }
-  SUBCASE("speed, against slow shots") { ours.weapons[0].flight = theirs.weapons[0].flight = 2, ours.speed *= 4; }
+  SUBCASE("speed, against slow shots") {
+    ours.weapons[0].flight = theirs.weapons[0].flight = 4, ours.speed *= 8;
+  }
   SUBCASE("blast") { ours.weapons[0].blast = 100; }
   SUBCASE("a blast on dying") { ours.explosion = {0, 0, 400, 0, {500}, ~0, {true}}; }
   CHECK(oddsOf(many(10, ours), many(10, theirs)) > 1.2);

@@ -8,7 +8,8 @@ void wallWithPass(Scenario& game, float x, float z) {
   game.divide(x - 100, x + 100, kCliff);
   Map& map = game.world.map;
   for (int cell = 0; cell < map.heights.count(); ++cell)
-    if (std::abs(map.heights.centreOf(cell).z - z) < 150) map.heights.cells[cell] = 50, map.slopes.cells[cell] = 0;
+    if (std::abs(map.heights.centreOf(cell).z - z) < 150)
+      map.heights.cells[cell] = 50, map.slopes.cells[cell] = 0;
 }
 
 }  // namespace
@@ -84,7 +85,8 @@ TEST_CASE("deadly water and ground of speed 0 are crossed by air") {
   SUBCASE("water") { game.divide(1900, 2100, -5), game.world.map.waterDamage = 1500; }
   SUBCASE("ground") {
     Grid<char>& barred = game.world.map.barred;
-    for (int cell = 0; cell < barred.count(); ++cell) barred.cells[cell] = cell % barred.columns == 32 ? 15 : 0;
+    for (int cell = 0; cell < barred.count(); ++cell)
+      barred.cells[cell] = cell % barred.columns == 32 ? 15 : 0;
   }
   game.add(Commander, kHome);
   CHECK(game.begins(Airfield, 120));
@@ -93,7 +95,8 @@ TEST_CASE("deadly water and ground of speed 0 are crossed by air") {
 TEST_CASE("a commander that is shut in clears a way out") {
   Scenario game;
   for (int rock = 0; rock < 24; ++rock)
-    game.features.push_back({rock + 1, kHome + Point{std::sin(rock * 0.262f), std::cos(rock * 0.262f)} * 90, 0, 16, true});
+    game.features.push_back(
+        {rock + 1, kHome + Point{std::sin(rock * 0.262f), std::cos(rock * 0.262f)} * 90, 0, 16, true});
   game.world.spots = {{kHome + Point{500, 0}}};
   game.add(Commander, kHome);
   CHECK(game.begins(Mine, 45));
@@ -104,7 +107,8 @@ TEST_CASE("an army shoots its way through a wall, and leaves other scenery alone
   Scenario game;
   wallWithPass(game, 2048, 2048);
   for (float z = 1856; z <= 2240; z += 48) game.add(Depot, {2048, z}, kScenery);
-  const int monument = game.add(Depot, {1500, 2300}, kScenery).id, factory = game.add(BotLab, kTheirHome, kEnemy).id;
+  const int monument = game.add(Depot, {1500, 2300}, kScenery).id,
+            factory = game.add(BotLab, kTheirHome, kEnemy).id;
   game.addMany(4, Tank, kHome);
   game.world.spots.clear();
   CHECK(game.within(180, [&] { return !game.lives(factory); }));

@@ -200,7 +200,8 @@ void answerForDefinitions(SSkirmishAICallback& api) {
        api.WeaponDef_getInterceptor, api.WeaponDef_isManualFire, api.WeaponDef_isWaterWeapon,
        api.WeaponDef_getAreaOfEffect, api.WeaponDef_isTracks, api.WeaponDef_getProjectileSpeed,
        api.UnitDef_isHideDamage, api.UnitDef_getDecoyDef, api.UnitDef_getDeathExplosion,
- api.UnitDef_getHighTrajectoryType, api.WeaponDef_getHighTrajectory, api.WeaponDef_getAccuracy, api.WeaponDef_getSprayAngle);
+       api.UnitDef_getHighTrajectoryType, api.WeaponDef_getHighTrajectory, api.WeaponDef_getAccuracy,
+       api.WeaponDef_getSprayAngle);
   api.WeaponDef_Damage_getTypes = [](int, int, float* out, int capacity) {
     return copyOut<float>({50, 7}, out, capacity);
   };

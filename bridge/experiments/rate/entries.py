@@ -13,7 +13,7 @@ from bridge.experiments.options import RateOptions
 from bridge.experiments.rate.folder import Named, Record, Setup, load_record
 from bridge.match.options import PolicyLike
 from bridge.match.players import GROUPS, PLAIN, Player, distinct_players, parse_player
-from bridge.match.rules import agreed
+from bridge.match.rules import agreed, check_equal_terms
 from bridge.match.spec import OurBot, Scenario
 from bridge.match.steering import Steering, loaded_casebase
 from casebase.domain.errors import UserError
@@ -31,6 +31,7 @@ class Entries:
 
 def entries_for(folder: Path, options: RateOptions, notify: Notify) -> Entries:
     record, batch, given = load_record(folder), Batch.of(options), scenarios_of(options)
+    check_equal_terms(given[0].rules, "rate")
     stored = record.setup
     scenarios = _as_set_up(stored, folder, given, options) if stored else given
     contents = [find_content(each.game, each.map, each.data_folders) for each in scenarios]

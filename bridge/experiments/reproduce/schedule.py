@@ -28,6 +28,7 @@ from bridge.match.options import PolicyLike
 from bridge.match.planning import scenario_of
 from bridge.match.players import PLAIN, our_seat, parse_player
 from bridge.match.policies import NO_POLICY, with_arguments
+from bridge.match.rules import check_equal_terms
 from bridge.match.sessions import QUIET, Callbacks
 from bridge.match.spec import OurBot, Scenario
 from bridge.match.steering import Steering, loaded_settings
@@ -74,6 +75,7 @@ def reproduce(folder: Path, options: ReproduceOptions, callbacks: Callbacks = QU
     """It keeps no state but its matches. Run again, it builds the same case base and finds them stored."""
     games, trials = _sizes(options)
     draws, scenario = _draws(options), scenario_of(options)
+    check_equal_terms(scenario.rules, "reproduce")
     batch = Batch(games, options.seed or 0, Resources(options.jobs, options.scheduler))
     # Made now, so that a wrong policy or settings file is refused before any match is played.
     steering = Steering(settings=loaded_settings(options.settings), timeout=options.policy_timeout)

@@ -20,6 +20,7 @@ from bridge.experiments.train.stand_ins import stand_in
 from bridge.match.options import PolicyLike
 from bridge.match.players import named_strategy
 from bridge.match.policies import short_name
+from bridge.match.rules import check_equal_terms
 from bridge.match.runner import content_of, prepare
 from bridge.match.sessions import QUIET, Callbacks
 from bridge.match.spec import Factions, OurBot, Scenario
@@ -47,6 +48,7 @@ class TrainingResult(BatchResult):
 def train(folder: Path, options: TrainOptions, callbacks: Callbacks = QUIET) -> TrainingResult:
     """It keeps no state but its matches. Run again, it takes the same course and finds them stored."""
     batch, scenarios = Batch.of(options), scenarios_of(options)
+    check_equal_terms(scenarios[0].rules, "train")
     seeds, steering = (
         batch.training_seeds,
         Steering(casebase=loaded_casebase(options.casebase), timeout=options.policy_timeout),

@@ -1,7 +1,7 @@
 """The blocks of the present version, key by key. See docs/formats.md."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal, NotRequired, NotRequired, TypedDict
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 import msgpack
 from msgspec import Meta, convert

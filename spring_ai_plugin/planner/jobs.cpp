@@ -15,6 +15,7 @@ class Jobs::List {
                                             [](const Unit& unit) { return unit.is(Role::Factory); })),
         home(factory && owner.knowledge.depthOf(builder.place) > kHomeDepth ? factory->place : builder.place),
         owner_(owner),
+        isShortOfEnergy_(owner.budget.energyShortfall() > 0),
         longest_(longest),
         wage_(kWageShare * builder.type->buildPower * owner.budget.spendingRate()),
         // Each building takes room, and near the team's limit the place of a dearer one.
@@ -34,8 +35,7 @@ class Jobs::List {
     const float work = type.buildTime / std::max(builder.type->buildPower, 1.0f);
     const float seconds = walkTo(place) + kSettingUp + std::max(work, budget.secondsToPay(type));
     const bool isEnergyScarce =
-        budget.energyShare < kLowEnergy ||
-        (type.energy > owner_.world.energy.stock && budget.spareEnergy() * seconds < type.energy);
+        budget.energyShare < kLowEnergy || (isShortOfEnergy_ && type.energy > owner_.world.energy.stock);
     const float cost = budget.metalNeed() * (type.metal + more + slotPrice_) +
                        type.energy * (isEnergyScarce ? kScarceEnergyPrice : kEnergyPrice);
     // A long piece of work is no worse than several short ones, which would each pay a little sooner.
@@ -70,6 +70,7 @@ class Jobs::List {
 
  private:
   const Jobs& owner_;
+  const bool isShortOfEnergy_;
   const float longest_, wage_, slotPrice_, leash_;
 };
 
@@ -146,7 +147,7 @@ void Jobs::addPower(List& list, float leastShortfall) const {
                           return type.conversion > 0 && type.level > 0 && !type.isDisabled();
                         });
   for (const UnitType* type : list.options) {
-    if (type->conversion > 0 && spare > type->conversion / 2)
+    if (type->conversion > 0 && budget.metalShare < kPilingUp && spare > type->conversion / 2)
       list.build(*type, list.home, std::min(spare, type->conversion) * kEnergyPrice * budget.metalNeed());
     if (type->role != Role::Power) continue;
     // The need grows while the plant is built.
@@ -187,13 +188,15 @@ float Jobs::gainOfFactory(const UnitType& type) const {
 }
 
 void Jobs::addFactories(List& list) const {
-  const Point place = list.factory ? list.factory->place : list.home;
+  const KnownUnit* best = knowledge.own.nearest(list.builder.place, kAnywhere, [&](const Unit& unit) {
+    return unit.is(Role::Factory) && budget.appealOf(*unit.type) > budget.bestAppeal(false) - kClearlyBetter;
+  });
+  const Point place = best ? best->place : list.home;
   for (const UnitType* type : list.options) {
     if (type->role == Role::Factory && budget.underWay(Role::Factory) == 0)
       list.build(*type, place, gainOfFactory(*type));
     // One of short reach, such as a pad for aircraft, could not get at the factory's product.
-    const bool reaches =
-        list.factory && type->buildRange > list.factory->type->length + type->length + kFactoryGap;
+    const bool reaches = best && type->buildRange > best->type->length + type->length + kFactoryGap;
     if (type->role == Role::Assistant && reaches && budget.roomForHelp() > 0 && budget.allowsFighter())
       list.build(*type, place, std::min(budget.surplus(), type->buildPower * budget.spendingRate()));
   }
@@ -371,11 +374,15 @@ bool Jobs::open(const Unit& builder) {
   for (const UnitType* type : list.options) {
     if (type->role != Role::Factory || (preferences.tierOf(*type) > 1 && !budget.mayAdvance(type->cost())))
       continue;
-    const bool makesBuilders = std::any_of(type->builds.begin(), type->builds.end(),
-                                           [&](int id) { return world.types[id].role == Role::Builder; });
+    // Quick builders take more of the map.
+    float pace = 0;
+    for (int id : type->builds)
+      if (world.types[id].role == Role::Builder && !world.types[id].flies())
+        pace = std::max(pace, world.types[id].speed);
+    pace = std::min(pace / (builder.type->speed + 1), 2.0f);
     // A dear factory has to wait for the income that can feed it, which matters less than a liking.
     const float wait = type->metal / (world.metal.stock + 2 * kSpendingSeconds * budget.metalIncome + 1);
-    const float doubt = kRoleWorth * wait + kClearlyBetter * !makesBuilders - budget.appealOf(*type);
+    const float doubt = kRoleWorth * wait + kClearlyBetter * (1 - pace) - budget.appealOf(*type);
     list.add({doubt, Action::Build, builder.place, type->id});
   }
   return give(builder, list.sorted());

@@ -167,7 +167,8 @@ void Squads::giveUpIfStuck(Course& course, const Squad& squad) {
 
 void Squads::lead(const Course& course, const Squad& squad) {
   const Point goal = course.goal.step;
-  const bool isAbroad = !course.isRally && knowledge.depthOf(course.goal.place) > kEnemyGround;
+  const bool staysTogether = !course.isRally && (knowledge.depthOf(course.goal.place) > kEnemyGround ||
+                                                 knowledge.threat()[course.goal.place] > 0);
   const bool isRecalled = !course.isRally && squad.centre.distanceTo(goal) > kHomeGround &&
                           knowledge.own.nearest(goal, kHomeGround, [&](const Unit& unit) {
                             return unit.type->isCommander() && goals_.isGuardedBy(squad, unit.place);
@@ -181,7 +182,8 @@ void Squads::lead(const Course& course, const Squad& squad) {
     const bool isBeyondSquad = isAstray && knowledge.depthOf(squad.centre) < knowledge.depthOf(unit->place);
     if (!isRecalled && skirmish_.fight(*unit, isBeyondSquad ? squad.centre : world.start)) continue;
     const bool isAhead = unit->distanceTo(goal) < squad.centre.distanceTo(goal);
-    if (isApart && (isAhead ? isAbroad : isAstray && !course.isRally) && move(*unit, squad.leader->place))
+    if (isApart && (isAhead ? staysTogether : isAstray && !course.isRally) &&
+        move(*unit, squad.leader->place))
       continue;
     if (unit->distanceTo(goal) > spread || !course.isRally || terrain.harms(*unit->type, unit->place))
       move(*unit, goal, kCoast);

@@ -89,10 +89,10 @@ constexpr float kMetalReserve = 10, kEnergyReserve = 1.5f;  // seconds of income
 constexpr float kAnswerShare = 0.6f;  // of the cost of the enemy's aircraft or submarines
 constexpr float kLeastMineYield = 2;  // metal a second that the weakest mine is expected to give
 constexpr float kLeastMetalNeed = 0.25f;
-constexpr float kDearestEnergy = 12;   // energy for each metal, at most, in the worth of a plant
-constexpr float kSurplusSeconds = 4;   // of income in store, below which no metal is spare
-constexpr float kIncomeShare = 0.5f;   // that one site can expect
-constexpr float kQuickestProduct = 3;  // seconds
+constexpr float kDearestEnergy = 12;      // energy for each metal, at most, in the worth of a plant
+constexpr float kSurplusSeconds = 4;      // of income in store, below which no metal is spare
+constexpr float kIncomeShare = 0.5f;      // that one site can expect
+constexpr float kQuickestProduct = 2.2f;  // seconds
 
 // Jobs. A payback is in seconds, and a gain in metal a second or in shares of the income.
 constexpr float kLongestPayback = 400, kArmysPayback = 260, kHelpPayback = 120, kPressingPayback = 110,
@@ -111,7 +111,7 @@ constexpr float kTechnologyGain = 0.5f, kNewArmyGain = 1, kSupportGain = 0.04f, 
 constexpr float kRadarOverlap = 0.6f, kWideRadar = 2000;    // share of a radar's range; elmos
 constexpr float kRaidInterval = 100, kRebuildSeconds = 60;  // seconds, at the enemy's start; of a lost mine
 constexpr float kLeastExposure = 0.35f;                     // added to a mine's share of the way to the enemy
-constexpr float kRaidSize = 1.5f, kRaidedAgain = 2.5f;      // early fighters; times the risk
+constexpr float kRaidSize = 1.5f, kRaidedAgain = 2;         // early fighters; times the risk
 constexpr float kBuildingAtRisk = 0.4f, kTowersGround = 350;  // share of its cost; elmos
 constexpr int kRaidMemory = 2 * kMinute, kExposuresLast = 5 * kSecond;
 constexpr float kReclaimWork = 5, kRepairSpell = 15;  // build points for each metal; seconds
@@ -185,7 +185,7 @@ constexpr int kMostForecasts = 8, kMostDetours = 4;        // for each choice of
 constexpr int kSquadStuck = 20 * kSecond;                  // without moving or doing harm
 constexpr int kSquadsRethink = kSecond, kScoutsRethink = 2 * kSecond, kRallyLasts = 8 * kSecond;
 constexpr int kRetreat = 10 * kSecond;
-constexpr float kMostScattered = 1.8f;  // times the caution, for a squad of which most are still on their way
+constexpr float kMostScattered = 2.2f;  // times the caution, for a squad of which most are still on their way
 constexpr float kEconomyValue = 2.5f;   // times the cost of a mine or a builder
 constexpr float kCuriosity = 30;        // metal, for each minute that a place with metal has not been seen
 constexpr float kBareGround = 0.1f;     // share of that for any other place

@@ -29,7 +29,7 @@ return {
   {
     key = "play_out", name = "Play out after (minutes)", type = "list", def = "auto",
     desc = "Until when the bot holds a tie, or spares your commander",
-    items = numbers(0, 60, 5, { AUTO, { key = "inf", name = "Never", desc = "For the whole match" } }),
+    items = numbers(0, 60, 5, { AUTO, { key = "9999", name = "Never", desc = "For the whole match" } }),
   },
   {
     key = "sight", name = "Sight", desc = "What the bot sees when it chooses a strategy", type = "list", def = "auto",

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.optimize import linprog
 
 from casebase.domain.arrays import Floats
 from casebase.domain.clock import minutes
@@ -84,6 +83,8 @@ _LEAST_SHARE = 0.04
 
 def maximin(payoffs: Floats) -> Floats:
     """The mixture of rows whose worst payoff against any column is highest."""
+    from scipy.optimize import linprog  # slow to import, and most commands never need it
+
     rows, columns = payoffs.shape
     solution = linprog(
         c=[*np.zeros(rows), -1],

@@ -1,7 +1,6 @@
 """Strategies as points from 0 to 1, and an evolution strategy over them in which each candidate plays one match."""
 
 import numpy as np
-from cmaes import SepCMA
 
 from casebase.domain.arrays import Floats
 from casebase.domain.parameters import PARAMETERS, UNTRAINED_PLANNER, Strategy
@@ -54,6 +53,8 @@ class Search:
     def __init__(self, start: Floats, spreads: Floats, seed: int) -> None:
         """`spreads` is how far the first candidates lie from `start`, along each axis."""
         self._start, self._spreads = start.copy(), spreads
+        from cmaes import SepCMA  # slow to import, and only training needs it
+
         self._optimiser = SepCMA(
             np.zeros(len(start)), 1.0, seed=seed, population_size=SEED_GROUPS * GROUP_SIZE
         )

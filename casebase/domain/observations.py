@@ -65,7 +65,7 @@ class Observations:
         return cls(
             np.concatenate([part.frames for part in parts]),
             np.concatenate([part.sizes for part in parts]),
-            np.frombuffer(b"".join(part.units.tobytes() for part in parts), UNIT),
+            joined_units([part.units for part in parts]),
             np.concatenate([part.income for part in parts]),
             _if_all_known(np.concatenate, [part.sight for part in parts]),
             _if_all_known(np.concatenate, [part.stock for part in parts]),
@@ -123,6 +123,11 @@ class Observations:
     def owners(self) -> NDArray[np.int64]:
         """For each row of `units`, the index of its observation."""
         return np.repeat(np.arange(len(self)), self.sizes)
+
+
+def joined_units(parts: Sequence[NDArray[np.void]]) -> NDArray[np.void]:
+    """Many times quicker than `np.concatenate`, which compares the parts' fields."""
+    return np.frombuffer(b"".join(part.tobytes() for part in parts), UNIT)
 
 
 def _if_all_known(join: Callable[[Any], Any], parts: list[Any]) -> Any:

@@ -8,13 +8,14 @@ from numpy.typing import NDArray
 from casebase.domain.arena import Arena
 from casebase.domain.arrays import Floats
 from casebase.domain.clock import FRAMES_PER_MINUTE
-from casebase.domain.observations import ELMOS_PER_SQUARE, UNIT, Observations, Sight
+from casebase.domain.observations import ELMOS_PER_SQUARE, UNIT, Observations, Sight, joined_units
 from casebase.features.situations import BehaviourTracker, spending
 from casebase.features.summary import ENEMY, OWN, Summary
 
 _REMEMBERED_FRAMES = FRAMES_PER_MINUTE  # of a unit that can move
 _SURE_SIGHT = 0.6  # of a unit's sight; hills may hide the rest
 _OUR_BITS = np.uint8(Sight.OURS | Sight.OUR_RADAR | Sight.OURS_KNOWN)
+_IN_SIGHT, _REMEMBERED = np.uint8(Sight.OURS), np.uint8(Sight.OURS_KNOWN)
 _FITNESS_LIMIT = 60
 
 
@@ -32,32 +33,38 @@ class OwnSight:
         """A remembered unit stands where it was last seen, without the flag `Sight.OURS`. The enemy's income is 0."""
         frame, units = int(observation.frames[0]), observation.units
         flags = np.zeros(len(units), np.uint8) if observation.sight is None else observation.sight & _OUR_BITS
-        is_shown = (units["side"] == OWN) | (flags & Sight.OURS > 0)
-        shown = units[is_shown]
+        is_own = units["side"] == OWN
+        is_shown = is_own | (flags & _IN_SIGHT > 0)
+        shown, enemies = units.compress(is_shown), units.compress(is_shown & ~is_own)
         is_kept = self._still_believed(frame, shown)
-        remembered, enemies = self._known[is_kept], shown[shown["side"] == ENEMY]
-        self._known = np.concatenate([enemies, remembered])
-        self._seen_at = np.append(np.full(len(enemies), frame), self._seen_at[is_kept])
-        rows = np.concatenate([shown, remembered])
-        flags = np.append(flags[is_shown], np.full(len(remembered), Sight.OURS_KNOWN, np.uint8))
+        remembered = self._known.compress(is_kept)
+        self._known = joined_units([enemies, remembered])
+        self._seen_at = np.concatenate([np.full(len(enemies), frame), self._seen_at[is_kept]])
+        rows = joined_units([shown, remembered])
+        flags = np.concatenate([flags[is_shown], _REMEMBERED.repeat(len(remembered))])
         order = rows["id"].argsort(kind="stable")
         stock = None if observation.stock is None else _ours_only(observation.stock)
         return Observations(
             observation.frames,
             np.array([len(rows)]),
-            rows[order],
+            rows.take(order),
             _ours_only(observation.income),
             flags[order],
             stock,
         )
 
     def _still_believed(self, frame: int, shown: NDArray[np.void]) -> NDArray[np.bool_]:
-        known, ours = self._known, shown[(shown["side"] == OWN) & (shown["built"] > 0)]
-        east, south = (np.subtract.outer(known[axis], ours[axis], dtype=np.float32) for axis in "xz")
-        is_watched = (np.hypot(east, south) < self._reach[ours["type"]]).any(axis=1)
-        is_fresh = self._stays[known["type"]] | (frame - self._seen_at <= _REMEMBERED_FRAMES)
-        is_hidden = (known["id"][:, None] != shown["id"]).all(axis=1)
-        return np.asarray(is_hidden & (self._is_commander[known["type"]] | (is_fresh & ~is_watched)))
+        is_listed = np.zeros(1 << 16, bool)
+        is_listed[shown["id"]] = True
+        is_kept = ~is_listed[self._known["id"]]
+        if is_kept.any():
+            hidden = self._known.compress(is_kept)
+            ours = shown.compress((shown["side"] == OWN) & (shown["built"] > 0))
+            east, south = (np.subtract.outer(hidden[axis], ours[axis], dtype=np.float32) for axis in "xz")
+            is_watched = (np.hypot(east, south) < self._reach[ours["type"]]).any(axis=1)
+            is_fresh = self._stays[hidden["type"]] | (frame - self._seen_at[is_kept] <= _REMEMBERED_FRAMES)
+            is_kept[is_kept] = self._is_commander[hidden["type"]] | (is_fresh & ~is_watched)
+        return np.asarray(is_kept)
 
 
 def _ours_only(by_side: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -10,7 +10,7 @@ from tests.shim.driver import PATIENT, FakeEngine, ScriptedService
 @pytest.fixture(scope="session")
 def products():
     """The sanitized shim with its fake engine."""
-    return build_sanitized(Path(__file__).parent, "shim")
+    return build_sanitized(Path(__file__).parent, "shim", "planner")
 
 
 @pytest.fixture

@@ -74,6 +74,11 @@ class FakeEngine:
         prefix = f"{team} [spring-cbr] "
         return [line.removeprefix(prefix) for line in self._log if line.startswith(prefix)]
 
+    def orders(self, team=0):
+        """The planner's, each as a unit and a command."""
+        self.log()
+        return [tuple(map(int, line.split()[2:])) for line in self._log if line.startswith(f"{team} order ")]
+
     def shown(self, team=0):
         self.log()
         return [line.removeprefix(f"{team}  ") for line in self._log if line.startswith(f"{team}  ")]

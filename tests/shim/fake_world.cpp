@@ -61,8 +61,10 @@ int listEnemies(int ai, const char* senses, int* out, int capacity) {
   });
 }
 
-// Answers a question about one enemy's sight, as lua/referee.lua does.
-int referee(int, int, int, int topic, void* data) {
+// Prints an order, or answers a question about one enemy's sight, as lua/referee.lua does.
+int referee(int ai, int, int, int topic, void* data) {
+  if (const auto* order = static_cast<const SCustomUnitCommand*>(data); topic == COMMAND_UNIT_CUSTOM)
+    std::cout << ai << " order " << order->unitId << " " << order->cmdId << "\n";
   if (topic != COMMAND_CALL_LUA_RULES) return 0;
   const auto* call = static_cast<const SCallLuaRulesCommand*>(data);
   std::vector<float> fields(call->inSize / 4 - 1);
@@ -207,6 +209,20 @@ void answerForDefinitions(SSkirmishAICallback& api) {
   };
 }
 
+// A flat map without features, and an economy that stands still.
+void answerForThePlanner(SSkirmishAICallback& api) {
+  zero(api.Map_getSlopeMap, api.Map_getWaterDamage, api.Map_getExtractorRadius, api.getFeaturesIn,
+       api.Unit_getCurrentCommands, api.Unit_getBuildProgress, api.Unit_getBuildingFacing,
+       api.Economy_getIncome, api.Economy_getPull, api.UnitDef_MoveData_isSubMarine);
+  api.Map_getSpeedModMap = [](int, int, float* out, int count) {
+    return std::fill_n(out, count, 1.0f), count;
+  };
+  api.Map_isPossibleToBuildAt = [](int, int, float*, int) { return true; };
+  api.Economy_getCurrent = api.Economy_getStorage = [](int, int) { return 1000.0f; };
+  api.Unit_getLimit = api.Unit_getMax = [](int) { return 500; };
+  api.Game_getTeams = [](int) { return 9; };
+}
+
 }  // namespace
 
 SSkirmishAICallback worldCallbacks() {
@@ -214,5 +230,6 @@ SSkirmishAICallback worldCallbacks() {
   answerForMatch(api);
   answerForUnits(api);
   answerForDefinitions(api);
+  answerForThePlanner(api);
   return api;
 }

@@ -59,5 +59,6 @@ class StandIn : public HostedAI {
 }  // namespace cbr
 
 cbr::HostedAI* createHostedAI(const cbr::Engine& engine, const cbr::Catalogue&, int) {
+  if (engine.option("stand_in") == "fails") throw std::runtime_error("AAI cannot play this game");
   return new cbr::StandIn(engine);
 }

@@ -174,9 +174,10 @@ def test_a_shim_that_does_not_wait_also_keeps_to_the_observation_frames(engine, 
 
 @pytest.mark.parametrize(("sent", "bound"), [(1e30, "high"), (math.inf, "high"), (-(2**40), "low")])
 def test_every_parameter_is_clamped(engine, service, opened, sent, bound):
-    service.reply(0, **dict.fromkeys(PARAMETERS, sent))
+    shared = {"SQUAD_SHARE": 0.5}  # or AAI would not be there to notice
+    service.reply(0, **dict.fromkeys(PARAMETERS, sent) | shared)
     engine.run(127)
-    limits = {name: getattr(parameter, bound) for name, parameter in PARAMETERS.items()}
+    limits = {name: getattr(parameter, bound) for name, parameter in PARAMETERS.items()} | shared
     assert service.expect("observation", 127)["parameters"] == limits
     assert DEFAULT_STRATEGY | {name: value for _, name, value in engine.changes()} == limits
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from dataclasses import fields as dataclass_fields
 from typing import Annotated, Any
 
 import msgpack
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from bridge.printable import one_line
 from bridge.protocol_constants import MAX_MESSAGE_BYTES, PROTOCOL_VERSION
-from casebase.domain.arena import Arena
+from casebase.domain.arena import Arena, unpack_arena
 from casebase.domain.observations import ELMOS_PER_SQUARE, MAX_UNITS, NO_SIDE, UNIT, Observations
 from casebase.domain.outcomes import Goal
 from casebase.domain.parameters import DEFAULT_STRATEGY, PARAMETERS, Strategy
@@ -146,13 +147,13 @@ def unpack(payload: bytes) -> dict[str, Any]:
     return fields
 
 
+_ARENA_KEYS = [each.name for each in dataclass_fields(Arena)]
+
+
 def read_hello(fields: dict[str, Any]) -> Hello:
     with _malformed("hello"):
-        wire, arena, sides = (
-            convert(fields, _WireHello),
-            Arena.from_fields(fields),
-            np.full(_TEAMS, NO_SIDE, np.uint8),
-        )
+        wire, sides = convert(fields, _WireHello), np.full(_TEAMS, NO_SIDE, np.uint8)
+        arena = unpack_arena(msgpack.packb({key: fields[key] for key in _ARENA_KEYS if key in fields}))
         sides[wire.allies], sides[wire.enemies] = 0, 1
         if max(wire.disabled, default=0) > len(arena.unit_types):
             raise ValueError("a disabled unit is of an unknown type")

@@ -148,7 +148,7 @@ class Arena:
 
 @lru_cache(16)
 def unpack_arena(packed: bytes) -> Arena:
-    """Thousands of recordings share a few arenas, and with them the arrays that each works out once."""
+    """Thousands of matches share a few arenas, and with them the arrays that each works out once."""
     return Arena.from_fields(msgpack.unpackb(packed))
 
 

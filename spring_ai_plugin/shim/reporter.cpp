@@ -102,7 +102,10 @@ void Reporter::collectReplies() {
     if (frame_ >= branchFrame_) connect();
     return;
   }
-  if (patience_.count() < 0) awaitAnswer();
+  if (patience_.count() < 0) {
+    awaitAnswer();
+    if (isAnswered()) return;
+  }
   // A service that has missed one deadline is not waited for again until it speaks.
   const auto deadline = Clock::now() + (serviceIsSilent_ ? milliseconds(0) : patience_);
   for (int taken = 0; taken < 1000; ++taken) {

@@ -1,4 +1,5 @@
--- SpringLobby shows options of every other type before the lists, and those by key. All are lists, so Difficulty comes first.
+-- SpringLobby shows options of every other type before the lists, and those by key.
+-- All of these are lists, so Difficulty comes first.
 -- A lobby sends every option, also those left alone. The default `auto` therefore stands for "not set".
 local AUTO = { key = "auto", name = "Automatic", desc = "Leave it to the service" }
 

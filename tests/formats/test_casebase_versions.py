@@ -45,7 +45,7 @@ def test_version_4_opens_whole():
 @pytest.mark.parametrize(
     ("policy", "reason"),
     [
-        ("paper-all", "as in 00000007-d6ab72d7ac85.cbr, side 1 (win)"),
+        ("paper-all", "as in 00000003-01684ecb3969.cbr, side 0 (loss)"),
         (
             "pooled",
             "strike with raiders: the case base gives it 56% for a win; 2 of the 30 most similar cases played it",

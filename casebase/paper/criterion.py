@@ -6,7 +6,7 @@ A game may be lost by a weak strategy, to a strong opponent, or by bad luck. Onl
 import numpy as np
 from numpy.typing import NDArray
 
-from casebase.domain.arrays import Floats, Indices
+from casebase.domain.arrays import Floats
 from casebase.domain.outcomes import Goal
 from casebase.features.fitness import TIE_BAND, win_chance
 from casebase.features.summary import SIDES, Lead
@@ -24,7 +24,6 @@ class GoalCriterion:
     ) -> None:
         self._index, self._usable, self._scores = index, usable.ravel(), scores
         self._goal, self._target = goal, target
-        self._terms = _terms(index.strategies)
 
     def credits(self, step: int, fitness: float) -> Floats:
         """For each case, the part of its merit that its own strategy explains.
@@ -38,37 +37,37 @@ class GoalCriterion:
         if not len(counted):
             return np.zeros(played.size)
         both = np.column_stack([played.ravel(), played[:, ::-1].ravel()])[counted]
-        terms = self._terms[both].reshape(len(counted), -1)
+        terms = index.terms[both].reshape(len(counted), -1)
         terms -= terms.mean(axis=0)
         effects = np.linalg.solve(
             terms.T @ terms + RIDGE_PENALTY * np.eye(terms.shape[1]),
-            terms.T @ self.merits(counted, step, fitness),
+            terms.T @ self.merits(step, fitness)[counted],
         )
-        return np.asarray((self._terms @ effects[: self._terms.shape[1]])[played.ravel()])
+        return np.asarray((index.terms @ effects[: index.terms.shape[1]])[played.ravel()])
 
-    def merits(self, cases: Indices, step: int, fitness: float) -> Floats:
-        """How well each case's future meets the goal, once it is shifted to start from this match's fitness."""
-        index, (games, sides) = self._index, np.divmod(cases, len(SIDES))
-        lengths = index.lengths[games] - step
-        starts = lengths.cumsum() - lengths
-        ahead = np.arange(lengths.sum()) - starts.repeat(lengths)
-        stored = index.fitness_steps[(index.starts[games] + step).repeat(lengths) + ahead] * FITNESS_STEP
-        futures = fitness + Lead(stored - stored[starts].repeat(lengths)).seen_by(sides.repeat(lengths))
+    def merits(self, step: int, fitness: float) -> Floats:
+        """How well each case's future meets the goal, once it is shifted to start from this match's fitness.
+
+        The figure means nothing for a game that is over.
+        """
+        index = self._index
+        changes = index.fitness_steps - index.fitness_steps[index.rows_at(step)].repeat(index.lengths).astype(
+            np.intp
+        )
+        # There are far fewer distinct changes than observations, so each is valued once.
+        reach = np.ptp(changes)
+        futures = fitness + Lead(np.arange(-reach, reach + 1) * FITNESS_STEP).seen_by_both()
+        ahead = np.arange(index.lengths.max() + 1) - step
+
+        def summed(values: Floats, weights: Floats) -> Floats:
+            places, weighed = changes + reach, weights[index.steps]
+            by_side = [np.add.reduceat(weighed * side[places], index.starts) for side in values.T]
+            return np.column_stack(by_side).ravel()
+
         if self._goal == Goal.TIE:
-            return np.add.reduceat(np.abs(futures - self._target) <= TIE_BAND, starts, dtype=float)
+            return summed(1.0 * (np.abs(futures - self._target) <= TIE_BAND), 1.0 * (ahead >= 0))
         # The mean chance of winning, in which near moments count most and a decided game stays decided.
-        weights = 0.5 ** (np.arange(lengths.max() + 1) / (HALF_LIFE * np.median(index.lengths)))
-        chances = np.add.reduceat(-np.diff(weights)[ahead] * win_chance(futures), starts)
-        chances += weights[lengths] * self._scores[cases]
-        return np.asarray(chances if self._goal == Goal.WIN else 1 - chances)
-
-
-def _terms(strategies: Floats) -> Floats:
-    """[strategy, term]: how far each parameter lies above its mean, and how far below, since both may do harm.
-
-    A last row of zeros makes UNKNOWN_STRATEGY an average one.
-    """
-    varied = strategies[:, np.ptp(strategies, axis=0) > 0]
-    gaps = varied - varied.mean(axis=0)
-    terms = np.hstack([np.maximum(gaps, 0), np.minimum(gaps, 0)])
-    return np.vstack([(terms - terms.mean(axis=0)) / terms.std(axis=0), np.zeros(terms.shape[1])])
+        remaining = 0.5 ** (np.maximum(ahead, 0) / (HALF_LIFE * np.median(index.lengths)))
+        chances = summed(win_chance(futures), -np.diff(remaining))
+        chances += remaining[index.lengths].repeat(len(SIDES)) * self._scores
+        return chances if self._goal == Goal.WIN else 1 - chances

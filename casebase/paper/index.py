@@ -45,6 +45,24 @@ class GameIndex:
         return read_only(np.cumsum(self.lengths) - self.lengths)
 
     @cached_property
+    def steps(self) -> NDArray[np.int64]:
+        """The time step of each observation within its game."""
+        return read_only(np.arange(self.lengths.sum()) - self.starts.repeat(self.lengths))
+
+    @cached_property
+    def terms(self) -> Floats:
+        """[strategy, term]: how far each parameter lies above its mean, and how far below, since both may do harm.
+
+        A last row of zeros makes UNKNOWN_STRATEGY an average one.
+        """
+        varied = self.strategies[:, np.ptp(self.strategies, axis=0) > 0]
+        gaps = varied - varied.mean(axis=0)
+        terms = np.hstack([np.maximum(gaps, 0), np.minimum(gaps, 0)])
+        return read_only(
+            np.vstack([(terms - terms.mean(axis=0)) / terms.std(axis=0), np.zeros(terms.shape[1])])
+        )
+
+    @cached_property
     def features(self) -> NDArray[np.float32]:
         return read_only(self.feature_steps * np.float32(FEATURE_STEP))
 

@@ -32,7 +32,7 @@ def test_merits_agree_with_a_slow_version(mock_casebase, goal, step, fitness):
 
     criterion = GoalCriterion(index, index.tells_strategy, casebase.scores, goal, 5)
     assert len(cases) > 4
-    assert criterion.merits(cases, step, fitness) == pytest.approx([merit(case) for case in cases])
+    assert criterion.merits(step, fitness)[cases] == pytest.approx([merit(case) for case in cases])
 
 
 @pytest.fixture
@@ -58,7 +58,7 @@ def test_a_case_gets_no_credit_for_its_opponent_or_for_luck(contest, goal, sign)
     index, scores = contest
     criterion = GoalCriterion(index, index.tells_strategy, scores, goal)
     helpful = sign * index.strategies[:, 0]
-    assert np.corrcoef(helpful, criterion.merits(np.arange(2 * GAMES), 3, 0.0))[0, 1] < 0.7
+    assert np.corrcoef(helpful, criterion.merits(3, 0.0))[0, 1] < 0.7
     assert np.corrcoef(helpful, criterion.credits(3, 0.0))[0, 1] > 0.95
 
 

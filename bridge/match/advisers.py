@@ -10,7 +10,7 @@ from casebase.domain.errors import UserError
 from casebase.domain.memory import Encounter
 from casebase.domain.observations import Observations
 from casebase.domain.outcomes import AUTO, Outcome
-from casebase.domain.parameters import Strategy, changes
+from casebase.domain.parameters import Strategy, changes, is_liking
 from casebase.domain.recording import Decision
 from casebase.formats.casebase_file import SHIPPED, shipped_for
 from casebase.models.casebase import CaseBase
@@ -34,7 +34,13 @@ def seat_adviser(
         known = {each.fingerprint: each.opponent for each in our_bot.memory.encounters() if each.fingerprint}
         name = known.get(mark) or unused(name, [*known.values()])
     context = context_for(
-        our_bot, arena, defaults, spec.policy_seed(seat), name, notify, has_allies=len(spec.seats) > 2
+        our_bot,
+        arena,
+        defaults,
+        spec.policy_seed(seat),
+        name + spec.scenario.rules.bonus_mark,
+        notify,
+        has_allies=len(spec.seats) > 2,
     )
     if spec.branch and our_bot.is_led:
         return Adviser(None, context, spec.branch.strategies(seat)[-1][1])
@@ -75,7 +81,8 @@ class _TakingOver(Adviser):
         if not is_due:
             self.reviews.clear()  # the continuation inherits the recorded ones
             return None
-        changed, self._recorded = changes(self._recorded, self._wanted.parameters), None
+        no_likings = dict.fromkeys(filter(is_liking, self._recorded), 0.0)
+        changed, self._recorded = changes(self._recorded, {**no_likings, **self._wanted.parameters}), None
         if decision or not changed:
             return decision and replace(decision, changed=changed)
         choice = Choice(

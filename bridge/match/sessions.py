@@ -15,6 +15,7 @@ from bridge.service.protocol import Hello
 from bridge.service.session import LedSession, Session
 from casebase.domain.combat import Combat
 from casebase.domain.errors import UserError
+from casebase.domain.likings import check_likings
 from casebase.domain.outcomes import Outcome
 from casebase.domain.recording import RESIGNED, Decision, Recording, SeatRecord
 from casebase.formats.recording.writer import RecordingWriter
@@ -175,6 +176,7 @@ class Sessions:
         our_bot = spec.served[seat]
         if self._content:
             hello = replace(hello, arena=replace(hello.arena, game=self._content.game))
+        self._check_strategies(hello)
         try:
             adviser = seat_adviser(
                 spec, seat, hello.arena, hello.defaults, hello.parameters, self._notify_once
@@ -205,9 +207,20 @@ class Sessions:
             session.first_question = spec.branch.frame
         return session
 
+    def _check_strategies(self, hello: Hello) -> None:
+        for each in (seat.controller for seat in self.spec.seats):
+            if isinstance(each, OurBot):
+                try:
+                    check_likings(getattr(each.policy, "held_strategy", each.parameters), hello.arena)
+                except ValueError as error:
+                    raise UserError(f"in the strategy of {each.name}, {error}") from None
+
     def _header(self, hello: Hello) -> Recording:
-        factions = {seat.team: seat.faction for seat in hello.seats}
-        seats = [_described(seat, factions.get(seat.team, "")) for seat in self.spec.seats]
+        told = {seat.team: seat for seat in hello.seats}
+        seats = [
+            _described(seat, told.get(seat.team, SeatRecord(seat.team, seat.ally)))
+            for seat in self.spec.seats
+        ]
         for index, seat in enumerate(self.spec.seats):
             if isinstance(seat.controller, OurBot) and index not in self.spec.served:
                 seats[index].strategies.append((0, {**hello.defaults, **seat.controller.parameters}))
@@ -232,9 +245,10 @@ class Sessions:
             self.callbacks.notify(notice)
 
 
-def _described(seat: Seat, faction: str) -> SeatRecord:
+def _described(seat: Seat, told: SeatRecord) -> SeatRecord:
+    """`told` is what the shim has said of that team."""
     controller = seat.controller
-    record = SeatRecord(seat.team, seat.ally, controller.kind, controller.name, faction)
+    record = SeatRecord(seat.team, seat.ally, controller.kind, controller.name, told.faction, told.handicap)
     if isinstance(controller, SkirmishAI | LuaAI):
         return replace(record, style=controller.name)
     return with_steering(record, controller) if isinstance(controller, OurBot) else record

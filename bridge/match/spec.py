@@ -179,7 +179,8 @@ class MatchSpec:
 
     @property
     def opponent_name(self) -> str:
-        return " and ".join(seat.controller.name for seat in self.seats if seat.ally != self.seats[0].ally)
+        names = (seat.controller.name for seat in self.seats if seat.ally != self.seats[0].ally)
+        return " and ".join(names) + self.scenario.rules.bonus_mark
 
     @property
     def other_bots(self) -> list[SkirmishAI]:

@@ -8,7 +8,7 @@ import pandas as pd
 from bridge.reports.casebase_page import game_curve
 from bridge.reports.page import records
 from casebase import tables
-from casebase.domain.parameters import PARAMETERS
+from casebase.domain.parameters import PARAMETERS, parameter_named
 from casebase.domain.recording import Recording
 from casebase.models.casebase import CaseBase
 from casebase.tables.armies import armies
@@ -18,6 +18,7 @@ def decision_data(recording: Recording, casebase: CaseBase) -> dict[str, Any]:
     decisions, cases = tables.decision_table(recording), tables.cited_case_table(recording)
     is_adjustment = decisions["adjusts"].notna()
     cases["stored"] = _stored_games(cases, casebase)
+    names = dict.fromkeys([*PARAMETERS, *(name for made in recording.decisions for name in made.changed)])
     return {
         "decisions": records(decisions[~is_adjustment]),
         # As arrays, because a policy may change every parameter at every observation.
@@ -35,7 +36,10 @@ def decision_data(recording: Recording, casebase: CaseBase) -> dict[str, Any]:
             game: vars(casebase.matches[game]) | {"points": game_curve(casebase, game)}
             for game in cases["stored"].dropna().unique().tolist()
         },
-        "parameters": {each.name: [each.low, each.high, each.meaning] for each in PARAMETERS.values()},
+        "parameters": {
+            each.name: [each.low, each.high, each.meaning]
+            for each in filter(None, map(parameter_named, names))
+        },
     }
 
 

@@ -16,7 +16,7 @@ from bridge.protocol_constants import MAX_MESSAGE_BYTES, PROTOCOL_VERSION
 from casebase.domain.arena import Arena, unpack_arena
 from casebase.domain.observations import ELMOS_PER_SQUARE, MAX_UNITS, NO_SIDE, UNIT, Observations
 from casebase.domain.outcomes import Goal
-from casebase.domain.parameters import DEFAULT_STRATEGY, PARAMETERS, Strategy
+from casebase.domain.parameters import DEFAULT_STRATEGY, Strategy, parameter_named
 from casebase.domain.recording import ControllerKind, SeatRecord
 
 WIRE_UNIT = np.dtype(
@@ -283,7 +283,7 @@ def _target(option: str) -> float | None:
 
 
 def _strategy(values: dict[str, float]) -> Strategy:
-    return {name: PARAMETERS[name].kind(value) for name, value in values.items() if name in PARAMETERS}
+    return {name: each.kind(value) for name, value in values.items() if (each := parameter_named(name))}
 
 
 def _units(packed: bytes, hello: Hello) -> np.ndarray[Any, np.dtype[np.void]]:

@@ -1,5 +1,6 @@
 """The strategy parameters, declared once. The plugin's table and the manual's are generated from this."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -111,9 +112,28 @@ DEFAULT_STRATEGY: Strategy = {name: parameter.default for name, parameter in PAR
 UNTRAINED_PLANNER: Strategy = {"PLANNED_ECONOMY": 1, "SQUAD_SHARE": 1}
 
 
+LIKING_PREFIX = "PREFER_UNIT_"  # a unit type's name follows, so each game has its own parameters of this kind
+MOST_LIKINGS = 500  # in one strategy, so that a message can hold them
+
+
+def liking_name(unit_type: str) -> str:
+    """The parameter that holds the liking for the unit type of this name."""
+    return LIKING_PREFIX + re.sub(rb"[^A-Z0-9]", b"_", unit_type.encode().upper()).decode()
+
+
+def is_liking(name: str) -> bool:
+    return re.fullmatch(LIKING_PREFIX + "[A-Z0-9_]{1,80}", name) is not None
+
+
+def parameter_named(name: str) -> Parameter | None:
+    if is_liking(name):
+        return Parameter(name, float, -1, 1, 0, "The planner's liking for one type of combat unit")
+    return PARAMETERS.get(name)
+
+
 def clamped(strategy: Strategy) -> dict[str, float]:
     """The strategy as the shim will apply it."""
-    return {name: PARAMETERS[name].clamp(value) for name, value in strategy.items()}
+    return {name: each.clamp(value) for name, value in strategy.items() if (each := parameter_named(name))}
 
 
 def changes(before: Strategy, after: Strategy) -> dict[str, float]:

@@ -15,7 +15,7 @@ from casebase.domain.arena import Arena, unpack_arena
 from casebase.domain.clock import LATEST_FIRST_FRAME
 from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Outcome
-from casebase.domain.parameters import PARAMETERS
+from casebase.domain.parameters import PARAMETERS, is_liking
 from casebase.domain.recording import UNSTEERED, Recording, SeatRecord
 from casebase.features import summary as summaries
 from casebase.features.own_sight import as_seen
@@ -180,6 +180,9 @@ def _contender(seat: SeatRecord) -> Contender:
     own_name = "" if seat.style == UNSTEERED else seat.style
     vectors = [(frame, as_vector(strategy)) for frame, strategy in seat.strategies]
     periods = [StrategyPeriod(frame, vector, names.get(vector, own_name)) for frame, vector in vectors]
+    # A vector has no place for these, and the rest of the strategy must not get the credit for them.
+    if any(value and is_liking(name) for _, strategy in seat.strategies for name, value in strategy.items()):
+        periods = []
     return Contender(seat.name, seat.policy, seat.style, seat.play_style, periods)
 
 

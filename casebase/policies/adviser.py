@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 from casebase.domain.clock import OBSERVATION_INTERVAL
+from casebase.domain.likings import check_likings
 from casebase.domain.observations import Observations
 from casebase.domain.outcomes import Outcome
 from casebase.domain.parameters import Strategy, changes, clamped
@@ -107,6 +108,7 @@ class Adviser:
         if not isinstance(choice := answer if is_ours else checked_choice(answer), Choice):
             return None
         changed = changes(self._parameters, clamped(changes(self._parameters, choice.parameters)))
+        check_likings(self._parameters | changed, self.context.arena)
         self._parameters = self._parameters | changed
         is_known = math.isfinite(situation.fitness) and self._sides <= 2
         moment = situation.frame, situation.phase, round(situation.fitness, 2) if is_known else None

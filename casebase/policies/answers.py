@@ -7,7 +7,7 @@ from typing import Any
 
 import msgpack
 
-from casebase.domain.parameters import PARAMETERS, Strategy
+from casebase.domain.parameters import Strategy, parameter_named
 from casebase.domain.recording import Review
 from casebase.formats.fields import check_nesting, finite
 from casebase.policies.base import Choice
@@ -25,7 +25,7 @@ def checked_choice(answer: Choice | Strategy | None) -> Choice | None:
     if not hasattr(choice.parameters, "items"):
         raise TypeError(f"the policy answered {answer!r}; return parameters by name, a Choice or None")
     for name, value in choice.parameters.items():
-        if name not in PARAMETERS or math.isnan(value):
+        if not parameter_named(str(name)) or math.isnan(value):
             raise ValueError(
                 f"the policy set {name!r} to {value!r}; `spring-cbr strategy` lists what is valid"
             )

@@ -69,6 +69,7 @@ def throughout(strategy: Strategy, name: str) -> type[Policy]:
         """Opens with one strategy, and never changes it."""
 
         arguments = (name, dict(strategy))
+        held_strategy = strategy
 
         def decide(self, situation: Situation) -> Choice | None:
             return (

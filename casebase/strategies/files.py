@@ -11,7 +11,7 @@ from typing import TypeVar
 import tomlkit
 
 from casebase.domain.errors import UserError
-from casebase.domain.parameters import PARAMETERS, Parameter
+from casebase.domain.parameters import PARAMETERS, Parameter, parameter_named
 from casebase.formats.inputs import read_settings_text
 from casebase.strategies.aai_config import KEYWORDS, UNUSED_KEYWORDS
 from casebase.strategies.entries import entries_in, line_of
@@ -67,8 +67,8 @@ def strategy_name(strategy: Mapping[str, float]) -> str:
 
 def _parameter(typed: str) -> Parameter:
     name = re.sub(r"[ -]+", "_", typed.strip().upper())
-    if name in PARAMETERS:
-        return PARAMETERS[name]
+    if parameter := parameter_named(name):
+        return parameter
     longer = [known for known in PARAMETERS if known.startswith(name)]
     (nearest,) = difflib.get_close_matches(name[:60], longer or PARAMETERS, n=1, cutoff=0)
     if name in UNUSED_KEYWORDS:

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from casebase.domain.errors import UserError
-from casebase.domain.parameters import PARAMETERS, Parameter
+from casebase.domain.parameters import PARAMETERS, Parameter, is_liking
 from casebase.formats.inputs import user_path
 from casebase.paper.draws import NAMED_DRAWS, Draws
 from casebase.strategies.files import checked_value, read_by_parameter
@@ -35,6 +35,8 @@ def read_ranges(path: Path) -> Draws:
 
 def _ends(parameter: Parameter, typed: str) -> tuple[float, float]:
     """A single value is both ends."""
+    if is_liking(parameter.name):
+        raise ValueError(f"a case base does not keep likings for unit types. Remove {parameter.name}.")
     bare = re.sub(r"""["'\[\]()]""", "", typed).strip()
     if parameter.kind is float and re.fullmatch(r"-?\d+,\d+", typed):
         raise ValueError(

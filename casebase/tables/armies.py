@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from casebase.domain.arena import Arena, UnitType
-from casebase.domain.parameters import Strategy
+from casebase.domain.parameters import Strategy, is_liking, liking_name
 from casebase.domain.recording import Decision, Recording
 from casebase.features.summary import OWN
 
-# The liking that applies to each role and way of moving, as in the plugin's planner/preferences.cpp.
+# The liking that applies to each role and way of moving, as in the plugin's shim/likings.hpp.
 _LIKINGS = {
     "raider": "PREFER_RAIDERS",
     "assault": "PREFER_ASSAULT",
@@ -52,7 +52,7 @@ def _only_adjusts(before: Decision, made: Decision) -> bool:
         return False
     # Without a name, only the parameters can tell that the strategy is still the same.
     return (
-        made.changed.keys().isdisjoint(_LIKINGS.values())
+        made.changed.keys().isdisjoint(_LIKINGS.values()) and not any(map(is_liking, made.changed))
         if made.strategy
         else made.changed.keys() <= _BUDGETS
     )
@@ -94,6 +94,7 @@ def _combat_types(arena: Arena) -> list[UnitType]:
 def _asked(arena: Arena, strategy: Strategy) -> frozenset[UnitType]:
     likings = {
         kind: sum(strategy.get(_LIKINGS.get(trait, ""), 0) for trait in (kind.role, kind.motion))
+        + strategy.get(liking_name(kind.name), 0)
         for kind in _combat_types(arena)
     }
     best = max(likings.values(), default=0)
@@ -102,7 +103,7 @@ def _asked(arena: Arena, strategy: Strategy) -> frozenset[UnitType]:
 
 
 def _description(arena: Arena, asked: frozenset[UnitType]) -> str | None:
-    """By roles or by ways of moving where either is exact, and otherwise by both."""
+    """By roles or by ways of moving where either is exact, else by both, and else by the units' titles."""
     others = set(_combat_types(arena)) - asked
 
     def words(kinds: frozenset[UnitType] | set[UnitType], traits: tuple[str, ...]) -> set[str]:
@@ -113,5 +114,5 @@ def _description(arena: Arena, asked: frozenset[UnitType]) -> str | None:
         for traits in (("role",), ("motion",), ("role", "motion"))
         if words(asked, traits).isdisjoint(words(others, traits))
     ]
-    shortest = min(exact, key=len)
+    shortest = min(exact, key=len, default={kind.title for kind in asked})
     return ", ".join(sorted(shortest)) or None

@@ -1,6 +1,6 @@
 #include "planner/preferences.hpp"
 
-#include "planner/likings.hpp"
+#include "shim/likings.hpp"
 
 namespace cbr::planner {
 namespace {
@@ -74,9 +74,7 @@ float Preferences::doubtAbout(const UnitType& type) const {
 
 void Preferences::update() {
   const Strategy& strategy = world_.strategy;
-  if (!appeals_.empty() && strategy.values == weighedFor_.values &&
-      world_.frame < weighedAt_ + kPreferencesLast)
-    return;
+  if (!appeals_.empty() && strategy == weighedFor_ && world_.frame < weighedAt_ + kPreferencesLast) return;
   weighedFor_ = strategy, weighedAt_ = world_.frame;
   appeals_.assign(world_.types.size(), -3 * kStranded);
 
@@ -118,11 +116,14 @@ void Preferences::update() {
       if (fighters[other]->role == type.role && fighters[other]->motion == type.motion)
         bestOfRole = std::max(bestOfRole, worths[other]);
     }
-    appeals_[type.id] =
-        liking(strategy, type) - doubtAbout(type) +
-        kLevelAppeal * (1 + strategy[PREFER_TECHNOLOGY]) * (tierOf(type) - 1) +
+    const float worth =
         kWorthWeight * std::log(worths[index] / bestOfRole) +
-        kRoleWorth * std::tanh(kWorthWeight * std::log(bestOfRole / bestOfClass) / kRoleWorth) -
+        kRoleWorth * std::tanh(kWorthWeight * std::log(bestOfRole / bestOfClass) / kRoleWorth);
+    // Whoever asks for this very type has weighed it already.
+    const float asked = strategy.likingFor(type.name);
+    appeals_[type.id] =
+        liking(strategy, type) + asked + (asked > 0 ? 0 : worth) - doubtAbout(type) +
+        kLevelAppeal * (1 + strategy[PREFER_TECHNOLOGY]) * (tierOf(type) - 1) -
         (type.against[preyOf(type)].damage > 0 ? 0 : 2 * kStranded) -
         (stranded > 0 && preyOf(type) == kAir && !type.flies() && reachesEnemy(type) ? kStranded : 0);
   }

@@ -1,8 +1,8 @@
 #include "shim/engine_world.hpp"
 
-#include "planner/metal.hpp"
 #include "shim/enemy_starts.hpp"
 #include "shim/metal_map.hpp"
+#include "shim/metal_spots.hpp"
 
 namespace cbr {
 namespace {

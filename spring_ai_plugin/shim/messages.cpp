@@ -27,7 +27,7 @@ std::string message(const char* type, int frame, const Entries&... entries) {
 }
 
 std::map<std::string, double> byName(const Strategy& strategy) {
-  std::map<std::string, double> values;
+  std::map<std::string, double> values(strategy.likings.begin(), strategy.likings.end());
   for (int i = 0; i < kParameterCount; ++i) values[kParameters[i].name] = strategy.values[i];
   return values;
 }

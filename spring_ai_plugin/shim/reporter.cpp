@@ -59,7 +59,7 @@ void Reporter::update(int frame) {
   if (frame % kObservationInterval != 0) return;
 
   const Strategy inForce = players_.strategy();
-  const Strategy* changed = reported_ && reported_->values == inForce.values ? nullptr : &inForce;
+  const Strategy* changed = reported_ == inForce ? nullptr : &inForce;
   reported_ = inForce;
   if (!send(encodeObservation(frame, readSnapshot(engine_, sides_), changed, missed_))) reported_.reset();
   asked_ = frame;

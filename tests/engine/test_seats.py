@@ -190,6 +190,11 @@ def test_a_bonus_raises_the_opponents_income_and_nothing_is_learned_from_the_mat
         spring_cbr.build(tmp_path / "50", tmp_path / "casebase")
 
 
+def test_an_evaluation_names_the_bonus_with_the_opponent(tmp_path):
+    result = spring_cbr.evaluate(policies=["none"], games=2, opponent_bonus=50, max_minutes=0.2, out=tmp_path)
+    assert {match.opponent for match in result.matches} == {"aai with a bonus of 50%"}
+
+
 @pytest.mark.parametrize("command", [spring_cbr.rate, spring_cbr.train, spring_cbr.reproduce])
 def test_what_learns_or_rates_refuses_a_bonus(command, tmp_path):
     with pytest.raises(spring_cbr.UserError, match="equal terms"):

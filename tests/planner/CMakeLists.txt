@@ -11,7 +11,7 @@ add_compile_options(-Wall -Wextra)
 # Each target is compiled as one file, which is several times faster.
 set(CMAKE_UNITY_BUILD ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
-file(GLOB PLANNER CONFIGURE_DEPENDS ${PLUGIN}/planner/*.cpp ${PLUGIN}/shim/roles.cpp)
+file(GLOB PLANNER CONFIGURE_DEPENDS ${PLUGIN}/planner/*.cpp ${PLUGIN}/shim/roles.cpp ${PLUGIN}/shim/metal_spots.cpp)
 file(GLOB SCENARIOS CONFIGURE_DEPENDS *.cpp)
 add_library(planner OBJECT ${PLANNER})
 add_executable(scenarios ${SCENARIOS})

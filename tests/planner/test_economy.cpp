@@ -1,5 +1,5 @@
-#include "planner/metal.hpp"
 #include "scenario.hpp"
+#include "shim/metal_spots.hpp"
 
 namespace cbr::planner {
 
@@ -100,6 +100,26 @@ TEST_CASE("a new army gets its factory, and the old one works until that stands"
   const int atSwitch = walkers();
   CHECK(game.within(180, [&] { return game.count(Mortar) >= 4; }));
   CHECK(walkers() <= atSwitch + 2);
+}
+
+TEST_CASE("a liking for a unit type is followed, whatever the planner thinks of its worth") {
+  const auto armyWith = [](const std::string& likings) {
+    Scenario game("PREFER_TECHNOLOGY:-1 ATTACK_MINUTE:120 " + likings);
+    game.world.types[Rocketeer].name = "poor-rocketeer";
+    game.world.types[Rocketeer].health /= 10;
+    game.world.types[Raider].name = "raider";
+    game.addBase();
+    game.forbid({TankYard, Airfield, HoverYard});
+    game.run(240);
+    return std::pair(game.count(Raider), game.count(Rocketeer));
+  };
+  const auto [usual, seldom] = armyWith("");
+  CHECK(usual > 3 * seldom);
+  const auto [few, many] = armyWith("PREFER_UNIT_POOR_ROCKETEER:1");
+  CHECK(many > 5 * few);
+  const auto [raiders, rocketeers] = armyWith("PREFER_UNIT_POOR_ROCKETEER:1 PREFER_UNIT_RAIDER:1");
+  CHECK(std::min(raiders, rocketeers) >= (raiders + rocketeers) / 4);
+  CHECK(armyWith("PREFER_UNIT_RAIDER:-1").first < usual / 4);
 }
 
 TEST_CASE("with a liking for technology, mines are upgraded and the next level's army is built") {

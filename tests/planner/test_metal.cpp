@@ -1,5 +1,5 @@
-#include "planner/metal.hpp"
 #include "scenario.hpp"
+#include "shim/metal_spots.hpp"
 
 namespace cbr::planner {
 namespace {

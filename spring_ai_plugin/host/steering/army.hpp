@@ -3,7 +3,7 @@
 
 #include "host/steering/steering.hpp"
 #include "host/team.hpp"
-#include "planner/likings.hpp"
+#include "shim/likings.hpp"
 
 namespace cbr {
 

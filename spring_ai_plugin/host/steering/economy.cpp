@@ -85,8 +85,7 @@ WRAP(_ZNK8AAIBrain37DetermineConstructionUrgencyOfFactoryE9UnitDefIdRK16TargetTy
      FactoryUrgency, const AAIBrain* brain, UnitDefId factory, const TargetTypeValues& power) {
   const std::vector<int>& products = team.type(factory).builds;
   double liking = 0;
-  for (int product : products)
-    liking += planner::motionLiking(team.strategy, team.type(product)) / products.size();
+  for (int product : products) liking += motionLiking(team.strategy, team.type(product)) / products.size();
   return realFactoryUrgency(brain, factory, power) + 10 * liking;
 }
 

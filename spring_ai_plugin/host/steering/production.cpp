@@ -19,7 +19,7 @@ double strongestLiking() {
 
 double likingFor(const UnitType& type) {
   const bool ignoresGround = type.role == Role::AntiAir || type.role == Role::Fighter;
-  return planner::liking(team.strategy, type) + team.strategy[PREFER_TECHNOLOGY] * (type.level - 1) -
+  return liking(team.strategy, type) + team.strategy[PREFER_TECHNOLOGY] * (type.level - 1) -
          kAntiAirDoubt * ignoresGround;
 }
 

@@ -1,4 +1,4 @@
-#include "planner/metal.hpp"
+#include "shim/metal_spots.hpp"
 
 #include "planner/tuning.hpp"
 

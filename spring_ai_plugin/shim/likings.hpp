@@ -4,7 +4,7 @@
 #include "shim/strategy.hpp"
 #include "shim/unit_type.hpp"
 
-namespace cbr::planner {
+namespace cbr {
 
 constexpr std::pair<Role, Parameter> kRoleLikings[] = {
     {Role::Raider, PREFER_RAIDERS},       {Role::Assault, PREFER_ASSAULT},
@@ -26,4 +26,4 @@ inline double liking(const Strategy& strategy, const UnitType& type) {
   return sum;
 }
 
-}  // namespace cbr::planner
+}  // namespace cbr

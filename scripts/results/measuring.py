@@ -15,6 +15,7 @@ from bridge.match.policies import short_name
 from casebase.formats.casebase_file import load_casebase
 from casebase.formats.recording.reader import load_recording
 from casebase.tables import observation_table
+from scripts.results.economy import economy_of
 from scripts.results.searches import FOLDER
 from scripts.results.studies import (
     MEMORY,
@@ -72,7 +73,9 @@ def _rows(study: Study, arm: Arm, site: Site) -> Iterator[dict[str, Any]]:
         games, seed = 2 * len(range(setting, arm.games // 2, count)), study.first_seed + setting
         result = spring_cbr.evaluate(games=games, seed=seed, **options)
         counted = (each for each in result.matches if not each.series or each.round > _MATCHES_TO_SETTLE)
-        yield from ({"setting": setting, **_row(match, options.get("casebase"))} for match in counted)
+        for match in counted:
+            economy = economy_of(Path(match.recording)) if study.judges_economy and match.recording else {}
+            yield {"setting": setting, **_row(match, options.get("casebase")), **economy}
 
 
 def _tournament(name: str, study: Study, site: Site) -> list[dict[str, Any]]:

@@ -40,6 +40,7 @@ class Study:
     options: Options = field(default_factory=dict)
     settings: Sequence[Options] = ({},)
     first_seed: int = 100  # of the first setting; no training and no tuning uses these
+    judges_economy: bool = False
 
 
 def _policies(**games: int) -> list[Arm]:
@@ -94,7 +95,9 @@ _LEVELS = [f"level:{name}" for name in list(DIFFICULTIES)[:-1]]
 _STRANGERS = [FOLDER / f"{name}.toml" for name in ("early-assault", "late-raiders")]  # to the skills' fit
 _FACTIONS = [{"side": ours, "opponent_side": theirs} for ours, theirs in product(("arm", "core"), repeat=2)]
 _BA_LAND = [place | pair for place, pair in zip(_on(*LAND_MAPS, "Divide"), _FACTIONS, strict=True)]
-_REAL_MAPS = _on("Green River Confluence", "Quicksilver Remake", "Shore to Shore X")
+# The second has a sea between the starts. No match on the third was watched while the planner was written.
+_REAL_MAPS = _on("Red Comet", "Shore to Shore Prime", "Green River Confluence")
+_REAL_GROUND = [place | pair for pair in _FACTIONS for place in _REAL_MAPS]
 _BA = {"game": "ba", "max_minutes": 25}
 _MF = {**METAL_FACTIONS, "max_minutes": 20}
 _CURSED = {"game": "The Cursed", "max_minutes": 15}
@@ -171,6 +174,7 @@ BUNDLED_GAME = {
             "max_minutes": 25,
         },
     ),
+    "strait": Study("Itself, on Strait", _policies(untrained=30), {"opponent": UNTRAINED, "map": "Strait"}),
     "teams": Study(
         "Two untrained planners",
         [Arm("pooled", 40), Arm("pooled, without team play", 40, {"no_team_play": True})],
@@ -200,11 +204,18 @@ OTHER_GAMES = {
     "ba-ladder": _tournament(["pooled", *_LEVELS], games=160, maps=LAND_MAPS, game="ba"),
     "ba-teams": Study("Two DAIs", _policies(pooled=20), _BA | {"allies": ["pooled"], "opponent": "DAI"}),
     "dai": Study("DAI", _policies(pooled=24, untrained=40, none=8), _BA | {"opponent": "DAI"}, _BA_LAND),
-    "real-maps": Study(
-        "DAI, on three real maps",
-        _policies(pooled=36),
-        _BA | {"opponent": "DAI"},
-        [place | pair for place in _REAL_MAPS for pair in _FACTIONS[1:3]],
+    "barb": Study(
+        "BARb",
+        _policies(untrained=40),
+        _BA | {"opponent": "BARb", "max_minutes": 45},
+        _REAL_GROUND,
+        judges_economy=True,
+    ),
+    "dai-bonus": Study(
+        "DAI with a bonus of 50%",
+        _policies(untrained=40),
+        _BA | {"opponent": "DAI", "opponent_bonus": 50, "max_minutes": 45},
+        _REAL_GROUND,
     ),
     "simple": Study("SimpleAI", _policies(pooled=12, none=4), _BA | {"opponent": "SimpleAI"}, _FACTIONS[1:3]),
     "shard": Study("Shard", _policies(pooled=20, none=4), _BA | {"opponent": "Shard"}, _FACTIONS[1:3]),

@@ -12,6 +12,7 @@ from bridge.experiments.statistics import mean_interval
 from bridge.experiments.table import MatchRow
 from bridge.match.options import DEFAULT_MINUTES
 from casebase.domain.clock import FRAMES_PER_MINUTE
+from scripts.results.economy import INCOME_MINUTES
 from scripts.results.studies import MEMORY, STUDIES
 from scripts.results.trainings import REPOSITORY
 
@@ -114,6 +115,33 @@ def _goals(matches: pd.DataFrame) -> Iterator[Row]:
         yield [f"*Lead over {control}*", *points, *minutes, ""]
 
 
+def _economy(matches: pd.DataFrame) -> Iterator[Row]:
+    incomes = [f"Metal at minute {minute}: ours, theirs" for minute in INCOME_MINUTES]
+    yield [
+        "Map",
+        "Matches",
+        "Won",
+        *incomes,
+        "Last 20 minutes",
+        "At the second level by then",
+        "Metal wasted",
+    ]
+    for name, on_map in matches.groupby("map", sort=False):
+        lasting = on_map.dropna(subset="wasted_metal")
+        yield [
+            name,
+            len(on_map),
+            (on_map["outcome"] == "win").sum(),
+            *(
+                ", ".join(f"{on_map[f'{side}_metal_at_{minute}'].mean():.1f}" for side in ("own", "enemy"))
+                for minute in INCOME_MINUTES
+            ),
+            len(lasting),
+            int(lasting["second_level"].sum()),
+            f"{lasting['wasted_metal'].mean():.0%}" if len(lasting) else "",
+        ]
+
+
 def _rated(matches: pd.DataFrame, anchor: str) -> list[RatedPlayer]:
     players = matches[["arm", "opponent"]].replace(r"^policy:|\.toml$", "", regex=True).replace("none", "aai")
     played = [
@@ -151,4 +179,5 @@ _KINDS: dict[str, Callable[[pd.DataFrame], Iterator[Row]]] = {
     "ratings": _ratings,
     "level": _level,
     "goals": _goals,
+    "economy": _economy,
 }

@@ -51,12 +51,11 @@ class GoalCriterion:
         The figure means nothing for a game that is over.
         """
         index = self._index
-        changes = index.fitness_steps - index.fitness_steps[index.rows_at(step)].repeat(index.lengths).astype(
-            np.intp
-        )
+        present = index.fitness_steps[index.rows_at(step)].astype(np.intp)
+        changes = index.fitness_steps - present.repeat(index.lengths)
         # There are far fewer distinct changes than observations, so each is valued once.
         reach = np.ptp(changes)
-        futures = fitness + Lead(np.arange(-reach, reach + 1) * FITNESS_STEP).seen_by_both()
+        futures = fitness + Lead(np.asarray(np.arange(-reach, reach + 1) * FITNESS_STEP)).seen_by_both()
         ahead = np.arange(index.lengths.max() + 1) - step
 
         def summed(values: Floats, weights: Floats) -> Floats:
@@ -65,7 +64,8 @@ class GoalCriterion:
             return np.column_stack(by_side).ravel()
 
         if self._goal == Goal.TIE:
-            return summed(1.0 * (np.abs(futures - self._target) <= TIE_BAND), 1.0 * (ahead >= 0))
+            is_level = np.abs(futures - self._target) <= TIE_BAND
+            return summed(is_level.astype(float), (ahead >= 0).astype(float))
         # The mean chance of winning, in which near moments count most and a decided game stays decided.
         remaining = 0.5 ** (np.maximum(ahead, 0) / (HALF_LIFE * np.median(index.lengths)))
         chances = summed(win_chance(futures), -np.diff(remaining))

@@ -42,7 +42,7 @@ def measure(name: str, site: Site) -> None:
     study = STUDIES[name]
     rows = [] if study.arms else _series(site) if name == MEMORY else _tournament(name, study, site)
     for arm in study.arms:
-        if (trained := arm.options.get("casebase")) and not site.casebase(trained).exists():
+        if (trained := (study.options | arm.options).get("casebase")) and not site.casebase(trained).exists():
             train(trained, site)
         played = [{"study": name, "arm": arm.label, **row} for row in _rows(study, arm, site)]
         logging.info("%s, %s: %s", name, arm.label, pd.DataFrame(played)["outcome"].value_counts().to_dict())

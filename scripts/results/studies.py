@@ -1,7 +1,7 @@
 """What is measured. The numbers of matches and the time limits are fixed here, before any is played."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Any
 
@@ -188,6 +188,13 @@ BUNDLED_GAME = {
         620,
     ),
     **_papers("paper", 100, 40),
+    **_papers("paper-600", 100, 40),
+    # It is shipped because it did best in those studies, so it plays again on other seeds.
+    **{
+        f"{name}-fresh": replace(study, first_seed=200)
+        for name, study in _papers("paper-600", 100, 40, ("paper", "paper-shuffled")).items()
+    },
+    **_papers("paper-2000", 100, 40),
     **_papers("paper-again", 100, 40),
     **_papers("paper-aai", 40, 40),
 }

@@ -39,8 +39,11 @@ TRAININGS: dict[str, dict[str, Any]] = {
 }
 # The case bases of the paper's experiment, as `collect` takes them. The method was not tuned on these seeds.
 SMALL_DIVIDE = {"game": "ba", "map": "SmallDivide", "max_minutes": 60}
+_WIDE: dict[str, Any] = {"folder": "paper", "strategies": "wide", "seed": 32}
 COLLECTIONS: dict[str, dict[str, Any]] = {
-    "paper": {"strategies": "wide", "seed": 32, "games": 200},
+    "paper": _WIDE | {"games": 200},
+    # The same collection, grown larger.
+    **{f"paper-{games}": _WIDE | {"games": games} for games in (600, 2000)},
     "paper-again": {"strategies": "wide", "seed": 35, "games": 200},
     "paper-aai": {"strategies": "aai", "seed": 33, "games": 200},
     "paper-ba": {"strategies": "aai", "seed": 34, "games": 200, **SMALL_DIVIDE},
@@ -48,7 +51,7 @@ COLLECTIONS: dict[str, dict[str, Any]] = {
 SHIPPED = {
     "slagfront": BUNDLED,
     "ba": BUNDLED / "balanced-annihilation",
-    "paper": BUNDLED / "paper",
+    "paper-600": BUNDLED / "paper",
     "paper-ba": BUNDLED / "balanced-annihilation" / "paper",
 }
 
@@ -70,12 +73,16 @@ class Site:
 def train(name: str, site: Site) -> None:
     out = site.folder / "casebases" / name
     options = (TRAININGS | COLLECTIONS)[name]
-    options = options | {"data_dirs": site.data_dirs if "game" in options else [], "jobs": site.jobs}
+    options = options | {
+        "folder": site.folder / options.get("folder", name),
+        "data_dirs": site.data_dirs if "game" in options else [],
+        "jobs": site.jobs,
+    }
     if name in COLLECTIONS:
-        spring_cbr.collect(site.folder / name, **options)
-        spring_cbr.build(site.folder / name, out, fitness="paper")
+        spring_cbr.collect(**options)
+        spring_cbr.build(options["folder"], out, games=options["games"], fitness="paper")
     else:
-        spring_cbr.train(**options | {"folder": site.folder / options["folder"]}, from_scratch=True, out=out)
+        spring_cbr.train(**options, from_scratch=True, out=out)
     if name in SHIPPED:
         SHIPPED[name].mkdir(exist_ok=True)
         shutil.copy(out / FILE_NAME, SHIPPED[name])

@@ -178,7 +178,7 @@ def test_what_a_policy_prints_or_names_reaches_neither_the_json_nor_the_terminal
     assert "\\x1b[2Jred\\nwin after" in played.stderr
 
 
-def test_a_bonus_raises_the_opponents_income_and_nothing_is_learned_from_the_match(tmp_path):
+def test_a_bonus_raises_the_opponents_income_and_nothing_is_learned_from_the_match(tmp_path, caplog):
     incomes = []
     for bonus in (0, 50):
         path = tmp_path / str(bonus) / "match.cbr"
@@ -186,8 +186,9 @@ def test_a_bonus_raises_the_opponents_income_and_nothing_is_learned_from_the_mat
         seen = spring_cbr.load_recording(path).observations().iloc[1]
         incomes.append(seen["enemy_energy_income"] / seen["own_energy_income"])
     assert incomes == pytest.approx([1, 1.5], rel=0.02)
-    with pytest.warns(match=r"handicap of \+50%"), pytest.raises(spring_cbr.UserError):
+    with pytest.raises(spring_cbr.UserError):
         spring_cbr.build(tmp_path / "50", tmp_path / "casebase")
+    assert "handicap of +50%" in caplog.text
 
 
 def test_an_evaluation_names_the_bonus_with_the_opponent(tmp_path):

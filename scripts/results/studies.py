@@ -189,7 +189,7 @@ BUNDLED_GAME = {
     ),
     **_papers("paper", 100, 40),
     **_papers("paper-600", 100, 40),
-    # It is shipped because it did best in those studies, so it plays again on other seeds.
+    # "paper-600" is shipped because it did best on the usual seeds, so it plays again on new ones.
     **{
         f"{name}-fresh": replace(study, first_seed=200)
         for name, study in _papers("paper-600", 100, 40, ("paper", "paper-shuffled")).items()

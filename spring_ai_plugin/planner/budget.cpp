@@ -129,6 +129,14 @@ bool Budget::mayAdvance(float cost) const {
   return liking > -1 && earned_ > cost * std::pow(kEarningsPerAdvance, 1 - liking);
 }
 
+bool Budget::opensBetterMines(const UnitType& factory) const {
+  const float usual = total([](const UnitType& type, bool) { return type.extraction; }) / (count(Role::Extractor) + 1e-3f);
+  for (int builder : factory.builds)
+    for (int id : world_.types[builder].builds)
+      if (usual > 0 && world_.types[id].extraction > kBetterMine * usual) return true;
+  return false;
+}
+
 // An army would take most of the income, and the new level would come far too late.
 bool Budget::savesForTechnology() const {
   const auto isAdvance = [&](const UnitType& type, bool isFinished) {
@@ -186,6 +194,9 @@ float Budget::energyShortfall() const {
     const bool converts = total([](const UnitType& type, bool) { return type.conversion; }) > 0;
     lacking = std::min(lacking, converts ? 0 : margin * energyDemand_ - energyIncome);
   }
+  // While both stores are full, it is build power that is lacking.
+  if (energyShare > kFull && count(Role::Factory) > 0 && energyIncome > kAmplePower * energyDemand_)
+    lacking = std::min(lacking, 0.0f);
   return lacking - coming;
 }
 
@@ -202,8 +213,11 @@ float Budget::surplus() const {
   if (energyShare < kStalled || world_.metal.stock < kSurplusSeconds * metalIncome) return 0;
   const float coming = total(
       [](const UnitType& type, bool isFinished) { return !isFinished * !type.moves() * type.buildPower; });
-  return std::max(
-      metalIncome + world_.metal.stock / kSpendingSeconds - metalDemand_ - coming * spendingRate(), 0.0f);
+  // The demand also drops between two products, which more helpers would not mend.
+  const float standing = total([](const UnitType& type, bool) { return !type.moves() * type.buildPower; });
+  const float demand = std::max(metalDemand_ + coming * spendingRate(),
+                                (metalShare < kPilingUp) * standing * spendingRate() / kAmplePower);
+  return std::max(metalIncome + world_.metal.stock / kSpendingSeconds - demand, 0.0f);
 }
 
 // A product needs some seconds to leave, however quickly it was built.

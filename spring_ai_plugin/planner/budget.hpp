@@ -42,6 +42,7 @@ class Budget {
   bool allows(const UnitType& building) const;
   // Whether the team has earned enough to spend so much on technology.
   bool mayAdvance(float cost) const;
+  bool opensBetterMines(const UnitType& factory) const;
   bool savesForTechnology() const;
   bool lacksEnergy() const {
     return energyShare < kStalled && energyDemand_ > 2 * energyIncome && metalShare > kLowEnergy;

@@ -27,7 +27,8 @@ const UnitType* Factories::best(const UnitType& factory, const Rating& rating) c
 const UnitType* Factories::builder(const Unit& factory) const {
   const int builders = budget.count(Role::Builder), tier = preferences.tierOf(*factory.type);
   const float asAdvanced = budget.total([&](const UnitType& each, bool) {
-    return each.role == Role::Builder && preferences.tierOf(each) >= tier;
+    return each.role == Role::Builder && preferences.tierOf(each) >= tier &&
+           std::count(factory.type->builds.begin(), factory.type->builds.end(), each.id) > 0;
   });
   // The commander is one of the builders.
   const float forIncome = 1.5 + budget.metalIncome / strategy[INCOME_PER_BUILDER];

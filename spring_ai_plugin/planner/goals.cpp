@@ -83,7 +83,8 @@ void Goals::addUnseenGround(std::vector<Candidate>& all, const Squad& squad) con
 bool Goals::isStrongEnough(const Squad& squad, Point place, float caution, int& forecasts) const {
   const Layer layer = squad.leader->layer;
   const auto& hidden = knowledge.hiddenArmy(layer);
-  const float share = !squad.searches && knowledge.depthOf(place) > kTheirHalf ? kHiddenShare : 0;
+  const bool isFar = knowledge.depthOf(place) > (layer == kAir ? kEnemyGround : kTheirHalf);
+  const float share = !squad.searches && isFar ? kHiddenShare : 0;
   const float threat = knowledge.threat(layer)[place] + share * hidden.strength;
   if (threat == 0) return true;
   const bool hasFriends = knowledge.depthOf(place) < kTheirHalf || knowledge.allies.size() > 0;

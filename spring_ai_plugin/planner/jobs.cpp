@@ -175,8 +175,8 @@ float Jobs::gainOfFactory(const UnitType& type) const {
   const float income = std::max(budget.metalIncome, kLeastIncome);
   const float better = budget.appealOf(type) - budget.bestAppeal(false);
   if (preferences.tierOf(type) > budget.tier())
-    return budget.mayAdvance(type.cost()) && better > -2 * kClearlyBetter
-               ? income * kTechnologyGain * std::exp2(strategy[PREFER_TECHNOLOGY] + std::min(better, 1.0f))
+    return budget.mayAdvance(type.cost()) && (better > -2 * kClearlyBetter || budget.opensBetterMines(type))
+               ? income * kTechnologyGain * std::exp2(strategy[PREFER_TECHNOLOGY] + std::clamp(better, -0.5f, 1.0f))
                : 0;
   if (better > kClearlyBetter) return income * std::min(kNewArmyGain * better, 2.0f);
   if (givesFerries(type) && budget.total([&](const UnitType& each, bool) { return givesFerries(each); }) == 0)
@@ -187,14 +187,19 @@ float Jobs::gainOfFactory(const UnitType& type) const {
   return std::min(budget.surplus(), power * budget.spendingRate()) * std::exp(std::min(better, 0.0f));
 }
 
-void Jobs::addFactories(List& list) const {
+void Jobs::addFactories(List& list) {
   const KnownUnit* best = knowledge.own.nearest(list.builder.place, kAnywhere, [&](const Unit& unit) {
     return unit.is(Role::Factory) && budget.appealOf(*unit.type) > budget.bestAppeal(false) - kClearlyBetter;
   });
   const Point place = best ? best->place : list.home;
   for (const UnitType* type : list.options) {
-    if (type->role == Role::Factory && budget.underWay(Role::Factory) == 0)
-      list.build(*type, place, gainOfFactory(*type));
+    if (type->role == Role::Factory && budget.underWay(Role::Factory) == 0) {
+      const float gain = gainOfFactory(*type);
+      list.build(*type, place, gain);
+      // The base may have no room left.
+      for (const Exposure& each : exposures())
+        if (knowledge.depthOf(each.place) < kHomeDepth) list.build(*type, each.place, gain * kOutOfTheWay);
+    }
     // One of short reach, such as a pad for aircraft, could not get at the factory's product.
     const bool reaches = best && type->buildRange > best->type->length + type->length + kFactoryGap;
     if (type->role == Role::Assistant && reaches && budget.roomForHelp() > 0 && budget.allowsFighter())
@@ -371,6 +376,8 @@ bool Jobs::open(const Unit& builder) {
   if (hasEnergy && give(builder, jobs)) return true;
   if (plants < kOpeningPlants * (hasEnergy ? 1 : 2) && budget.energyShortfall() > 0) addPower(list, 0);
   if (give(builder, list.sorted())) return true;
+  // With a distant enemy, the first factory is mostly for its builders.
+  const float haste = preferences.marchOf(knowledge.typicalFighter()) > kUsualMarch ? kDistantArmy : 1;
   for (const UnitType* type : list.options) {
     if (type->role != Role::Factory || (preferences.tierOf(*type) > 1 && !budget.mayAdvance(type->cost())))
       continue;
@@ -382,7 +389,7 @@ bool Jobs::open(const Unit& builder) {
     pace = std::min(pace / (builder.type->speed + 1), 2.0f);
     // A dear factory has to wait for the income that can feed it, which matters less than a liking.
     const float wait = type->metal / (world.metal.stock + 2 * kSpendingSeconds * budget.metalIncome + 1);
-    const float doubt = kRoleWorth * wait + kClearlyBetter * (1 - pace) - budget.appealOf(*type);
+    const float doubt = kRoleWorth * wait + kClearlyBetter * (1 - pace) - haste * budget.appealOf(*type);
     list.add({doubt, Action::Build, builder.place, type->id});
   }
   return give(builder, list.sorted());

@@ -40,7 +40,7 @@ class Jobs : Module {
   void addMines(List& list, float farthest) const;
   void addBetterMines(List& list) const;
   void addPower(List& list, float leastShortfall) const;
-  void addFactories(List& list) const;
+  void addFactories(List& list);
   void addTowers(List& list);
   void addSupport(List& list) const;
   void addWork(List& list) const;

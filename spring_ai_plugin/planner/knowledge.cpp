@@ -53,6 +53,10 @@ Knowledge::Knowledge(const World& world, const Terrain& terrain, const Paths& pa
       depths_(world.map.size, paths.cells.side) {
   unknownBuilding_.metal = unknownFighter_.metal;
   unknownBuilding_.health = unknownFighter_.health;
+  for (Unit twin : world.own) {
+    twin.health *= kHomeAdvantage;
+    if (world.beganAlike && twin.type->isCombat()) sightings_[twin.id] = {judged(twin, own), twin.layer, 0};
+  }
 }
 
 void Knowledge::update() {
@@ -103,6 +107,9 @@ KnownUnit Knowledge::judged(const Unit& unit, const Units& before) const {
   known.trail = unit.place, known.trailAt = world_.frame;
   const KnownUnit* earlier = before.withId(unit.id);
   if (!known.type) guessKind(known, earlier);
+  // One of ours that crosses a seabed must come ashore to fight, so it fears what waits there.
+  if (&before == &own && known.layer == kUnderwater && known.type->isCombat() && known.type->motion != Motion::Ship)
+    known.layer = kSurface;
   if (earlier && earlier->type != known.type) earlier = nullptr;
   if (known.health <= 0) known.health = earlier ? earlier->health : known.type->health;
   known.seenAt = world_.frame;
@@ -161,7 +168,7 @@ void Knowledge::sumSightings() {
     const int age = world_.frame - unit.seenAt;
     enemyCosts_[layer] += cost;
     for (Layer target : {kSurface, kAir})
-      if (age > 0 && age < kLongMemory / 2 && unit.threatens(target) && !enemies.withId(unit.id))
+      if (age < kLongMemory / 2 && unit.threatens(target) && (layer == kAir || !enemies.withId(unit.id)))
         hidden_[target].force.add(unit), hidden_[target].strength += unit.strength[target];
     entry = age < kLongMemory ? std::next(entry) : sightings_.erase(entry);
   }

@@ -28,7 +28,8 @@ class Knowledge {
   Force enemiesAround(Point place, float margin, Layer layer) const;
   // The side's fighters within `radius`, and its towers and builders that reach the place.
   Force friendsAround(Point place, float radius, bool withOwnArmy) const;
-  // The enemy's army that has gone out of sight, and is probably at home.
+  // The enemy's army that has gone out of sight, and is probably at home. Aircraft always count, since they
+  // are soon anywhere.
   struct Hidden {
     Force force;
     float strength = 0;

@@ -63,7 +63,7 @@ float Preferences::doubtAbout(const UnitType& type) const {
   const float doubt = kAircraftDoubt * type.flies() +
                       kAntiAirDoubt * (preyOf(type) == kAir || preyOf(type) == kAfloat) +
                       kShipDoubt * (type.motion == Motion::Ship);
-  if (reachesEnemy(type)) return doubt;
+  if (reachesEnemy(type)) return doubt + std::clamp((marchOf(type) - kUsualMarch) / kTediousMarch, 0.0f, 1.0f);
   // Ships that get to the enemy's coast are still of more use than an army that stays at home.
   const auto origin = terrain_.groundFor(type, world_.start, kCoast);
   if (!origin) return doubt + 2 * kStranded;

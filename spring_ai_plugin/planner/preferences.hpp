@@ -21,6 +21,10 @@ class Preferences {
   // all that it makes, wherever the build tree has it.
   int tierOf(const UnitType& type) const { return tiers_[type.id]; }
   bool reachesEnemy(const UnitType& type) const;
+  // The seconds that it needs to get there, at least.
+  float marchOf(const UnitType& type) const {
+    return world_.start.distanceTo(knowledge_.enemyHome) / std::max(type.speed, 1.0f);
+  }
 
  private:
   std::vector<const UnitType*> buildTree() const;

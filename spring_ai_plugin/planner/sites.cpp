@@ -67,7 +67,9 @@ std::optional<Order> Sites::search(const Unit& builder, const UnitType& building
   const std::vector<Neighbour> around = neighbours(*ground, kFarthestSite + kNearby);
   const auto isClear = [&](const Plot& plot, float gap) {
     return std::none_of(around.begin(), around.end(), [&](const Neighbour& each) {
-      return plot.overlaps(each.plot, each.gap ? std::max(gap, each.gap) : 0);
+      // Plants would soon fill the room that a factory's helpers need.
+      const bool keepsAway = each.gap == kFactoryGap && (building.role == Role::Power || building.conversion > 0);
+      return plot.overlaps(each.plot, keepsAway ? kHelpersRoom : each.gap ? std::max(gap, each.gap) : 0);
     });
   };
   const Point way = knowledge.enemyHome - place;
@@ -84,7 +86,8 @@ std::optional<Order> Sites::search(const Unit& builder, const UnitType& building
             (isClear(Plot::doorOf(building, site, facing), 0) && hasWayOut(building, site, facing))) &&
            world.canBuild(building, site, facing) && canGetWithin(builder, site, builder.type->buildRange);
   };
-  const auto found = firstAround(*ground, kFarthestSite, kSiteStep, 36, world.draw(), [&](Point site) {
+  const float farthest = building.role == Role::Assistant ? building.buildRange : kFarthestSite;
+  const auto found = firstAround(*ground, std::min(farthest, kFarthestSite), kSiteStep, 36, world.draw(), [&](Point site) {
     return fits(site, forward) ||
            (isFactory && (fits(site, (forward + 1) % 4) || fits(site, (forward + 3) % 4)));
   });

@@ -4,7 +4,7 @@ namespace cbr::planner {
 namespace {
 
 // A unit that searches is a squad of its own, named by its id.
-enum SquadName { kMain = -1, kRaid = -2, kStayAtHome = -3, kFleet = -4, kAirStrike = -5, kAirCover = -6 };
+enum SquadName { kMain = -1, kRaid = -2, kStayAtHome = -3, kFleet = -4, kAirCover = -5, kAirStrike = -6 };
 
 }  // namespace
 
@@ -31,6 +31,7 @@ void Squads::plan(std::set<int> busy) {
     squad.searches = name >= 0;
     findCore(squad);
     Course& course = courses_[name];
+    course.centre = squad.centre;
     giveUpIfStuck(course, squad);
     if (world.mark || world.frame - course.chosenAt >= (squad.searches ? kScoutsRethink : kSquadsRethink))
       chooseGoal(name, squad,
@@ -140,6 +141,8 @@ void Squads::chooseGoal(int name, const Squad& squad, bool attacks,
   const std::optional<Goal> goal = goals_.bestFor(squad, wishes);
   if (!goal && world.frame > course.ralliedAt + kRallyLasts)
     course.rally = goals_.rallyFor(*squad.leader), course.ralliedAt = world.frame;
+  if (const auto strike = courses_.find(kAirStrike); name == kAirCover && strike != courses_.end())
+    course.rally = strike->second.centre;
   course.goal = goal.value_or(Goal{course.rally, course.rally, Purpose::Defend});
   course.isRally = !goal, course.chosenAt = world.frame;
   if (!squad.searches && (squad.coreSize >= kSmallestAttack || course.goal.purpose == Purpose::AnswerMark))

@@ -15,7 +15,7 @@ class Squads : Module {
  private:
   struct Course {
     Goal goal;
-    Point anchor;
+    Point centre, anchor;
     int anchoredAt = 0, chosenAt = -kMinute, ralliedAt = -kMinute, retreatsUntil = 0;
     int visitedMark = -1;  // the frame in which that mark was made
     Point rally;

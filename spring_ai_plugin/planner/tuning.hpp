@@ -44,6 +44,7 @@ constexpr float kTimeOnTarget = 0.4f;                 // share, for an aircraft 
 constexpr int kMemory = 40 * kSecond;     // of where a unit was that can move
 constexpr int kGlimpse = 6 * kSecond;     // for which one that slips out of sight is still near
 constexpr int kLongMemory = 4 * kMinute;  // of what kinds of unit the enemy has, and of an empty place
+constexpr float kHomeAdvantage = 2;  // times the health of the army that the enemy begins with
 constexpr float kSureSight = 0.6f;        // share of a unit's sight; hills may hide the rest
 constexpr float kSightCell = 256;         // elmos
 constexpr float kLongestWatch = 600;      // elmos, beyond which no unit's sight is relied on
@@ -65,9 +66,10 @@ constexpr float kManualWeaponBonus = 1.5f;  // times the strength
 constexpr float kWorthWeight = 1.5f;        // appeal for each e-fold of worth
 constexpr float kRoleWorth = 0.45f;         // appeal that a whole role can lose for its worth
 constexpr float kAircraftDoubt = 0.45f, kAntiAirDoubt = 0.6f, kShipDoubt = 0.6f;  // appeal
+constexpr float kUsualMarch = 120, kTediousMarch = 200;  // seconds; and beyond those, that cost 1 of appeal
 constexpr float kStranded = 3;          // appeal that a unit loses if it cannot reach the enemy
 constexpr float kLevelAppeal = 0.35f;   // appeal for each level of technology, doubled at the full liking
-constexpr float kDearFactory = 1.7f;    // times the cost of a cheap first one
+constexpr float kDearFactory = 2.1f;    // times the cost of a cheap first one
 constexpr float kLeastIncome = 8;       // metal a second, to judge by before the first mines stand
 constexpr float kProductSeconds = 15;   // of income, at which a unit is worth half for coming so seldom
 constexpr float kPlantSeconds = 240;    // over which a plant's cost is put on its energy
@@ -91,6 +93,7 @@ constexpr float kLeastMineYield = 2;  // metal a second that the weakest mine is
 constexpr float kLeastMetalNeed = 0.25f;
 constexpr float kDearestEnergy = 12;      // energy for each metal, at most, in the worth of a plant
 constexpr float kSurplusSeconds = 4;      // of income in store, below which no metal is spare
+constexpr float kAmplePower = 1.5f;  // times the income, that factories and their helpers could spend
 constexpr float kIncomeShare = 0.5f;      // that one site can expect
 constexpr float kQuickestProduct = 2.2f;  // seconds
 
@@ -106,6 +109,8 @@ constexpr float kPatience = 0.7f;      // share of the work that does not count 
 constexpr float kHomeDepth = 0.25f;    // share of the way to the enemy
 constexpr float kCommandersLeash = 700, kEarlyLeash = 1400, kFieldWalk = 400;  // elmos
 constexpr float kCommanderIsHome = 3;                                          // times the least income
+constexpr float kOutOfTheWay = 0.6f;  // share of its gain that a factory has away from the helpers
+constexpr float kDistantArmy = 0.2f;  // share of its army's appeal for a first factory far from the enemy
 constexpr float kLeastMineNeed = 0.6f;
 constexpr float kTechnologyGain = 0.5f, kNewArmyGain = 1, kSupportGain = 0.04f, kAskedTowerGain = 0.3f;
 constexpr float kRadarOverlap = 0.6f, kWideRadar = 2000;    // share of a radar's range; elmos
@@ -118,7 +123,7 @@ constexpr float kReclaimWork = 5, kRepairSpell = 15;  // build points for each m
 
 // Sites
 constexpr float kSiteStep = 32, kFarthestSite = 700;  // elmos
-constexpr float kGap = 34, kFactoryGap = 64;          // elmos around a building
+constexpr float kGap = 34, kFactoryGap = 64, kHelpersRoom = 150;          // elmos around a building
 constexpr float kSpotRadius = 56;                     // elmos
 constexpr float kLandingRoom = 200;                   // elmos around the place where a transport unloads
 constexpr float kDoorLength = 200;                    // elmos before a factory

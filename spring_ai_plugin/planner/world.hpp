@@ -144,6 +144,7 @@ struct World {
   std::vector<Point> vents;  // for geothermal plants
   Point start;
   std::vector<Point> enemyStarts;  // where the lobby shows that an enemy may begin
+  bool beganAlike = false;         // the enemy has been given what the team has at its first plan
   int unitLimit = 1 << 30;
   Strategy strategy;
   int frame = 0;

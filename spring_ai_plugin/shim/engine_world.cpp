@@ -194,8 +194,9 @@ void WorldReader::read() {
   readUnits();
   allies_.read(world_);
   if (!isFirst) return;
+  world_.beganAlike = world_.frame < kEarlyFrames;
   for (const Unit& unit : world_.own)
-    if (unit.type->isCommander() && world_.frame < kEarlyFrames) world_.start = unit.place;
+    if (unit.type->isCommander() && world_.beganAlike) world_.start = unit.place;
   for (Point start : readEnemyStarts(engine_, world_.map.size))
     if (start.distanceTo(world_.start) > kSameStart) world_.enemyStarts.push_back(start);
 }

@@ -53,6 +53,7 @@ void assignLevelsFrom(Catalogue& types, int start) {
   for (std::deque<std::pair<int, int>> open{{start, 0}}; !open.empty(); open.pop_front()) {
     const auto [maker, depth] = open.front();
     for (int product : types[maker].builds) {
+      types[product].isReplaceable = true;
       if (types[product].level > 0 || types[product].isStartUnit) continue;
       types[product].level = depth / 2 + 1;
       open.emplace_back(product, depth + 1);

@@ -62,7 +62,7 @@ struct UnitType {
   int level = 0;  // 0 for start units and for what they cannot lead to
   float metal = 0, energy = 0, health = 0, speed = 0;
   float buildTime = 0, buildPower = 0, buildRange = 0, sight = 0, radar = 0;
-  bool isStartUnit = false, reclaims = false, assists = false;
+  bool isStartUnit = false, isReplaceable = false, reclaims = false, assists = false;
   int limit = 1 << 30;  // for one team
   std::vector<int> builds;
 
@@ -104,8 +104,8 @@ struct UnitType {
   bool fightsIn(Layer layer) const { return isCombat() && hits(layer); }
   bool isTower() const { return role == Role::Defence || role == Role::AirDefence; }
   bool isOfArmy() const { return moves() && role != Role::Builder; }
-  // A start unit, or what one has turned into.
-  bool isCommander() const { return role == Role::Builder && level == 0; }
+  // A start unit that no factory replaces, or what one has turned into.
+  bool isCommander() const { return role == Role::Builder && level == 0 && !isReplaceable; }
 };
 
 // Indexed by unit type id; entry 0 is unused.

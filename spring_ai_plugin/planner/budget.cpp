@@ -4,7 +4,8 @@ namespace cbr::planner {
 
 void Budget::update() {
   const auto smooth = [](float& value, float now) { value += kSmoothing * (now - value); };
-  smooth(metalIncome, world_.metal.income), smooth(energyIncome, world_.energy.income);
+  smooth(metalIncome, std::min(world_.metal.income, kWindfall * metalIncome + kLeastMineYield));
+  smooth(energyIncome, world_.energy.income);
   smooth(metalDemand_, world_.metal.demand), smooth(energyDemand_, world_.energy.demand);
   metalShare = world_.metal.stock / std::max(world_.metal.storage, 1.0f);
   energyShare = world_.energy.stock / std::max(world_.energy.storage, 1.0f);

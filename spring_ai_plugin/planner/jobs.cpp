@@ -102,6 +102,7 @@ void Jobs::addMines(List& list, float farthest) const {
     for (const UnitType* mine : mines) {
       Job job = list.priced(*mine, spot.place, worth * budget.yieldOf(*mine));
       job.siting = spot.isOfField ? Job::kOnField : Job::kOnSpot;
+      if (!spot.isOfField) job.payback *= kContested;
       list.add(job);
     }
   }
@@ -318,10 +319,19 @@ void Jobs::addWork(List& list) const {
       list.add({2 * list.walkTo(unit.place) + (isLeft ? 0 : kPressingPayback), Action::Repair, unit.place,
                 unit.id});
   });
-  const bool isBusyFactory = list.factory && list.factory->isFinished() && list.factory->orders > 0;
-  if (isBusyFactory && builder.type->assists && budget.surplus() > 0 && budget.roomForHelp() > 0)
-    list.add({2 * list.walkTo(list.factory->place) + kHelpPayback, Action::Guard, list.factory->place,
-              list.factory->id});
+}
+
+// It pays as soon as it puts a fair share of the income to use, that would else lie in store.
+void Jobs::addHelp(List& list) const {
+  const KnownUnit* factory = list.factory;
+  if (!factory || !factory->isFinished() || factory->orders == 0 || !list.builder.type->assists ||
+      budget.roomForHelp() <= 0 || budget.energyShare < kLowEnergy)
+    return;
+  const Task* task = orders.taskOf(list.builder.id);
+  const bool goesOn = task && task->order.action == Action::Guard && budget.metalShare > kStalled;
+  const float used = std::min(goesOn ? kAnywhere : budget.surplus(), list.builder.type->buildPower * budget.spendingRate());
+  list.add({2 * list.walkTo(factory->place) + kHelpPayback * budget.metalIncome / (used + 1e-6f), Action::Guard,
+            factory->place, factory->id});
 }
 
 std::vector<Job> Jobs::listFor(const Unit& builder) {
@@ -331,7 +341,7 @@ std::vector<Job> Jobs::listFor(const Unit& builder) {
   if (!budget.starvesAMine || budget.energyShare < kLowEnergy) addPower(list, -kAnywhere);
   if (budget.starvesAMine) return list.sorted();
   addMines(list, kAnywhere), addBetterMines(list), addFactories(list), addTowers(list), addSupport(list);
-  addWork(list);
+  addWork(list), addHelp(list);
   return list.sorted();
 }
 

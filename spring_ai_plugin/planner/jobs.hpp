@@ -44,6 +44,7 @@ class Jobs : Module {
   void addTowers(List& list);
   void addSupport(List& list) const;
   void addWork(List& list) const;
+  void addHelp(List& list) const;
   float commandersLeash(const Unit& commander) const;
   float gainOfFactory(const UnitType& type) const;
   const std::vector<Exposure>& exposures();

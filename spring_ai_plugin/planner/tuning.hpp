@@ -78,6 +78,7 @@ constexpr float kSharpness = 6;         // e-folds of a product's chance, for ea
 
 // Budget
 constexpr float kSmoothing = 0.15f;                   // share of an income that each plan renews
+constexpr float kWindfall = 1.3f;  // times the income, beyond which more is taken for a wreck
 constexpr float kSpendingSeconds = 90;                // over which the metal in store is to be spent
 constexpr float kAffordableSeconds = 25;              // of income, for a building that is not a factory
 constexpr float kLowEnergy = 0.25f, kStalled = 0.1f;  // shares of the storage
@@ -93,12 +94,12 @@ constexpr float kLeastMineYield = 2;  // metal a second that the weakest mine is
 constexpr float kLeastMetalNeed = 0.25f;
 constexpr float kDearestEnergy = 12;      // energy for each metal, at most, in the worth of a plant
 constexpr float kSurplusSeconds = 4;      // of income in store, below which no metal is spare
-constexpr float kAmplePower = 1.5f;  // times the income, that factories and their helpers could spend
+constexpr float kAmplePower = 1.3f;  // times the income, that factories and their helpers could spend
 constexpr float kIncomeShare = 0.5f;      // that one site can expect
 constexpr float kQuickestProduct = 2.2f;  // seconds
 
 // Jobs. A payback is in seconds, and a gain in metal a second or in shares of the income.
-constexpr float kLongestPayback = 400, kArmysPayback = 260, kHelpPayback = 120, kPressingPayback = 110,
+constexpr float kLongestPayback = 400, kArmysPayback = 260, kHelpPayback = 22, kPressingPayback = 110,
                 kOneOffSeconds = 200;
 constexpr float kWageShare = 0.25f;  // of what a builder could spend, as the price of its time
 constexpr float kSettingUp = 2;      // seconds for each job
@@ -111,10 +112,10 @@ constexpr float kCommandersLeash = 700, kEarlyLeash = 1400, kFieldWalk = 400;  /
 constexpr float kCommanderIsHome = 3;                                          // times the least income
 constexpr float kOutOfTheWay = 0.6f;  // share of its gain that a factory has away from the helpers
 constexpr float kDistantArmy = 0.2f;  // share of its army's appeal for a first factory far from the enemy
-constexpr float kLeastMineNeed = 0.6f;
+constexpr float kLeastMineNeed = 0.6f, kContested = 0.7f;  // shares of the need; of the payback of a free spot
 constexpr float kTechnologyGain = 0.5f, kNewArmyGain = 1, kSupportGain = 0.04f, kAskedTowerGain = 0.3f;
 constexpr float kRadarOverlap = 0.6f, kWideRadar = 2000;    // share of a radar's range; elmos
-constexpr float kRaidInterval = 100, kRebuildSeconds = 60;  // seconds, at the enemy's start; of a lost mine
+constexpr float kRaidInterval = 60, kRebuildSeconds = 60;  // seconds, at the enemy's start; of a lost mine
 constexpr float kLeastExposure = 0.35f;                     // added to a mine's share of the way to the enemy
 constexpr float kRaidSize = 1.5f, kRaidedAgain = 2;         // early fighters; times the risk
 constexpr float kBuildingAtRisk = 0.4f, kTowersGround = 350;  // share of its cost; elmos

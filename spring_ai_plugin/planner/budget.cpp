@@ -131,7 +131,8 @@ bool Budget::mayAdvance(float cost) const {
 }
 
 bool Budget::opensBetterMines(const UnitType& factory) const {
-  const float usual = total([](const UnitType& type, bool) { return type.extraction; }) / (count(Role::Extractor) + 1e-3f);
+  const float usual =
+      total([](const UnitType& type, bool) { return type.extraction; }) / (count(Role::Extractor) + 1e-3f);
   for (int builder : factory.builds)
     for (int id : world_.types[builder].builds)
       if (usual > 0 && world_.types[id].extraction > kBetterMine * usual) return true;

@@ -27,7 +27,7 @@ const UnitType* Factories::best(const UnitType& factory, const Rating& rating) c
 const UnitType* Factories::builder(const Unit& factory) const {
   const int builders = budget.count(Role::Builder), tier = preferences.tierOf(*factory.type);
   const float asAdvanced = budget.total([&](const UnitType& each, bool) {
-    return each.role == Role::Builder && preferences.tierOf(each) >= tier &&
+    return each.role == Role::Builder &&
            std::count(factory.type->builds.begin(), factory.type->builds.end(), each.id) > 0;
   });
   // The commander is one of the builders.
@@ -68,7 +68,7 @@ const UnitType* Factories::ferry(const UnitType& factory) const {
 const UnitType* Factories::fighter(const UnitType& factory) const {
   // Once a factory of the wanted kind stands, the others get only the metal that it cannot spend.
   const float shortfall = budget.bestAppeal(true) - budget.appealOf(factory);
-  if (shortfall > kClearlyBetter && (budget.metalShare < kFull || shortfall > kStranded / 2)) return nullptr;
+  if (shortfall > kClearlyBetter && (budget.metalShare < kAmple || shortfall > kStranded / 2)) return nullptr;
   const auto weight = [&](const UnitType& type) {
     return type.isCombat() ? std::exp(kSharpness * double(preferences.appealOf(type))) : 0;
   };

@@ -51,8 +51,9 @@ void Goals::addTargets(std::vector<Candidate>& all, const Squad& squad) const {
     const bool isFresh = !enemy.type->moves() || world.frame - enemy.seenAt < 2 * kGlimpse;
     const bool earns = enemy.is(Role::Extractor) || enemy.is(Role::Builder);
     float value = enemy.type->cost() * (earns ? kEconomyValue : 1);
+    // Its death may end the match, but its gun and its blast are deadly to what comes on the ground.
     if (enemy.type->isCommander())
-      value = enemy.type->cost() * (0.2 + strategy[COMMANDER_PRIORITY]);
+      value = enemy.type->cost() * ((leader.type->flies() ? 3 : 0.2) + strategy[COMMANDER_PRIORITY]);
     else if (!isFresh || enemy.type->speed >= leader.type->speed)
       continue;
     const float reach = std::max(squad.leader->range(enemy.layer), kProbeStep);

@@ -129,8 +129,8 @@ void Jobs::addBetterMines(List& list) const {
       continue;
     const float gain = spot.richness * (budget.yieldOf(*richest) - budget.yieldOf(*old->type));
     const float worth = std::max(budget.metalNeed(), kLeastMineNeed) * (1 - knowledge.depthOf(old->place));
-    list.add(
-        {list.priced(*richest, old->place, worth * gain).payback, Action::ReclaimUnit, old->place, old->id});
+    list.add({kContested * list.priced(*richest, old->place, worth * gain).payback, Action::ReclaimUnit,
+              old->place, old->id});
   }
 }
 
@@ -175,16 +175,23 @@ float Jobs::gainOfFactory(const UnitType& type) const {
   };
   const float income = std::max(budget.metalIncome, kLeastIncome);
   const float better = budget.appealOf(type) - budget.bestAppeal(false);
-  if (preferences.tierOf(type) > budget.tier())
-    return budget.mayAdvance(type.cost()) && (better > -2 * kClearlyBetter || budget.opensBetterMines(type))
-               ? income * kTechnologyGain * std::exp2(strategy[PREFER_TECHNOLOGY] + std::clamp(better, -0.5f, 1.0f))
-               : 0;
+  const bool opensMines = preferences.tierOf(type) > 1 && budget.opensBetterMines(type) &&
+                          budget.total([&](const UnitType& each, bool) {
+                            return each.role == Role::Factory && budget.opensBetterMines(each);
+                          }) == 0;
+  if (opensMines || preferences.tierOf(type) > budget.tier()) {
+    const float gain = kTechnologyGain * (better > -2 * kClearlyBetter) * std::exp2(std::min(better, 1.0f)) +
+                       kBetterMinesGain * opensMines;
+    return budget.mayAdvance(type.cost()) * income * gain * std::exp2(strategy[PREFER_TECHNOLOGY]);
+  }
   if (better > kClearlyBetter) return income * std::min(kNewArmyGain * better, 2.0f);
   if (givesFerries(type) && budget.total([&](const UnitType& each, bool) { return givesFerries(each); }) == 0)
     return income;
   if (better < -2 * kClearlyBetter || !budget.allowsFighter()) return 0;
-  // Once the factories have all the help that they can use, a new one makes room for more.
-  const float power = type.buildPower * (budget.roomForHelp() <= 0 ? 3 : 1);
+  // Once the factories have all the help that they can use, or have room for, a new one makes room for more.
+  const bool isCrowded = budget.metalShare > kAmple && budget.count(Role::Assistant) > 0 &&
+                         budget.underWay(Role::Assistant) == 0;
+  const float power = type.buildPower * (budget.roomForHelp() <= 0 || isCrowded ? kHelpedPower : 1);
   return std::min(budget.surplus(), power * budget.spendingRate()) * std::exp(std::min(better, 0.0f));
 }
 
@@ -329,9 +336,10 @@ void Jobs::addHelp(List& list) const {
     return;
   const Task* task = orders.taskOf(list.builder.id);
   const bool goesOn = task && task->order.action == Action::Guard && budget.metalShare > kStalled;
-  const float used = std::min(goesOn ? kAnywhere : budget.surplus(), list.builder.type->buildPower * budget.spendingRate());
-  list.add({2 * list.walkTo(factory->place) + kHelpPayback * budget.metalIncome / (used + 1e-6f), Action::Guard,
-            factory->place, factory->id});
+  const float used =
+      std::min(goesOn ? kAnywhere : budget.surplus(), list.builder.type->buildPower * budget.spendingRate());
+  list.add({2 * list.walkTo(factory->place) + kHelpPayback * budget.metalIncome / (used + 1e-6f),
+            Action::Guard, factory->place, factory->id});
 }
 
 std::vector<Job> Jobs::listFor(const Unit& builder) {

@@ -55,7 +55,8 @@ Knowledge::Knowledge(const World& world, const Terrain& terrain, const Paths& pa
   unknownBuilding_.health = unknownFighter_.health;
   for (Unit twin : world.own) {
     twin.health *= kHomeAdvantage;
-    if (world.beganAlike && twin.type->isCombat()) sightings_[twin.id] = {judged(twin, own), twin.layer, 0};
+    if (world.beganAlike && twin.type->isCombat())
+      sightings_[-1 - twin.id] = {judged(twin, own), twin.layer, 0};
   }
 }
 
@@ -108,7 +109,8 @@ KnownUnit Knowledge::judged(const Unit& unit, const Units& before) const {
   const KnownUnit* earlier = before.withId(unit.id);
   if (!known.type) guessKind(known, earlier);
   // One of ours that crosses a seabed must come ashore to fight, so it fears what waits there.
-  if (&before == &own && known.layer == kUnderwater && known.type->isCombat() && known.type->motion != Motion::Ship)
+  if (&before == &own && known.layer == kUnderwater && known.type->isCombat() &&
+      known.type->motion != Motion::Ship)
     known.layer = kSurface;
   if (earlier && earlier->type != known.type) earlier = nullptr;
   if (known.health <= 0) known.health = earlier ? earlier->health : known.type->health;
@@ -144,6 +146,8 @@ void Knowledge::rememberEnemies() {
 
 void Knowledge::noteKind(const KnownUnit& enemy) {
   const UnitType& type = *enemy.type;
+  if (type.role == Role::Factory || type.isCommander())
+    sightings_.erase(sightings_.begin(), sightings_.lower_bound(0));
   if (type.role == Role::Factory) {
     int fighters = 0, aircraft = 0;
     float cost = 0;

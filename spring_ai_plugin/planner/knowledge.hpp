@@ -67,8 +67,9 @@ class Knowledge {
   const Terrain& terrain_;
   const Paths& paths_;
   UnitType unknownFighter_, unknownBuilding_;  // stand for dots on the radar
-  std::map<int, Sighting> sightings_;          // by unit
-  std::array<Hidden, 2> hidden_;               // that threatens the ground, and the air
+  // By unit. Below 0 are the twins of the army that we began with, until the enemy's base is seen.
+  std::map<int, Sighting> sightings_;
+  std::array<Hidden, 2> hidden_;  // that threatens the ground, and the air
   std::array<float, kLayerCount> enemyCosts_{};
   mutable std::array<Grid<float>, kLayerCount> threats_;  // each is empty until it is asked for
   Grid<float> depths_;

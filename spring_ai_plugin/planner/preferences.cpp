@@ -63,7 +63,8 @@ float Preferences::doubtAbout(const UnitType& type) const {
   const float doubt = kAircraftDoubt * type.flies() +
                       kAntiAirDoubt * (preyOf(type) == kAir || preyOf(type) == kAfloat) +
                       kShipDoubt * (type.motion == Motion::Ship);
-  if (reachesEnemy(type)) return doubt + std::clamp((marchOf(type) - kUsualMarch) / kTediousMarch, 0.0f, 1.0f);
+  if (reachesEnemy(type))
+    return doubt + std::clamp((marchOf(type) - kUsualMarch) / kTediousMarch, 0.0f, 1.0f);
   // Ships that get to the enemy's coast are still of more use than an army that stays at home.
   const auto origin = terrain_.groundFor(type, world_.start, kCoast);
   if (!origin) return doubt + 2 * kStranded;
@@ -99,13 +100,19 @@ void Preferences::update() {
   const auto classOf = [&](const UnitType& type) {
     return std::tuple(tierOf(type), type.flies(), type.motion == Motion::Ship, preyOf(type));
   };
+  float usualHealth = 1, early = 0;
+  for (const UnitType* type : fighters)
+    if (tierOf(*type) == 1 && !type->flies() && type->motion != Motion::Ship)
+      usualHealth += (type->health - usualHealth) / ++early;
   std::vector<float> worths;
   for (const UnitType* type : fighters) {
     // One that takes minutes of the whole income comes too late, and too seldom.
     const float wait =
         type->metal / (kProductSeconds * std::max(world_.metal.income, kLeastIncome) * tierOf(*type));
     const float dearness = (type->metal + energyPrice * type->energy + 1) / (type->cost() + 1);
-    worths.push_back(worthOf(strategy, *type, preyOf(*type)) / dearness / (1 + wait) + 1e-6f);
+    // One blast kills a crowd of frail units.
+    const float bulk = type->flies() ? 1 : std::pow(std::min(type->health / usualHealth, 1.0f), kFrailty);
+    worths.push_back(bulk * worthOf(strategy, *type, preyOf(*type)) / dearness / (1 + wait) + 1e-6f);
   }
   for (size_t index = 0; index < fighters.size(); ++index) {
     const UnitType& type = *fighters[index];

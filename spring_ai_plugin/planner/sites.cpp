@@ -68,7 +68,8 @@ std::optional<Order> Sites::search(const Unit& builder, const UnitType& building
   const auto isClear = [&](const Plot& plot, float gap) {
     return std::none_of(around.begin(), around.end(), [&](const Neighbour& each) {
       // Plants would soon fill the room that a factory's helpers need.
-      const bool keepsAway = each.gap == kFactoryGap && (building.role == Role::Power || building.conversion > 0);
+      const bool keepsAway =
+          each.gap == kFactoryGap && (building.role == Role::Power || building.conversion > 0);
       return plot.overlaps(each.plot, keepsAway ? kHelpersRoom : each.gap ? std::max(gap, each.gap) : 0);
     });
   };
@@ -87,10 +88,11 @@ std::optional<Order> Sites::search(const Unit& builder, const UnitType& building
            world.canBuild(building, site, facing) && canGetWithin(builder, site, builder.type->buildRange);
   };
   const float farthest = building.role == Role::Assistant ? building.buildRange : kFarthestSite;
-  const auto found = firstAround(*ground, std::min(farthest, kFarthestSite), kSiteStep, 36, world.draw(), [&](Point site) {
-    return fits(site, forward) ||
-           (isFactory && (fits(site, (forward + 1) % 4) || fits(site, (forward + 3) % 4)));
-  });
+  const auto found =
+      firstAround(*ground, std::min(farthest, kFarthestSite), kSiteStep, 36, world.draw(), [&](Point site) {
+        return fits(site, forward) ||
+               (isFactory && (fits(site, (forward + 1) % 4) || fits(site, (forward + 3) % 4)));
+      });
   return found ? std::optional(order) : std::nullopt;
 }
 

@@ -44,7 +44,7 @@ constexpr float kTimeOnTarget = 0.4f;                 // share, for an aircraft 
 constexpr int kMemory = 40 * kSecond;     // of where a unit was that can move
 constexpr int kGlimpse = 6 * kSecond;     // for which one that slips out of sight is still near
 constexpr int kLongMemory = 4 * kMinute;  // of what kinds of unit the enemy has, and of an empty place
-constexpr float kHomeAdvantage = 2;  // times the health of the army that the enemy begins with
+constexpr float kHomeAdvantage = 2;       // times the health of the army that the enemy begins with
 constexpr float kSureSight = 0.6f;        // share of a unit's sight; hills may hide the rest
 constexpr float kSightCell = 256;         // elmos
 constexpr float kLongestWatch = 600;      // elmos, beyond which no unit's sight is relied on
@@ -64,6 +64,7 @@ constexpr float kUsualRange = 300;          // elmos
 constexpr float kUsefulRange = 1.25f;       // times the unit's own sight
 constexpr float kManualWeaponBonus = 1.5f;  // times the strength
 constexpr float kWorthWeight = 1.5f;        // appeal for each e-fold of worth
+constexpr float kFrailty = 0.3f;            // the power of a health below the usual, in a worth
 constexpr float kRoleWorth = 0.45f;         // appeal that a whole role can lose for its worth
 constexpr float kAircraftDoubt = 0.45f, kAntiAirDoubt = 0.6f, kShipDoubt = 0.6f;  // appeal
 constexpr float kUsualMarch = 120, kTediousMarch = 200;  // seconds; and beyond those, that cost 1 of appeal
@@ -77,11 +78,11 @@ constexpr float kClearlyBetter = 0.3f;  // appeal that is worth another factory
 constexpr float kSharpness = 6;         // e-folds of a product's chance, for each 1 of appeal
 
 // Budget
-constexpr float kSmoothing = 0.15f;                   // share of an income that each plan renews
-constexpr float kWindfall = 1.3f;  // times the income, beyond which more is taken for a wreck
-constexpr float kSpendingSeconds = 90;                // over which the metal in store is to be spent
-constexpr float kAffordableSeconds = 25;              // of income, for a building that is not a factory
-constexpr float kLowEnergy = 0.25f, kStalled = 0.1f;  // shares of the storage
+constexpr float kSmoothing = 0.15f;       // share of an income that each plan renews
+constexpr float kWindfall = 1.3f;         // times the income, beyond which more is taken for a wreck
+constexpr float kSpendingSeconds = 90;    // over which the metal in store is to be spent
+constexpr float kAffordableSeconds = 25;  // of income, for a building that is not a factory
+constexpr float kLowEnergy = 0.25f, kStalled = 0.1f;              // shares of the storage
 constexpr float kPilingUp = 0.45f, kAmple = 0.6f, kFull = 0.85f;  // likewise
 constexpr float kUrgentGrowth = 0.15f;    // share of the energy income, under way at one time
 constexpr float kEarningsPerAdvance = 5;  // times a new level's factory, without a liking
@@ -94,7 +95,8 @@ constexpr float kLeastMineYield = 2;  // metal a second that the weakest mine is
 constexpr float kLeastMetalNeed = 0.25f;
 constexpr float kDearestEnergy = 12;      // energy for each metal, at most, in the worth of a plant
 constexpr float kSurplusSeconds = 4;      // of income in store, below which no metal is spare
-constexpr float kAmplePower = 1.3f;  // times the income, that factories and their helpers could spend
+constexpr float kAmplePower = 1.3f;       // times the income, that factories and their helpers could spend
+constexpr float kHelpedPower = 4;         // times a factory's own
 constexpr float kIncomeShare = 0.5f;      // that one site can expect
 constexpr float kQuickestProduct = 2.2f;  // seconds
 
@@ -112,26 +114,27 @@ constexpr float kCommandersLeash = 700, kEarlyLeash = 1400, kFieldWalk = 400;  /
 constexpr float kCommanderIsHome = 3;                                          // times the least income
 constexpr float kOutOfTheWay = 0.6f;  // share of its gain that a factory has away from the helpers
 constexpr float kDistantArmy = 0.2f;  // share of its army's appeal for a first factory far from the enemy
-constexpr float kLeastMineNeed = 0.6f, kContested = 0.7f;  // shares of the need; of the payback of a free spot
-constexpr float kTechnologyGain = 0.5f, kNewArmyGain = 1, kSupportGain = 0.04f, kAskedTowerGain = 0.3f;
-constexpr float kRadarOverlap = 0.6f, kWideRadar = 2000;    // share of a radar's range; elmos
-constexpr float kRaidInterval = 60, kRebuildSeconds = 60;  // seconds, at the enemy's start; of a lost mine
-constexpr float kLeastExposure = 0.35f;                     // added to a mine's share of the way to the enemy
-constexpr float kRaidSize = 1.5f, kRaidedAgain = 2;         // early fighters; times the risk
+constexpr float kLeastMineNeed = 0.6f, kContested = 0.7f;  // shares of the need; of the payback of a mine
+constexpr float kTechnologyGain = 0.3f, kBetterMinesGain = 0.5f, kNewArmyGain = 1, kSupportGain = 0.04f,
+                kAskedTowerGain = 0.3f;
+constexpr float kRadarOverlap = 0.6f, kWideRadar = 2000;   // share of a radar's range; elmos
+constexpr float kRaidInterval = 80, kRebuildSeconds = 60;  // seconds, at the enemy's start; of a lost mine
+constexpr float kLeastExposure = 0.35f;                    // added to a mine's share of the way to the enemy
+constexpr float kRaidSize = 1.5f, kRaidedAgain = 2;        // early fighters; times the risk
 constexpr float kBuildingAtRisk = 0.4f, kTowersGround = 350;  // share of its cost; elmos
 constexpr int kRaidMemory = 2 * kMinute, kExposuresLast = 5 * kSecond;
 constexpr float kReclaimWork = 5, kRepairSpell = 15;  // build points for each metal; seconds
 
 // Sites
-constexpr float kSiteStep = 32, kFarthestSite = 700;  // elmos
-constexpr float kGap = 34, kFactoryGap = 64, kHelpersRoom = 150;          // elmos around a building
-constexpr float kSpotRadius = 56;                     // elmos
-constexpr float kLandingRoom = 200;                   // elmos around the place where a transport unloads
-constexpr float kDoorLength = 200;                    // elmos before a factory
-constexpr float kSafeMargin = 250;                    // elmos beyond an enemy's range
-constexpr float kSafeOdds = 1.8f;                     // at which a builder stays
-constexpr float kStandingOdds = 1.05f;                // likewise, if it has no good way out
-constexpr int kCrowded = kMinute;                     // before room is sought again where there was none
+constexpr float kSiteStep = 32, kFarthestSite = 700;              // elmos
+constexpr float kGap = 34, kFactoryGap = 64, kHelpersRoom = 150;  // elmos around a building
+constexpr float kSpotRadius = 56;                                 // elmos
+constexpr float kLandingRoom = 200;     // elmos around the place where a transport unloads
+constexpr float kDoorLength = 200;      // elmos before a factory
+constexpr float kSafeMargin = 250;      // elmos beyond an enemy's range
+constexpr float kSafeOdds = 1.8f;       // at which a builder stays
+constexpr float kStandingOdds = 1.05f;  // likewise, if it has no good way out
+constexpr int kCrowded = kMinute;       // before room is sought again where there was none
 
 // Obstacles
 constexpr float kDoorstep = 100, kPenned = 70, kSearchRadius = 560;  // elmos

@@ -6,18 +6,19 @@ import spring_cbr
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.parameters import UNTRAINED_PLANNER
 from tests.engine import measures as m
-from tests.engine.stage import Stage
+from tests.engine.stage import Stage, pay
 
 pytestmark = pytest.mark.engine
 
 IN_PEACE = UNTRAINED_PLANNER | {"ATTACK_MINUTE": 120}
+RICH = pay(100, 600)
 WITHIN_A_FACTORY = 50  # elmos from its centre
 SWITCH = 80 / 60  # the minute
 
 
 @pytest.fixture(scope="module")
 def stage(tmp_path_factory):
-    return Stage(tmp_path_factory.mktemp("stage"), [""])
+    return Stage(tmp_path_factory.mktemp("stage"), ["", RICH])
 
 
 def test_a_switch_from_raiders_to_artillery_is_carried_out(stage):
@@ -52,7 +53,7 @@ def test_no_gun_that_reaches_the_enemy_is_built_while_its_commander_is_spared(st
     """The cheapest tower is limited to eight, so further ones have to be of another kind."""
     towers = IN_PEACE | {"TOWER_SHARE": 0.6, "BASE_BUDGET": 100_000, "PREFER_TECHNOLOGY": -1}
     free, sparing = (
-        stage.play(towers | {"COMMANDER_PRIORITY": each}, minutes=9).begun("defence") for each in (0, -1)
+        stage.play(towers | {"COMMANDER_PRIORITY": each}, 6, RICH).begun("defence") for each in (0, -1)
     )
     assert (free.range > free.from_enemy / 2).any()
     assert len(sparing) >= 8

@@ -98,7 +98,7 @@ TEST_CASE("a new army gets its factory, and the old one works until that stands"
   CHECK(game.within(120, [&] { return yard.progress = 0, walkers() >= before + 2; }));
   yard.progress = 1;
   const int atSwitch = walkers();
-  CHECK(game.within(180, [&] { return game.count(Mortar) >= 4; }));
+  CHECK(game.within(240, [&] { return game.count(Mortar) >= 4; }));
   CHECK(walkers() <= atSwitch + 2);
 }
 
@@ -137,7 +137,7 @@ TEST_CASE("an upgraded mine takes the old one's place") {
   game.add(Mine, kHome);
   game.add(Engineer, kHome + Point{0, -100});
   game.addMany(4, Plant, {100, 100});
-  REQUIRE(game.within(30, [&] { return game.world.metal.stock = 600, game.count(Mine) == 0; }));
+  REQUIRE(game.within(60, [&] { return game.world.metal.stock = 600, game.count(Mine) == 0; }));
   REQUIRE(game.within(5, [&] { return game.world.metal.stock = 600, game.count(RichMine) == 1; }));
   CHECK(game.ours(RichMine)[0]->distanceTo(kHome) < 30);
 }

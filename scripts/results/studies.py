@@ -214,14 +214,14 @@ OTHER_GAMES = {
     "barb": Study(
         "BARb",
         _policies(untrained=40),
-        _BA | {"opponent": "BARb", "max_minutes": 45},
+        _BA | {"opponent": "BARb", "max_minutes": 35},
         _REAL_GROUND,
         judges_economy=True,
     ),
     "dai-bonus": Study(
         "DAI with a bonus of 50%",
         _policies(untrained=40),
-        _BA | {"opponent": "DAI", "opponent_bonus": 50, "max_minutes": 45},
+        _BA | {"opponent": "DAI", "opponent_bonus": 50, "max_minutes": 35},
         _REAL_GROUND,
     ),
     "simple": Study("SimpleAI", _policies(pooled=12, none=4), _BA | {"opponent": "SimpleAI"}, _FACTIONS[1:3]),
@@ -229,11 +229,8 @@ OTHER_GAMES = {
     "kaik": Study("KAIK", _policies(pooled=20, none=4), _BA | {"opponent": "KAIK"}, _FACTIONS[1:3]),
     "ba-aai": Study("Plain AAI", _policies(untrained=20), _BA, _FACTIONS[1:3]),
     "mf": Study(
-        "Metal Factions: `MFAI : normal`",
-        [Arm("pooled, after 150 matches", 20, {"casebase": "mf"})],
-        _MF | {"opponent": "MFAI : normal"},
+        "Metal Factions: `MFAI : normal`", _policies(untrained=20), _MF | {"opponent": "MFAI : normal"}
     ),
-    "mf-aai": Study("Metal Factions: plain AAI", _policies(untrained=10), _MF),
     "cursed": Study(
         "The Cursed: `Skirmish AI`", _policies(untrained=20), _CURSED | {"opponent": "Skirmish AI"}
     ),

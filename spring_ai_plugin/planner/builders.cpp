@@ -15,7 +15,8 @@ void Builders::plan(const std::set<int>& busy) {
       free;  // by the payback of their best job
   for (const KnownUnit& unit : knowledge.own) {
     if (!unit.isLed || !unit.isFinished() || busy.count(unit.id)) continue;
-    if (unit.is(Role::Assistant) && !isBusy(unit) && !repair(unit, unit.type->buildRange, isDamaged))
+    if (unit.is(Role::Assistant) && !isBusy(unit) &&
+        !repair(unit, knowledge.own, unit.type->buildRange, isDamaged))
       help(unit, unit.type->buildRange);
     if (unit.type->switchesOff && (budget.energyShare < kPilingUp || budget.energyShare > kFull))
       orders.give({unit.id, Action::Switch, budget.energyShare > kFull});
@@ -124,9 +125,9 @@ bool Builders::isBusy(const KnownUnit& builder) {
   return false;
 }
 
-bool Builders::repair(const Unit& builder, float farthest,
+bool Builders::repair(const Unit& builder, const Units& among, float farthest,
                       const std::function<bool(const KnownUnit&)>& wanted) {
-  const KnownUnit* patient = knowledge.own.nearest(builder.place, farthest, [&](const KnownUnit& unit) {
+  const KnownUnit* patient = among.nearest(builder.place, farthest, [&](const KnownUnit& unit) {
     return unit.id != builder.id && wanted(unit) && jobs_.sites.mayWorkAt(builder, unit.place);
   });
   return patient && orderOn(builder, Action::Repair, *patient);
@@ -154,17 +155,18 @@ bool Builders::help(const Unit& builder, float farthest) {
   };
   if (budget.starvesAMine) return orders.give({builder.id, Action::Stop});
   if (!builder.type->assists) return false;
-  if (repair(builder, std::min(farthest, kHomeGround), isPressing)) return true;
+  if (repair(builder, knowledge.buildings, std::min(farthest, kHomeGround), isPressing)) return true;
   const auto isFactory = [&](const Unit& unit) {
     return unit.is(Role::Factory) &&
            canGetWithin(builder, unit.place, builder.type->buildRange + unit.type->length);
   };
-  const KnownUnit* busy = knowledge.own.nearest(
+  const KnownUnit* busy = knowledge.buildings.nearest(
       builder.place, farthest, [&](const Unit& unit) { return unit.orders > 0 && isFactory(unit); });
-  const KnownUnit* factory = busy ? busy : knowledge.own.nearest(builder.place, farthest, isFactory);
+  const KnownUnit* factory = busy ? busy : knowledge.buildings.nearest(builder.place, farthest, isFactory);
   // While metal is short, help for the factory only takes it from the mines that would end the shortage.
   const bool isShort = world.metal.stock < budget.metalIncome && budget.underWay(Role::Extractor) > 0;
-  if ((!busy || isShort) && repair(builder, std::min(farthest, kNearby), isSite)) return true;
+  if ((!busy || isShort) && repair(builder, knowledge.buildings, std::min(farthest, kNearby), isSite))
+    return true;
   if (isShort && factory && builder.distanceTo(factory->place) < kNearby)
     return orders.give({builder.id, Action::Stop});
   return factory && orderOn(builder, Action::Guard, *factory);
@@ -172,7 +174,7 @@ bool Builders::help(const Unit& builder, float farthest) {
 
 // One that worked from inside would block the factory.
 bool Builders::leavesFactory(const Unit& builder) {
-  const KnownUnit* factory = knowledge.own.nearest(builder.place, kNearby, [&](const Unit& unit) {
+  const KnownUnit* factory = knowledge.buildings.nearest(builder.place, kNearby, [&](const Unit& unit) {
     return unit.is(Role::Factory) &&
            Plot::of(*unit.type, unit.place, unit.facing).overlaps({builder.place, {}}, kSiteStep / 2) &&
            unit.isFinished();

@@ -19,7 +19,8 @@ class Builders : Module {
   bool isBusy(const KnownUnit& builder);
   bool leavesFactory(const Unit& builder);
   bool replaceMine(const Unit& builder);
-  bool repair(const Unit& builder, float farthest, const std::function<bool(const KnownUnit&)>& wanted);
+  bool repair(const Unit& builder, const Units& among, float farthest,
+              const std::function<bool(const KnownUnit&)>& wanted);
   bool help(const Unit& builder, float farthest);
 
   Jobs& jobs_;

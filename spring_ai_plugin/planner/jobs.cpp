@@ -11,8 +11,8 @@ class Jobs::List {
       : builder(builder),
         options(owner.budget.options(
             *builder.type, [&](const UnitType& type) { return !type.moves() && owner.budget.allows(type); })),
-        factory(owner.knowledge.own.nearest(builder.place, kAnywhere,
-                                            [](const Unit& unit) { return unit.is(Role::Factory); })),
+        factory(owner.knowledge.buildings.nearest(builder.place, kAnywhere,
+                                                  [](const Unit& unit) { return unit.is(Role::Factory); })),
         home(factory && owner.knowledge.depthOf(builder.place) > kHomeDepth ? factory->place : builder.place),
         owner_(owner),
         isShortOfEnergy_(owner.budget.energyShortfall() > 0),
@@ -196,7 +196,7 @@ float Jobs::gainOfFactory(const UnitType& type) const {
 }
 
 void Jobs::addFactories(List& list) {
-  const KnownUnit* best = knowledge.own.nearest(list.builder.place, kAnywhere, [&](const Unit& unit) {
+  const KnownUnit* best = knowledge.buildings.nearest(list.builder.place, kAnywhere, [&](const Unit& unit) {
     return unit.is(Role::Factory) && budget.appealOf(*unit.type) > budget.bestAppeal(false) - kClearlyBetter;
   });
   const Point place = best ? best->place : list.home;
@@ -279,7 +279,7 @@ void Jobs::addSupport(List& list) const {
   for (const UnitType* type : list.options) {
     if (budget.needsStorage(*type)) list.build(*type, list.home, kSupportGain * budget.metalIncome);
     if (type->role == Role::Radar && budget.underWay(Role::Radar) == 0 &&
-        !knowledge.own.nearest(list.builder.place, kAnywhere, covers))
+        !knowledge.buildings.nearest(list.builder.place, kAnywhere, covers))
       list.build(*type, list.builder.place,
                  kSupportGain * budget.metalIncome * std::min(type->radar / kWideRadar, 1.0f));
   }

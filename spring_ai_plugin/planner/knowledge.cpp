@@ -43,6 +43,7 @@ Point expectedEnemyHome(const World& world) {
 Knowledge::Knowledge(const World& world, const Terrain& terrain, const Paths& paths)
     : own(world.map.size),
       enemies(world.map.size),
+      buildings(world.map.size),
       allies(world.map.size),
       enemyHome(expectedEnemyHome(world)),
       seenAt(world.map.size, kSightCell, -kLongMemory),
@@ -61,12 +62,14 @@ Knowledge::Knowledge(const World& world, const Terrain& terrain, const Paths& pa
 }
 
 void Knowledge::update() {
-  std::vector<KnownUnit> now;
+  std::vector<KnownUnit> now, standing;
   now.reserve(world_.own.size());
   for (const Unit& unit : world_.own)
     if (now.emplace_back(judged(unit, own)).hurtAt == world_.frame && !unit.type->isOfArmy())
       raidedAt = world_.frame;
-  own.assign(std::move(now));
+  std::copy_if(now.begin(), now.end(), std::back_inserter(standing),
+               [](const Unit& unit) { return !unit.type->moves(); });
+  own.assign(std::move(now)), buildings.assign(std::move(standing));
   if (world_.playsAsTeam) followAllies();
   markSight();
   rememberEnemies();

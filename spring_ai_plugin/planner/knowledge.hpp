@@ -13,6 +13,7 @@ class Knowledge {
   void update();
 
   Units own, enemies;
+  Units buildings;                 // of `own`, so that the search for one need not go through an army
   Units allies;                    // none without team play
   std::map<int, Point> allyHomes;  // by team, while it has a unit
   Point enemyHome;                 // a guess, until a building is seen

@@ -9,7 +9,7 @@ from pathlib import Path
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as in `spring-cbr`, and before NumPy loads
 
 from casebase.formats.casebase_file import BUNDLED, load_casebase
-from scripts.benchmark import decisions, engine, scale
+from scripts.benchmark import crowds, decisions, engine, scale
 
 _USUAL_PARTS = ["throughput", "stock", "bridge", "branching", "decisions"]
 
@@ -19,7 +19,7 @@ def main() -> None:
     add = parser.add_argument
     add(
         "--only",
-        choices=[*_USUAL_PARTS, "scale", "reports"],
+        choices=[*_USUAL_PARTS, "crowds", "scale", "reports"],
         action="append",
         help=f"by default: {', '.join(_USUAL_PARTS)}",
     )
@@ -36,6 +36,7 @@ def main() -> None:
             "bridge": engine.bridge_cost,
             "branching": lambda: engine.branching_cost(folder),
             "decisions": lambda: decisions.time_decisions(load_casebase(BUNDLED)),
+            "crowds": lambda: crowds.planner_cost(folder),
             "scale": lambda: scale.build_and_decide(folder),
             "reports": lambda: scale.report_and_export(folder),
         }

@@ -8,6 +8,7 @@ from casebase.formats.recording.reader import load_recording
 
 INCOME_MINUTES = (4, 8)
 JUDGED_MINUTE = 20
+_DEAR = 3  # times the cheapest factory; a plant for hovercraft stands as deep in the build tree, but is cheap
 _SMOOTHED_MINUTES = 0.5  # around each, since reclaiming makes an income jump
 
 
@@ -31,9 +32,9 @@ def economy_of(path: Path) -> dict[str, float]:
     spent = sum(kind.metal * (1 if row["finished"] else row["health"] / 100) for kind, row in made)
     stored = seen["own_metal_stored"]
     earned = stored.iloc[0] + (seen["own_metal_income"] * seen["minute"].diff() * 60).sum()
+    factories = [kind for kind, row in made if kind.role == "factory" and row["finished"]]
+    cheapest = min((kind.cost for kind in factories), default=0)
     return figures | {
-        "second_level": any(
-            kind.role == "factory" and kind.level > 1 and row["finished"] for kind, row in made
-        ),
+        "second_level": any(kind.level > 1 and kind.cost > _DEAR * cheapest for kind in factories),
         "wasted_metal": round(max(1 - (spent + stored.iloc[-1]) / earned, 0), 3),
     }

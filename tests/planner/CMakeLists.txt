@@ -1,4 +1,4 @@
-# The planner's scenarios under ASan and UBSan. They need nothing of the engine.
+#The planner's scenarios under ASan and UBSan. They need nothing of the engine.
 cmake_minimum_required(VERSION 3.18)
 project(PlannerUnderTest CXX)
 
@@ -8,7 +8,7 @@ include(../sanitized.cmake)
 include_directories(${PLUGIN} ${GENERATED})
 add_compile_options(-Wall -Wextra)
 
-# Each target is compiled as one file, which is several times faster.
+#Each target is compiled as one file, which is several times faster.
 set(CMAKE_UNITY_BUILD ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 file(GLOB PLANNER CONFIGURE_DEPENDS ${PLUGIN}/planner/*.cpp ${PLUGIN}/shim/roles.cpp ${PLUGIN}/shim/metal_spots.cpp)

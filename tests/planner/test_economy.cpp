@@ -273,4 +273,42 @@ TEST_CASE("what blocks a factory's door is cleared, whichever way it faces") {
   }
 }
 
+TEST_CASE("builders of another kind do not stand in for those of an advanced factory") {
+  Scenario game("PREFER_TECHNOLOGY:-1 ATTACK_MINUTE:120");
+  // Another dear factory makes the first level's builder, and one like it that no other factory makes.
+  Catalogue& types = game.world.types;
+  types[Ferry] = types[Mason], types[Ferry].id = Ferry;
+  types[HoverYard].metal = 1500, types[HoverYard].builds = {Hovercraft, Mason, Ferry};
+  game.forbid({Airfield});
+  game.addBase(HoverYard);
+  game.addMany(3, Ferry, kHome);
+  game.add(Works, kHome + Point{0, 400});
+  game.run(240);
+  CHECK(game.count(Engineer) > 0);
+  CHECK(game.count(Mason) <= 4);
+}
+
+TEST_CASE("a factory is put by an outlying mine once the base has no room") {
+  Scenario game("PREFER_TECHNOLOGY:-1 ATTACK_MINUTE:120 PREFER_ARTILLERY:1");
+  game.addBase();
+  game.add(Mine, game.world.spots[6].place);
+  game.add(Mason, kHome);
+  game.world.canBuild = [&](const UnitType& type, Point place, int) {
+    return type.role != Role::Factory || place.distanceTo(kHome) > 1100;
+  };
+  CHECK(game.within(120, [&] { return game.world.metal.stock = 1000, game.count(TankYard) > 0; }));
+}
+
+TEST_CASE("a slow unit loses its appeal if the enemy is far away") {
+  const auto shareOfSlow = [](float pace) {
+    Scenario game("PREFER_TECHNOLOGY:-1 ATTACK_MINUTE:120 SPEED_WORTH:0");
+    game.world.types[Raider].speed *= pace, game.world.types[Rocketeer].speed *= pace;
+    game.addBase();
+    game.forbid({TankYard, Airfield, HoverYard});
+    game.run(240);
+    return float(game.count(Rocketeer)) / (game.count(Raider) + game.count(Rocketeer));
+  };
+  CHECK(shareOfSlow(0.2f) < shareOfSlow(1) / 2);
+}
+
 }  // namespace cbr::planner

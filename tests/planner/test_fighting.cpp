@@ -132,4 +132,42 @@ TEST_CASE("units that the strategy leaves to AAI get no orders") {
   CHECK(game.ordersTo(Action::Move) == game.log.size());
 }
 
+TEST_CASE("an army that the team was given at the start is not sent against the enemy's like one") {
+  for (bool beganAlike : {false, true}) {
+    Scenario game;
+    game.world.beganAlike = beganAlike;
+    const Body& tank = game.add(Tank, kHome);
+    CHECK(game.within(90, [&] { return tank.distanceTo(kTheirHome) < 800; }) == !beganAlike);
+  }
+}
+
+TEST_CASE("fighters go along with a strike") {
+  Scenario game;
+  game.addMany(3, Gunship, kHome);
+  const Body& fighter = game.add(Fighter, kHome);
+  game.add(BotLab, kTheirHome, kEnemy).health = 1e5;
+  game.seesAll = true;
+  CHECK(game.within(40, [&] { return fighter.distanceTo(kTheirHome) < 800; }));
+}
+
+TEST_CASE("a strike allows for fighters that are far from its goal") {
+  for (int fighters : {0, 8}) {
+    Scenario game;
+    const Body& gunship = game.add(Gunship, kHome);
+    game.add(Mine, {3000, 200}, kEnemy);
+    game.addMany(fighters, Fighter, {3800, 3900}, kEnemy);
+    game.seesAll = true;
+    CHECK(game.within(60, [&] { return gunship.place.x > 2500; }) == (fighters == 0));
+  }
+}
+
+TEST_CASE("a unit on the seabed fears the towers on the shore") {
+  Scenario game;
+  Body& tank = game.add(Tank, kMiddle);
+  tank.layer = kUnderwater;
+  game.addMany(4, Tower, kTheirHome, kEnemy);
+  game.seesAll = true;
+  CHECK_FALSE(game.within(90, [&] { return tank.distanceTo(kTheirHome) < 400; }));
+}
+
 }  // namespace cbr::planner

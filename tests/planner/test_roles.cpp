@@ -49,4 +49,13 @@ TEST_CASE("a role can be overruled, and unknown names change nothing") {
   CHECK(roleOf(Tank, madeUpGame(), tank + " wizard " + tank) == "assault");
 }
 
+TEST_CASE("a start unit that a factory can replace is an ordinary builder") {
+  for (bool isMade : {false, true}) {
+    Catalogue types = madeUpGame();
+    if (isMade) types[BotLab].builds.push_back(Commander);
+    assignRoles(types, Commander, "");
+    CHECK(types[Commander].isCommander() == !isMade);
+  }
+}
+
 }  // namespace cbr::planner

@@ -10,12 +10,10 @@ from casebase.formats.casebase_file import load_casebase
 from scripts.results.searches import COUNTERS, FOLDER, VARIED
 from scripts.results.trainings import (
     COLLECTIONS,
-    FULL_BUDGET,
     LAND_MAPS,
     MAPS,
     METAL_FACTIONS,
     SHIPPED,
-    SMALLER_BUDGETS,
     UNSEEN_MAP,
     WALKABLE_MAPS,
 )
@@ -129,24 +127,23 @@ BUNDLED_GAME = {
         for place, (opponent, title) in enumerate(_FOR_AUTO.items(), 1)
     },
     "aai": Study("Plain AAI, on five maps", _policies(untrained=20), {"max_minutes": 30}, _on(*MAPS)),
-    "hundred": Study(
-        "Plain AAI, on Divide",
-        [Arm("pooled, after 100 matches", 40, {"casebase": "hundred"}), *_policies(untrained=40)],
-        {"max_minutes": 30},
-    ),
     "varied": Study(
         "Twelve frozen opponents",
         [
             *_policies(pooled=240, fixed=240),
             Arm("pooled-held", 96, {"policy": "pooled-held"}),
-            *_held_throughout("slagfront", 24),
+            # The untrained planner did best of these in its first 24 matches, so it plays more.
+            *(
+                replace(arm, games=120) if arm.label == "untrained planner" else arm
+                for arm in _held_throughout("slagfront", 24)
+            ),
         ],
         _TWELVE | {"maps": WALKABLE_MAPS},
         first_seed=_TWELVE_SEED,
     ),
     "unseen": Study(
         f"The twelve, on {UNSEEN_MAP}",
-        [*_policies(pooled=120, fixed=120), *_held_throughout("slagfront", 24)],
+        _policies(pooled=48, fixed=48, untrained=48),
         _TWELVE | {"map": UNSEEN_MAP},
     ),
     "counter": Study(
@@ -155,16 +152,6 @@ BUNDLED_GAME = {
         {"maps": WALKABLE_MAPS, "max_minutes": 20},
     ),
     MEMORY: Study("Those that won the first match", [], {"max_minutes": _TWELVE["max_minutes"]}),
-    "curve": Study(
-        "Twelve frozen opponents",
-        [
-            Arm("0", 48, {"policy": UNTRAINED}),
-            *(Arm(str(games), 48, {"casebase": f"slagfront-{games}"}) for games in SMALLER_BUDGETS),
-            Arm(str(FULL_BUDGET), 96),
-        ],
-        _TWELVE | {"maps": WALKABLE_MAPS},
-        first_seed=_TWELVE_SEED,
-    ),
     "rush": Study(
         "The same raiders, who build up first",
         [Arm(f"a rush of raiders, on {name}", 16, {"map": name}) for name in ("Citadel", UNSEEN_MAP)],
@@ -209,8 +196,7 @@ OTHER_GAMES = {
         _BA | _TWELVE | {"maps": LAND_MAPS},
     ),
     "ba-ladder": _tournament(["pooled", *_LEVELS], games=160, maps=LAND_MAPS, game="ba"),
-    "ba-teams": Study("Two DAIs", _policies(pooled=20), _BA | {"allies": ["pooled"], "opponent": "DAI"}),
-    "dai": Study("DAI", _policies(pooled=24, untrained=40, none=8), _BA | {"opponent": "DAI"}, _BA_LAND),
+    "dai": Study("DAI", _policies(pooled=16, untrained=16), _BA | {"opponent": "DAI"}, _BA_LAND),
     "barb": Study(
         "BARb",
         _policies(untrained=40),
@@ -224,17 +210,14 @@ OTHER_GAMES = {
         _BA | {"opponent": "DAI", "opponent_bonus": 50, "max_minutes": 35},
         _REAL_GROUND,
     ),
-    "simple": Study("SimpleAI", _policies(pooled=12, none=4), _BA | {"opponent": "SimpleAI"}, _FACTIONS[1:3]),
-    "shard": Study("Shard", _policies(pooled=20, none=4), _BA | {"opponent": "Shard"}, _FACTIONS[1:3]),
-    "kaik": Study("KAIK", _policies(pooled=20, none=4), _BA | {"opponent": "KAIK"}, _FACTIONS[1:3]),
-    "ba-aai": Study("Plain AAI", _policies(untrained=20), _BA, _FACTIONS[1:3]),
+    "shard": Study("Shard", _policies(pooled=8), _BA | {"opponent": "Shard"}, _FACTIONS[1:3]),
+    "kaik": Study("KAIK", _policies(pooled=8), _BA | {"opponent": "KAIK"}, _FACTIONS[1:3]),
     "mf": Study(
-        "Metal Factions: `MFAI : normal`", _policies(untrained=20), _MF | {"opponent": "MFAI : normal"}
+        "Metal Factions: `MFAI : normal`", _policies(untrained=12), _MF | {"opponent": "MFAI : normal"}
     ),
     "cursed": Study(
         "The Cursed: `Skirmish AI`", _policies(untrained=20), _CURSED | {"opponent": "Skirmish AI"}
     ),
-    "cursed-aai": Study("The Cursed: plain AAI", _policies(untrained=10), _CURSED),
     **_papers("paper-ba", 30, 30, ("paper", "none")),
 }
 STUDIES = BUNDLED_GAME | OTHER_GAMES

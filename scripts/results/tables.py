@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 import pandas as pd
-from matplotlib.figure import Figure
 
 from bridge.experiments.rate.tallies import RatedPlayer, ladder
 from bridge.experiments.statistics import mean_interval
@@ -25,7 +24,6 @@ Row = list[object]
 
 def publish(matches: pd.DataFrame) -> None:
     PAGE.write_text(with_tables(PAGE.read_text(), matches))
-    _draw_curve(matches[matches["study"] == "curve"])
 
 
 def with_tables(page: str, matches: pd.DataFrame) -> str:
@@ -156,21 +154,6 @@ def _ratings(matches: pd.DataFrame) -> Iterator[Row]:
     for each in _rated(matches, "aai"):
         interval = "" if each.player == "aai" else f"{each.low:+.0f} to {each.high:+.0f}"
         yield [each.player, f"{each.rating:+.0f}", interval, each.games]
-
-
-def _draw_curve(matches: pd.DataFrame) -> None:
-    """Its arms are named by their budgets."""
-    rated = (each for each in _rated(matches.astype({"arm": str}), "0") if each.player.isdigit())
-    budgets, ratings, lows, highs = zip(
-        *sorted((int(each.player), each.rating, each.low, each.high) for each in rated), strict=True
-    )
-    figure = Figure(figsize=(6, 3), layout="constrained")
-    axes = figure.subplots()
-    axes.fill_between(budgets, lows, highs, alpha=0.2, label="95% interval")
-    axes.plot(budgets, ratings, "o-")
-    axes.set(xlabel="Matches of training", ylabel="Elo above the untrained planner", xticks=budgets)
-    axes.legend(loc="upper left")
-    figure.savefig(PAGE.parent / "images" / "training.png")
 
 
 _KINDS: dict[str, Callable[[pd.DataFrame], Iterator[Row]]] = {

@@ -13,13 +13,9 @@ MAPS = ["Divide", "Steppe", "Lakes", "Citadel", "Strait"]
 LAND_MAPS, WALKABLE_MAPS = MAPS[:3], MAPS[:4]
 UNSEEN_MAP = "Frontier"  # no training may use it
 METAL_FACTIONS = {"game": "Metal Factions", "side": "aven", "opponent_side": "aven"}
-SMALLER_BUDGETS, FULL_BUDGET = (200, 400, 700, 1000), 1316  # the last is one season and the skills
-_SLAGFRONT = {"folder": "slag", "seed": 51, "maps": MAPS}
+FULL_BUDGET = 1316  # one season and the skills
 TRAININGS: dict[str, dict[str, Any]] = {
-    "slagfront": _SLAGFRONT | {"games": FULL_BUDGET},
-    # The same training, stopped sooner.
-    **{f"slagfront-{games}": _SLAGFRONT | {"games": games} for games in SMALLER_BUDGETS},
-    "hundred": {"folder": "hundred", "seed": 52, "games": 100},
+    "slagfront": {"folder": "slag", "seed": 51, "maps": MAPS, "games": FULL_BUDGET},
     "ba": {
         "folder": "ba",
         "seed": 42,
@@ -27,14 +23,6 @@ TRAININGS: dict[str, dict[str, Any]] = {
         "maps": LAND_MAPS,
         "game": "ba",
         "max_minutes": 12,
-    },
-    "mf": {
-        "folder": "mf",
-        "seed": 43,
-        "games": 150,
-        "opponents": ["MFAI : normal"],
-        "max_minutes": 9,
-        **METAL_FACTIONS,
     },
 }
 # The case bases of the paper's experiment, as `collect` takes them. The method was not tuned on these seeds.

@@ -114,7 +114,7 @@ MEMORY, MEMORY_SERIES, MEMORY_SEED = "memory", 12, 700
 
 BUNDLED_GAME = {
     "ladder": _tournament(
-        ["pooled", "fixed", UNTRAINED, "paper", *_STRANGERS, *_LEVELS], 110, games=440, maps=WALKABLE_MAPS
+        ["pooled", "fixed", UNTRAINED, "paper", *_STRANGERS, *_LEVELS], 110, games=330, maps=WALKABLE_MAPS
     ),
     **{
         f"auto-{place}": Study(

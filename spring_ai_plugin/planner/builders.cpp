@@ -128,7 +128,8 @@ bool Builders::isBusy(const KnownUnit& builder) {
 bool Builders::repair(const Unit& builder, const Units& among, float farthest,
                       const std::function<bool(const KnownUnit&)>& wanted) {
   const KnownUnit* patient = among.nearest(builder.place, farthest, [&](const KnownUnit& unit) {
-    return unit.id != builder.id && wanted(unit) && jobs_.sites.mayWorkAt(builder, unit.place);
+    return unit.id != builder.id && wanted(unit) && !orders.isBeingReclaimed(unit) &&
+           jobs_.sites.mayWorkAt(builder, unit.place);
   });
   return patient && orderOn(builder, Action::Repair, *patient);
 }

@@ -123,10 +123,7 @@ void Jobs::addBetterMines(List& list) const {
           return unit.is(Role::Extractor) && unit.isFinished() &&
                  kBetterMine * unit.type->extraction < richest->extraction;
         });
-    if (!old || !terrain.suits(*richest, old->place) || orders.isAnyoneAt([&](int, const Task& task) {
-          return task.order.action == Action::ReclaimUnit && task.order.target == old->id;
-        }))
-      continue;
+    if (!old || !terrain.suits(*richest, old->place) || orders.isBeingReclaimed(*old)) continue;
     const float gain = spot.richness * (budget.yieldOf(*richest) - budget.yieldOf(*old->type));
     const float worth = std::max(budget.metalNeed(), kLeastMineNeed) * (1 - knowledge.depthOf(old->place));
     list.add({kContested * list.priced(*richest, old->place, worth * gain).payback, Action::ReclaimUnit,
@@ -311,7 +308,7 @@ void Jobs::addWork(List& list) const {
     const UnitType& type = *unit.type;
     if (unit.id == builder.id || (type.moves() && !(type.isCommander() && unit.isFinished()))) return;
     if (const float lost = 1 - unit.health / std::max(type.health, 1.0f); unit.isFinished()) {
-      if (lost > 1 - kWorthRepairing && builder.type->assists)
+      if (lost > 1 - kWorthRepairing && builder.type->assists && !orders.isBeingReclaimed(unit))
         list.earnOnce(Action::Repair, unit.id, unit.place, type.cost() * lost,
                       std::min(lost * type.buildTime / power, kRepairSpell));
       return;

@@ -38,6 +38,12 @@ class Orders {
   void holdFire(int unit, bool holds) { given_.push_back({unit, Action::HoldFire, holds}); }
   void forgive() { shunned_.clear(); }
   void shun(Point place) { shunned_.emplace_back(place, world_.frame + kShunned); }
+  // Whoever repaired it meanwhile would keep the reclaimer at work for ever.
+  bool isBeingReclaimed(const Unit& unit) const {
+    return isAnyoneAt([&](int, const Task& task) {
+      return task.order.action == Action::ReclaimUnit && task.order.target == unit.id;
+    });
+  }
   bool isShunned(Point place, float radius) const;
   // A game may refuse a type until something else stands, without telling the engine.
   bool isRefused(const UnitType& type) const;

@@ -142,6 +142,21 @@ TEST_CASE("an upgraded mine takes the old one's place") {
   CHECK(game.ours(RichMine)[0]->distanceTo(kHome) < 30);
 }
 
+TEST_CASE("nobody repairs a mine that is being taken down") {
+  Scenario game;
+  game.add(Works, kHome + Point{0, 900});
+  game.world.spots = {{kHome}};
+  const int mine = game.add(Mine, kHome).id;
+  game.add(Engineer, kHome + Point{0, -900});
+  game.add(Crane, kHome + Point{200, 0});
+  game.addMany(4, Plant, {100, 100});
+  REQUIRE(game.within(
+      90, [&] { return game.world.metal.stock = 600, game.ordersTo(Action::ReclaimUnit, 0, mine) > 0; }));
+  game.bodies.at(mine).health /= 2;
+  game.run(5);
+  CHECK(game.ordersTo(Action::Repair, 0, mine) == 0);
+}
+
 TEST_CASE("a mine that would not be rebuilt is not torn down") {
   Scenario game;
   game.addBase(Works);

@@ -130,8 +130,8 @@ BUNDLED_GAME = {
     "varied": Study(
         "Twelve frozen opponents",
         [
-            *_policies(pooled=240, fixed=240),
-            Arm("pooled-held", 96, {"policy": "pooled-held"}),
+            *_policies(pooled=120, fixed=120),
+            Arm("pooled-held", 48, {"policy": "pooled-held"}),
             # The untrained planner did best of these in its first 24 matches, so it plays more.
             *(
                 replace(arm, games=120) if arm.label == "untrained planner" else arm
@@ -143,7 +143,7 @@ BUNDLED_GAME = {
     ),
     "unseen": Study(
         f"The twelve, on {UNSEEN_MAP}",
-        _policies(pooled=48, fixed=48, untrained=48),
+        _policies(pooled=48, untrained=48),
         _TWELVE | {"map": UNSEEN_MAP},
     ),
     "counter": Study(
@@ -152,15 +152,6 @@ BUNDLED_GAME = {
         {"maps": WALKABLE_MAPS, "max_minutes": 20},
     ),
     MEMORY: Study("Those that won the first match", [], {"max_minutes": _TWELVE["max_minutes"]}),
-    "rush": Study(
-        "The same raiders, who build up first",
-        [Arm(f"a rush of raiders, on {name}", 16, {"map": name}) for name in ("Citadel", UNSEEN_MAP)],
-        {
-            "policy": FOLDER / "lean-raiders.toml",
-            "opponent": FOLDER / "patient-raiders.toml",
-            "max_minutes": 25,
-        },
-    ),
     "strait": Study("Itself, on Strait", _policies(untrained=30), {"opponent": UNTRAINED, "map": "Strait"}),
     "teams": Study(
         "Two untrained planners",
@@ -196,7 +187,7 @@ OTHER_GAMES = {
         _BA | _TWELVE | {"maps": LAND_MAPS},
     ),
     "ba-ladder": _tournament(["pooled", *_LEVELS], games=160, maps=LAND_MAPS, game="ba"),
-    "dai": Study("DAI", _policies(pooled=16, untrained=16), _BA | {"opponent": "DAI"}, _BA_LAND),
+    "dai": Study("DAI", _policies(pooled=16), _BA | {"opponent": "DAI"}, _BA_LAND),
     "barb": Study(
         "BARb",
         _policies(untrained=40),

@@ -4,7 +4,7 @@ function gadget:GetInfo()
 end
 if not gadgetHandler:IsSyncedCode() then return end
 
-local count, kinds = COUNT, KINDS -- luacheck: ignore 113; crowds.py fills them in
+local count, kinds = COUNT, KINDS
 local SPACING, DEPTH = 48, 0.2 -- elmos; a share of the way to the enemy
 
 function gadget:GameFrame(frame)

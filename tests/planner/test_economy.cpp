@@ -147,7 +147,8 @@ TEST_CASE("nobody repairs a mine that is being taken down") {
   game.add(Works, kHome + Point{0, 900});
   game.world.spots = {{kHome}};
   const int mine = game.add(Mine, kHome).id;
-  game.add(Engineer, kHome + Point{0, -900});
+  game.add(Commander, kHome + Point{100, 900});
+  game.add(Engineer, kHome + Point{0, -500});
   game.add(Crane, kHome + Point{200, 0});
   game.addMany(4, Plant, {100, 100});
   REQUIRE(game.within(

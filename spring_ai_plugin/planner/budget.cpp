@@ -196,7 +196,7 @@ float Budget::energyShortfall() const {
     const bool converts = total([](const UnitType& type, bool) { return type.conversion; }) > 0;
     lacking = std::min(lacking, converts ? 0 : margin * energyDemand_ - energyIncome);
   }
-  // While both stores are full, it is build power that is lacking.
+  // While energy overflows, more plants would not help to spend the metal.
   if (energyShare > kFull && count(Role::Factory) > 0 && energyIncome > kAmplePower * energyDemand_)
     lacking = std::min(lacking, 0.0f);
   return lacking - coming;

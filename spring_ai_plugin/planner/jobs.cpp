@@ -325,7 +325,7 @@ void Jobs::addWork(List& list) const {
   });
 }
 
-// It pays as soon as it puts a fair share of the income to use, that would else lie in store.
+// Help for a factory pays the sooner, the more of the unspent income it puts to use.
 void Jobs::addHelp(List& list) const {
   const KnownUnit* factory = list.factory;
   if (!factory || !factory->isFinished() || factory->orders == 0 || !list.builder.type->assists ||

@@ -3,7 +3,8 @@
 namespace cbr::planner {
 namespace {
 
-// A unit that searches is a squad of its own, named by its id.
+// A unit that searches is a squad of its own, named by its id. Squads are led in rising order, so the
+// air cover can follow the strike's newest place.
 enum SquadName { kMain = -1, kRaid = -2, kStayAtHome = -3, kFleet = -4, kAirCover = -5, kAirStrike = -6 };
 
 }  // namespace

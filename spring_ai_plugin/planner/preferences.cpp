@@ -123,9 +123,10 @@ void Preferences::update() {
       if (fighters[other]->role == type.role && fighters[other]->motion == type.motion)
         bestOfRole = std::max(bestOfRole, worths[other]);
     }
-    const float worth =
-        kWorthWeight * std::log(worths[index] / bestOfRole) +
-        kRoleWorth * std::tanh(kWorthWeight * std::log(bestOfRole / bestOfClass) / kRoleWorth);
+    // Two roles that are both asked for in full are to be mixed, whichever is worth more.
+    const float leeway = kRoleWorth * (1 - std::max(roleLiking(strategy, type), 0.0));
+    const float worth = kWorthWeight * std::log(worths[index] / bestOfRole) +
+                        leeway * std::tanh(kWorthWeight * std::log(bestOfRole / bestOfClass) / kRoleWorth);
     // Whoever asks for this very type has weighed it already.
     const float asked = strategy.likingFor(type.name);
     appeals_[type.id] =

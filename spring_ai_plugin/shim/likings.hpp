@@ -18,12 +18,15 @@ inline double motionLiking(const Strategy& strategy, const UnitType& type) {
   return type.flies() ? strategy[PREFER_AIRCRAFT] : 0;
 }
 
-// The sum of the strategy's likings for a combat unit's role and its way of moving.
-inline double liking(const Strategy& strategy, const UnitType& type) {
-  double sum = motionLiking(strategy, type);
+inline double roleLiking(const Strategy& strategy, const UnitType& type) {
   for (const auto& [role, parameter] : kRoleLikings)
-    if (type.role == role) sum += strategy[parameter];
-  return sum;
+    if (type.role == role) return strategy[parameter];
+  return 0;
+}
+
+// For a combat unit.
+inline double liking(const Strategy& strategy, const UnitType& type) {
+  return motionLiking(strategy, type) + roleLiking(strategy, type);
 }
 
 }  // namespace cbr

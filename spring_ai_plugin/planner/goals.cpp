@@ -53,7 +53,8 @@ void Goals::addTargets(std::vector<Candidate>& all, const Squad& squad) const {
     float value = enemy.type->cost() * (earns ? kEconomyValue : 1);
     // Its death may end the match, but its gun and its blast are deadly to what comes on the ground.
     if (enemy.type->isCommander())
-      value = enemy.type->cost() * ((leader.type->flies() ? 3 : 0.2) + strategy[COMMANDER_PRIORITY]);
+      value = enemy.type->cost() *
+              ((leader.type->flies() ? kCommanderFromAir : kCommanderOnFoot) + strategy[COMMANDER_PRIORITY]);
     else if (!isFresh || enemy.type->speed >= leader.type->speed)
       continue;
     const float reach = std::max(squad.leader->range(enemy.layer), kProbeStep);

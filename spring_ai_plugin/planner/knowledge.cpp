@@ -64,9 +64,13 @@ Knowledge::Knowledge(const World& world, const Terrain& terrain, const Paths& pa
 void Knowledge::update() {
   std::vector<KnownUnit> now, standing;
   now.reserve(world_.own.size());
-  for (const Unit& unit : world_.own)
-    if (now.emplace_back(judged(unit, own)).hurtAt == world_.frame && !unit.type->isOfArmy())
-      raidedAt = world_.frame;
+  for (const Unit& unit : world_.own) {
+    KnownUnit& known = now.emplace_back(judged(unit, own));
+    if (known.hurtAt == world_.frame && !unit.type->isOfArmy()) raidedAt = world_.frame;
+    // One that crosses a seabed must come ashore to fight, so it fears what waits there.
+    if (unit.layer == kUnderwater && unit.type->isCombat() && unit.type->motion != Motion::Ship)
+      known.layer = kSurface;
+  }
   std::copy_if(now.begin(), now.end(), std::back_inserter(standing),
                [](const Unit& unit) { return !unit.type->moves(); });
   own.assign(std::move(now)), buildings.assign(std::move(standing));
@@ -111,10 +115,6 @@ KnownUnit Knowledge::judged(const Unit& unit, const Units& before) const {
   known.trail = unit.place, known.trailAt = world_.frame;
   const KnownUnit* earlier = before.withId(unit.id);
   if (!known.type) guessKind(known, earlier);
-  // One of ours that crosses a seabed must come ashore to fight, so it fears what waits there.
-  if (&before == &own && known.layer == kUnderwater && known.type->isCombat() &&
-      known.type->motion != Motion::Ship)
-    known.layer = kSurface;
   if (earlier && earlier->type != known.type) earlier = nullptr;
   if (known.health <= 0) known.health = earlier ? earlier->health : known.type->health;
   known.seenAt = world_.frame;

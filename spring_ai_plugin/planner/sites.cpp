@@ -34,8 +34,9 @@ std::vector<Sites::Neighbour> Sites::neighbours(Point place, float radius) const
   std::vector<Neighbour> found;
   const auto add = [&](const UnitType& type, Point centre, int facing) {
     if (type.moves() || centre.distanceTo(place) > radius) return;
-    found.push_back({Plot::of(type, centre, facing), type.role == Role::Factory ? kFactoryGap : kGap});
-    if (type.role == Role::Factory) found.push_back({Plot::doorOf(type, centre, facing), kGap});
+    const bool isFactory = type.role == Role::Factory;
+    found.push_back({Plot::of(type, centre, facing), isFactory ? kFactoryGap : kGap, isFactory});
+    if (isFactory) found.push_back({Plot::doorOf(type, centre, facing), kGap});
   };
   for (const auto* units : {&world.own, &world.allies})
     for (const Unit& unit : *units) add(*unit.type, unit.place, unit.facing);
@@ -68,8 +69,7 @@ std::optional<Order> Sites::search(const Unit& builder, const UnitType& building
   const auto isClear = [&](const Plot& plot, float gap) {
     return std::none_of(around.begin(), around.end(), [&](const Neighbour& each) {
       // Plants would soon fill the room that a factory's helpers need.
-      const bool keepsAway =
-          each.gap == kFactoryGap && (building.role == Role::Power || building.conversion > 0);
+      const bool keepsAway = each.isFactory && (building.role == Role::Power || building.conversion > 0);
       return plot.overlaps(each.plot, keepsAway ? kHelpersRoom : each.gap ? std::max(gap, each.gap) : 0);
     });
   };

@@ -32,6 +32,7 @@ class Sites : Module {
   struct Neighbour {
     Plot plot;
     float gap;
+    bool isFactory = false;
   };
 
   std::optional<Order> search(const Unit& builder, const UnitType& building, Point place) const;

@@ -196,8 +196,9 @@ constexpr int kSquadsRethink = kSecond, kScoutsRethink = 2 * kSecond, kRallyLast
 constexpr int kRetreat = 10 * kSecond;
 constexpr float kMostScattered = 2.2f;  // times the caution, for a squad of which most are still on their way
 constexpr float kEconomyValue = 2.5f;   // times the cost of a mine or a builder
-constexpr float kCuriosity = 30;        // metal, for each minute that a place with metal has not been seen
-constexpr float kBareGround = 0.1f;     // share of that for any other place
+constexpr double kCommanderFromAir = 3, kCommanderOnFoot = 0.2;  // times its cost
+constexpr float kCuriosity = 30;     // metal, for each minute that a place with metal has not been seen
+constexpr float kBareGround = 0.1f;  // share of that for any other place
 
 // Teamwork
 constexpr float kAllysGround = 700;           // elmos around its start

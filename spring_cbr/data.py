@@ -57,6 +57,9 @@ class CaseBase:
     def unit_weights(self) -> pd.DataFrame:
         return tables.unit_weight_table(self._stored)
 
+    def matchups(self) -> pd.DataFrame:
+        return tables.matchup_table(self._stored)
+
     def clusters(self) -> pd.DataFrame:
         return tables.cluster_table(self._stored)
 

@@ -87,7 +87,7 @@ def export(
     Recordings:  observations (with features), units, opponent, decisions, prospects, changes,
                  cases, strategies, players, outcomes
     Case base:   observations, games, strategies, cases, weights, clusters, repertoire, accuracy,
-                 recognition, results, payoffs, mixture, strength
+                 recognition, results, payoffs, matchups, mixture, strength
     Evaluation:  matches, policies, differences, setup, opponents, rounds, maps; branches likewise
     Ratings:     players, pairs, circles, matches, setup
 

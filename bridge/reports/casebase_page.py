@@ -16,6 +16,7 @@ from casebase.paper.index import FITNESS_STEP
 
 _DRAWN_GAMES = 80
 _POINTS_PER_GAME = 100
+_SHOWN_TYPES = 24
 _CLUSTER_BINS = 41  # odd, so that one bin is centred on a level game
 
 
@@ -38,6 +39,7 @@ def casebase_page(name: str, casebase: CaseBase) -> Page:
             _with_win_rate(row, row["games"]) for row in records(tables.reliability_table(casebase))
         ],
         "weights": records(tables.unit_weight_table(casebase)),
+        "matchups": _matchups(tables.matchup_table(casebase)),
         "phases": [
             {"phase": phase, "observations": size, "share": share}
             for phase, size, share in zip(PHASE_NAMES, phase_sizes, shares, strict=True)
@@ -51,6 +53,13 @@ def casebase_page(name: str, casebase: CaseBase) -> Page:
         "strength": records(tables.strength_table(casebase)),
     }
     return Page(name, "casebase.html", ("league.js", "reliability.js", "casebase.js"), data)
+
+
+def _matchups(table: pd.DataFrame) -> list[dict[str, Any]]:
+    """Among the types that fought most, which come first."""
+    types = table.groupby("type")["evidence"].sum().nlargest(_SHOWN_TYPES).index
+    pairs = pd.MultiIndex.from_product([types, types], names=["type", "against"])
+    return records(table.set_index(["type", "against"]).reindex(pairs).dropna().reset_index())
 
 
 def _with_win_rate(row: dict[str, Any], matches: int) -> dict[str, Any]:

@@ -61,6 +61,7 @@ CASEBASE_TABLES: dict[str, Callable[[CaseBase], pd.DataFrame]] = {
     "recognition": tables.recognition_table,
     "results": tables.result_table,
     "payoffs": tables.payoff_table,
+    "matchups": tables.matchup_table,
     "mixture": tables.mixture_table,
     "strength": tables.strength_table,
 }

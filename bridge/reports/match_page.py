@@ -23,7 +23,7 @@ from bridge.reports.page import Page, records
 from casebase import tables
 from casebase.domain.arena import TOWER_ROLES, Arena, UnitType
 from casebase.domain.observations import ELMOS_PER_SQUARE, Observations, Sight
-from casebase.domain.recording import RESIGNED, Recording
+from casebase.domain.recording import ADJUDGED, RESIGNED, Recording
 from casebase.features.fitness import TIE_BAND
 from casebase.features.summary import ENEMY, PHASE_NAMES
 from casebase.models.casebase import CaseBase
@@ -61,6 +61,8 @@ def match_page(
         notices.append(f"The match ended as {ending.outcome}, which is not a result: {cause}")
     elif ending.policy_failed:
         notices.append(f"A policy failed during the match, so its end ({ending.outcome}) is not a result.")
+    elif ending.detail == ADJUDGED:
+        notices.append("A training ended this match early, since the fitness was sure of its winner.")
     elif ending.detail == RESIGNED:
         notices.append("The bot resigned this match, and destroyed its own units.")
     if observations.empty:

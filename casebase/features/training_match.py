@@ -1,6 +1,6 @@
 """A recorded duel, reduced to what learning needs."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,11 +9,13 @@ from numpy.typing import NDArray
 
 from casebase.domain.arena import Arena
 from casebase.domain.arrays import Floats, Indices
+from casebase.domain.combat import Harm
 from casebase.domain.outcomes import Outcome
 from casebase.domain.parameters import DEFAULT_STRATEGY, Strategy
 from casebase.features.summary import ENEMY, OWN, Summary
 
 Vector = tuple[float, ...]  # a strategy's values, in the order of PARAMETERS
+_SQUAD_SHARE = list(DEFAULT_STRATEGY).index("SQUAD_SHARE")
 
 
 def as_vector(strategy: Strategy) -> Vector:
@@ -37,6 +39,8 @@ class Contender:
     style: str  # what the opponent model should call it; empty if unknown
     play_style: str
     periods: list[StrategyPeriod]  # none if its strategy is unknown
+    faction: str = ""
+    answers: bool = False  # whether it went on to choose its army by what it saw
 
     @property
     def is_steered(self) -> bool:
@@ -45,6 +49,11 @@ class Contender:
     @property
     def explores(self) -> bool:
         return self.policy == "explore"
+
+    @property
+    def has_squads(self) -> bool:
+        """Whether the planner led most of its army at the start."""
+        return bool(self.periods) and self.periods[0].strategy[_SQUAD_SHARE] > 0.5
 
     def played_at(self, frames: NDArray[np.int64], known: dict[Vector, int]) -> Indices:
         """The strategy in force at each frame, as its number in `known`, to which new ones are added."""
@@ -66,6 +75,7 @@ class TrainingMatch:
     is_trial: bool = False  # a search's, whose candidate is played once and never again
     seen: Summary | None = None  # `summary` as the observer's team knew it, if the recording tells
     game_checksum: str = ""  # of the game's files, if the recording has one that tells edits apart
+    harms: Sequence[Harm] = ()  # if it had a referee
 
     @property
     def opponent(self) -> Contender:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import asdict
 from operator import attrgetter
-from typing import Annotated, Any, TypedDict
+from typing import Annotated, Any, NotRequired, TypedDict
 
 import numpy as np
 from msgspec import Meta, convert
@@ -20,6 +20,7 @@ from casebase.models.casebase import CaseBase, League, Standing, StoredMatch
 from casebase.models.opponent_model import OpponentModel
 from casebase.models.pooled_cases import NO_CONTROL, NO_STRATEGY, PooledCases
 from casebase.models.sight_model import SightModel
+from casebase.models.unit_worth import Exchange
 from casebase.paper.fitness import FitnessFunction
 from casebase.paper.index import UNKNOWN_STRATEGY, GameIndex
 
@@ -80,6 +81,9 @@ _PLACES = {
 _DIFFERENCED = ("history.fitness_steps", "history.feature_steps")
 
 
+_Harm = Annotated[float, Meta(ge=0, lt=1e12)]
+
+
 class _Standing(TypedDict):
     matches: int
     payoffs: dict[str, Finite]
@@ -93,6 +97,8 @@ class _League(TypedDict):
     best_single: str
     standings: list[_Standing]
     skill_ratings: list[Finite]
+    faction_mixtures: NotRequired[dict[str, dict[str, Finite]]]
+    faction_best_singles: NotRequired[dict[str, str]]
 
 
 class _Winner(TypedDict):
@@ -130,6 +136,7 @@ class _Manifest(TypedDict):
     play_styles: list[str]
     strategy_names: list[str]
     strategy_purposes: list[Goal]
+    exchanges: NotRequired[list[tuple[str, str, _Harm, _Harm]]]
 
 
 def encode(casebase: CaseBase) -> Archive:
@@ -143,6 +150,7 @@ def encode(casebase: CaseBase) -> Archive:
         "play_styles": casebase.opponents.play_styles,
         "strategy_names": casebase.pooled_cases.names,
         "strategy_purposes": casebase.pooled_cases.purposes,
+        "exchanges": [list(each) for each in casebase.exchanges],
     }
     if league := casebase.league:
         standings = [fields_of(each, _Standing) for each in league.standings]
@@ -176,6 +184,7 @@ def decode(archive: Archive, fingerprint: str) -> CaseBase:
         fingerprint=fingerprint,
         league=None if league is None else _decode_league(convert(league, _League), names),
         sight=SightModel(**parts["sight"]) if "sight" in parts else None,
+        exchanges=tuple(map(Exchange._make, manifest.get("exchanges", ()))),
     )
 
 
@@ -202,7 +211,7 @@ def _decode_measures(measures: _Measures) -> dict[str, Any]:
 def _decode_league(stored: _League, repertoire: list[str]) -> League:
     standings, ratings = [Standing(**each) for each in stored["standings"]], sorted(stored["skill_ratings"])
     league = League(**dict[str, Any](stored, standings=standings, skill_ratings=ratings))
-    if sum(league.mixture.values()) <= 0 or not {*league.mixture, league.best_single} <= set(repertoire):
+    if sum(league.mixture.values()) <= 0 or not set(league.strategies) <= set(repertoire):
         raise ValueError("its league opens with a strategy that it does not hold")
     if not np.shape(league.payoffs) == np.shape(league.meetings) == (len(league.players),) * 2:
         raise ValueError("its league's table does not fit the players")

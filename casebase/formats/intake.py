@@ -4,6 +4,8 @@ import hashlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,7 @@ import zstandard
 
 from casebase.domain.arena import Arena, unpack_arena
 from casebase.domain.clock import LATEST_FIRST_FRAME
+from casebase.domain.combat import Harm
 from casebase.domain.errors import UserError
 from casebase.domain.outcomes import Outcome
 from casebase.domain.parameters import PARAMETERS, is_liking
@@ -28,9 +31,8 @@ from casebase.formats.recording.reader import parse_recording, read_content
 from casebase.formats.storage import cannot_write
 
 _CHECKSUM_DIGITS = 16  # of ours. A lobby's recording has the engine's shorter one, which misses most edits
-_CACHE_VERSION = (
-    5  # goes up with the layout of a cached match, and with what `training_match` makes or refuses
-)
+# It goes up with the layout of a cached match, and with what `training_match` makes or refuses.
+_CACHE_VERSION = 6
 
 _Edition = list[TrainingMatch]  # matches whose recordings tell exactly the same of their game
 
@@ -172,6 +174,7 @@ def training_match(recording: Recording, name: str) -> TrainingMatch:
         summary=summary[: alive[-1] + 1],
         seen=seen and seen[: alive[-1] + 1],
         game_checksum=checksum if len(checksum) == _CHECKSUM_DIGITS else "",
+        harms=recording.combat.harms if recording.combat else (),
     )
 
 
@@ -179,11 +182,20 @@ def _contender(seat: SeatRecord) -> Contender:
     names = {as_vector(made.parameters): made.strategy for made in seat.decisions if made.strategy}
     own_name = "" if seat.style == UNSTEERED else seat.style
     vectors = [(frame, as_vector(strategy)) for frame, strategy in seat.strategies]
-    periods = [StrategyPeriod(frame, vector, names.get(vector, own_name)) for frame, vector in vectors]
-    # A vector has no place for these, and the rest of the strategy must not get the credit for them.
-    if any(value and is_liking(name) for _, strategy in seat.strategies for name, value in strategy.items()):
+    periods = [
+        StrategyPeriod(next(same)[0], vector, names.get(vector, own_name))
+        for vector, same in groupby(vectors, itemgetter(1))
+    ]
+    likes_types_from = [
+        frame
+        for frame, strategy in seat.strategies
+        if any(value and is_liking(name) for name, value in strategy.items())
+    ]
+    # A vector has no place for such an opening, and the rest of the strategy must not get the credit for it.
+    if likes_types_from and likes_types_from[0] <= LATEST_FIRST_FRAME:
         periods = []
-    return Contender(seat.name, seat.policy, seat.style, seat.play_style, periods)
+    facts = seat.name, seat.policy, seat.style, seat.play_style
+    return Contender(*facts, periods, seat.faction.lower(), bool(likes_types_from))
 
 
 def _cache_entry(content: bytes, cache: Path) -> Path:
@@ -198,12 +210,11 @@ def _write_cached(entry: Path, match: TrainingMatch) -> None:
     record = {
         "arena": match.arena.packed,
         "seed": match.seed,
-        "sides": [
-            [side.name, side.policy, side.style, side.play_style, side.periods] for side in match.sides
-        ],
+        "sides": [vars(side) for side in match.sides],
         "outcome": match.outcome,
         "digest": match.digest,
         "game_checksum": match.game_checksum,
+        "harms": match.harms,
         "summary": _packed(match.summary),
         "seen": match.seen and _packed(match.seen),
     }
@@ -219,8 +230,8 @@ def _read_cached(entry: Path, name: str) -> TrainingMatch | None:
     with suppress(OSError, zstandard.ZstdError, ValueError, TypeError, KeyError, MemoryError):
         record = msgpack.unpackb(zstandard.decompress(entry.read_bytes()), use_list=False)
         ours, theirs = (
-            Contender(name, policy, style, play_style, [StrategyPeriod(*period) for period in periods])
-            for name, policy, style, play_style, periods in record["sides"]
+            Contender(**side | {"periods": [StrategyPeriod(*period) for period in side["periods"]]})
+            for side in record["sides"]
         )
         return TrainingMatch(
             name=name,
@@ -230,6 +241,7 @@ def _read_cached(entry: Path, name: str) -> TrainingMatch | None:
             outcome=Outcome(record["outcome"]),
             digest=record["digest"],
             game_checksum=record["game_checksum"],
+            harms=[Harm(*each) for each in record["harms"]],
             summary=_unpacked(record["summary"]),
             seen=record["seen"] and _unpacked(record["seen"]),
         )

@@ -17,6 +17,7 @@ from casebase.models.opponent_model import find_behaviours, fit_opponent_model, 
 from casebase.models.pooled_cases import draw_cases, fit_pooled_cases
 from casebase.models.sight_model import fit_sight_model
 from casebase.models.trust import fit_fitness_function
+from casebase.models.unit_worth import learn_exchanges
 from casebase.paper.index import index_games
 
 FEWEST_DECIDED_GAMES = 10
@@ -33,7 +34,7 @@ def build_casebase(
             f"a case base needs {FEWEST_DECIDED_GAMES} games that ended in a win or a loss, and there are {decided}. "
             f"Collect at least {FEWEST_DECIDED_GAMES - decided} more, with a --max-minutes that lets them end."
         )
-    stored = [stored_match(match) for match in matches]
+    stored, exchanges = [stored_match(match) for match in matches], learn_exchanges(matches)
     matches = _with_a_strategy(in_one_arena(matches))
     function = fit(matches)
     traits = {match: BehaviourTracker(match.arena).traits(match.summary) for match in matches}
@@ -50,6 +51,7 @@ def build_casebase(
         opponents=opponents,
         pooled_cases=fit_pooled_cases(draw_cases(matches, traits, function, opponents), wanted or {}),
         sight=fit_sight_model(matches, traits, function, opponents),
+        exchanges=exchanges,
     )
 
 

@@ -14,10 +14,11 @@ from casebase.domain.parameters import DEFAULT_STRATEGY, PARAMETERS, Strategy
 from casebase.domain.recording import UNSTEERED
 from casebase.features.situations import column_names
 from casebase.features.summary import OWN, SIDES
-from casebase.features.unit_types import changed_types, in_order_of, type_names
+from casebase.features.unit_types import changed_types, type_names
 from casebase.models.opponent_model import OpponentModel
 from casebase.models.pooled_cases import PooledCases
 from casebase.models.sight_model import SightModel
+from casebase.models.unit_worth import Exchanges
 from casebase.paper.fitness import FitnessFunction
 from casebase.paper.index import GameIndex
 
@@ -40,6 +41,21 @@ class League:
     standings: list[Standing]
     # Elo over plain AAI, at even steps from no skill to all.
     skill_ratings: list[float] = field(default_factory=list)
+    # Where the game has several factions, these two are for each, by its name in lower case.
+    faction_mixtures: dict[str, dict[str, float]] = field(default_factory=dict)
+    faction_best_singles: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def strategies(self) -> list[str]:
+        """All that a policy may open with."""
+        mixed = (name for each in (self.mixture, *self.faction_mixtures.values()) for name in each)
+        return list(dict.fromkeys([*mixed, self.best_single, *self.faction_best_singles.values()]))
+
+    def mixture_for(self, faction: str) -> dict[str, float]:
+        return self.faction_mixtures.get(faction, self.mixture)
+
+    def best_single_for(self, faction: str) -> str:
+        return self.faction_best_singles.get(faction, self.best_single)
 
 
 _FOR_THE_ENEMY = {"win": "loss", "loss": "win"}
@@ -87,6 +103,7 @@ class CaseBase:
     fingerprint: str = ""  # SHA-256 of the bytes that it was read from; empty for one that was just built
     league: League | None = None  # if `train` made it
     sight: SightModel | None = None  # if its recordings told what was seen
+    exchanges: Exchanges = ()  # from which the table of worth follows
 
     @cached_property
     def maps(self) -> list[str]:
@@ -132,10 +149,21 @@ class CaseBase:
     def with_league(self, league: League | None) -> "CaseBase":
         """Only as far as the repertoire holds the league's strategies."""
         names = self.pooled_cases.names
-        shares = {name: share for name, share in league.mixture.items() if name in names} if league else {}
-        if league is None or not shares or league.best_single not in names:
+
+        def held(mixture: dict[str, float]) -> dict[str, float]:
+            return {name: share for name, share in mixture.items() if name in names}
+
+        if league is None or not held(league.mixture) or league.best_single not in names:
             return self
-        return replace(self, league=replace(league, mixture=shares))
+        known = replace(
+            league,
+            mixture=held(league.mixture),
+            faction_mixtures={key: held(each) for key, each in league.faction_mixtures.items() if held(each)},
+            faction_best_singles={
+                key: each for key, each in league.faction_best_singles.items() if each in names
+            },
+        )
+        return replace(self, league=known)
 
     def cite(self, game: int, side: int, frame: int, weight: float) -> dict[str, Any]:
         """One case, as a decision names it. `game` is a place in `matches`."""
@@ -192,10 +220,6 @@ class CaseBase:
         if arena.rules == self.arena.rules:
             return self
         self.check(arena)
-        learned = self.fitness_function
-        function = replace(
-            learned,
-            unit_costs=in_order_of(arena, self.arena, learned.unit_costs),
-            unit_weights=in_order_of(arena, self.arena, learned.unit_weights),
+        return replace(
+            self, arena=arena, fitness_function=self.fitness_function.renumbered(self.arena, arena)
         )
-        return replace(self, arena=arena, fitness_function=function)

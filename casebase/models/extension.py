@@ -14,6 +14,7 @@ from casebase.models.casebase import CaseBase
 from casebase.models.pooled_cases import NO_CONTROL, NO_STRATEGY, DrawnCases, draw_cases, fit_pooled_cases
 from casebase.models.sight_model import fit_sight_model
 from casebase.models.trust import fit_fitness_function
+from casebase.models.unit_worth import learn_exchanges
 from casebase.paper.clusters import cluster_centres, positions
 from casebase.paper.index import UNKNOWN_STRATEGY, GameIndex, index_games
 
@@ -40,7 +41,7 @@ def extend_casebase(
         )
     earlier.check(matches[0].arena)
     stored, is_patched = [stored_match(match) for match in matches], bool(earlier.patch(matches[0].arena))
-    matches = in_one_arena(matches)
+    exchanges, matches = learn_exchanges(matches, earlier.exchanges), in_one_arena(matches)
     relearns = is_patched and decided_count(matches) >= _MATCHES_TO_RELEARN
     function = (
         fit_fitness_function(matches) if relearns else earlier.for_arena(matches[0].arena).fitness_function
@@ -55,6 +56,7 @@ def extend_casebase(
         index=_joined(earlier, index_games(matches, function)),
         pooled_cases=fit_pooled_cases(cases, {**earlier.trained_strategies, **(wanted or {})}),
         sight=earlier.sight or fit_sight_model(matches, traits, function, earlier.opponents),
+        exchanges=exchanges,
     )
 
 

@@ -141,6 +141,8 @@ def draw_cases(
     # Against a search's half-formed candidates, any strategy would look strong.
     has_real_matches = not all(match.is_trial for match in matches)
     controls = find_controls(matches)
+    sides_in_earnest = (side for match in matches if not match.is_trial for side in match.sides)
+    answered = {period.strategy for side in sides_in_earnest if side.answers for period in side.periods}
     for number, match in enumerate(matches):
         if match.is_trial and has_real_matches:
             continue
@@ -152,7 +154,7 @@ def draw_cases(
             first = min(int(middles.searchsorted(switch_frames(match)[0])), len(steps) - 1)
             steps, frames, middles = steps[first:], frames[first:], middles[first:]
         now = Lead(np.clip(function.assess(match.summary[steps]).fitness, -_FITNESS_LIMIT, _FITNESS_LIMIT))
-        for side in _sides_to_learn_from(match):
+        for side in _sides_to_learn_from(match, answered):
             played = match.sides[side].played_at(middles, index)
             plays.update(set(played.tolist()))
             fitness, seen = now.seen_by(side), own_side_first(traits[match][steps], side)
@@ -201,15 +203,18 @@ def _compare(
     return compared, gains
 
 
-def _sides_to_learn_from(match: TrainingMatch) -> list[int]:
-    """Those whose strategy is known, but for an explorer's sparring partner.
+def _sides_to_learn_from(match: TrainingMatch, answered: Collection[Vector]) -> list[int]:
+    """Those whose strategy is known, but for a training's changing opponents and two kinds that would mislead.
 
-    An explorer is like no real opponent, so what a fixed strategy achieved against one would mislead.
+    An explorer is like no real opponent, so whoever met it is left out. And the policy answers the enemy's army, so a
+    strategy that has been played with answers is not judged by its matches without.
     """
     return [
         side
-        for side, other in ((OWN, ENEMY), (ENEMY, OWN))
-        if match.sides[side].periods and (match.sides[side].is_steered or not match.sides[other].explores)
+        for side, (own, other) in ((OWN, match.sides), (ENEMY, match.sides[::-1]))
+        if own.periods
+        and own.policy != "changing"
+        and (own.is_steered or not (other.explores or own.periods[0].strategy in answered))
     ]
 
 

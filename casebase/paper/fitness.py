@@ -18,6 +18,7 @@ from casebase.features.fitness import (
 )
 from casebase.features.summary import ENEMY, OWN, PHASE_NAMES, Summary
 from casebase.features.training_match import TrainingMatch
+from casebase.features.unit_types import in_order_of
 from casebase.paper.temporal_difference import td_lambda
 
 # An early lead is one of very few units, so it is scaled down until the last of these.
@@ -39,6 +40,11 @@ class FitnessFunction:
     phase_weights: Floats  # w_p
     feature_scales: Floats  # each feature's spread in the case base
     trust: Floats  # the share of the fitness that counts, at each of TRUST_FRAMES
+
+    def renumbered(self, source: Arena, target: Arena) -> "FitnessFunction":
+        """A type that `source` lacks adds nothing to the material."""
+        costs, weights = (in_order_of(target, source, each) for each in (self.unit_costs, self.unit_weights))
+        return replace(self, unit_costs=costs, unit_weights=weights)
 
     def assess(self, summary: Summary) -> Assessment:
         lead = unit_lead(summary)

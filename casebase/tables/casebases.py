@@ -1,5 +1,7 @@
 """The tables of a case base."""
 
+from itertools import permutations
+
 import numpy as np
 import pandas as pd
 
@@ -8,6 +10,7 @@ from casebase.features.fitness import FEATURE_NAMES
 from casebase.features.summary import Lead
 from casebase.models.casebase import CaseBase, StoredMatch
 from casebase.models.pooled_cases import LOSS, NO_CONTROL, WIN
+from casebase.models.unit_worth import worth_in
 from casebase.paper.clusters import positions
 from casebase.paper.index import FITNESS_STEP, UNKNOWN_STRATEGY
 from casebase.tables.columns import labels, public_table, time_columns, typed_table
@@ -101,6 +104,23 @@ def unit_weight_table(casebase: CaseBase) -> pd.DataFrame:
     return typed_table(
         rows, type=str, type_id=int, title=str, role=str, motion=str, level=int, cost=float, weight=float
     )
+
+
+@public_table
+def matchup_table(casebase: CaseBase) -> pd.DataFrame:
+    """A row for each ordered pair of the unit types that have fought.
+
+    `worth` is the cost of `against` that `type` is a match for, for each of its own. `evidence` is the cost of what
+    the two destroyed of each other.
+    """
+    arena, worth = casebase.arena, worth_in(casebase.arena, casebase.exchanges)
+    (fought,), kinds, ratios = np.nonzero(worth.evidence.sum(axis=1)), arena.unit_types, worth.ratios
+    rows = (
+        {"type": kinds[ours].name, "against": kinds[theirs].name, "worth": ratios[ours, theirs]}
+        | {"evidence": worth.evidence[ours, theirs] * arena.factory_cost}
+        for ours, theirs in permutations(fought, 2)
+    )
+    return typed_table(rows, type=str, against=str, worth=float, evidence=float)
 
 
 @public_table

@@ -11,7 +11,7 @@ from casebase.domain.clock import clock_time
 from casebase.domain.observations import UNIT, Observations, Sight
 from casebase.domain.outcomes import Outcome
 from casebase.features.summary import PHASE_NAMES
-from casebase.formats.casebase_file import save_casebase
+from casebase.formats.casebase_file import BUNDLED, save_casebase
 from casebase.models.casebase import League, Standing
 from tests.reports.conftest import PAGE
 from tests.seats import with_our
@@ -244,6 +244,16 @@ def test_a_league(show, casebase, tmp_path):
         [f"against {MARKUP}"],
         2,
     )
+
+
+def test_a_case_base_shows_what_beats_what(show):
+    page = show(BUNDLED)
+    names = page.texts("#matchups tbody th")
+    bulldog, jackal = (
+        next(at for at, name in enumerate(names, 1) if unit in name) for unit in ("Bulldog", "Jackal")
+    )
+    (worth,) = page.texts(f"#matchups tbody tr:nth-child({bulldog}) td:nth-of-type({jackal})")
+    assert float(worth) > 1.5
 
 
 def test_an_evaluation_shows_rates_against_the_controls(show, evaluation):

@@ -62,6 +62,22 @@ function showWeights() {
   showTable("phases", table(phaseColumns, data.phases), "phase");
 }
 
+function showMatchups() {
+  byId("matchups").closest("section").hidden = !data.matchups.length;
+  if (!data.matchups.length) return;
+  const titles = new Map(data.weights.map(({ type, title }) => [type, `${title} (${type})`]));
+  const rows = data.matchups.map((row) => ({ ...row, type: titles.get(row.type), against: titles.get(row.against) }));
+  const cell = (type, against) => {
+    const pair = rows.find((each) => each.type === type && each.against === against);
+    if (!pair) return html("td");
+    const node = shadedCell(Math.log2(pair.worth) / 2, pair.worth.toFixed(1));
+    node.classList.toggle("unmet", !pair.evidence);
+    const basis = pair.evidence ? `from fights that destroyed a cost of ${whole(pair.evidence)}` : "estimated: they have not fought";
+    return withTooltip(node, `${type} against ${against}\n${pair.worth.toFixed(2)}, ${basis}`);
+  };
+  showTable("matchups", crossTable(grouped(rows, "type").map(([name]) => name), cell), "unit type");
+}
+
 function showCurves() {
   const points = data.curves.flatMap((curve) => curve.points);
   const reach = largest([1, ...points.map(([, fitness]) => Math.abs(fitness))]);
@@ -136,5 +152,5 @@ const facts = {
   Folder: data.title,
 };
 await showPage(`A case base of ${counted(data.games.length, "game")}`, facts, () => {
-  for (const show of [showResults, showLeague, showAccuracy, showReliability, showWeights, showCurves, showClusters, showRepertoire, showGames]) show();
+  for (const show of [showResults, showMatchups, showLeague, showAccuracy, showReliability, showWeights, showCurves, showClusters, showRepertoire, showGames]) show();
 });

@@ -104,7 +104,9 @@ def replayed(spec: MatchSpec, seat: int, recording: Recording) -> list[Decision]
     """What the seat's policy decides when it is shown the stored match to its end. None if it fails."""
     assert recording.ending
     outcome, (_, parameters) = recording.ending.outcome, recording.seats[seat].strategies[0]
-    adviser = seat_adviser(spec, seat, recording.arena, recording.defaults, parameters)
+    adviser = seat_adviser(
+        spec, seat, recording.arena, recording.defaults, parameters, told=recording.seats[seat]
+    )
     seen = recording.observations.mirrored() if spec.side_of(seat) else recording.observations
     with closing(Guard(adviser, spec.served[seat].timeout)) as guard:
         decisions = spec.earlier_decisions(seat) + guard.ask(None)

@@ -209,7 +209,14 @@ def _advised(player: OurBot, hello: Hello, tell: Notify) -> tuple[OurBot, Advise
     def adviser(our_bot: OurBot) -> Adviser:
         seed, opponent = secrets.randbits(64), opponent_name(hello)
         context = context_for(
-            our_bot, hello.arena, hello.defaults, seed, opponent, tell, has_allies=has_allies(hello)
+            our_bot,
+            hello.arena,
+            hello.defaults,
+            seed,
+            opponent,
+            tell,
+            has_allies=has_allies(hello),
+            told=hello.seats[0],
         )
         return Adviser(
             our_bot.policy, context, hello.parameters, hello.frame, len({seat.ally for seat in hello.seats})

@@ -11,12 +11,14 @@ from casebase.domain.memory import Encounter
 from casebase.domain.observations import Observations
 from casebase.domain.outcomes import AUTO, Outcome
 from casebase.domain.parameters import Strategy, changes, is_liking
-from casebase.domain.recording import Decision
+from casebase.domain.recording import Decision, SeatRecord
 from casebase.formats.casebase_file import SHIPPED, shipped_for
 from casebase.models.casebase import CaseBase
 from casebase.models.naming import unused
 from casebase.policies.adviser import Adviser
 from casebase.policies.base import Choice, Context, Situation
+
+_UNTOLD = SeatRecord(team=0, ally=0)
 
 
 def seat_adviser(
@@ -26,6 +28,7 @@ def seat_adviser(
     defaults: Strategy,
     parameters: Strategy,
     notify: Notify = lambda message: None,
+    told: SeatRecord = _UNTOLD,
 ) -> Adviser:
     our_bot, enemy = spec.served[seat], spec.seats[1 - spec.side_of(seat)].controller
     name = enemy.name
@@ -41,6 +44,7 @@ def seat_adviser(
         name + spec.scenario.rules.bonus_mark,
         notify,
         has_allies=len(spec.seats) > 2,
+        told=told,
     )
     if spec.branch and our_bot.is_led:
         return Adviser(None, context, spec.branch.strategies(seat)[-1][1])
@@ -101,8 +105,9 @@ def context_for(
     notify: Notify,
     *,
     has_allies: bool = False,
+    told: SeatRecord = _UNTOLD,
 ) -> Context:
-    """`opponent` is the name under which a memory knows the enemy."""
+    """`opponent` is the name under which a memory knows the enemy, and `told` what the shim says of its seat."""
     remembered = our_bot.memory.encounters() if our_bot.memory else ()
     return Context(
         **vars(our_bot.aim),
@@ -112,6 +117,8 @@ def context_for(
         settings=our_bot.settings,
         random=random.Random(seed),
         has_allies=has_allies,
+        faction=told.faction.lower(),
+        team=told.team,
         opponent=opponent if our_bot.memory else "",
         memory=tuple(
             replace(each, seed=None)

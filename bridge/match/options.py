@@ -35,7 +35,8 @@ CaseBaseLike: TypeAlias = PathLike | LoadedCaseBase
 Result = TypeVar("Result")
 
 POLICY_HELP = (
-    "pooled, pooled-held, paper, paper-held, paper-shuffled, paper-all, fixed, random, none, unmodelled, "
+    "pooled, pooled-held, paper, paper-held, paper-shuffled, paper-all, fixed, random, none, cases-only, table-only, "
+    "unmodelled, "
     "level:NAME, a style such as rush, a strategy file, strategy:NAME, "
     "or your own as module:Class or module:Class(name=1)."
 )

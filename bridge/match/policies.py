@@ -27,6 +27,8 @@ NO_POLICY = "none"
 BUILT_IN = {
     "pooled": "pooled.policy:Pooled",
     "pooled-held": "pooled.policy:PooledHeld",
+    "cases-only": "pooled.policy:CasesOnly",
+    "table-only": "army.answering:TableOnly",
     "unmodelled": "pooled.policy:Unmodelled",
     "paper": "paper:Paper",
     "paper-held": "paper:PaperHeld",

@@ -61,7 +61,9 @@ class LiveMatch:
         sessions, spec = self.sessions.by_seat, self.sessions.spec
         if seat not in sessions and seat not in self._early_contexts:
             hello = sessions[1 - seat].hello
-            self._early_contexts[seat] = seat_adviser(spec, seat, hello.arena, hello.defaults, {}).context
+            self._early_contexts[seat] = seat_adviser(
+                spec, seat, hello.arena, hello.defaults, {}, told=hello.seats[0]
+            ).context
         return self._early_contexts.get(seat) or sessions[seat].guard.adviser.context
 
     def step(self, answers: Mapping[int, Answer]) -> None:

@@ -10,7 +10,7 @@ from casebase.domain.outcomes import Outcome
 from casebase.domain.parameters import Strategy, changes, clamped
 from casebase.domain.recording import Decision, Review
 from casebase.features.own_sight import OwnSight, SeenTracker, with_commander_assumed
-from casebase.features.summary import summarise
+from casebase.features.summary import OWN, summarise
 from casebase.policies.answers import checked_choice, storable_note, storable_review
 from casebase.policies.assembly import assembled
 from casebase.policies.base import Choice, Context, Policy, Situation, is_built_in
@@ -73,6 +73,10 @@ class Adviser:
             return Situation(
                 self._first_frame, 0, True, dict(self._parameters), 0.0 if is_level else math.nan
             )
+        is_own = observation.units["side"] == OWN
+        if self.context.has_allies and observation.teams is not None:
+            is_own = observation.teams == self.context.team
+        own_units = observation.units.compress(is_own)
         if self._fog:
             observation = self._fog[0].view(observation)
         if self.kind is None or self.runs_foreign_code:
@@ -100,6 +104,7 @@ class Adviser:
             observation,
             summary,
             estimate,
+            own_units,
         )
 
     def decision(self, situation: Situation, answer: Choice | Strategy | None) -> Decision | None:

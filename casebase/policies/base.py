@@ -33,6 +33,8 @@ class Context(Aim):
     settings: SpringSettings
     random: random.Random  # draw from this one, and the match stays reproducible
     has_allies: bool = False
+    faction: str = ""  # in lower case; empty if the game deals it
+    team: int = 0
     opponent: str = ""  # its name, if there is a memory
     memory: tuple[Encounter, ...] = ()  # this policy's earlier matches of this game, the oldest first
 
@@ -50,6 +52,7 @@ class Situation:
     observation: Observations | None = None
     summary: Summary | None = None
     estimate: "Estimate | None" = None  # of what is unseen, with own sight
+    own_units: NDArray[np.void] | None = None  # its team's rows of the observation, without its allies'
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ class Fixed(Policy):
             return None
         pooled_cases, league = self.casebase.pooled_cases, self.casebase.league
         if league and self.context.goal == Goal.WIN:
-            best = pooled_cases.names.index(league.best_single)
+            best = pooled_cases.names.index(league.best_single_for(self.context.faction))
         else:
             best = self._best_throughout()
         name = pooled_cases.names[best]

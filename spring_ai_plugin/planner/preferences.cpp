@@ -104,6 +104,9 @@ void Preferences::update() {
   for (const UnitType* type : fighters)
     if (tierOf(*type) == 1 && !type->flies() && type->motion != Motion::Ship)
       usualHealth += (type->health - usualHealth) / ++early;
+  // A strategy that asks for single types has said which army it wants, so its broader likings rest.
+  const bool namesItsArmy = std::any_of(strategy.likings.begin(), strategy.likings.end(),
+                                        [](const auto& each) { return each.second > 0; });
   std::vector<float> worths;
   for (const UnitType* type : fighters) {
     // One that takes minutes of the whole income comes too late, and too seldom.
@@ -130,7 +133,7 @@ void Preferences::update() {
     // Whoever asks for this very type has weighed it already.
     const float asked = strategy.likingFor(type.name);
     appeals_[type.id] =
-        liking(strategy, type) + asked + (asked > 0 ? 0 : worth) - doubtAbout(type) +
+        (namesItsArmy ? 0 : liking(strategy, type)) + asked + (asked > 0 ? 0 : worth) - doubtAbout(type) +
         kLevelAppeal * (1 + strategy[PREFER_TECHNOLOGY]) * (tierOf(type) - 1) -
         (type.against[preyOf(type)].damage > 0 ? 0 : 2 * kStranded) -
         (stranded > 0 && preyOf(type) == kAir && !type.flies() && reachesEnemy(type) ? kStranded : 0);

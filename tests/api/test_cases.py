@@ -62,9 +62,30 @@ def test_a_bad_query_names_its_fault(arguments, message):
         CASEBASE.nearest(*arguments)
 
 
-def test_the_tables_take_the_public_objects_and_join(recording):
+class Restless(spring_cbr.Pooled):
+    def prospects(self, here, cases, weights):
+        return np.array([0.9 * (place != self.playing) for place in range(len(self.strategies))])
+
+
+def test_the_choice_among_prospects_can_be_replaced():
+    class Settled(Restless):
+        def choose(self, prospects):
+            return self.playing
+
+    for policy, switches in ((Restless, True), (Settled, False)):
+        decisions = spring_cbr.play_mock(policy=policy, max_minutes=2.2).decisions
+        assert (len({made.strategy for made in decisions}) > 1) == switches
+
+
+def test_the_tables_take_the_public_objects_and_join(tmp_path):
+    spring_cbr.play_mock(policy=Restless, max_minutes=2.2, record=tmp_path / "m.cbr")
+    recording = spring_cbr.load_recording(tmp_path / "m.cbr")
     cited = tables.cited_case_table(recording)
-    games = cited.merge(tables.game_table(CASEBASE), on="digest", suffixes=("_name", ""))
+    # A switch that changed nothing gives its control's digest, so the name is needed too.
+    stored = tables.game_table(CASEBASE)
+    games = cited.merge(
+        stored, left_on=["game", "digest"], right_on=["name", "digest"], suffixes=("_name", "")
+    )
     assert games["name"].tolist() == cited["game"].tolist() != []
     assert len(games.merge(CASEBASE.cases(), on=["game", "side", "frame"])) == len(cited)
     units = recording.units()
@@ -86,7 +107,6 @@ def test_the_league_is_a_mixture_over_players_with_opposite_payoffs():
         ("distances", lambda self, here, cases: np.abs(cases - here).max(axis=1)),
         ("retrieve", lambda self, here, frame: ([0, 1, 2], [1, 1, 1])),
         ("prospects", lambda self, here, cases, weights: np.arange(len(self.strategies))),
-        ("choose", lambda self, prospects: prospects.argmin()),
     ],
 )
 def test_each_step_of_the_default_policy_can_be_replaced(recording, tmp_path, step, replacement):

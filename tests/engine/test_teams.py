@@ -46,9 +46,9 @@ def test_a_match_of_teams_repeats_resumes_and_is_reported(cli, tmp_path):
 
 
 def test_with_an_ally_the_bot_still_answers_the_enemys_army():
-    """On this map it mostly opens with raiders, whom assault units beat."""
+    """It opens with raiders, whom assault units beat. Its ally's factory could make no long-range unit."""
     tanks = UNTRAINED_PLANNER | {"PREFER_ASSAULT": 1}
-    options = {"allies": [tanks], "opponent": tanks, "map": "Citadel", "max_minutes": 4}
-    matches = (spring_cbr.play(seed=seed, **options).decisions for seed in range(1, 5))
-    first, *later = next(each for each in matches if "raiders" in each[0].strategy)
-    assert "long-range" in later[0].strategy, first.reason
+    decisions = spring_cbr.play(
+        allies=[tanks], opponent=tanks, map="Citadel", max_minutes=4, seed=1
+    ).decisions
+    assert any("enemy's Bulldog, it builds Lancer" in made.reason for made in decisions)

@@ -1,6 +1,6 @@
 """The default policy. It pools the evidence of many similar cases, and plays the strategy with the best prospect."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -73,6 +73,9 @@ class Pooled(Policy):
 
     needs_casebase = knows_difficulty = True
     usual_sight = "own"
+    answers_armies: ClassVar[bool] = (
+        True  # whether the table of worth chooses its army, once the enemy is seen
+    )
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -171,7 +174,8 @@ class Pooled(Policy):
         """Every way to lose is as good as another, if it is as likely to work."""
         shares = self.options.astype(float)
         if self._wanted == Outcome.WIN:
-            mixture = np.array([league.mixture.get(name, 0) for name in self.strategies])
+            of_faction = league.mixture_for(self.context.faction)
+            mixture = np.array([of_faction.get(name, 0) for name in self.strategies])
             deficits = (prospects[self.options].max() - prospects).clip(0)
             shares *= (mixture + _LEAST_SHARE) * np.exp2(-deficits / _DEFICIT_PER_HALVING)
         (opening,) = self.context.random.choices(range(len(shares)), shares.tolist())
@@ -250,14 +254,22 @@ class Pooled(Policy):
 
 
 class PooledHeld(Pooled):
-    """The control for its switches: the same opening, held to the end."""
+    """The control for its switches and its answers: the same opening, held to the end."""
+
+    answers_armies = False
 
     def _is_review_due(self, situation: Situation) -> bool:
         return False
 
 
-class Unmodelled(Pooled):
-    """The ablation: the same policy, knowing of the opponent only what the fitness says."""
+class CasesOnly(Pooled):
+    """Without the table of worth: each strategy's own likings choose the army."""
+
+    answers_armies = False
+
+
+class Unmodelled(CasesOnly):
+    """The same policy, knowing of the opponent only what the fitness says."""
 
     def describe(self, situation: Situation) -> Floats:
         here = super().describe(situation)

@@ -1,0 +1,1 @@
+"""Chooses the army that answers what the enemy has shown."""

@@ -116,6 +116,7 @@ class Runner:
                     seats,
                     spec.branch,
                     spec.team_play,
+                    spec.judge and spec.judge.identity,
                 )
             ),
         )[:12]

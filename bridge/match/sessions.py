@@ -13,6 +13,7 @@ from bridge.service.dispatcher import Dispatcher
 from bridge.service.guard import Guard
 from bridge.service.protocol import Hello
 from bridge.service.session import LedSession, Session
+from casebase.discovery.verdicts import Adjudication
 from casebase.domain.combat import Combat
 from casebase.domain.errors import UserError
 from casebase.domain.likings import check_likings
@@ -179,7 +180,13 @@ class Sessions:
         self._check_strategies(hello)
         try:
             adviser = seat_adviser(
-                spec, seat, hello.arena, hello.defaults, hello.parameters, self._notify_once
+                spec,
+                seat,
+                hello.arena,
+                hello.defaults,
+                hello.parameters,
+                self._notify_once,
+                hello.seats[0],
             )
         except UserError as error:
             whose = "for the opponent, whose case base is named with --opponent-casebase, " * spec.side_of(
@@ -203,6 +210,8 @@ class Sessions:
         self.by_seat[seat] = kind(hello, Guard(adviser, our_bot.timeout), self._writer, on_decision, seat)
         if spec.has_human and spec.side_of(seat) == 0:
             self.by_seat[seat].resignation = Resignation(hello.arena)
+        if spec.judge and seat == 0:
+            self.by_seat[seat].adjudication = Adjudication(spec.judge, hello.arena)
         if isinstance(session := self.by_seat[seat], LedSession) and spec.branch:
             session.first_question = spec.branch.frame
         return session

@@ -10,6 +10,7 @@ from bridge.defaults import DEFAULT_GAME, DEFAULT_MAP
 from bridge.engine.cache import fingerprint
 from bridge.match.options import DEFAULT_MINUTES, DEFAULT_POLICY_TIMEOUT
 from bridge.match.policies import NO_POLICY, policy_fingerprint
+from casebase.discovery.verdicts import Judge
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.memory import Memory
 from casebase.domain.outcomes import Aim
@@ -159,6 +160,7 @@ class MatchSpec:
     watched: bool = False  # in the graphical engine, by a spectator
     branch: Branch | None = None
     team_play: bool = True  # of the first seat
+    judge: Judge | None = None  # that may end the match early
 
     @property
     def ours(self) -> OurBot:

@@ -15,6 +15,7 @@ from casebase.domain.clock import FRAMES_PER_MINUTE, OBSERVATION_INTERVAL, clock
 from casebase.domain.combat import Combat, Death, Harm
 from casebase.domain.observations import NO_SIDE
 from casebase.domain.outcomes import Outcome
+from casebase.domain.recording import ADJUDGED
 
 # A player that has begun nothing by the first is given up on. In a shorter match, the second is long enough.
 _IDLE_FRAMES, _LEAST_IDLE_FRAMES = 2 * FRAMES_PER_MINUTE, FRAMES_PER_MINUTE // 2
@@ -154,6 +155,8 @@ class Watch:
         if is_telling and (idle := self._idle_player()):
             ended = "" if result.timed_out else "the game ended, but "
             return self._failed(ended + idle, never_started=True)
+        if result.timed_out and session and session.adjudged:
+            return Verdict(session.adjudged, result.frame, ADJUDGED)
         if result.timed_out:
             return Verdict(Outcome.TIMEOUT, result.frame)
         if result.winner is None:

@@ -91,7 +91,9 @@ class Dispatcher:
         if changes is None:
             self._unanswered[session] = client, asked
             return None
-        return protocol.answer(asked, changes, self.captions(session), resigns=session.has_resigned)
+        return protocol.answer(
+            asked, changes, self.captions(session), resigns=session.has_resigned, stops=bool(session.adjudged)
+        )
 
     def _admit(self, client: bytes, hello: Hello) -> Session:
         if client in self._sessions:

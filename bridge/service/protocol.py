@@ -191,7 +191,12 @@ def read_end(fields: dict[str, Any], hello: Hello) -> tuple[str, Observations | 
 
 
 def answer(
-    asked: dict[str, Any], parameters: Strategy, lines: Sequence[str] = (), *, resigns: bool = False
+    asked: dict[str, Any],
+    parameters: Strategy,
+    lines: Sequence[str] = (),
+    *,
+    resigns: bool = False,
+    stops: bool = False,
 ) -> bytes:
     """The shim shows `lines` on screen."""
     kind = "welcome" if asked["type"] == "hello" else "reply"
@@ -200,6 +205,8 @@ def answer(
         fields["say"] = [one_line(line)[:_LONGEST_LINE] for line in lines[-_MOST_LINES:]]
     if resigns:
         fields["resign"] = True
+    if stops:
+        fields["stop"] = True
     return bytes(msgpack.packb(fields | {"parameters": parameters}))
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bridge.service.guard import Guard
 from bridge.service.protocol import Hello, Refusal, Report
+from casebase.discovery.verdicts import Adjudication
 from casebase.domain.arena import Arena
 from casebase.domain.combat import Combat
 from casebase.domain.observations import Digest, Observations
@@ -37,6 +38,7 @@ class Session:
         self.last: Observations | None = None  # the field at the match's last frame
         self.resignation: Resignation | None = None  # only against a person
         self.has_resigned = False
+        self.adjudication: Adjudication | None = None  # only in a training
         self._commanders = CommanderWatch(hello.arena)
         self._units_seen: tuple[set[int], set[int]] = set(), set()
         self._start_units = 0, 0
@@ -62,6 +64,8 @@ class Session:
             self._writer.add_strategy(self._seat, frame, report.parameters)
         if self._seat == 0:
             self._follow(observation)
+        if self.adjudication:
+            self.adjudication.see(observation)
         if self.resignation and self.resignation.is_due(observation) and not report.ally_fights:
             self.has_resigned = True
         return self._ask(observation)
@@ -72,6 +76,10 @@ class Session:
         return stated_outcome(self.result) or (
             Outcome.LOSS if self.has_resigned else self._commanders.outcome
         )
+
+    @property
+    def adjudged(self) -> Outcome | None:
+        return self.adjudication.outcome if self.adjudication else None
 
     def units_built(self, side: int = 0) -> int:
         return len(self._units_seen[side]) - self._start_units[side]

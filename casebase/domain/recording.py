@@ -18,6 +18,7 @@ POLICY_FAILED = "policy_failed"
 DEALT = "turns"  # in place of a faction: the game's own rule gives one
 _FACTIONS_SETTLED = 900  # the frame
 RESIGNED = "the bot resigned a match against a person"  # an ending's detail
+ADJUDGED = "a training ended the match early, since its winner was sure"  # likewise
 
 
 class ControllerKind(StrEnum):

@@ -13,6 +13,7 @@ local TAG_LENGTH = 4
 local ORDER_TAG = "CBR1" -- unit, command, options, parameters...
 local SIGHT_TAG = "CBRS" -- frame, number of ally teams, ally teams..., units...
 local RESEED_TAG = "CBRR" -- the seed of a continuation
+local END_TAG = "CBRE" -- nothing; the time limit comes forward to now
 local GIFT_TAG = "CBRG" -- the receiving team, 1 for metal or 0 for energy, the amount
 local GetUnitLosState, AreTeamsAllied = Spring.GetUnitLosState, Spring.AreTeamsAllied
 local ENDED, CUT_SHORT = 1, 2
@@ -149,6 +150,8 @@ function gadget:RecvSkirmishAIMessage(team, message)
     gifts[#gifts + 1] = { team, unpack(fieldsOf(message)) }
   elseif tag == SIGHT_TAG then
     publishSight(fieldsOf(message))
+  elseif tag == END_TAG then
+    lastFrame = 0
   elseif tag == RESEED_TAG then
     math.randomseed(fieldsOf(message)[1])
   end

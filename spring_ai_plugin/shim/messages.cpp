@@ -151,6 +151,7 @@ std::optional<Reply> decodeReply(std::string_view bytes) {
       for (const auto& line : fields.at("say").as<std::vector<std::string>>())
         reply.lines.push_back(printable(line));
     reply.resigns = fields.count("resign") && fields.at("resign").as<bool>();
+    reply.stops = fields.count("stop") && fields.at("stop").as<bool>();
     return reply;
   } catch (const std::exception&) {
     return std::nullopt;

@@ -27,7 +27,7 @@ struct Reply {
   std::string reason;
   std::vector<std::pair<std::string, double>> parameters;
   std::vector<std::string> lines;  // for the screen
-  bool resigns = false;
+  bool resigns = false, stops = false;
 };
 
 std::string encodeHello(const Hello& hello);

@@ -139,6 +139,7 @@ void Reporter::take(const Reply& reply) {
   }
   for (const std::string& line : reply.lines) engine_.show(line);
   isToResign_ |= reply.resigns;
+  if (reply.stops) engine_.tellReferee("CBRE", {});
   if (reply.parameters.empty()) return;
   Strategy strategy = players_.strategy();
   for (const auto& [name, value] : reply.parameters) strategy.set(name, value);

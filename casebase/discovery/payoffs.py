@@ -1,6 +1,8 @@
 """What a match pays, a league's table of payoffs, and from it how often to play each strategy."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -42,16 +44,44 @@ def adjudged(match: TrainingMatch) -> TrainingMatch:
 
 
 _PRIOR_MATCHES = 1.5  # what the difference of two ratings counts for, against the pair's own matches
+_FACTION_PRIOR = 8.0  # matches, after which half of what a player shows with a faction is believed
+
+
+class _Result(NamedTuple):
+    player: int
+    opponent: int
+    payoff: float
+    faction: str  # the player's
 
 
 class Payoffs:
     """Players are numbered. An entry is the row's payoff against the column, from -1 to 1."""
 
     def __init__(self) -> None:
-        self._results: list[tuple[int, int, float]] = []
+        self._results: list[_Result] = []
 
-    def add(self, player: int, opponent: int, payoff: float) -> None:
-        self._results += [(player, opponent, payoff), (opponent, player, -payoff)]
+    def add(self, player: int, opponent: int, payoff: float, factions: Sequence[str] = ("", "")) -> None:
+        self._results += [
+            _Result(player, opponent, payoff, factions[0]),
+            _Result(opponent, player, -payoff, factions[1]),
+        ]
+
+    @property
+    def factions(self) -> list[str]:
+        """Empty unless several have been played."""
+        played = sorted({each.faction for each in self._results} - {""})
+        return played if len(played) > 1 else []
+
+    def estimates_as(self, faction: str, players: int) -> Floats:
+        """Each row is moved by how much better than usual that player did with the faction."""
+        table = self.estimates(players)
+        own = [each for each in self._results if each.faction == faction]
+        rows = np.array([each.player for each in own], int)
+        surprises = np.array([each.payoff - table[each.player, each.opponent] for each in own])
+        shifts = np.bincount(rows, surprises, players) / (
+            np.bincount(rows, minlength=players) + _FACTION_PRIOR
+        )
+        return np.asarray(np.clip(table + shifts[:, None], -1, 1))
 
     def counts(self, players: int) -> Floats:
         return self._summed(players, np.ones(len(self._results)))
@@ -60,7 +90,7 @@ class Payoffs:
         """Each pair's mean, drawn towards what the two players' other matches suggest."""
         counts, totals = (
             self.counts(players),
-            self._summed(players, np.array([each[2] for each in self._results])),
+            self._summed(players, np.array([each.payoff for each in self._results])),
         )
         ratings = np.linalg.solve(np.diag(counts.sum(axis=1) + 1) - counts, totals.sum(axis=1))
         expected = np.clip(ratings[:, None] - ratings, -1, 1)
@@ -72,8 +102,8 @@ class Payoffs:
 
     def _summed(self, players: int, values: Floats) -> Floats:
         table = np.zeros((players, players))
-        for (player, opponent, _), value in zip(self._results, values, strict=True):
-            table[player, opponent] += value
+        for each, value in zip(self._results, values, strict=True):
+            table[each.player, each.opponent] += value
         return table
 
 

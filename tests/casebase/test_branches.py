@@ -94,13 +94,13 @@ def test_a_better_prospect_is_followed_only_if_the_branches_bear_it_out(
 
 
 def test_the_best_variant_of_every_kind_is_kept_though_others_beat_it():
-    count = len(variants({}))
+    armies, plans = np.divmod(np.arange(len(variants({}))), 6)
     seen = [
-        Description(f"army {place // 5}", "rush", "", "technology" * (place % 5 == 1))
-        for place in range(count)
+        Description(f"army {army}", "rush", "", "technology" * int(plan == 1))
+        for army, plan in zip(armies, plans, strict=True)
     ]
-    scores = np.array([[-(place // 5) + {3: 0.5, 1: -0.5}.get(place % 5, 0) for place in range(count)]])
-    assert sorted(elites(seen, scores)) == [1, 3, 8, 13, 18, 23]
+    scores = np.array([0.5 * (plans == 3) - 0.5 * (plans == 1) - armies])
+    assert sorted(elites(seen, scores)) == [1, *range(3, len(seen), 6)]
 
 
 def test_only_water_that_cuts_the_way_off_sets_a_map_apart():

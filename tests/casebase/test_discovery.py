@@ -3,8 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from casebase.discovery.kinds import army_of, changes_of_army, variants
 from casebase.discovery.payoffs import Payoffs, adjudged, maximin, payoff, robust_mixture, trial_score
 from casebase.discovery.search import Search, point_of, strategy_at
+from casebase.discovery.verdicts import learn_judge
 from casebase.domain.outcomes import Outcome
 from casebase.models import naming
 from casebase.strategies.styles import STYLES
@@ -61,3 +63,30 @@ def test_a_timeout_is_judged_by_the_lead(matches):
 
 def test_a_name_is_never_given_twice():
     assert naming.Description("raiders", "rush", "").name(["rush with raiders"]) == "rush with raiders 2"
+
+
+def test_a_strategy_that_suits_one_faction_is_rated_higher_with_that_one():
+    payoffs = Payoffs()
+    for _ in range(20):
+        payoffs.add(0, 1, 1, ("north", "north"))
+        payoffs.add(0, 1, -1, ("south", "south"))
+    assert payoffs.factions == ["north", "south"]
+    assert payoffs.estimates_as("north", 2)[0, 1] > 0.5 > -0.5 > payoffs.estimates_as("south", 2)[0, 1]
+
+
+def test_the_search_tries_mixed_armies_and_changes_of_army():
+    assert "raiders and long-range" in map(army_of, variants({}))
+    for change in changes_of_army({"MAX_SCOUTS": 2}, 5, np.random.default_rng(0)):
+        assert army_of(change.opening) != army_of(change.then)
+        assert change.opening["MAX_SCOUTS"] == change.then["MAX_SCOUTS"] == 2
+
+
+def test_no_judge_is_trusted_where_leaders_often_lose(matches):
+    decided = [match for match in matches if match.winner is not None]
+    judge = learn_judge(decided)
+    assert {judge.is_right_about(match) for match in decided} - {None} == {True}
+    sure = next(match for match in decided if judge.is_right_about(match))
+    upset = replace(sure, outcome=sure.outcome.for_the_enemy)
+    assert judge.is_right_about(upset) is False
+    wary = learn_judge([*decided, upset])
+    assert wary is None or wary.is_right_about(upset) is None

@@ -94,7 +94,7 @@ def test_every_kind_of_player_plays(tmp_path):
     for folder in "ab":
         (tmp_path / folder).mkdir()
         (tmp_path / folder / "x.toml").write_text(f"MAX_SCOUTS = {ord(folder) % 5}")
-    named = ["pooled", "policy:fixed", "level:easy", "strategy:rush with long-range", "random", "AAI", "none"]
+    named = ["pooled", "policy:fixed", "level:easy", "strategy:rush with raiders", "random", "AAI", "none"]
     players = [*named, {"MAX_SCOUTS": 1}, *tmp_path.glob("*/x.toml")]
     result = spring_cbr.rate(tmp_path / "out", players=players, games=16, max_minutes=0.05)
     assert (len(result.players), result.failures, {each.games > 0 for each in result.players}) == (

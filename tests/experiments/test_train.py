@@ -8,7 +8,7 @@ import pytest
 
 import spring_cbr
 from bridge.experiments.rate.ratings import Round
-from bridge.experiments.train import budget, schedule, seasons
+from bridge.experiments.train import budget, fixtures, schedule, seasons
 from bridge.experiments.train.skills import telling_rounds
 from bridge.match.spec import duel
 from casebase.formats.casebase_file import BUNDLED, load_casebase
@@ -124,13 +124,22 @@ def test_a_larger_training_branches_and_rates_its_skills_with_like_factions(trai
 
     monkeypatch.setattr(budget, "duel", noted_duel)
     monkeypatch.setattr(schedule, "content_of", lambda _: SimpleNamespace(game="Mock", factions=("A", "B")))
-    for size in ("_GENERATIONS", "_TRIALS_PER_VARIANT", "_MATCHES_PER_NEWCOMER", "_MATCHES_PER_CONTENDER"):
+    for size in ("_GENERATIONS", "_TRIALS_PER_OPENING"):
         monkeypatch.setattr(seasons, size, 1)
-    given = [{"MAX_MEX_DISTANCE": mines} for mines in (9, 7)]
-    result = train("a", games=300, strategies=given, max_minutes=3)
+    for size in ("_MATCHES_PER_NEWCOMER", "_MATCHES_PER_CONTENDER"):
+        monkeypatch.setattr(fixtures, size, 1)
+    monkeypatch.setattr(seasons, "_CHANGES_TRIED", 3)
+    monkeypatch.setattr(seasons, "add_other_goals", lambda *_: None)
+    monkeypatch.setattr(seasons.Seasons, "_add_elites", lambda _: None)
+    given = [{"MAX_MEX_DISTANCE": mines, "PLANNED_ECONOMY": 1} for mines in (9, 7)]
+    result = train("a", games=340, strategies=given, max_minutes=3)
     casebase = load_casebase(tmp_path / "a")
-    assert (result.games, len(casebase.matches), len(casebase.skill_ratings)) == (300, 228, 9)
+    assert (result.games, len(casebase.matches), len(casebase.skill_ratings)) == (340, 268, 9)
     assert len(casebase.pooled_cases.branches) > 0
+    league = casebase.league
+    assert any(name.endswith(", answering") for name in league.players)
+    assert any(", and from " in name for name in league.players)
+    assert {f"{name}, answering" for name in league.mixture} <= set(league.players)
     assert ("A", "B") in factions[:-72]
     assert set(factions[-72:]) == {("A", "A"), ("B", "B")}
 

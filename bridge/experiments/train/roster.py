@@ -8,14 +8,21 @@ import numpy as np
 from bridge.match.players import Player
 from bridge.match.spec import Controller, OurBot
 from casebase.discovery.payoffs import Payoffs, robust_mixture
-from casebase.domain.arrays import Floats, Indices
+from casebase.domain.arrays import Floats
+from casebase.domain.outcomes import Aim
 from casebase.domain.parameters import DEFAULT_STRATEGY, Strategy
 from casebase.domain.recording import UNSTEERED
 from casebase.models.casebase import League, Standing
+from casebase.models.unit_worth import Exchanges
+from casebase.policies.army.answering import answering
+from casebase.policies.base import Policy
+from casebase.policies.controls import throughout
 
 DEFAULT = "default"
+ANSWERING = ", answering"  # ends an answerer's name
 _OUTSIDE_SHARE = 0.6  # of the training, if there are outside opponents
-_BREADTH = 0.4  # of the rest goes to all members alike, so that a response does not forget the earlier ones
+# Of the rest, this much goes to all of the league by how dangerous each is, so that no response forgets the others.
+_BREADTH = 0.7
 
 
 def member(name: str, strategy: Strategy, play_style: str = "") -> OurBot:
@@ -23,23 +30,45 @@ def member(name: str, strategy: Strategy, play_style: str = "") -> OurBot:
     return OurBot(name, {**DEFAULT_STRATEGY, **strategy}, style=name, play_style=play_style)
 
 
+def answerer(name: str, strategy: Strategy, exchanges: Exchanges) -> OurBot:
+    return steered(name + ANSWERING, "answering", answering(throughout(strategy, name), exchanges))
+
+
+def steered(name: str, policy_name: str, policy: type[Policy]) -> OurBot:
+    """Like the default policy, it does not see through the fog."""
+    return OurBot(name, policy_name=policy_name, policy=policy, aim=Aim(sight="own"))
+
+
 class Roster:
-    """Outside opponents come first. The members, whose strategies we can play, follow from default AAI on."""
+    """Outside opponents come first, and then default AAI. The league's own players are of three kinds.
+
+    A *member* keeps to one strategy. An *answerer* opens as a member does, and then answers the enemy's army as the
+    policy would have when it joined. A *sparring partner* is only ever met.
+    """
 
     def __init__(self, outsiders: Sequence[Player], names: Sequence[str]) -> None:
         self.payoffs = Payoffs()
-        self.names, self._outsiders = [*names, DEFAULT], list(outsiders)
-        self._members = [OurBot(DEFAULT, style=UNSTEERED, play_style="balanced")]
+        self.names, self._outsiders = [*names], list(outsiders)
+        self.members: list[int] = []
+        self.answerers: dict[int, int] = {}  # and the member whose strategy each opens with
+        self._bots: dict[int, OurBot] = {}
         self._standings: list[Standing] = []
         self._earlier_matches = 0
-
-    @property
-    def members(self) -> Indices:
-        return np.arange(len(self._outsiders), len(self.names))
+        self.add(OurBot(DEFAULT, style=UNSTEERED, play_style="balanced"))
 
     def add(self, newcomer: OurBot) -> int:
+        self.members.append(self.add_sparring_partner(newcomer))
+        return self.members[-1]
+
+    def add_answerer(self, member: int, exchanges: Exchanges) -> int:
+        opening = self.bot(member)
+        player = self.add_sparring_partner(answerer(opening.name, opening.parameters, exchanges))
+        self.answerers[player] = member
+        return player
+
+    def add_sparring_partner(self, newcomer: OurBot) -> int:
+        self._bots[len(self.names)] = newcomer
         self.names.append(newcomer.name)
-        self._members.append(newcomer)
         return len(self.names) - 1
 
     def take_over(self, league: League, *, is_stale: bool) -> None:
@@ -56,41 +85,57 @@ class Roster:
         self._standings = list(league.standings)
         self._earlier_matches = league.standings[-1].matches if league.standings else 0
 
-    def member(self, player: int) -> OurBot:
-        return self._members[player - len(self._outsiders)]
+    def bot(self, player: int) -> OurBot:
+        return self._bots[player]
+
+    def opening(self, player: int) -> OurBot:
+        """Of a member or an answerer."""
+        return self._bots[self.answerers.get(player, player)]
 
     def controller(self, player: int, seed: int) -> Controller:
-        return self._outsiders[player].at(seed) if player < len(self._outsiders) else self.member(player)
+        return self._outsiders[player].at(seed) if player < len(self._outsiders) else self.bot(player)
 
-    def estimates(self) -> Floats:
-        return self.payoffs.estimates(len(self.names))
+    def estimates(self, faction: str = "") -> Floats:
+        count = len(self.names)
+        return self.payoffs.estimates_as(faction, count) if faction else self.payoffs.estimates(count)
 
-    def mixture(self) -> Floats:
-        """For each player; 0 for the outside opponents."""
+    @property
+    def contenders(self) -> list[int]:
+        """Those that the policy could be: it answers as soon as there is a table to answer from."""
+        return [*self.answerers] or self.members
+
+    def mixture(self, faction: str = "") -> Floats:
+        """For each player; 0 for any but the contenders."""
         shares, margins = np.zeros(len(self.names)), self.payoffs.margins(len(self.names))
-        shares[self.members] = robust_mixture(self.estimates()[self.members], margins[self.members])
+        shares[self.contenders] = robust_mixture(
+            self.estimates(faction)[self.contenders], margins[self.contenders]
+        )
         return shares
 
     def opposition(self, breadth: float = _BREADTH) -> Floats:
         """How often to train against each player."""
         mixture, outside = self.mixture(), len(self._outsiders)
-        shares = (1 - breadth) * mixture
-        shares[self.members] += breadth / len(self.members)
+        shares, danger = (1 - breadth) * mixture, 1.1 - mixture @ self.estimates()
+        shares[outside:] += breadth * danger[outside:] / danger[outside:].sum()
         if outside:
-            danger = 1.1 - mixture @ self.estimates()[:, :outside]
             shares *= 1 - _OUTSIDE_SHARE
-            shares[:outside] = _OUTSIDE_SHARE * danger / danger.sum()
+            shares[:outside] = _OUTSIDE_SHARE * danger[:outside] / danger[:outside].sum()
         return shares
 
-    def strongest(self, count: int) -> Indices:
-        """The members that do best against the opposition, the best first."""
-        worth = self.estimates()[self.members] @ self.opposition()
-        return self.members[np.argsort(-worth, kind="stable")[:count]]
+    def ranked(self, players: Sequence[int], faction: str = "") -> list[int]:
+        """Those that do best against the opposition come first."""
+        worth = self.estimates(faction) @ self.opposition()
+        return sorted(players, key=lambda player: -worth[player])
+
+    def strongest_member(self, faction: str = "") -> OurBot:
+        return self.bot(self.ranked(self.members, faction)[0])
 
     def leaders(self, count: int) -> list[int]:
-        """Those of the mixture, and then the strongest of the rest. Default AAI is never among them."""
-        shares, players = self.mixture(), self.strongest(len(self.members)).tolist()
-        players.remove(self.members[0])
+        """Those of the mixture, and then the strongest other contenders. Default AAI is never among them."""
+        shares, players = (
+            self.mixture(),
+            self.ranked([each for each in self.contenders if each != self.members[0]]),
+        )
         return sorted(players, key=lambda player: -shares[player])[:count]
 
     def take_stock(self, matches: int) -> Standing:
@@ -106,11 +151,13 @@ class Roster:
             players=list(self.names),
             payoffs=self.estimates().round(3).tolist(),
             meetings=self.payoffs.counts(len(self.names)).astype(int).tolist(),
-            mixture={
-                name: round(share, 3)
-                for name, share in zip(self.names, self.mixture().tolist(), strict=True)
-                if share
-            },
-            best_single=self.names[self.strongest(1)[0]],
+            mixture=self._openings(),
+            best_single=self.strongest_member().name,
             standings=list(self._standings),
+            faction_mixtures={each: self._openings(each) for each in self.payoffs.factions},
+            faction_best_singles={each: self.strongest_member(each).name for each in self.payoffs.factions},
         )
+
+    def _openings(self, faction: str = "") -> dict[str, float]:
+        shares = enumerate(self.mixture(faction).tolist())
+        return {self.opening(player).name: round(share, 3) for player, share in shares if share}

@@ -82,6 +82,11 @@ def train(folder: Path, options: TrainOptions, callbacks: Callbacks = QUIET) -> 
         seasons = Seasons(roster, budget, batch.seed, notify)
         with suppress(BudgetSpent):
             seasons.play(given, earlier)
+        if checked := budget.checked_verdicts:
+            notify(
+                f"Sure matches were ended early. In {len(checked)} that were played on as a check, "
+                f"{checked.count(False)} of those verdicts would have been wrong"
+            )
         casebase = _built(budget.matches, roster, seasons.purposes, earlier, notify)
         if casebase.league:
             before = earlier.skill_ratings if earlier and earlier.can_judge(casebase.arena) else []
@@ -148,7 +153,7 @@ def _built(
     if (league := roster.league() if len(roster.members) > 1 else None) is None:
         notify("The budget ran out before a strategy was found. Run the command again with a larger --games.")
     wanted = {
-        **dict.fromkeys([*league.mixture, league.best_single] if league else [], Goal.WIN),
+        **dict.fromkeys(league.strategies if league else [], Goal.WIN),
         **other_purposes,
     }
     if earlier and matches and earlier.can_judge(matches[0].arena):

@@ -42,7 +42,8 @@ def rate_skills(casebase: CaseBase, budget: MatchBudget, matches: int) -> list[f
             [
                 Pairing(players[ours], players[theirs], seed_group)
                 for seed_group, (ours, theirs) in enumerate(due)
-            ]
+            ],
+            to_the_end=True,
         )
         turns.append(
             [Round(pair, match.outcome.score, 1) for pair, match in zip(due, played, strict=True) if match]

@@ -29,6 +29,17 @@ void Budget::update() {
   // A game may halt some builders while metal is short. Once that has shown, no mine has to wait again.
   starvesAMine = metalShare < kLowEnergy && hasWaitingMine();
   hasStarvedAMine_ |= starvesAMine;
+  isOutmatched_ = stanceOf(world_.strategy) == Stance::Hold && oddsAtHome() < kStandingOdds;
+}
+
+// Of the team's army, if all that the enemy has shown came at once.
+float Budget::oddsAtHome() const {
+  Force theirs = knowledge_.hiddenArmy(kSurface).force, ours;
+  for (const KnownUnit& enemy : knowledge_.enemies)
+    if (enemy.type->isCombat() && enemy.layer != kAir) theirs.add(enemy);
+  for (const KnownUnit& unit : knowledge_.own)
+    if (unit.type->isCombat()) ours.add(unit);
+  return oddsOf(ours, theirs);
 }
 
 bool Budget::hasWaitingMine() const {
@@ -108,21 +119,28 @@ int Budget::tier() const {
   return highest;
 }
 
+// A held game is lost if the army cannot stop the enemy's, whatever the budget says.
 bool Budget::allowsFighter() const {
-  return world_.strategy.isNeutral(ARMY_BUDGET) || total([](const UnitType& type, bool) {
-                                                     return type.isOfArmy() * type.cost();
-                                                   }) < world_.strategy[ARMY_BUDGET];
+  const auto cost = [](const UnitType& type, bool) { return type.isOfArmy() * type.cost(); };
+  return world_.strategy.isNeutral(ARMY_BUDGET) || isOutmatched_ ||
+         total(cost) < world_.strategy[ARMY_BUDGET];
 }
 
-// Without a factory and its power, a team could not answer when its budgets rise.
 bool Budget::allows(const UnitType& building) const {
+  const Strategy& strategy = world_.strategy;
+  // Without a factory and its power, a team could not answer when its budgets rise.
+  if (building.isTower() || (building.role == Role::Factory && count(Role::Factory) == 0) ||
+      (building.role == Role::Power && energyShare < kLowEnergy))
+    return true;
+  // A small army needs no more factories, nor more metal than it can spend.
+  const float factories =
+      total([](const UnitType& type, bool) { return (type.role == Role::Factory) * type.cost(); });
+  if (building.role == Role::Factory && factories + building.cost() > strategy[ARMY_BUDGET]) return false;
+  if (building.role != Role::Builder && metalShare > kFull && !allowsFighter()) return false;
   const auto cost = [](const UnitType& type, bool) {
     return type.isCommander() || type.isTower() || type.isOfArmy() ? 0 : type.cost();
   };
-  return world_.strategy.isNeutral(BASE_BUDGET) || building.isTower() ||
-         total(cost) < world_.strategy[BASE_BUDGET] ||
-         (building.role == Role::Factory && count(Role::Factory) == 0) ||
-         (building.role == Role::Power && energyShare < kLowEnergy);
+  return strategy.isNeutral(BASE_BUDGET) || isOutmatched_ || total(cost) < strategy[BASE_BUDGET];
 }
 
 bool Budget::mayAdvance(float cost) const {

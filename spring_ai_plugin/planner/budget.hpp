@@ -71,6 +71,7 @@ class Budget {
   const UnitType* bestProduct(const UnitType& factory) const;
   const UnitType* mainProduct() const;
   bool hasWaitingMine() const;
+  float oddsAtHome() const;
 
   const World& world_;
   const Knowledge& knowledge_;
@@ -81,7 +82,7 @@ class Budget {
   float metalDemand_ = 0, energyDemand_ = 0, earned_ = 0;
   float mineYield_ = 0;  // for each 1 of extraction
   int updatedAt_ = -1;
-  bool hasStarvedAMine_ = false;
+  bool hasStarvedAMine_ = false, isOutmatched_ = false;
 };
 
 }  // namespace cbr::planner

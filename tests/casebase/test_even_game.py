@@ -9,7 +9,7 @@ import pytest
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.observations import UNIT, Observations, Sight
 from casebase.domain.outcomes import Goal
-from casebase.domain.parameters import DEFAULT_STRATEGY
+from casebase.domain.parameters import DEFAULT_STRATEGY, NO_BUDGET
 from casebase.features.summary import ENEMY, Summary
 from casebase.formats.casebase_file import BUNDLED, load_casebase
 from casebase.formats.settings import SpringSettings
@@ -59,11 +59,21 @@ def against_lancers(fitness, minute=8):
     return position({"lancer": 6}, {"lancer": 6}, minute, fitness)
 
 
-def test_it_may_have_more_the_further_it_is_short_of_its_target():
-    for budget in ("ARMY_BUDGET", "BASE_BUDGET"):
-        far, short, level = (held(0, against_lancers(fitness))[budget] for fitness in (-80, -40, 0))
-        assert far > short > level
-    lower, level, higher = (held(target, against_lancers(0))["ARMY_BUDGET"] for target in (-20, 0, 20))
+def test_it_holds_back_only_when_it_is_clearly_above_its_target():
+    for target, fitness, holds in [
+        (0, -40, False),
+        (0, 5, False),
+        (0, 15, True),
+        (20, 15, False),
+        (-20, 0, True),
+    ]:
+        played = held(target, against_lancers(fitness))
+        assert (played["ARMY_BUDGET"] < NO_BUDGET, played["ATTACK_MINUTE"] > 0) == (holds, holds)
+        assert (played["COMMANDER_GUARD"], played["COMMANDER_PRIORITY"]) == (holds, -1)
+
+
+def test_a_lower_target_leaves_it_a_smaller_margin():
+    lower, level, higher = (held(target, against_lancers(60))["ARMY_BUDGET"] for target in (-20, 0, 20))
     assert lower < level < higher
 
 
@@ -71,34 +81,26 @@ def test_one_bad_moment_counts_for_less_than_a_bad_minute():
     def after(*fitnesses):
         return held(0, *(against_lancers(each, 8 + step / 4) for step, each in enumerate(fitnesses)))
 
-    assert after(0, 0, 0, 0, -80)["ARMY_BUDGET"] < after(*[-80] * 5)["ARMY_BUDGET"]
+    assert after(30, 30, 30, 30, -20)["ARMY_BUDGET"] < after(*[-20] * 5)["ARMY_BUDGET"]
 
 
 def test_no_lead_leaves_it_with_a_smaller_army_than_the_enemys():
     assert held(0, position({"lancer": 9}, {"lancer": 30}, fitness=90))["ARMY_BUDGET"] > 30 * cost("lancer")
 
 
-@pytest.mark.parametrize(("theirs", "fitness", "attacks"), [(2, -10, True), (2, 10, False), (5, -10, False)])
-def test_it_attacks_only_when_behind_with_the_far_larger_army(theirs, fitness, attacks):
-    played = held(0, position({"lancer": 6}, {"lancer": theirs}, fitness=fitness))
-    assert (played["ATTACK_MINUTE"] == 0, played["COMMANDER_PRIORITY"]) == (attacks, -1)
-
-
-def test_it_keeps_the_chosen_army_and_fights_at_range():
-    played = held(0, against_lancers(0), strategy=ARTILLERY)
+def test_it_keeps_the_chosen_army_but_not_an_all_in_economy():
+    played = held(0, against_lancers(0), strategy=ARTILLERY | {"INCOME_PER_BUILDER": 20})
     assert played["PREFER_ARTILLERY"] == 1
-    assert all(played[name] > ARTILLERY[name] for name in ("RANGE_WORTH", "SQUAD_DISTANCE"))
+    assert played["INCOME_PER_BUILDER"] == DEFAULT_STRATEGY["INCOME_PER_BUILDER"]
 
 
 @pytest.mark.parametrize(("flag", "builds_up"), [(Sight.OURS, False), (Sight.OURS_KNOWN, True)])
 def test_a_fresh_look_at_the_commander_outweighs_the_estimate(flag, builds_up):
     commander = np.array([(1, NAMES.index("commander") + 1, ENEMY, 100, 100, 0, 0)], UNIT)
-    level = against_lancers(0)
+    level = position({"lancer": 20}, {"lancer": 6})
     view = replace(Observations.single(level.frame, commander, np.zeros(4)), sight=np.array([flag], np.uint8))
     gloomy = replace(level, observation=view, estimate=Estimate(-90, np.array([50, 50]), np.empty(0)))
-    budget = held(0, gloomy)["ARMY_BUDGET"]
-    assert (budget > held(0, level)["ARMY_BUDGET"]) == builds_up
-    assert budget < 20 * cost("lancer")  # the estimate of their army is not believed so late
+    assert (held(0, gloomy)["ARMY_BUDGET"] == NO_BUDGET) == builds_up
 
 
 def test_from_the_play_out_it_plays_its_strategy_as_it_is():

@@ -124,7 +124,7 @@ def switches():
 
 
 def test_it_switches_only_for_a_clearly_better_prospect(switches):
-    figures = [re.findall(r"(\d+)%", switch.reason) for _, switch in switches]
+    figures = [re.findall(r"(\d+)% (?:for a|to) ", switch.reason) for _, switch in switches]
     assert min(int(each[0]) - int(each[1]) for each in figures if len(each) > 1) >= 9
 
 
@@ -156,7 +156,7 @@ def last_held(target, **options):
 def test_a_tie_builds_more_when_it_is_short_of_its_target():
     short, over = last_held(100), last_held(-100)
     assert short.parameters["ARMY_BUDGET"] > over.parameters["ARMY_BUDGET"]
-    assert re.search(r"it was \d+ below the aim of \+100, so it builds up", short.reason)
+    assert re.search(r"not clearly above the aim of \+100, so it builds and attacks", short.reason)
     assert re.search(r"it was \d+ above the aim of -100, so it only keeps pace", over.reason)
 
 

@@ -120,6 +120,35 @@ TEST_CASE("a liking for a unit type is followed, whatever the planner thinks of 
   const auto [raiders, rocketeers] = armyWith("PREFER_UNIT_POOR_ROCKETEER:1 PREFER_UNIT_RAIDER:1");
   CHECK(std::min(raiders, rocketeers) >= (raiders + rocketeers) / 4);
   CHECK(armyWith("PREFER_UNIT_RAIDER:-1").first < usual / 4);
+  const auto [overruled, named] = armyWith("PREFER_RAIDERS:1 PREFER_UNIT_POOR_ROCKETEER:0.6");
+  CHECK(named > 5 * overruled);
+  const auto [quick, ranged] = armyWith("PREFER_RAIDERS:1 PREFER_LONG_RANGE:1");
+  CHECK(std::min(quick, ranged) >= (quick + ranged) / 4);
+}
+
+TEST_CASE("a team that may have only a small army builds no second factory, and no mines for a full store") {
+  Scenario game("ARMY_BUDGET:300 ATTACK_MINUTE:120 PREFER_TECHNOLOGY:1");
+  game.addBase();
+  game.addMany(6, Raider, kHome);
+  const int mines = game.count(Mine);
+  game.within(240, [&] { return game.world.metal.stock = game.world.metal.storage, false; });
+  CHECK(game.count(BotLab) + game.count(TankYard) + game.count(Works) == 1);
+  CHECK(game.count(Mine) == mines);
+}
+
+TEST_CASE("in a held game the army outgrows its budget until it could stop the enemy's") {
+  const auto armyAgainst = [](int enemies) {
+    Scenario game("ARMY_BUDGET:200 ATTACK_MINUTE:120 COMMANDER_PRIORITY:-1 COMMANDER_GUARD:1");
+    game.seesAll = true;
+    game.addBase();
+    game.addMany(enemies, Raider, kTheirHome, kEnemy);
+    game.run(240);
+    return game.fighters();
+  };
+  CHECK(armyAgainst(0) <= 3);
+  const int answer = armyAgainst(8);
+  CHECK(answer >= 6);
+  CHECK(answer <= 12);
 }
 
 TEST_CASE("with a liking for technology, mines are upgraded and the next level's army is built") {

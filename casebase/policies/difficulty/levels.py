@@ -22,6 +22,10 @@ _LOWEST_RATING = -150.0  # Elo, so that the easiest level is safely below plain 
 # In first factories' costs: each budget at the start, and what a minute adds to it without skill and with all.
 # The last is about what full strength spends, so that every step down from it costs something.
 _ARMY, _BASE = (0.4, 0.05, 1.1), (1.7, 0.13, 1.1)
+_SPARING = {
+    "COMMANDER_PRIORITY": -1,
+    "COMMANDER_GUARD": 0,
+}  # with a guard, the planner would hold the game level
 _LATEST_ATTACK = 8  # the minute, without skill
 # Of `auto`. The nth step is the first, divided by n to the power of the last of these.
 _FIRST_LEVEL, _FIRST_STEP, _SMALLEST_STEP, _SETTLING = 50.0, 25.0, 6.0, 0.75
@@ -83,7 +87,7 @@ class Level(HeldBack):
 
     def applied_to(self, strategy: Strategy) -> Strategy:
         """With less skill it grows more slowly, mixes its units, and attacks later and more timidly."""
-        skill, sparing = self._skill, {"COMMANDER_PRIORITY": -1} if self._spares else {}
+        skill, sparing = self._skill, _SPARING if self._spares else {}
         if skill == 1:
             return {**strategy, **sparing}
         sizes = (first + self._minute * slow * (fast / slow) ** skill for first, slow, fast in (_ARMY, _BASE))

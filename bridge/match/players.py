@@ -216,12 +216,19 @@ def _casebase_of_strategies(steering: Steering, scenario: Scenario) -> CaseBase:
 
 
 def _stored_strategy(wanted: str, casebase: CaseBase) -> tuple[str, Strategy]:
-    def words(name: str) -> list[str]:
-        return re.findall(r"[^\W_]+", name.casefold())
+    """The time of a strategy's attack differs from one training to the next, so its army is enough to name it."""
 
-    for name, strategy in (repertoire := casebase.repertoire).items():
-        if words(name) == words(wanted):
-            return name, strategy
+    def words(name: str) -> str:
+        return " ".join(re.findall(r"[^\W_]+", name.casefold()))
+
+    def army(name: str) -> str:
+        return re.sub(r"^(rush|push|build up) with ", "", words(name))
+
+    repertoire = casebase.repertoire
+    exact, alike = ([name for name in repertoire if part(name) == part(wanted)] for part in (words, army))
+    if exact or len(alike) == 1:
+        name = (exact or alike)[0]
+        return name, repertoire[name]
     raise UserError(f"the case base has no strategy {wanted!r}. Use one of: {', '.join(repertoire)}.")
 
 

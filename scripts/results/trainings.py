@@ -11,16 +11,17 @@ from casebase.formats.casebase_file import BUNDLED, FILE_NAME
 REPOSITORY = Path(__file__).parents[2]
 MAPS = ["Divide", "Steppe", "Lakes", "Citadel", "Strait"]
 LAND_MAPS, WALKABLE_MAPS = MAPS[:3], MAPS[:4]
+BA_MAPS = ["Divide", "Red Comet", "Steppe", "Green River Confluence"]  # ours and real ones in turn
 UNSEEN_MAP = "Frontier"  # no training may use it
 METAL_FACTIONS = {"game": "Metal Factions", "side": "aven", "opponent_side": "aven"}
-FULL_BUDGET = 1316  # one season and the skills
+FULL_BUDGET = 1600  # one season and the skills
 TRAININGS: dict[str, dict[str, Any]] = {
     "slagfront": {"folder": "slag", "seed": 51, "maps": MAPS, "games": FULL_BUDGET},
     "ba": {
         "folder": "ba",
         "seed": 42,
         "games": FULL_BUDGET,
-        "maps": LAND_MAPS,
+        "maps": BA_MAPS,
         "game": "ba",
         "max_minutes": 12,
     },

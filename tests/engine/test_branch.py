@@ -60,7 +60,7 @@ def test_the_first_continuation_is_the_match_and_a_fork_gives_what_a_replay_does
     assert (inherited, taking_over.frame, taking_over.strategy) == (
         earlier,
         forked.frame,
-        "rush with long-range",
+        "push with long-range",
     )
     assert other.strategies[-1] == (forked.frame + 127, taking_over.parameters)
 

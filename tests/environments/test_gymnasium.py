@@ -257,7 +257,7 @@ def test_sides_alternate_and_a_seed_settles_the_first(make):
 
 @pytest.mark.engine
 def test_the_planes_show_the_field_and_the_mask_follows_the_factory(make):
-    armies = {"bots": "strategy:rush with raiders and many mines", "air": {"PREFER_AIRCRAFT": 1}, "plain": {}}
+    armies = {"bots": "strategy:rush with raiders", "air": {"PREFER_AIRCRAFT": 1}, "plain": {}}
     env = make(mock=False, planes=16, units=True, actions=armies, map="Lakes", step_seconds=120)
     assert env.reset(seed=0)[1]["action_mask"].tolist() == [1, 1, 1]
     seen, *_, info = env.step(0)

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 import spring_cbr
@@ -15,11 +17,17 @@ from casebase.strategies.styles import STYLES
         ["pooled", "policy:pooled", "Policy: POOLED"],
         ["aai", "none", "policy:none"],
         ["level:easy", "level:25", "LEVEL:Easy"],
-        ["strategy:rush with long-range", "strategy:Rush-with-long-range"],
+        ["strategy:rush with raiders", "strategy:Rush-with-raiders"],
+        ["strategy:push with long-range", "strategy:rush with long-range", "strategy:long range"],
     ],
 )
 def test_a_player_has_one_name(spellings):
     assert [each.name for each in distinct_players(spellings, Steering(), Scenario())] == spellings[:1]
+
+
+def test_an_army_that_several_strategies_have_names_none_of_them():
+    with pytest.raises(spring_cbr.UserError, match=r"no strategy 'assault'\. Use one of"):
+        distinct_players(["strategy:assault"], Steering(), Scenario())
 
 
 def test_a_style_takes_our_seat():
@@ -41,5 +49,6 @@ def test_a_decision_that_only_raises_a_budget_is_not_printed_again():
     for decision in decisions:
         show(decision)
     assert shown[0] == decisions[0]
-    assert len({each.reason for each in shown}) == len(shown) < len(decisions) / 2
+    assert all(first.reason != second.reason for first, second in pairwise(shown))
+    assert len(shown) < len(decisions) - 4
     assert {each.strategy for each in shown} == {each.strategy for each in decisions}

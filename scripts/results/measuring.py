@@ -2,8 +2,9 @@
 
 import logging
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
@@ -11,16 +12,13 @@ import pandas as pd
 import spring_cbr
 from bridge.experiments.table import MatchRow
 from bridge.match.advisers import shipped_casebase
+from bridge.match.players import STRATEGY_PREFIX
 from bridge.match.policies import short_name
 from casebase.formats.casebase_file import load_casebase
 from casebase.formats.recording.reader import load_recording
 from casebase.tables import observation_table
 from scripts.results.economy import economy_of
-from scripts.results.searches import FOLDER
 from scripts.results.studies import (
-    MEMORY,
-    MEMORY_SEED,
-    MEMORY_SERIES,
     STUDIES,
     Arm,
     Study,
@@ -41,15 +39,24 @@ def options_of(study: Study, arm: Arm, setting: int, site: Site) -> dict[str, An
 
 def measure(name: str, site: Site) -> None:
     study = STUDIES[name]
-    rows = [] if study.arms else _series(site) if name == MEMORY else _tournament(name, study, site)
-    for arm in study.arms:
-        if (trained := (study.options | arm.options).get("casebase")) and not site.casebase(trained).exists():
-            train(trained, site)
-        played = [{"study": name, "arm": arm.label, **row} for row in _rows(study, arm, site)]
-        logging.info("%s, %s: %s", name, arm.label, pd.DataFrame(played)["outcome"].value_counts().to_dict())
-        rows += played
+    by_arm = {arm.label: _arms_rows(name, arm, site) for arm in study.arms}
+    racing = [arm for arm in study.arms if str(arm.options.get("policy")).startswith(STRATEGY_PREFIX)]
+    for survivors, games in study.race:
+        racing = sorted(racing, key=lambda arm: -sum(row["outcome"] == "win" for row in by_arm[arm.label]))
+        racing = racing[:survivors]
+        by_arm |= {arm.label: _arms_rows(name, replace(arm, games=games), site) for arm in racing}
+    rows = list(chain(*by_arm.values())) or _tournament(name, study, site)
     (site.folder / "rows").mkdir(parents=True, exist_ok=True)
     pd.DataFrame(rows).to_csv(site.folder / "rows" / f"{name}.csv", index=False)
+
+
+def _arms_rows(name: str, arm: Arm, site: Site) -> list[dict[str, Any]]:
+    study = STUDIES[name]
+    if (trained := (study.options | arm.options).get("casebase")) and not site.casebase(trained).exists():
+        train(trained, site)
+    played = [{"study": name, "arm": arm.label, **row} for row in _rows(study, arm, site)]
+    logging.info("%s, %s: %s", name, arm.label, pd.DataFrame(played)["outcome"].value_counts().to_dict())
+    return played
 
 
 def merge(site: Site) -> pd.DataFrame:
@@ -92,31 +99,6 @@ def _tournament(name: str, study: Study, site: Site) -> list[dict[str, Any]]:
         | {key: getattr(match, key) for key in columns}
         for match in result.matches
     ]
-
-
-def _series(site: Site) -> list[dict[str, Any]]:
-    """Matches 4 to 10 against opponents who won the first, with a memory of all before and without."""
-    path = site.folder / "rows" / "varied.csv"
-    firsts = pd.read_csv(path if path.exists() else RESULTS).query(
-        "study == 'varied' and arm == 'pooled' and outcome == 'loss'"
-    )
-    rows = []
-    for series, first in enumerate(
-        firsts.drop_duplicates(["opponent", "map"]).to_dict("records")[:MEMORY_SERIES]
-    ):
-        options = STUDIES[MEMORY].options | {"opponent": FOLDER / first["opponent"], "map": first["map"]}
-        with TemporaryDirectory() as folder:
-            spring_cbr.play(seed=first["seed"], team=first["team"], memory=folder, **options)
-            options |= {
-                "games": 10,
-                "seed": MEMORY_SEED + series,
-                "out": site.folder / "matches",
-                "jobs": site.jobs,
-            }
-            for arm, memory in (("pooled, with a memory", folder), ("pooled", None)):
-                later = spring_cbr.evaluate(policies=["pooled"], memory=memory, **options).matches[2:9]
-                rows += [{"study": MEMORY, "arm": arm, "setting": series, **_row(match)} for match in later]
-    return rows
 
 
 def _row(match: MatchRow, judge: Path | None = None) -> dict[str, Any]:

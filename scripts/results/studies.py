@@ -7,8 +7,10 @@ from typing import Any
 
 from bridge.match.options import DIFFICULTIES
 from casebase.formats.casebase_file import load_casebase
+from scripts.results.eighteen import GROUPS
 from scripts.results.searches import COUNTERS, FOLDER, VARIED
 from scripts.results.trainings import (
+    BA_MAPS,
     COLLECTIONS,
     LAND_MAPS,
     MAPS,
@@ -39,6 +41,8 @@ class Study:
     settings: Sequence[Options] = ({},)
     first_seed: int = 100  # of the first setting; no training and no tuning uses these
     judges_economy: bool = False
+    # Its control is the best of the arms that play one strategy. In each round, so many go on to so many matches.
+    race: Sequence[tuple[int, int]] = ()
 
 
 def _policies(**games: int) -> list[Arm]:
@@ -49,15 +53,16 @@ def _policies(**games: int) -> list[Arm]:
 
 
 def _held_throughout(shipped: str, games: int) -> list[Arm]:
-    """Each strategy that a shipped case base can switch to, but for that of `fixed`."""
-    casebase = load_casebase(SHIPPED[shipped])
-    assert casebase.league
-    pooled_cases = casebase.pooled_cases
-    names = {pooled_cases.names[each] for each in pooled_cases.strategies[pooled_cases.branches]}
+    """Each strategy that a shipped case base has for winning."""
+    purposes = load_casebase(SHIPPED[shipped]).purposes
     return [
-        Arm(name, games, {"policy": f"strategy:{name}"})
-        for name in sorted(names - {casebase.league.best_single})
+        Arm(name, games, {"policy": f"strategy:{name}"}) for name, goal in purposes.items() if goal == "win"
     ]
+
+
+def opponent_named(name: str) -> object:
+    """From its name in a row of results."""
+    return EIGHTEEN.get(name.rpartition(":")[2]) or FOLDER / name
 
 
 def _against(*opponents: object) -> list[Options]:
@@ -107,10 +112,12 @@ _WEAK_TO_STRONG = _against(
     *(path for path in VARIED if path.stem.startswith("early") or path.stem == "greedy-artillery"),
 )
 _FOR_AUTO = {"aai": "Plain AAI", "policy:paper": "`paper`", UNTRAINED: "The untrained planner"}
-_TWELVE: Options = {"opponents": VARIED, "max_minutes": 20}
-_TWELVE_SEED = 300
-# Its series go on from matches that `pooled` lost in the study "varied".
-MEMORY, MEMORY_SERIES, MEMORY_SEED = "memory", 12, 700
+EIGHTEEN = {
+    each["name"] if isinstance(each, dict) else getattr(each, "__name__", ""): each
+    for group in GROUPS.values()
+    for each in group
+}
+_EIGHTEEN: Options = {"opponents": list(EIGHTEEN.values()), "max_minutes": 20}
 
 BUNDLED_GAME = {
     "ladder": _tournament(
@@ -127,31 +134,24 @@ BUNDLED_GAME = {
         for place, (opponent, title) in enumerate(_FOR_AUTO.items(), 1)
     },
     "aai": Study("Plain AAI, on five maps", _policies(untrained=20), {"max_minutes": 30}, _on(*MAPS)),
-    "varied": Study(
-        "Twelve frozen opponents",
+    "adapting": Study(
+        "Eighteen opponents",
         [
-            *_policies(pooled=120, fixed=120),
-            Arm("pooled-held", 48, {"policy": "pooled-held"}),
-            # The untrained planner did best of these in its first 24 matches, so it plays more.
-            *(
-                replace(arm, games=120) if arm.label == "untrained planner" else arm
-                for arm in _held_throughout("slagfront", 24)
-            ),
+            *_policies(pooled=288, **{"table-only": 144, "cases-only": 144}),
+            *_held_throughout("slagfront", 36),
         ],
-        _TWELVE | {"maps": WALKABLE_MAPS},
-        first_seed=_TWELVE_SEED,
+        _EIGHTEEN | {"maps": WALKABLE_MAPS, "casebase": "slagfront"},
+        first_seed=330,
+        race=((2, 144), (1, 288)),
     ),
     "unseen": Study(
-        f"The twelve, on {UNSEEN_MAP}",
-        _policies(pooled=48, untrained=48),
-        _TWELVE | {"map": UNSEEN_MAP},
+        f"The eighteen, on {UNSEEN_MAP}", _policies(pooled=36, fixed=36), _EIGHTEEN | {"map": UNSEEN_MAP}
     ),
     "counter": Study(
         "Its own counter",
         [Arm(policy, 96, {"policy": policy, "opponent": path}) for policy, path in COUNTERS.items()],
         {"maps": WALKABLE_MAPS, "max_minutes": 20},
     ),
-    MEMORY: Study("Those that won the first match", [], {"max_minutes": _TWELVE["max_minutes"]}),
     "strait": Study("Itself, on Strait", _policies(untrained=30), {"opponent": UNTRAINED, "map": "Strait"}),
     "teams": Study(
         "Two untrained planners",
@@ -181,10 +181,11 @@ BUNDLED_GAME = {
     **_papers("paper-aai", 40, 40),
 }
 OTHER_GAMES = {
-    "ba-varied": Study(
-        "The twelve, in Balanced Annihilation",
-        [*_policies(pooled=72, fixed=72), *_held_throughout("ba", 24)],
-        _BA | _TWELVE | {"maps": LAND_MAPS},
+    "ba-adapting": Study(
+        "The eighteen, in Balanced Annihilation",
+        [*_policies(pooled=144), *_held_throughout("ba", 36)],
+        _BA | _EIGHTEEN | {"maps": BA_MAPS},
+        race=((1, 144),),
     ),
     "ba-ladder": _tournament(["pooled", *_LEVELS], games=160, maps=LAND_MAPS, game="ba"),
     "dai": Study("DAI", _policies(pooled=16), _BA | {"opponent": "DAI"}, _BA_LAND),

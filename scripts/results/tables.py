@@ -12,7 +12,8 @@ from bridge.experiments.table import MatchRow
 from bridge.match.options import DEFAULT_MINUTES
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from scripts.results.economy import INCOME_MINUTES
-from scripts.results.studies import MEMORY, STUDIES
+from scripts.results.eighteen import GROUPS
+from scripts.results.studies import STUDIES, opponent_named
 from scripts.results.trainings import REPOSITORY
 
 PAGE = REPOSITORY / "docs" / "results.md"
@@ -54,7 +55,7 @@ def _estimate(values: Iterable[float], low: float, high: float, style: str, scal
 def _by_pair(arm: pd.DataFrame, values: "pd.Series[bool] | pd.Series[float]") -> "pd.Series[float]":
     """The matches of a series depend on each other too."""
     study = arm["study"].iloc[0]
-    has_series = study == MEMORY or "series" in STUDIES[study].options
+    has_series = "series" in STUDIES[study].options
     return values.astype(float).groupby(arm["setting" if has_series else "seed"]).mean()
 
 
@@ -66,6 +67,17 @@ def _rates(matches: pd.DataFrame, wanted: str, heading: str) -> Iterator[Row]:
         lead = "" if title or gaps.empty else _estimate(gaps, -1, 1, "+.0f", 100)
         timeouts = (arm["outcome"] == "timeout").sum()
         yield [title, label, len(arm), _estimate(theirs, 0, 1, ".0%"), timeouts, lead]
+
+
+def _groups(matches: pd.DataFrame) -> Iterator[Row]:
+    """Against the eighteen. The strategies that dropped out in the first round of the race are left out."""
+    yield ["Player", "Matches", "Won", *GROUPS, "Timeouts", "Lead of the first, in points"]
+    fewest = matches.groupby("arm").size().min()
+    for (_, _, arm, _), row in zip(_arms(matches), list(_rates(matches, "win", ""))[1:], strict=True):
+        wins, opponents = arm["outcome"] == "win", [opponent_named(each) for each in arm["opponent"]]
+        by_group = [f"{wins[[each in group for each in opponents]].mean():.0%}" for group in GROUPS.values()]
+        if len(arm) > fewest:
+            yield [*row[1:4], *by_group, *row[4:]]
 
 
 def _held(arm: pd.DataFrame) -> Row:
@@ -159,6 +171,7 @@ def _ratings(matches: pd.DataFrame) -> Iterator[Row]:
 _KINDS: dict[str, Callable[[pd.DataFrame], Iterator[Row]]] = {
     "wins": partial(_rates, wanted="win", heading="Won"),
     "losses": partial(_rates, wanted="loss", heading="Lost"),
+    "groups": _groups,
     "ratings": _ratings,
     "level": _level,
     "goals": _goals,

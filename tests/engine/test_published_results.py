@@ -5,8 +5,7 @@ import spring_cbr
 from bridge.engine.plugin import engine_build
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from scripts.results.measuring import RESULTS, options_of
-from scripts.results.searches import FOLDER
-from scripts.results.studies import STUDIES
+from scripts.results.studies import STUDIES, opponent_named
 from scripts.results.tables import PAGE, with_tables
 from scripts.results.trainings import SHIPPED, Site
 
@@ -37,7 +36,7 @@ def shortest_matches():
 def test_a_published_match_replays(study, arm, row, tmp_path):
     options = options_of(study, arm, row.setting, Site(tmp_path, None, None))
     if options.pop("opponents", None):
-        options["opponent"] = FOLDER / row.opponent
+        options["opponent"] = opponent_named(row.opponent)
     if options.pop("maps", None):
         options["map"] = row.map
     result = spring_cbr.play(seed=row.seed, team=row.team, **options)

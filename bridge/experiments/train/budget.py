@@ -18,9 +18,8 @@ from casebase.models.build import FEWEST_DECIDED_GAMES, decided_count
 
 _FAILURE = -2.0  # the score of a candidate whose match gave no result
 _WHOLE_BEFORE_A_JUDGE = 60  # matches
-_CHECK_EVERY = (
-    9  # seeds; their matches are played to the end. It is odd, since even seeds share a start position
-)
+# The matches of every ninth seed are played to the end. With an even number, all would have one start position.
+_CHECK_EVERY = 9
 
 
 class BudgetSpent(Exception):
@@ -56,9 +55,8 @@ class MatchBudget:
         self._whole: list[TrainingMatch] = []  # that were played to their end
         self._judge: Judge | None = None
         self._next_judge_at = _WHOLE_BEFORE_A_JUDGE
-        self.checked_verdicts: list[
-            bool
-        ] = []  # whether each was right, of matches that its judge had not seen
+        # Whether each was right, in whole matches that its judge had not learned from.
+        self.checked_verdicts: list[bool] = []
         self._limit = scenarios[0].max_minutes
 
     def minutes(self, *, is_trial: bool) -> float:

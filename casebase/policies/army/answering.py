@@ -25,8 +25,9 @@ _LEAST_GAIN = 1.03  # times the strength, for a change
 _WORTH_TELLING = 1.1  # times its cost
 # A type that has never fought counts half, and three quarters after this much harm in first factories' costs.
 _HALF_TRIED = 5.0
-# The planner builds a type e times as often for each sixth of a liking, and a new factory for a clear lead.
-_LIKING_PER_E_FOLD, _AWAITED, _FAVOURITE, _STOPGAP, _UNWANTED = 1 / 6, 1.0, 0.6, 0.25, -0.4
+_LIKING_PER_E_FOLD = 1 / 6  # with this much more liking, the planner builds a type e times as often
+# Likings. The planner puts up a new factory only if its units are liked clearly more than those that it can make.
+_AWAITED, _FAVOURITE, _STOPGAP, _UNWANTED = 1.0, 0.6, 0.25, -0.4
 
 
 class _Plan(NamedTuple):
@@ -165,11 +166,11 @@ class Answering(Wrapper):
         return {liking_name(arena.unit_types[kind].name): round(float(x), 2) for kind, x in likings.items()}
 
     def _reason(self, enemy: Enemy, plan: _Plan) -> str:
-        arena, rates, ours = self._arena, self._worth.rates, plan.added.argmax()
+        arena, ours = self._arena, plan.added.argmax()
         reason = f"against {self._sightings.in_words()}, it builds {mixture_in_words(arena, plan.added)}"
         if plan.new_factory is not None:
             reason += f" in a new {arena.unit_types[plan.new_factory].title}"
-        worths = np.sqrt(rates[ours] / rates[:, ours]) * (enemy.shares >= enemy.shares.max() / 3)
+        worths = self._worth.ratios[ours] * (enemy.shares >= enemy.shares.max() / 3)
         if worths.max() >= _WORTH_TELLING:
             winner, loser = (arena.unit_types[each].title for each in (ours, worths.argmax()))
             reason += f": {winner} is worth {worths.max():.1f} times its cost against {loser}"

@@ -99,6 +99,7 @@ class _League(TypedDict):
     skill_ratings: list[Finite]
     faction_mixtures: NotRequired[dict[str, dict[str, Finite]]]
     faction_best_singles: NotRequired[dict[str, str]]
+    answers_pay: NotRequired[bool]
 
 
 class _Winner(TypedDict):

@@ -44,6 +44,7 @@ class League:
     # Where the game has several factions, these two are for each, by its name in lower case.
     faction_mixtures: dict[str, dict[str, float]] = field(default_factory=dict)
     faction_best_singles: dict[str, str] = field(default_factory=dict)
+    answers_pay: bool = True  # unless the league's players did better without answering the enemy's army
 
     @property
     def strategies(self) -> list[str]:
@@ -138,6 +139,11 @@ class CaseBase:
     def trained_strategies(self) -> dict[str, Goal]:
         """Those that `train` found, which the repertoire keeps however seldom they were played."""
         return self.purposes if self.league else {}
+
+    @property
+    def has_answers(self) -> bool:
+        """Whether to answer the enemy's army from its table of worth."""
+        return bool(self.exchanges) and (self.league is None or self.league.answers_pay)
 
     @property
     def skill_ratings(self) -> list[float]:

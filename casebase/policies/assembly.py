@@ -15,7 +15,7 @@ def assembled(kind: type[Policy], context: Context) -> Policy:
     if not isinstance(policy, Pooled):
         return policy
     wrapped: Policy = Remembering(policy) if context.opponent else policy
-    if policy.answers_armies and context.goal != Goal.LOSE and policy.casebase.exchanges:
+    if policy.answers_armies and context.goal != Goal.LOSE and policy.casebase.has_answers:
         wrapped = Answering(wrapped, policy.casebase.exchanges)
     if context.goal == Goal.TIE:
         return EvenGame(wrapped)

@@ -13,9 +13,11 @@ from casebase.formats.casebase_file import BUNDLED, load_casebase, pack_casebase
 from casebase.formats.settings import SpringSettings
 from casebase.models.unit_worth import Exchange, learn_exchanges, worth_in
 from casebase.policies.adviser import Adviser
-from casebase.policies.army.answering import answering
+from casebase.policies.army.answering import Answering, answering
+from casebase.policies.assembly import assembled
 from casebase.policies.base import Context
 from casebase.policies.controls import throughout
+from casebase.policies.pooled.policy import Pooled
 from casebase.tables import matchup_table
 
 ARENA = load_casebase(BUNDLED).arena
@@ -92,6 +94,15 @@ def test_a_case_base_keeps_its_table():
     worth = matchup_table(stored).set_index(["type", "against"])["worth"]
     assert len(worth) == 6
     assert all(worth[pair] > 2 for pair in BEATS.items())
+
+
+@pytest.mark.parametrize("answers_pay", [True, False])
+def test_the_default_policy_answers_unless_its_league_did_better_without(answers_pay):
+    shipped = load_casebase(BUNDLED)
+    stored = pack_casebase(shipped.with_league(replace(shipped.league, answers_pay=answers_pay)))
+    facts = {"arena": ARENA, "defaults": DEFAULT_STRATEGY, "settings": SpringSettings()}
+    context = Context(**facts, casebase=parse_casebase(stored), random=random.Random(0))
+    assert isinstance(assembled(Pooled, context), Answering) == answers_pay
 
 
 def test_it_builds_what_beats_the_enemy_and_says_so():

@@ -9,8 +9,10 @@ import pytest
 import spring_cbr
 from bridge.experiments.rate.ratings import Round
 from bridge.experiments.train import budget, fixtures, schedule, seasons
+from bridge.experiments.train.roster import Roster, member
 from bridge.experiments.train.skills import telling_rounds
 from bridge.match.spec import duel
+from casebase.domain.parameters import UNTRAINED_PLANNER
 from casebase.formats.casebase_file import BUNDLED, load_casebase
 from casebase.strategies.files import read_strategy
 
@@ -150,3 +152,17 @@ def test_a_map_that_decides_few_matches_does_not_count_for_the_skills():
     )
     assert telling_rounds([land, water, land]) == land + land
     assert telling_rounds([water]) == water
+
+
+@pytest.mark.parametrize(("lead_of_answers", "opening"), [(1, "answered"), (-1, "plain")])
+def test_the_league_answers_only_where_that_did_better(lead_of_answers, opening):
+    roster = Roster([], [])
+    plain, answered = (roster.add(member(name, UNTRAINED_PLANNER)) for name in ("plain", "answered"))
+    answerer = roster.add_answerer(answered, ())
+    for _ in range(20):
+        roster.payoffs.add(answerer, plain, lead_of_answers)
+        for player in (plain, answerer):
+            roster.payoffs.add(player, answered, 1)
+            roster.payoffs.add(player, roster.members[0], 1)
+    roster.weigh_answers()
+    assert (roster.league().answers_pay, roster.league().mixture) == (lead_of_answers > 0, {opening: 1})

@@ -51,6 +51,7 @@ class Roster:
         self.names, self._outsiders = [*names], list(outsiders)
         self.members: list[int] = []
         self.answerers: dict[int, int] = {}  # and the member whose strategy each opens with
+        self.answers_pay = True
         self._bots: dict[int, OurBot] = {}
         self._standings: list[Standing] = []
         self._earlier_matches = 0
@@ -82,7 +83,7 @@ class Roster:
             met = league.meetings[row][column]
             for _ in range(min(met, 1) if is_stale else met):
                 self.payoffs.add(player, rival, league.payoffs[row][column])
-        self._standings = list(league.standings)
+        self._standings, self.answers_pay = list(league.standings), league.answers_pay
         self._earlier_matches = league.standings[-1].matches if league.standings else 0
 
     def bot(self, player: int) -> OurBot:
@@ -99,10 +100,19 @@ class Roster:
         count = len(self.names)
         return self.payoffs.estimates_as(faction, count) if faction else self.payoffs.estimates(count)
 
+    def weigh_answers(self) -> None:
+        """In some games the table of worth misses what wins, and a good army is better left as it is."""
+        means = self.estimates().mean(axis=1)
+        self.answers_pay = bool(means[[*self.answerers]].max() >= means[self.members].max())
+
+    @property
+    def is_answering(self) -> bool:
+        return bool(self.answerers) and self.answers_pay
+
     @property
     def contenders(self) -> list[int]:
-        """Those that the policy could be: it answers as soon as there is a table to answer from."""
-        return [*self.answerers] or self.members
+        """Those that the policy could be."""
+        return [*self.answerers] if self.is_answering else self.members
 
     def mixture(self, faction: str = "") -> Floats:
         """For each player; 0 for any but the contenders."""
@@ -156,6 +166,7 @@ class Roster:
             standings=list(self._standings),
             faction_mixtures={each: self._openings(each) for each in self.payoffs.factions},
             faction_best_singles={each: self.strongest_member(each).name for each in self.payoffs.factions},
+            answers_pay=self.answers_pay,
         )
 
     def _openings(self, faction: str = "") -> dict[str, float]:

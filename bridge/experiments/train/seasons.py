@@ -154,9 +154,10 @@ class Seasons:
             best = fixtures.best_of(candidates, opponents, _NEW_ANSWERERS)
             fixtures.play_each_other([roster.add_answerer(untried[each], exchanges) for each in best])
         if roster.answerers:
-            start = point_of(roster.opening(roster.ranked(roster.contenders)[0]).parameters)
+            start = point_of(roster.opening(roster.ranked([*roster.answerers])[0]).parameters)
             found = self._best_response(start, _GENERATIONS, roster.opposition(), player)
             self._admit_response([found, roster.add_answerer(found, exchanges)])
+            roster.weigh_answers()
 
     def _add_changes_of_army(self) -> None:
         """People change their plans, so the changes that trouble the mixture most join as sparring partners."""
@@ -186,7 +187,7 @@ class Seasons:
             for then in named:
                 name = "control" if then is named[opening] else "explore"
                 policy = switching(named[opening], frame, then)
-                ours = steered(name, name, answering(policy, exchanges) if roster.answerers else policy)
+                ours = steered(name, name, answering(policy, exchanges) if roster.is_answering else policy)
                 pairings.append(Pairing(ours, opponent, seed_group % SEED_GROUPS))
         for start in range(0, len(pairings), size := SEED_GROUPS * len(named) or 1):
             self._budget.play(pairings[start : start + size])

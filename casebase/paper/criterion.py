@@ -1,4 +1,4 @@
-"""B2's goal criterion, which the paper leaves free: how much a case's own strategy did to meet the goal.
+"""B2's goal criterion, which the paper leaves free: how much a view's own strategy did to meet the goal.
 
 A game may be lost by a weak strategy, to a strong opponent, or by bad luck. Only the first can be copied.
 """
@@ -13,11 +13,11 @@ from casebase.features.summary import SIDES, Lead
 from casebase.paper.index import FITNESS_STEP, GameIndex
 
 HALF_LIFE = 0.5  # of the stored games' median length: a moment so far ahead counts half
-RIDGE_PENALTY = 1000.0  # as if so many more cases had shown that no parameter matters
+RIDGE_PENALTY = 1000.0  # as if so many more views had shown that no parameter matters
 
 
 class GoalCriterion:
-    """`scores` has 1, 0.5 or 0 for how each case ended. Only the `usable` cases are learned from."""
+    """`scores` has 1, 0.5 or 0 for how each view ended. Only the `usable` views are learned from."""
 
     def __init__(
         self, index: GameIndex, usable: NDArray[np.bool_], scores: Floats, goal: Goal, target: float = 0.0
@@ -26,7 +26,7 @@ class GoalCriterion:
         self._goal, self._target = goal, target
 
     def credits(self, step: int, fitness: float) -> Floats:
-        """For each case, the part of its merit that its own strategy explains.
+        """For each view, the part of its merit that its own strategy explains.
 
         A ridge regression over the games that are still running shares the merit out between the two strategies.
         """
@@ -46,7 +46,7 @@ class GoalCriterion:
         return np.asarray((index.terms @ effects[: index.terms.shape[1]])[played.ravel()])
 
     def merits(self, step: int, fitness: float) -> Floats:
-        """How well each case's future meets the goal, once it is shifted to start from this match's fitness.
+        """How well each view's future meets the goal, once it is shifted to start from this match's fitness.
 
         The figure means nothing for a game that is over.
         """

@@ -1,6 +1,6 @@
 """B1 to B4, action selection: from the match so far to the strategy of a stored game.
 
-A stored game is two cases, one from each side. Case 2 * game + side is that game as that side saw it.
+A stored game is two views, one from each side. View 2 * game + side is that game as that side saw it.
 """
 
 import random
@@ -18,13 +18,13 @@ from casebase.paper.index import FITNESS_STEP, GameIndex
 
 SHORTLIST = 64  # observations from the nearest clusters that B3 compares exactly
 
-Credits = Callable[[int, float], Floats]  # of every case, from the time step and the fitness of a match
+Credits = Callable[[int, float], Floats]  # of every view, from the time step and the fitness of a match
 
 
 class Selection:
-    """Follows one match. `usable` says for each [game, side] whether that case may be chosen.
+    """Follows one match. `usable` says for each [game, side] whether that view may be chosen.
 
-    Of two equal cases, the one that comes first in an order drawn from `source` is taken.
+    Of two equal views, the one that comes first in an order drawn from `source` is taken.
     """
 
     def __init__(
@@ -33,7 +33,7 @@ class Selection:
         self._index, self._step, self._fitness, self._has_begun = index, 0, 0.0, False
         # [game, side]: the difference in fitness, summed over the match so far.
         self._differences = np.where(usable, 0.0, np.inf)
-        lots = [source.random() if source else case for case in range(usable.size)]
+        lots = [source.random() if source else view for view in range(usable.size)]
         self._order = np.argsort(lots, kind="stable")
         index.clusters  # noqa: B018  Worked out now, so that no decision waits for it.
 
@@ -46,49 +46,49 @@ class Selection:
         self._has_begun = True
 
     def similar_games(self, count: int) -> Indices:
-        """B1: the cases whose fitness has differed least from this match's.
+        """B1: the views whose fitness has differed least from this match's.
 
-        Before the first observation all cases are equally similar, so all are kept.
+        Before the first observation all views are equally similar, so all are kept.
         """
         differences = self._differences.ravel()[self._order]
         places = np.sort(nearest(differences, count if self._has_begun else len(differences)))
         return self._order[places[np.isfinite(differences[places])]]
 
-    def future(self, case: int) -> Floats:
-        """The case's fitness from this time step to its end, shifted so that it starts from this match's."""
-        game, side = game_and_side(case)
+    def future(self, view: int) -> Floats:
+        """The view's fitness from this time step to its end, shifted so that it starts from this match's."""
+        game, side = game_and_side(view)
         course = self._index.fitness_steps[self._index.rows(game)]
         rest = Lead(np.asarray(course[min(self._step, len(course) - 1) :] * FITNESS_STEP)).seen_by(side)
         return np.asarray(rest - rest[0] + self._fitness)
 
-    def best_games(self, cases: Indices, count: int, credits: Credits) -> Indices:
-        """B2: those of the cases that best satisfy the goal criterion."""
-        return cases[np.sort(nearest(-credits(self._step, self._fitness)[cases], count))]
+    def best_games(self, views: Indices, count: int, credits: Credits) -> Indices:
+        """B2: those of the views that best satisfy the goal criterion."""
+        return views[np.sort(nearest(-credits(self._step, self._fitness)[views], count))]
 
     def similar_observation(
-        self, cases: Indices, phase: int, features: Floats, weights: Mapping[str, float]
+        self, views: Indices, phase: int, features: Floats, weights: Mapping[str, float]
     ) -> tuple[int, int]:
-        """B3: the case and the time step of their observation that is most like the present one."""
-        index, (games, sides) = self._index, np.divmod(cases, len(SIDES))
+        """B3: the view and the time step of their observation that is most like the present one."""
+        index, (games, sides) = self._index, np.divmod(views, len(SIDES))
         lengths = index.lengths[games]
-        owners = np.arange(len(cases)).repeat(lengths)
+        owners = np.arange(len(views)).repeat(lengths)
         steps = np.arange(len(owners)) - (lengths.cumsum() - lengths)[owners]
-        rows, views = index.starts[games][owners] + steps, sides[owners]
+        rows, seats = index.starts[games][owners] + steps, sides[owners]
 
         # The enemy's view of an observation is the mirror image of ours, and so is its place among the clusters.
         own_clusters = index.cluster_of(Lead(positions(np.array(phase, np.uint8), features)).seen_by_both())
-        shortlist = np.sort(nearest(np.abs(index.clusters[rows] - own_clusters[views]) * 1.0, SHORTLIST))
-        seen = Lead(index.features[rows[shortlist]].astype(np.float64)).seen_by(views[shortlist, None])
+        shortlist = np.sort(nearest(np.abs(index.clusters[rows] - own_clusters[seats]) * 1.0, SHORTLIST))
+        seen = Lead(index.features[rows[shortlist]].astype(np.float64)).seen_by(seats[shortlist, None])
         distances = weighted_distances(features, seen, np.array([weights[name] for name in FEATURE_NAMES]))
         phase_gaps = np.abs(index.phases[rows[shortlist]].astype(int) - phase)
         found = shortlist[((1 + phase_gaps) * distances).argmin()]
-        return int(cases[owners[found]]), int(steps[found])
+        return int(views[owners[found]]), int(steps[found])
 
-    def action(self, case: int, step: int) -> Floats:
+    def action(self, view: int, step: int) -> Floats:
         """B4: the parameters that were in force at that observation, or at the last one of a shorter game."""
-        index, (game, side) = self._index, game_and_side(case)
+        index, (game, side) = self._index, game_and_side(view)
         return np.asarray(index.strategies[index.played[index.rows(game)][: step + 1][-1, side]])
 
 
-def game_and_side(case: int) -> tuple[int, int]:
-    return divmod(int(case), len(SIDES))
+def game_and_side(view: int) -> tuple[int, int]:
+    return divmod(int(view), len(SIDES))

@@ -177,14 +177,14 @@ def test_it_cites_only_cases_that_it_can_copy_in_full(mock_casebase, tmp_path):
     decisions = play_mock(policy="paper", casebase=tmp_path, max_minutes=4).decisions
     cited = {(case["game"], case["side"]) for decision in decisions for case in decision.cases}
     assert cited == {("02.cbr", 1), ("07.cbr", 0)}
-    assert "46 of the case base's 48 cases" in Paper.notice_about(casebase)
+    assert "46 of the 48 sides" in Paper.notice_about(casebase)
     assert not Paper.notice_about(load_casebase(mock_casebase))
 
 
 @pytest.mark.parametrize("folder", [BUNDLED, BUNDLED / "balanced-annihilation"])
 def test_it_refuses_a_trained_case_base_whose_only_plain_cases_are_of_default_aai(folder):
-    assert Paper.usable_cases(load_casebase(folder)).any()
-    with pytest.raises(UserError, match="no cases to choose among"):
+    assert Paper.usable_views(load_casebase(folder)).any()
+    with pytest.raises(UserError, match="nothing to choose among"):
         Paper.notice_about(load_casebase(folder))
 
 

@@ -124,7 +124,7 @@ def switches():
 
 
 def test_it_switches_only_for_a_clearly_better_prospect(switches):
-    figures = [re.findall(r"(\d+)% (?:for a|to) ", switch.reason) for _, switch in switches]
+    figures = [re.findall(r"(?:win at|against) (\d+)%", switch.reason) for _, switch in switches]
     assert min(int(each[0]) - int(each[1]) for each in figures if len(each) > 1) >= 9
 
 

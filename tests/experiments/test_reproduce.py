@@ -43,7 +43,7 @@ def test_it_plays_the_experiment_and_resumes_and_extends(tmp_path, capsys):
     assert len(before) == 16 + 2 * (3 * 3 + 2), "random and none play once for all three goals"
     assert steps == sorted(steps)
     assert steps[-1] == (len(before), len(before))
-    assert Paper.usable_cases(load_casebase(Path(result.casebase))).sum() == 2 * 16
+    assert Paper.usable_views(load_casebase(Path(result.casebase))).sum() == 2 * 16
     assert Image.open(result.figure).format == "PNG"
 
     rows = {(row.goal, row.policy): row for row in result.rows}

@@ -48,7 +48,7 @@ def test_version_4_opens_whole():
         ("paper-all", "as in 00000003-01684ecb3969.cbr, side 0 (loss)"),
         (
             "pooled",
-            "strike with raiders: the case base gives it 56% for a win; 2 of the 30 most similar cases played it",
+            "strike with raiders: it puts the chance of a win at 56%; 2 of the 30 most similar cases played it",
         ),
         ("fixed", "mass with bots, throughout"),
     ],

@@ -103,7 +103,7 @@ def test_a_switch_lists_each_branch_with_its_control(show, save, recording):
 
 
 def test_the_two_chances_say_which_is_which(show, save, recording):
-    made = replace(recording.decisions[0], reason="the case base gives it 62% for a win")
+    made = replace(recording.decisions[0], reason="it puts the chance of a win at 62%")
     page = show(save(with_our(recording, decisions=[made])))
     assert "50% to win, by the fitness alone" in page.find("#reading").text
     assert "A chance in a reason is a prospect" in page.find("#decisions-note").text

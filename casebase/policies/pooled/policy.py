@@ -181,8 +181,8 @@ class Pooled(Policy):
         (opening,) = self.context.random.choices(range(len(shares)), shares.tolist())
         share, prospect = shares[opening] / shares.sum(), _as_percent(prospects[opening])
         reason = (
-            f"drawn by lot, as in {share:.0%} of openings on such a map; "
-            f"the case base gives it {prospect} for a {self._wanted}"
+            f"it picks this opening in {share:.0%} of matches on such a map, "
+            f"and puts the chance of a {self._wanted} at {prospect}"
         )
         return self._play(opening, reason, [])
 
@@ -204,9 +204,7 @@ class Pooled(Policy):
                 return None
             if len(branches):
                 points = 100 * shown / likeness.sum()
-                reason += (
-                    f"; in the {len(branches)} most similar branches, this switch made {points:+.0f} points"
-                )
+                reason += f"; in the {len(branches)} most similar branches, this switch changed it by {points:+.0f} points"
                 return self._play(strategy, reason, self._cite_branches(branches, likeness))
         # Only cases that played the strategy moved its prospect.
         own = np.flatnonzero(pooled_cases.strategies[cases] == strategy)[:_CITED]
@@ -218,11 +216,11 @@ class Pooled(Policy):
         return situation.frame >= self._reviewed_at + _REVIEW_FRAMES
 
     def _reason(self, strategy: int, prospects: Floats, here: Floats, cases: Indices) -> str:
-        reasons = [f"the case base gives it {_as_percent(prospects[strategy])} for a {self._wanted}"]
+        reasons = [f"it puts the chance of a {self._wanted} at {_as_percent(prospects[strategy])}"]
         if self.playing is not None:
             left, its = self.strategies[self.playing], _as_percent(prospects[self.playing])
             is_level = its == _as_percent(prospects[strategy])
-            reasons[0] += f", and rates it above {left}" if is_level else f", and {its} to {left}"
+            reasons[0] += f", a little more than with {left}" if is_level else f", against {its} with {left}"
         played = (self._pooled_cases.strategies[cases] == strategy).sum()
         reasons.append(f"{played} of the {len(cases)} most similar cases played it")
         if (memberships := here[MEMBERSHIPS]).max(initial=0) > 0.5:

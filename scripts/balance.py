@@ -1,4 +1,4 @@
-"""Measures the bundled game: the figures in docs/game.md."""
+"""Measures the bundled game's balance."""
 
 import argparse
 import itertools

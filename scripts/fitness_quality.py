@@ -1,4 +1,4 @@
-"""Measures how far the shipped fitness can be trusted, on a folder of fresh matches: the figures in docs/results.md."""
+"""Measures how far the shipped fitness can be trusted, on a folder of fresh matches."""
 
 import argparse
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Measures how many of the matches that the bot would resign could have been won: the figure in docs/lobby.md."""
+"""Measures how many of the matches that the bot would resign could have been won."""
 
 import argparse
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Recordings and case bases as pandas tables. The columns are those of `export`; see docs/reports.md."""
+"""Recordings and case bases as pandas tables. The columns are those of `export`; see docs/tables.md."""
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, cached_property

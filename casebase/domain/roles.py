@@ -1,4 +1,4 @@
-"""The roles that the bot gives unit types, and which units can fill each. docs/protocol.md says what earns them."""
+"""The roles that the bot gives unit types, and which units can fill each. shim/roles.cpp hands them out."""
 
 from casebase.domain.arena import TOWER_ROLES, Arena, UnitType
 

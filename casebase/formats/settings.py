@@ -147,7 +147,7 @@ def _checked(document: dict[str, Any]) -> Settings:
         stored = msgspec.convert(document, _File)
     except msgspec.ValidationError as error:
         raise _Invalid(
-            f"{str(error).replace('$.', '')}. Correct it; docs/grid-study.md lists what the file takes."
+            f"{str(error).replace('$.', '')}. Correct it; docs/formats.md lists what the file takes."
         ) from None
     grid, spring = stored.grid, stored.spring
     weights = msgspec.structs.asdict(spring.feature_weights)

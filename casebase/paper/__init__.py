@@ -1,1 +1,1 @@
-"""The method of "Rapidly Adapting Game AI", with a file for each step. docs/paper.md walks through them."""
+"""The method of "Rapidly Adapting Game AI", with a file for each step. docs/method.md walks through them."""

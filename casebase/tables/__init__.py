@@ -1,4 +1,4 @@
-"""Tidy DataFrames of a recording and of a case base. docs/reports.md describes their columns."""
+"""Tidy DataFrames of a recording and of a case base. docs/tables.md describes their columns."""
 
 from casebase.tables.casebases import (
     accuracy_table,

@@ -78,14 +78,16 @@ def _tournament(players: Sequence[object], first_seed: int = 100, **options: obj
     return Study("", [], {"players": players, "max_minutes": 25, **options}, first_seed=first_seed)
 
 
-def _papers(name: str, games: int, ties: int, policies: Sequence[str] = _PAPERS) -> dict[str, Study]:
+def _papers(
+    name: str, title: str, games: int, ties: int, policies: Sequence[str] = _PAPERS
+) -> dict[str, Study]:
     """A study for each goal. The case base that `paper` plays from also judges the controls' ties."""
     collected = COLLECTIONS[name]
     options = {key: collected[key] for key in ("game", "map", "max_minutes") if key in collected}
     called = {"random": f"random(parameters={collected['strategies']!r})"}
     return {
         f"{name}-{goal}": Study(
-            "Plain AAI",
+            title,
             [Arm(each, count, {"policy": called.get(each, each)}) for each in policies],
             options | {"goal": goal, "casebase": name},
         )
@@ -111,6 +113,7 @@ _WEAK_TO_STRONG = _against(
     "turtle",
     *(path for path in VARIED if path.stem.startswith("early") or path.stem == "greedy-artillery"),
 )
+_ON_NEW_SEEDS = "600 matches, on new seeds"
 _FOR_AUTO = {"aai": "Plain AAI", "policy:paper": "`paper`", UNTRAINED: "The untrained planner"}
 EIGHTEEN = {
     each["name"] if isinstance(each, dict) else getattr(each, "__name__", ""): each
@@ -152,7 +155,6 @@ BUNDLED_GAME = {
         [Arm(policy, 96, {"policy": policy, "opponent": path}) for policy, path in COUNTERS.items()],
         {"maps": WALKABLE_MAPS, "max_minutes": 20},
     ),
-    "strait": Study("Itself, on Strait", _policies(untrained=30), {"opponent": UNTRAINED, "map": "Strait"}),
     "teams": Study(
         "Two untrained planners",
         [Arm("pooled", 40), Arm("pooled, without team play", 40, {"no_team_play": True})],
@@ -169,16 +171,18 @@ BUNDLED_GAME = {
         _WEAK_TO_STRONG,
         620,
     ),
-    **_papers("paper", 100, 40),
-    **_papers("paper-600", 100, 40),
+    **_papers("paper", "200 matches", 100, 40),
+    **_papers("paper-600", "600 matches", 100, 40),
     # "paper-600" is shipped because it did best on the usual seeds, so it plays again on new ones.
     **{
         f"{name}-fresh": replace(study, first_seed=200)
-        for name, study in _papers("paper-600", 100, 40, ("paper", "paper-shuffled")).items()
+        for name, study in _papers(
+            "paper-600", "600 matches, on new seeds", 100, 40, ("paper", "paper-shuffled")
+        ).items()
     },
-    **_papers("paper-2000", 100, 40),
-    **_papers("paper-again", 100, 40),
-    **_papers("paper-aai", 40, 40),
+    **_papers("paper-2000", "2,000 matches", 100, 40),
+    **_papers("paper-again", "200 other matches", 100, 40),
+    **_papers("paper-aai", "200 matches of `aai` draws", 40, 40),
 }
 OTHER_GAMES = {
     "ba-adapting": Study(
@@ -210,6 +214,6 @@ OTHER_GAMES = {
     "cursed": Study(
         "The Cursed: `Skirmish AI`", _policies(untrained=20), _CURSED | {"opponent": "Skirmish AI"}
     ),
-    **_papers("paper-ba", 30, 30, ("paper", "none")),
+    **_papers("paper-ba", "The same in Balanced Annihilation", 30, 30, ("paper", "none")),
 }
 STUDIES = BUNDLED_GAME | OTHER_GAMES

@@ -30,7 +30,7 @@ def publish(matches: pd.DataFrame) -> None:
 def with_tables(page: str, matches: pd.DataFrame) -> str:
     def table(marked: re.Match[str]) -> str:
         kind, *studies = marked[2].split()
-        header, *rows = _KINDS[kind](matches[matches["study"].isin(studies)])
+        header, *rows = _KINDS[kind](pd.concat(matches[matches["study"] == name] for name in studies))
         rule: Row = ["---"] * len(header)
         lines = [" | ".join(map(str, row)) for row in (header, rule, *rows)]
         return marked[1] + "".join(f"| {line} |\n" for line in lines) + marked[3]
@@ -60,7 +60,7 @@ def _by_pair(arm: pd.DataFrame, values: "pd.Series[bool] | pd.Series[float]") ->
 
 
 def _rates(matches: pd.DataFrame, wanted: str, heading: str) -> Iterator[Row]:
-    yield ["Opponent", "Policy", "Matches", heading, "Timeouts", "Lead of the first, in points"]
+    yield ["Opponent", "Policy", "Matches", heading, "Timeouts", "Lead of the first row, in points"]
     for title, label, arm, tested in _arms(matches):
         ours, theirs = (_by_pair(each, each["outcome"] == wanted) for each in (tested, arm))
         gaps = (ours - theirs).dropna()
@@ -71,7 +71,7 @@ def _rates(matches: pd.DataFrame, wanted: str, heading: str) -> Iterator[Row]:
 
 def _groups(matches: pd.DataFrame) -> Iterator[Row]:
     """Against the eighteen. The strategies that dropped out in the first round of the race are left out."""
-    yield ["Player", "Matches", "Won", *GROUPS, "Timeouts", "Lead of the first, in points"]
+    yield ["Player", "Matches", "Won", *GROUPS, "Timeouts", "Lead of the first row, in points"]
     fewest = matches.groupby("arm").size().min()
     for (_, _, arm, _), row in zip(_arms(matches), list(_rates(matches, "win", ""))[1:], strict=True):
         wins, opponents = arm["outcome"] == "win", [opponent_named(each) for each in arm["opponent"]]
@@ -116,13 +116,29 @@ def _goals(matches: pd.DataFrame) -> Iterator[Row]:
             *_times(tie, limit),
             timeouts,
         ]
-    for control in [each for each in ("paper-held", "paper-shuffled") if each in by_pair] or ["none"]:
+    for control in ("paper-held", "paper-shuffled"):
         gaps = [
             (ours - theirs).dropna() for ours, theirs in zip(by_pair["paper"], by_pair[control], strict=True)
         ]
         points = (_estimate(each, -1, 1, "+.0f", 100) for each in gaps[:2])
         minutes = (_estimate(each, -limit, limit, "+.1f") for each in gaps[2:])
         yield [f"*Lead over {control}*", *points, *minutes, ""]
+
+
+def _case_bases(matches: pd.DataFrame) -> Iterator[Row]:
+    """A row for each of the paper's experiments, whose studies come in threes: winning, losing and the tie."""
+    policies = ("paper", "paper-held", "paper-shuffled", "none")
+    yield ["Case base", "Won", "Lost on request", "Level minutes"]
+    studies = dict(list(matches.groupby("study", sort=False)))
+    for names in zip(*[iter(studies)] * 3, strict=True):
+        win, lose, tie = (studies[name] for name in names)
+        means = (
+            (win["outcome"] == "win").groupby(win["arm"]).mean().map("{:.0%}".format),
+            (lose["outcome"] == "loss").groupby(lose["arm"]).mean().map("{:.0%}".format),
+            tie.groupby("arm")["level_minutes"].mean().map("{:.0f}".format),
+        )
+        cells = (" / ".join(each.get(policy, "-") for policy in policies) for each in means)
+        yield [STUDIES[str(names[0])].title, *cells]
 
 
 def _economy(matches: pd.DataFrame) -> Iterator[Row]:
@@ -175,5 +191,6 @@ _KINDS: dict[str, Callable[[pd.DataFrame], Iterator[Row]]] = {
     "ratings": _ratings,
     "level": _level,
     "goals": _goals,
+    "case_bases": _case_bases,
     "economy": _economy,
 }

@@ -8,7 +8,7 @@
 
 namespace cbr {
 
-// docs/protocol.md says what earns each role. The names are in the same order.
+// roles.cpp says what earns each role. The names are in the same order.
 enum class Role {
   Support,
   Builder,

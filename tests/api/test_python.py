@@ -123,6 +123,7 @@ def test_the_manuals_example_runs(tmp_path, monkeypatch):
     examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
     exec("\n".join(examples), names := {})
     assert (names["table"].policies[0].games, names["match"].result.outcome) == (4, "timeout")
+    assert names["situation"]["frame"] in set(names["recording"].prospects()["frame"])
 
 
 def test_a_dict_can_carry_its_label_and_a_shipped_strategy_goes_by_its_name():

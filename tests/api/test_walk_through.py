@@ -45,13 +45,5 @@ def test_the_researchers_walk_through(cli, tmp_path):
     assert len(re.findall(r"Elo \(", compared)) == 3
 
 
-@pytest.mark.engine
-def test_the_page_on_cases(tmp_path):
-    (script := tmp_path / "cases.py").write_text(
-        re.findall(r"```python\n(.*?)```", PAGE.with_name("cases.md").read_text(), re.DOTALL)[0]
-    )
-    assert re.search(r"3556 .* True", run(script))
-
-
 def run(script):
     return subprocess.check_output([sys.executable, script], cwd=script.parent, text=True)

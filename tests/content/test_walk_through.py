@@ -16,7 +16,7 @@ SHORTENED = {"play": ["--max-minutes", 1], "compare": ["--max-minutes", 1, "--ga
 
 @pytest.mark.engine
 def test_the_game_makers_walk_through(cli, tmp_path):
-    walk = PAGE.read_text().partition("\n## Reference")[0]
+    walk = PAGE.read_text().partition("\n## Editing the game")[0]
     printed = {}
     for language, block in re.findall(r"```(sh|toml)\n(.*?)```", walk, re.DOTALL):
         if language == "toml":

@@ -1,4 +1,4 @@
-"""Runs the commands at the top of docs/lobby.md as a new user, with the headless engine in the window's place."""
+"""Runs the commands at the top of docs/playing.md as a new user, with the headless engine in the window's place."""
 
 import os
 import re
@@ -36,7 +36,7 @@ def test_the_players_walk_through(plugin, tmp_path):
     user |= {"HOME": str(tmp_path), "SPRING_CBR_CACHE": str(plugin.folder.parents[1]), "DISPLAY": "unused"}
     user["PATH"] = f"{tmp_path}:{user['PATH']}"
 
-    walk_through = (ROOT / "docs/lobby.md").read_text().partition("\n## The bot's options")[0]
+    walk_through = (ROOT / "docs/playing.md").read_text().partition("\n## The bot's options")[0]
     printed, shown = {}, {}
     for line in re.findall(r"(?m)^spring-cbr ([^#\n]*?) *(?:#.*)?$", walk_through):
         is_match = line.startswith("play")

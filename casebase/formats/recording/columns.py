@@ -1,4 +1,8 @@
-"""Observations as columns that compress well: each unit's rows side by side, and only their changes."""
+"""Observations as columns that compress well: each unit's rows side by side, and only their changes.
+
+The rows are sorted by unit id and then by time. The first column is the observation's place in the block, and
+`_COLUMNS` follow. Each is stored as zigzag-coded 16-bit differences from the row before, with all low bytes first.
+"""
 
 from typing import Any
 

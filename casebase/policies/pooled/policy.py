@@ -204,7 +204,9 @@ class Pooled(Policy):
                 return None
             if len(branches):
                 points = 100 * shown / likeness.sum()
-                reason += f"; in the {len(branches)} most similar branches, this switch changed it by {points:+.0f} points"
+                reason += (
+                    f"; in {len(branches)} similar branches, this switch changed it by {points:+.0f} points"
+                )
                 return self._play(strategy, reason, self._cite_branches(branches, likeness))
         # Only cases that played the strategy moved its prospect.
         own = np.flatnonzero(pooled_cases.strategies[cases] == strategy)[:_CITED]

@@ -67,7 +67,7 @@ def collect(
 
     def print_result(done: Collected) -> None:
         outcomes = f": {results.counted(done.outcomes)}" if done.outcomes else ""
-        show(f"{done.games} games in {folder}; this run played {done.played}{outcomes}")
+        show(f"{done.games} matches in {folder}; this run played {done.played}{outcomes}")
 
     run_schedule(partial(collect, user_path(folder), options), print_result, as_json)
 

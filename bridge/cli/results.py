@@ -36,16 +36,16 @@ def counted(outcomes: Mapping[str, int]) -> str:
 
 
 def print_accuracy(winner: dict[str, Any], opponent: list[dict[str, float]]) -> None:
-    show("", f"Winner named, in {winner['games']} held-out games")
+    show("", f"How often the winner is predicted, in {winner['games']} matches that were not learned from")
     print_table(
-        ["At", *(f"{percent}%" for percent in _SHOWN_PERCENT)],
+        ["Share of the match played", *(f"{percent}%" for percent in _SHOWN_PERCENT)],
         [
             [title, *(f"{winner[key][winner['percent'].index(percent)]:.1%}" for percent in _SHOWN_PERCENT)]
             for title, key in (("Fitness function", "evaluation"), ("Dearer army wins", "dearer_army"))
         ],
     )
     if opponent:
-        show("", f"Opponent named, in {opponent[0]['games']} held-out games")
+        show("", f"How often the kind of opponent is recognised, in {opponent[0]['games']} such matches")
         print_table(
             ["At minute", *(str(row["minute"]) for row in opponent)],
             [
@@ -146,7 +146,7 @@ def print_ratings(result: "RatingResult") -> None:
 def print_training(result: "TrainingResult") -> None:
     show(f"{result.casebase}: {len(result.strategies)} strategies from {result.games} matches", "")
     print_table(
-        ["Strategy", "Opens"],
+        ["Strategy", "Share of openings"],
         [[name, estimate(".0%", result.mixture.get(name))] for name in result.strategies],
     )
 
@@ -160,7 +160,9 @@ def print_comparison(result: "ComparisonResult") -> None:
     _print_measures("Matches", names, result.overall)
     _print_measures("Wins of each strategy", names, result.strategies)
     for name, dominant in zip(names, result.dominant, strict=True):
-        show(f"Clearly winning more than half for {name}: {', '.join(dominant) or 'none'}")
+        show(
+            f"Strategies that clearly win over half of their matches in {name}: {', '.join(dominant) or 'none'}"
+        )
     # Factions have units of their own, which only their roles make comparable.
     built = result.roles_per_minute if result.subject == "side" else result.units_per_minute
     _print_measures("Built by a side in a minute", names, built, ".2f")

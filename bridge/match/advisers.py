@@ -15,6 +15,7 @@ from casebase.domain.recording import Decision, SeatRecord
 from casebase.formats.casebase_file import SHIPPED, shipped_for
 from casebase.models.casebase import CaseBase
 from casebase.models.naming import unused
+from casebase.models.sight_model import FEWEST_MATCHES
 from casebase.policies.adviser import Adviser
 from casebase.policies.base import Choice, Context, Situation
 
@@ -165,7 +166,7 @@ def _casebase_for(our_bot: OurBot, arena: Arena, notify: Notify) -> CaseBase:
     if our_bot.aim.sight == "own" and casebase.sight is None:
         notices.append(
             "Notice: the case base has not learned to estimate what is unseen, so it judges by the seen alone. "
-            "Build it from new recordings to change that."
+            f"Build it from at least {FEWEST_MATCHES} new recordings to change that."
         )
     if our_bot.aim.difficulty == AUTO and not our_bot.memory:
         notices.append(

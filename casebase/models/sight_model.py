@@ -39,7 +39,7 @@ class SightModel:
         return Estimate(float(row[FITNESS]), row[SPENDING].clip(0) ** 2, row[OPPONENT].clip(0))
 
 
-_FEWEST_MATCHES = 20
+FEWEST_MATCHES = 20
 _SAMPLED = slice(None, None, 3)
 _FITNESS_LIMIT = 60
 _RIDGE = 10.0
@@ -55,12 +55,12 @@ def fit_sight_model(
     from sklearn.linear_model import Ridge
 
     examples = [_examples(match, traits[match], function, opponents) for match in matches if match.seen]
-    if len(examples) < _FEWEST_MATCHES:
+    if len(examples) < FEWEST_MATCHES:
         return None
     anchors, clues, truths = map(np.concatenate, zip(*examples, strict=True))
     weights = np.zeros((len(ANCHOR_MINUTES), clues.shape[1] + 1, truths.shape[1]))
     for anchor in range(len(ANCHOR_MINUTES)):
-        if anchor and (anchors == anchor).sum() < _FEWEST_MATCHES * 10:
+        if anchor and (anchors == anchor).sum() < FEWEST_MATCHES * 10:
             weights[anchor] = weights[anchor - 1]
             continue
         model = Ridge(_RIDGE).fit(clues[anchors == anchor], truths[anchors == anchor])

@@ -86,7 +86,7 @@ class Paper(Policy):
         others = [
             self.casebase.cite(*game_and_side(each), situation.frame, 0.0) for each in best[best != view]
         ]
-        reason = f"as in {chosen['game']}, side {chosen['side']} ({chosen['outcome']})"
+        reason = f"it plays as side {chosen['side']} did in {chosen['game']}, which was a {chosen['outcome']}"
         return Choice({each.name: stored[each.name] for each in self.action}, reason, [chosen, *others])
 
     @classmethod

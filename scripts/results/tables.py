@@ -18,7 +18,7 @@ from scripts.results.trainings import REPOSITORY
 
 PAGE = REPOSITORY / "docs" / "results.md"
 _LEVEL_FRAMES = 20 * FRAMES_PER_MINUTE
-_HELD = ["Matches", "Last 20 minutes", "Lost by then", "Distance from the aim"]
+_HELD = ["Matches", "Lasted 20 minutes", "Lost by then", "Distance from the aim"]
 
 Row = list[object]
 
@@ -127,18 +127,17 @@ def _goals(matches: pd.DataFrame) -> Iterator[Row]:
 
 def _case_bases(matches: pd.DataFrame) -> Iterator[Row]:
     """A row for each of the paper's experiments, whose studies come in threes: winning, losing and the tie."""
-    policies = ("paper", "paper-held", "paper-shuffled", "none")
-    yield ["Case base", "Won", "Lost on request", "Level minutes"]
+    controls = ("paper-held", "paper-shuffled")
+    yield ["Case base", "Won", *controls, "Lost on request", *controls, "Level minutes", "Plain AAI's"]
     studies = dict(list(matches.groupby("study", sort=False)))
     for names in zip(*[iter(studies)] * 3, strict=True):
         win, lose, tie = (studies[name] for name in names)
-        means = (
-            (win["outcome"] == "win").groupby(win["arm"]).mean().map("{:.0%}".format),
-            (lose["outcome"] == "loss").groupby(lose["arm"]).mean().map("{:.0%}".format),
-            tie.groupby("arm")["level_minutes"].mean().map("{:.0f}".format),
-        )
-        cells = (" / ".join(each.get(policy, "-") for policy in policies) for each in means)
-        yield [STUDIES[str(names[0])].title, *cells]
+        row: Row = [STUDIES[str(names[0])].title]
+        for study, wanted in ((win, "win"), (lose, "loss")):
+            rates = (study["outcome"] == wanted).groupby(study["arm"]).mean().map("{:.0%}".format)
+            row += [rates.get(each, "") for each in ("paper", *controls)]
+        minutes = tie.groupby("arm")["level_minutes"].mean().map("{:.0f}".format)
+        yield [*row, minutes["paper"], minutes.get("none", "")]
 
 
 def _economy(matches: pd.DataFrame) -> Iterator[Row]:
@@ -148,7 +147,7 @@ def _economy(matches: pd.DataFrame) -> Iterator[Row]:
         "Matches",
         "Won",
         *incomes,
-        "Last 20 minutes",
+        "Lasted 20 minutes",
         "At the second level by then",
         "Metal wasted",
     ]

@@ -31,7 +31,10 @@ def test_the_researchers_walk_through(cli, tmp_path):
                 command == "reproduce"
             ):  # its games take too long here; tests/experiments has it on the mock engine
                 command, arguments = "play", [*arguments[1:], "--goal", "lose", "--max-minutes", 2.2]
-                assert re.findall(r"(\d:\d\d) .* as in ", cli(command, *arguments).stderr) == ["0:00", "1:54"]
+                assert re.findall(r"(\d:\d\d) .* plays as side ", cli(command, *arguments).stderr) == [
+                    "0:00",
+                    "1:54",
+                ]
                 continue
             printed[command] = cli(command, *arguments, *SHORTENED.get(command, [])).stdout
 

@@ -45,7 +45,7 @@ def test_version_4_opens_whole():
 @pytest.mark.parametrize(
     ("policy", "reason"),
     [
-        ("paper-all", "as in 00000003-01684ecb3969.cbr, side 0 (loss)"),
+        ("paper-all", "it plays as side 0 did in 00000003-01684ecb3969.cbr, which was a loss"),
         (
             "pooled",
             "strike with raiders: it puts the chance of a win at 56%; 2 of the 30 most similar cases played it",

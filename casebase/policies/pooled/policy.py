@@ -122,7 +122,7 @@ class Pooled(Policy):
         ]
 
     def choose(self, prospects: Floats) -> int:
-        """A place in `strategies`. `options` marks those that suit the goal, and `playing` is the present one."""
+        """An index into `strategies`. `options` marks those that suit the goal, and `playing` is the present one."""
         allowed = np.where(self.options, prospects, -np.inf)
         if self.playing is None or allowed.max() > prospects[self.playing] + _LEAST_GAIN:
             return int(allowed.argmax())

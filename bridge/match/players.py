@@ -20,7 +20,7 @@ from bridge.match.spec import CALLER, Controller, LuaAI, OurBot, Scenario, Skirm
 from bridge.match.steering import Steering, checked_level
 from bridge.printable import as_text
 from casebase.domain.errors import UserError
-from casebase.domain.parameters import Strategy
+from casebase.domain.parameters import UNTRAINED_PLANNER, Strategy
 from casebase.domain.recording import UNSTEERED
 from casebase.formats.casebase_file import SHIPPED, load_casebase
 from casebase.formats.inputs import real_path, user_path
@@ -33,6 +33,7 @@ from casebase.strategies.styles import ARMIES, STYLES, TRAINING_STYLES
 PLAIN = "aai"
 POLICY_PREFIX, LEVEL_PREFIX, STRATEGY_PREFIX = "policy:", "level:", "strategy:"
 GROUPS = {"pool": list(STYLES), "training": [*TRAINING_STYLES, PLAIN, PLAIN, "random"]}
+_PLAIN_STRATEGIES = {**ARMIES, "untrained": UNTRAINED_PLANNER}
 _PLAIN_AAI = OurBot(style=UNSTEERED, play_style="balanced")
 _USERS_POLICY = re.compile(r"[^:]+:\w+ *(\(|$)")
 
@@ -161,8 +162,8 @@ def _by_name(typed: str, steering: Steering, scenario: Scenario) -> Player | Non
         return _with_strategy(
             OurBot(key, style.parameters, style=key, play_style=style.play_style), key, key, steering
         )
-    if key in ARMIES and not Path(typed).is_file():
-        return _with_strategy(OurBot(key, ARMIES[key]), key, key, steering)
+    if key in _PLAIN_STRATEGIES and not Path(typed).is_file():
+        return _with_strategy(OurBot(key, _PLAIN_STRATEGIES[key]), key, key, steering)
     if key in GROUPS:
         return replace(
             Player.taking_turns([parse_player(each, steering, scenario) for each in GROUPS[key]]), name=key

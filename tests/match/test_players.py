@@ -16,6 +16,7 @@ from casebase.strategies.styles import STYLES
         ["rush", "RUSH", " Rush ", "policy:rush"],
         ["pooled", "policy:pooled", "Policy: POOLED"],
         ["aai", "none", "policy:none"],
+        ["untrained", "Untrained"],
         ["level:easy", "level:25", "LEVEL:Easy"],
         ["strategy:rush with raiders", "strategy:Rush-with-raiders"],
         ["strategy:push with long-range", "strategy:rush with long-range", "strategy:long range"],

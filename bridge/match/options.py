@@ -36,9 +36,7 @@ Result = TypeVar("Result")
 
 POLICY_HELP = (
     "pooled, pooled-held, paper, paper-held, paper-shuffled, paper-all, fixed, random, none, cases-only, table-only, "
-    "untrained, "
-    "unmodelled, "
-    "level:NAME, a style such as rush, a strategy file, strategy:NAME, "
+    "untrained, unmodelled, level:NAME, a style such as rush, a strategy file, strategy:NAME, "
     "or your own as module:Class or module:Class(name=1)."
 )
 OPPONENT_HELP = (

@@ -1,6 +1,7 @@
 """Finds the opponents that the bundled case base is measured against. They share nothing with its training."""
 
-from collections.abc import Iterator, Sequence
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import product
 from pathlib import Path
@@ -13,10 +14,11 @@ from bridge.experiments.batch import Batch
 from bridge.experiments.journal import Journal
 from bridge.experiments.runner import open_runner
 from bridge.experiments.train.budget import MatchBudget, Pairing, play_generation
+from bridge.experiments.train.roster import steered
 from bridge.experiments.workers import Resources
 from bridge.match.players import parse_player
 from bridge.match.sessions import Callbacks
-from bridge.match.spec import OurBot, Scenario
+from bridge.match.spec import Controller, OurBot, Scenario
 from bridge.match.steering import Steering
 from casebase.discovery import kinds
 from casebase.discovery.payoffs import payoff
@@ -30,7 +32,10 @@ from casebase.discovery.search import (
     point_of,
     strategy_at,
 )
+from casebase.domain.arrays import Floats
 from casebase.domain.parameters import UNTRAINED_PLANNER, Strategy
+from casebase.policies.base import Policy
+from casebase.policies.exploration import switching
 from scripts.results.trainings import WALKABLE_MAPS
 
 FOLDER = Path(__file__).with_name("opponents")
@@ -49,6 +54,8 @@ VARIED = [FOLDER / f"{plan}-{army}.toml" for army, plan in product(_ARMIES, _PLA
 COUNTERS = {policy: FOLDER / f"counter-to-{policy}.toml" for policy in ("pooled", "fixed")}
 _VARIED_SEED, _COUNTER_SEED = 45, 44
 _RIVALS, _GENERATIONS_PER_RIVAL, _COUNTER_GENERATIONS = 3, 3, 4
+_MOST_GENERATIONS, _CHANGES_TRIED = 30, 24
+_RACE = ((2, 8), (6, 3), (12, 1))  # the matches that each plays in a round, and how many go on
 _SCENARIOS = [Scenario(map=name, max_minutes=15) for name in WALKABLE_MAPS]
 
 
@@ -82,20 +89,40 @@ def _with_the_better_tactics(strategy: Strategy, budget: MatchBudget) -> Strateg
 
 
 def find_counter(policy: str, folder: Path, jobs: int | None) -> None:
-    """Every army and plan meets the policy on each map, and a search goes on from the one that did best."""
+    """Every army and plan meets the policy on each map, and a search goes on from the one that did best.
+
+    What that finds then races against versions of itself that change their army once.
+    """
     bot = parse_player(policy, Steering(), _SCENARIOS[0]).at(0)
-    tried = kinds.variants(UNTRAINED_PLANNER)
-    generations = len(_SCENARIOS) + 1 + _COUNTER_GENERATIONS
-    with _budget(folder, _COUNTER_SEED, generations, _SCENARIOS, jobs) as budget:
-        # Each has a seed of its own, so that none is chosen for suiting a few of the policy's lots.
-        pairings = [
-            Pairing(OurBot("candidate", each), bot, seed_group) for seed_group, each in enumerate(tried)
-        ]
-        scores = np.array([budget.scores(budget.play(pairings, is_trial=True)) for _ in _SCENARIOS])
+    with _budget(folder, _COUNTER_SEED, _MOST_GENERATIONS, _SCENARIOS, jobs) as budget:
+        tried = kinds.variants(UNTRAINED_PLANNER)
+        scores = _scores([OurBot("candidate", each) for each in tried], bot, budget, len(_SCENARIOS))
         search = Search(point_of(tried[kinds.ranked(scores)[0]]), SPREADS, _COUNTER_SEED)
         for _ in range(_COUNTER_GENERATIONS):
             play_generation(search, budget, [bot] * SEED_GROUPS)
-        _write(COUNTERS[policy], strategy_at(search.best_guess))
+        steady = strategy_at(search.best_guess)
+        changes = kinds.changes_of_army(steady, _CHANGES_TRIED, np.random.default_rng(_COUNTER_SEED))
+        plans, totals = [kinds.Change(steady, 0, steady), *changes], np.zeros(len(changes) + 1)
+        racing = np.arange(len(plans))
+        for trials, kept in _RACE:
+            bots = [steered("candidate", "changing", _as_policy(plans[each])) for each in racing]
+            totals[racing] += _scores(bots, bot, budget, trials).sum(axis=0)
+            racing = racing[np.argsort(-totals[racing], kind="stable")[:kept]]
+        _write(COUNTERS[policy], plans[racing[0]]._asdict())
+
+
+def _scores(candidates: Sequence[OurBot], rival: Controller, budget: MatchBudget, trials: int) -> Floats:
+    """[trial, candidate]. Each has its own seed, so that none is chosen for suiting a few of the rival's openings."""
+    pairings = [Pairing(each, rival, seed_group) for seed_group, each in enumerate(candidates)]
+    return np.array([budget.scores(budget.play(pairings, is_trial=True)) for _ in range(trials)])
+
+
+def counter_to(policy: str) -> type[Policy]:
+    return _as_policy(kinds.Change(**tomllib.loads(COUNTERS[policy].read_text())))
+
+
+def _as_policy(plan: kinds.Change) -> type[Policy]:
+    return switching(("first army", plan.opening), plan.frame, ("second army", plan.then))
 
 
 @contextmanager
@@ -107,6 +134,6 @@ def _budget(
         yield MatchBudget(runner, scenarios, [(None, None)], seeds)
 
 
-def _write(path: Path, strategy: Strategy) -> None:
+def _write(path: Path, found: Mapping[str, object]) -> None:
     path.parent.mkdir(exist_ok=True)
-    path.write_text("# Written by `python -m scripts.results search`.\n" + tomlkit.dumps(strategy))
+    path.write_text("# Written by `python -m scripts.results search`.\n" + tomlkit.dumps(found))

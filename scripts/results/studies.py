@@ -192,10 +192,10 @@ OTHER_GAMES = {
         race=((1, 144),),
     ),
     "ba-ladder": _tournament(["pooled", *_LEVELS], games=160, maps=LAND_MAPS, game="ba"),
-    "dai": Study("DAI", _policies(pooled=16), _BA | {"opponent": "DAI"}, _BA_LAND),
+    "dai": Study("DAI", _policies(pooled=16, untrained=16), _BA | {"opponent": "DAI"}, _BA_LAND),
     "barb": Study(
         "BARb",
-        _policies(untrained=40),
+        _policies(pooled=40, untrained=40),
         _BA | {"opponent": "BARb", "max_minutes": 35},
         _REAL_GROUND,
         judges_economy=True,
@@ -206,8 +206,8 @@ OTHER_GAMES = {
         _BA | {"opponent": "DAI", "opponent_bonus": 50, "max_minutes": 35},
         _REAL_GROUND,
     ),
-    "shard": Study("Shard", _policies(pooled=8), _BA | {"opponent": "Shard"}, _FACTIONS[1:3]),
-    "kaik": Study("KAIK", _policies(pooled=8), _BA | {"opponent": "KAIK"}, _FACTIONS[1:3]),
+    "shard": Study("Shard", _policies(pooled=8, untrained=8), _BA | {"opponent": "Shard"}, _FACTIONS[1:3]),
+    "kaik": Study("KAIK", _policies(pooled=8, untrained=8), _BA | {"opponent": "KAIK"}, _FACTIONS[1:3]),
     "mf": Study(
         "Metal Factions: `MFAI : normal`", _policies(untrained=12), _MF | {"opponent": "MFAI : normal"}
     ),

@@ -151,7 +151,7 @@ def _economy(matches: pd.DataFrame) -> Iterator[Row]:
         "At the second level by then",
         "Metal wasted",
     ]
-    for name, on_map in matches.groupby("map", sort=False):
+    for name, on_map in matches[matches["arm"] == "untrained"].groupby("map", sort=False):
         lasting = on_map.dropna(subset="wasted_metal")
         yield [
             name,

@@ -242,11 +242,14 @@ def _append(listing: Path, match: Finished) -> None:
         "outcome": ending.verdict,
         "frames": ending.frames,
         "units_built": ending.units_built,
+        "policy_error": ending.policy_failed,
+        "digest": ending.digest,
     }
     try:
-        with listing.open("a") as file:
-            file.write(
-                "\n" + json.dumps(line | {"policy_error": ending.policy_failed, "digest": ending.digest})
-            )
+        with listing.open("a+b") as file:
+            # A kill, or an earlier release, may have left the last line open.
+            file.seek(max(file.tell() - 1, 0))
+            is_open = file.read(1) not in (b"", b"\n")
+            file.write(b"\n" * is_open + json.dumps(line).encode() + b"\n")
     except OSError as error:
         raise cannot_write(listing, error) from error

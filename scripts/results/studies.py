@@ -52,12 +52,12 @@ def _policies(**games: int) -> list[Arm]:
     ]
 
 
-def _held_throughout(shipped: str, games: int) -> list[Arm]:
-    """Each strategy that a shipped case base has for winning."""
-    purposes = load_casebase(SHIPPED[shipped]).purposes
-    return [
-        Arm(name, games, {"policy": f"strategy:{name}"}) for name, goal in purposes.items() if goal == "win"
-    ]
+def _held_throughout(shipped: str, games: int, *, openings_only: bool = False) -> list[Arm]:
+    """Each strategy that a shipped case base has for winning, or only those with which its league opens."""
+    casebase = load_casebase(SHIPPED[shipped])
+    names = [name for name, goal in casebase.purposes.items() if goal == "win"]
+    names = casebase.league.strategies if openings_only and casebase.league else names
+    return [Arm(name, games, {"policy": f"strategy:{name}"}) for name in names]
 
 
 def opponent_named(name: str) -> object:
@@ -187,7 +187,7 @@ BUNDLED_GAME = {
 OTHER_GAMES = {
     "ba-adapting": Study(
         "The eighteen, in Balanced Annihilation",
-        [*_policies(pooled=144), *_held_throughout("ba", 36)],
+        [*_policies(pooled=144), *_held_throughout("ba", 36, openings_only=True)],
         _BA | _EIGHTEEN | {"maps": BA_MAPS},
         race=((1, 144),),
     ),

@@ -143,7 +143,13 @@ def test_a_folder_of_version_1_is_kept_but_not_trusted(evaluate, tmp_path):
     (tmp_path / "out/matches.jsonl").write_text(line)
     assert evaluate("none").reused == 0
     assert old.read_bytes() == (V1 / "match.cbr").read_bytes()
-    assert (tmp_path / "out/matches.jsonl").read_text().startswith(line)
+    assert (tmp_path / "out/matches.jsonl").read_text().startswith(line + "\n{")
+
+
+def test_the_list_of_matches_is_plain_json_lines(evaluate, tmp_path):
+    digests = [match.digest for match in evaluate("none").matches]
+    lines = (tmp_path / "out/matches.jsonl").read_text().splitlines(keepends=True)
+    assert sorted(json.loads(line)["digest"] for line in lines if line.endswith("\n")) == sorted(digests)
 
 
 @pytest.mark.parametrize("name", ["evaluation.json", "matches.jsonl"])

@@ -60,7 +60,7 @@ def test_two_policies_play_one_match_and_both_are_recorded(cli, tmp_path):
         (1, "win", "slag"),
         (0, "lose", "slag"),
     ]
-    assert "for a loss" in recording.theirs.decisions[0].reason == result["opponent_decisions"][0]["reason"]
+    assert "of a loss" in recording.theirs.decisions[0].reason == result["opponent_decisions"][0]["reason"]
     assert recording.builds.keys() == {"engine", "plugin", "game", "map"}
 
     seen, last = recording.observations, recording.last

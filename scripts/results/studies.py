@@ -8,7 +8,7 @@ from typing import Any
 from bridge.match.options import DIFFICULTIES
 from casebase.formats.casebase_file import load_casebase
 from scripts.results.eighteen import GROUPS
-from scripts.results.searches import COUNTERS, FOLDER, VARIED
+from scripts.results.searches import COUNTERS, FOLDER, VARIED, counter_to
 from scripts.results.trainings import (
     BA_MAPS,
     COLLECTIONS,
@@ -152,7 +152,7 @@ BUNDLED_GAME = {
     ),
     "counter": Study(
         "Its own counter",
-        [Arm(policy, 96, {"policy": policy, "opponent": path}) for policy, path in COUNTERS.items()],
+        [Arm(policy, 96, {"policy": policy, "opponent": counter_to(policy)}) for policy in COUNTERS],
         {"maps": WALKABLE_MAPS, "max_minutes": 20},
     ),
     "teams": Study(

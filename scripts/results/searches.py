@@ -54,7 +54,8 @@ VARIED = [FOLDER / f"{plan}-{army}.toml" for army, plan in product(_ARMIES, _PLA
 COUNTERS = {policy: FOLDER / f"counter-to-{policy}.toml" for policy in ("pooled", "fixed")}
 _VARIED_SEED, _COUNTER_SEED = 45, 44
 _RIVALS, _GENERATIONS_PER_RIVAL, _COUNTER_GENERATIONS = 3, 3, 4
-_MOST_GENERATIONS, _CHANGES_TRIED = 30, 24
+_MOST_GENERATIONS = 30  # a budget that is more than a search for a counter spends
+_CHANGES_TRIED = 24
 _RACE = ((2, 8), (6, 3), (12, 1))  # the matches that each plays in a round, and how many go on
 _SCENARIOS = [Scenario(map=name, max_minutes=15) for name in WALKABLE_MAPS]
 

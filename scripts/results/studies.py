@@ -46,18 +46,15 @@ class Study:
 
 
 def _policies(**games: int) -> list[Arm]:
+    return [Arm(name, count, {"policy": name}) for name, count in games.items()]
+
+
+def _held_throughout(shipped: str, games: int) -> list[Arm]:
+    """Each strategy that a shipped case base has for winning."""
+    purposes = load_casebase(SHIPPED[shipped]).purposes
     return [
-        Arm(name, count, {"policy": UNTRAINED if name == "untrained" else name})
-        for name, count in games.items()
+        Arm(name, games, {"policy": f"strategy:{name}"}) for name, goal in purposes.items() if goal == "win"
     ]
-
-
-def _held_throughout(shipped: str, games: int, *, openings_only: bool = False) -> list[Arm]:
-    """Each strategy that a shipped case base has for winning, or only those with which its league opens."""
-    casebase = load_casebase(SHIPPED[shipped])
-    names = [name for name, goal in casebase.purposes.items() if goal == "win"]
-    names = casebase.league.strategies if openings_only and casebase.league else names
-    return [Arm(name, games, {"policy": f"strategy:{name}"}) for name in names]
 
 
 def opponent_named(name: str) -> object:
@@ -113,7 +110,6 @@ _WEAK_TO_STRONG = _against(
     "turtle",
     *(path for path in VARIED if path.stem.startswith("early") or path.stem == "greedy-artillery"),
 )
-_ON_NEW_SEEDS = "600 matches, on new seeds"
 _FOR_AUTO = {"aai": "Plain AAI", "policy:paper": "`paper`", UNTRAINED: "The untrained planner"}
 EIGHTEEN = {
     each["name"] if isinstance(each, dict) else getattr(each, "__name__", ""): each
@@ -187,7 +183,7 @@ BUNDLED_GAME = {
 OTHER_GAMES = {
     "ba-adapting": Study(
         "The eighteen, in Balanced Annihilation",
-        [*_policies(pooled=144), *_held_throughout("ba", 36, openings_only=True)],
+        [*_policies(pooled=144), *_held_throughout("ba", 36)],
         _BA | _EIGHTEEN | {"maps": BA_MAPS},
         race=((1, 144),),
     ),

@@ -222,7 +222,7 @@ class Pooled(Policy):
         if self.playing is not None:
             left, its = self.strategies[self.playing], _as_percent(prospects[self.playing])
             is_level = its == _as_percent(prospects[strategy])
-            reasons[0] += f", a little more than with {left}" if is_level else f", against {its} with {left}"
+            reasons[0] += f", and rates it above {left}" if is_level else f", against {its} with {left}"
         played = (self._pooled_cases.strategies[cases] == strategy).sum()
         reasons.append(f"{played} of the {len(cases)} most similar cases played it")
         if (memberships := here[MEMBERSHIPS]).max(initial=0) > 0.5:

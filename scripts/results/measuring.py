@@ -2,18 +2,25 @@
 
 import logging
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 import spring_cbr
+from bridge.experiments.evaluate import evaluation_of
+from bridge.experiments.journal import Journal
+from bridge.experiments.options import EvaluateOptions
+from bridge.experiments.runner import open_runner
 from bridge.experiments.table import MatchRow
+from bridge.experiments.workers import Resources
 from bridge.match.advisers import shipped_casebase
 from bridge.match.players import STRATEGY_PREFIX
 from bridge.match.policies import short_name
+from bridge.match.sessions import QUIET
 from casebase.formats.casebase_file import load_casebase
 from casebase.formats.recording.reader import load_recording
 from casebase.tables import observation_table
@@ -39,15 +46,37 @@ def options_of(study: Study, arm: Arm, setting: int, site: Site) -> dict[str, An
 
 def measure(name: str, site: Site) -> None:
     study = STUDIES[name]
-    by_arm = {arm.label: _arms_rows(name, arm, site) for arm in study.arms}
-    racing = [arm for arm in study.arms if str(arm.options.get("policy")).startswith(STRATEGY_PREFIX)]
+    racing = [arm for arm in study.arms if study.race and arm.options["policy"].startswith(STRATEGY_PREFIX)]
+    by_arm = {arm.label: _arms_rows(name, arm, site) for arm in study.arms if arm not in racing}
     for survivors, games in study.race:
-        racing = sorted(racing, key=lambda arm: -sum(row["outcome"] == "win" for row in by_arm[arm.label]))
-        racing = racing[:survivors]
-        by_arm |= {arm.label: _arms_rows(name, replace(arm, games=games), site) for arm in racing}
+        wins = dict[str, int]()
+        for arm in racing:
+            best = sorted(wins.values(), reverse=True)
+            plays_all = arm.label in by_arm or len(best) < survivors  # a survivor has a row in the table
+            if plays_all or _wins_more_than(best[survivors - 1], study, arm, site):
+                by_arm[arm.label] = _arms_rows(name, arm, site)
+                wins[arm.label] = sum(row["outcome"] == "win" for row in by_arm[arm.label])
+        racing.sort(key=lambda arm: -wins.get(arm.label, -1))
+        racing = [replace(arm, games=games) for arm in racing[:survivors]]
+    by_arm |= {arm.label: _arms_rows(name, arm, site) for arm in racing}
     rows = list(chain(*by_arm.values())) or _tournament(name, study, site)
     (site.folder / "rows").mkdir(parents=True, exist_ok=True)
     pd.DataFrame(rows).to_csv(site.folder / "rows" / f"{name}.csv", index=False)
+
+
+def _wins_more_than(wins: int, study: Study, arm: Arm, site: Site) -> bool:
+    """Stops as soon as it cannot, which halves a race's matches and changes none of its winners."""
+    options = options_of(study, arm, 0, site)
+    options |= {"policies": [options.pop("policy")], "games": arm.games, "seed": study.first_seed}
+    specs, fatal = evaluation_of(EvaluateOptions(**options)).specs(), arm.games - wins
+    with (
+        open_runner(Journal(site.folder / "matches"), Resources(site.jobs), QUIET, len(specs)) as runner,
+        closing(runner.play(specs)) as matches,
+    ):
+        not_won = (match for match in matches if match.ending.verdict != "win")
+        is_in = len(list(islice(not_won, fatal))) < fatal
+    logging.info("%s: %s after %d matches", arm.label, "in" if is_in else "out", len(runner.finished))
+    return is_in
 
 
 def _arms_rows(name: str, arm: Arm, site: Site) -> list[dict[str, Any]]:

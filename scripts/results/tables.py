@@ -72,11 +72,11 @@ def _rates(matches: pd.DataFrame, wanted: str, heading: str) -> Iterator[Row]:
 def _groups(matches: pd.DataFrame) -> Iterator[Row]:
     """Against the eighteen. The strategies that dropped out in the first round of the race are left out."""
     yield ["Player", "Matches", "Won", *GROUPS, "Timeouts", "Lead of the first row, in points"]
-    fewest = matches.groupby("arm").size().min()
+    first_round = STUDIES[matches["study"].iloc[0]].arms[-1].games
     for (_, _, arm, _), row in zip(_arms(matches), list(_rates(matches, "win", ""))[1:], strict=True):
         wins, opponents = arm["outcome"] == "win", [opponent_named(each) for each in arm["opponent"]]
         by_group = [f"{wins[[each in group for each in opponents]].mean():.0%}" for group in GROUPS.values()]
-        if len(arm) > fewest:
+        if len(arm) > first_round:
             yield [*row[1:4], *by_group, *row[4:]]
 
 

@@ -10,21 +10,26 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bridge.cli.options import Json, NoMemory, with_flags, with_memory
+from bridge.cli.options import EngineFolder, Json, NoMemory, with_flags, with_memory
 from bridge.cli.output import print_json, reserve_stdout, say, show
 from bridge.match.options import SeatOptions
 from casebase.domain.clock import clock_time
 from casebase.domain.errors import UserError
 
 if TYPE_CHECKING:
+    from bridge.engine.engines import Engine
     from bridge.lobby.matches import ClosedMatch
 
 
 def install(
     data_dir: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Your Spring folder. [default: $SPRING_WRITEDIR, or ~/.spring]"),
+        typer.Option(
+            metavar="DIR",
+            help="Your Spring folder. [default: that of --engine, $SPRING_WRITEDIR, or ~/.spring]",
+        ),
     ] = None,
+    engine_folder: EngineFolder = None,
     games: Annotated[
         list[str] | None,
         typer.Option("--game", metavar="NAME|PATH", help="Also make this game ready; may be repeated."),
@@ -45,24 +50,27 @@ def install(
       spring-cbr install
       spring-cbr install --game "Balanced Annihilation"
       spring-cbr install --game my-game
+      spring-cbr install --engine ~/recoil
       spring-cbr install --remove
     """
+    from bridge.engine.engines import chosen_engine
     from bridge.engine.plugin import BOT_NAME, ensure_plugin
     from bridge.lobby import installation
-    from bridge.lobby.files import SECOND_NAME, engine_links, lobby_files, lobby_game, service_starter
+    from bridge.lobby.files import SECOND_NAME, lobby_files, lobby_game, service_starter
     from casebase.formats.inputs import user_path
 
     if games and remove:
         raise UserError("--remove takes out all that `install` put there. Leave out --game.")
-    folder = user_path(data_dir or installation.default_spring_folder()).absolute()
-    readied = [lobby_game(game, folder) for game in games or ()]
+    engine = chosen_engine(engine_folder)
+    folder = user_path(data_dir or engine.install_folder).absolute()
+    readied = [lobby_game(game, folder, engine) for game in games or ()]
     if remove:
         changes = installation.remove_files(folder)
     else:
         files: dict[str, bytes | Path] = {
             **lobby_files(ensure_plugin(say), remote_service),
             **service_starter(),
-            **engine_links(),
+            **engine.lobby_links,
         }
         for game in readied:
             files |= game.files
@@ -70,7 +78,7 @@ def install(
     for name in changes.kept:
         say(f"Kept {folder / name}, which has been changed since it was installed")
     for game in readied:
-        _warn_if_unsteered(game.game, folder)
+        _warn_if_unsteered(game.game, folder, engine)
     if as_json:
         print_json({"folder": str(folder), **asdict(changes), "games": [game.shown_as for game in readied]})
     elif remove and changes.removed:
@@ -85,13 +93,13 @@ def install(
             show(f"For {game.game}, choose the game {game.shown_as!r} there.")
 
 
-def _warn_if_unsteered(game: str, folder: Path) -> None:
+def _warn_if_unsteered(game: str, folder: Path, engine: "Engine") -> None:
     from bridge.match.runner import CannotStart, prepare
     from bridge.match.spec import Scenario
     from casebase.formats.casebase_file import shipped_for
 
     try:
-        arena = prepare(Scenario(game, data_folders=(folder,)), say).rehearsal.arena
+        arena = prepare(Scenario(game, data_folders=(folder,), engine=engine), say).rehearsal.arena
     except CannotStart as failure:
         say(f"Notice: {game} is installed, but the bot did not start in a trial match of it: {failure}")
         return
@@ -139,8 +147,8 @@ def serve(
       spring-cbr serve --difficulty easy --record my-games
       spring-cbr serve --address 0.0.0.0:5927 --keys my-keys
     """
+    from bridge.engine.engines import SPRING
     from bridge.lobby.files import has_outdated_bot
-    from bridge.lobby.installation import default_spring_folder
     from bridge.lobby.matches import Lobby
     from bridge.lobby.recording_folder import check_folder, default_folder
     from bridge.match.players import our_seat
@@ -161,7 +169,7 @@ def serve(
     options = with_memory(options, no_memory=no_memory)
     steering = Steering.of(options, options.memory)
     lobby = Lobby(
-        our_seat(options.policy, steering, Scenario()),
+        our_seat(options.policy, steering, Scenario(engine=SPRING)),
         folder,
         _say_if_possible,
         lambda match, decision: _say_if_possible(f"Match {match}: {describe(decision)}"),
@@ -171,7 +179,7 @@ def serve(
     first, *others = service_addresses(address, keys is not None)
     with Listener(first, lobby.dispatcher, keys, timed=bool(idle_minutes)) as listener:
         addresses = [listener.address, *map(listener.listen_on, others)]
-        if has_outdated_bot(spring := default_spring_folder()):
+        if has_outdated_bot(spring := SPRING.install_folder):
             _say_if_possible(
                 f"Notice: the bot in {spring} is from another version. Run `spring-cbr install` again."
             )

@@ -10,7 +10,7 @@ from typing import Annotated, Any, TypeVar
 from typer import Option
 from typer.core import TyperCommand, TyperOption
 
-from bridge.match.options import MemoryOptions, with_options
+from bridge.match.options import ENGINE_HELP, MemoryOptions, with_options
 from casebase.domain.errors import UserError
 
 # Nobody means both of two sizes, and a script shortens a command by adding its own.
@@ -21,6 +21,7 @@ Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 NoMemory = Annotated[
     bool, Option("--no-memory", help="Do not use the memory that `serve` and `play --human` keep.")
 ]
+EngineFolder = Annotated[Path | None, Option("--engine", metavar="DIR", help=ENGINE_HELP)]
 SpringSource = Annotated[Path | None, Option(metavar="DIR", help="Spring 106's source, instead of Debian's.")]
 
 

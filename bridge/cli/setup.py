@@ -17,7 +17,11 @@ class Finding(NamedTuple):
     detail: str  # where it is, or the remedy
 
 
-def setup(spring_source: options.SpringSource = None, as_json: options.Json = False) -> None:
+def setup(
+    spring_source: options.SpringSource = None,
+    engine: options.EngineFolder = None,
+    as_json: options.Json = False,
+) -> None:
     """Install the Debian packages that are missing, clear damage from the cache, and build the plugin.
 
     \b
@@ -26,12 +30,14 @@ def setup(spring_source: options.SpringSource = None, as_json: options.Json = Fa
     """
     from bridge.engine import source
     from bridge.engine.cache import discard_damaged_folders
+    from bridge.engine.engines import chosen_engine
     from bridge.engine.plugin import ensure_plugin
-    from bridge.engine.system import BUILD_TOOLS, ENGINE, install_missing
+    from bridge.engine.system import BUILD_TOOLS, install_missing
 
+    packages = chosen_engine(engine).packages
     if spring_source:
         source.choose_source(spring_source)
-    install_missing([ENGINE, *BUILD_TOOLS], say)
+    install_missing([*packages, *BUILD_TOOLS], say)
     discard_damaged_folders()
     source.spring_source(say)
     plugin = ensure_plugin(say)
@@ -41,14 +47,18 @@ def setup(spring_source: options.SpringSource = None, as_json: options.Json = Fa
         show(f"Ready. The plugin is in {plugin.folder}")
 
 
-def doctor(spring_source: options.SpringSource = None, as_json: options.Json = False) -> None:
+def doctor(
+    spring_source: options.SpringSource = None,
+    engine: options.EngineFolder = None,
+    as_json: options.Json = False,
+) -> None:
     """Name each missing or damaged part and its remedy. It changes nothing.
 
     \b
     Example:
       spring-cbr doctor
     """
-    findings = list(_examine(spring_source))
+    findings = list(_examine(spring_source, engine))
     if as_json:
         print_json({"parts": [finding._asdict() for finding in findings]})
     else:
@@ -57,18 +67,26 @@ def doctor(spring_source: options.SpringSource = None, as_json: options.Json = F
         raise typer.Exit(1)
 
 
-def _examine(spring_source: Path | None) -> Iterator[Finding]:
+def _examine(spring_source: Path | None, engine_folder: Path | None) -> Iterator[Finding]:
     from bridge.engine.cache import damaged_folders
+    from bridge.engine.engines import chosen_engine
     from bridge.engine.launch import why_not_reproducible
     from bridge.engine.plugin import built_plugin
     from bridge.engine.source import check_source, present_source
-    from bridge.engine.system import BUILD_TOOLS, ENGINE, install_command
+    from bridge.engine.system import BUILD_TOOLS, install_command
     from casebase.formats.casebase_file import BUNDLED, load_casebase
 
     def found(part: str, place: Path | None, remedy: str) -> Finding:
         return Finding(part, "ok", str(place)) if place else Finding(part, "missing", remedy)
 
-    for requirement in (ENGINE, *BUILD_TOOLS):
+    try:
+        engine = chosen_engine(engine_folder)
+        packages = engine.packages
+        yield from (Finding(engine.name, "ok", str(folder)) for folder in engine.base_folders)
+    except UserError as error:
+        packages = []
+        yield Finding("Engine", "missing", str(error))
+    for requirement in (*packages, *BUILD_TOOLS):
         yield found(requirement.what, requirement.locate(), install_command([requirement]))
     try:
         source = spring_source or present_source()

@@ -17,8 +17,9 @@ from bridge.content.edited import EDIT_MARK, Generated, game_from_tables, holds_
 from bridge.content.map_description import SUFFIX as DESCRIPTION_SUFFIX
 from bridge.content.slagfront.tables import UNITS_FILE, WEAPONS_FILE
 from bridge.engine.cache import archives_stamp, cached_folder, fingerprint, source_files
+from bridge.engine.engines import SPRING, Engine
 from bridge.engine.sandbox import sandbox
-from bridge.engine.system import ENGINE, SPRING_DATA, UNITSYNC, require
+from bridge.engine.system import SPRING_DATA, UNITSYNC, require
 from casebase.domain.errors import UserError
 from casebase.formats.inputs import real_path, user_path
 
@@ -31,6 +32,7 @@ class Content:
     game: str
     map: str
     folders: tuple[Path, ...]
+    engine: Engine = SPRING
 
 
 def user_folders() -> list[Path]:
@@ -42,17 +44,17 @@ def user_folders() -> list[Path]:
     return [*map(Path, filter(None, named)), config / "spring", Path.home() / ".spring"]
 
 
-def ask_unitsync(folders: tuple[Path, ...], *names: str) -> dict[str, Any]:
+def ask_unitsync(folders: tuple[Path, ...], *names: str, engine: Engine = SPRING) -> dict[str, Any]:
     """The answer is kept for as long as no archive changes."""
-    return _answer(folders, names, archives_stamp(folders))
+    return _answer(engine, folders, names, archives_stamp(folders))
 
 
 @cache
-def _answer(folders: tuple[Path, ...], names: tuple[str, ...], stamp: str) -> dict[str, Any]:
-    require([ENGINE])
-    with sandbox(folders) as box:
+def _answer(engine: Engine, folders: tuple[Path, ...], names: tuple[str, ...], stamp: str) -> dict[str, Any]:
+    require(engine.packages)
+    with sandbox(folders, engine) as box:
         script = Path(__file__).with_name("unitsync.py")
-        command = [sys.executable, "-I", str(script), str(UNITSYNC), "answer.json", *names]
+        command = [sys.executable, "-I", str(script), str(engine.unitsync), "answer.json", *names]
         remedy = "Move the damaged archive out of the data folders."
         try:
             run = subprocess.run(
@@ -69,19 +71,22 @@ def _answer(folders: tuple[Path, ...], names: tuple[str, ...], stamp: str) -> di
         return dict(json.loads((box.folder / "answer.json").read_text()))
 
 
-def searched_folders(data_folders: Sequence[Path]) -> tuple[Path, ...]:
+def searched_folders(data_folders: Sequence[Path], engine: Engine = SPRING) -> tuple[Path, ...]:
     for folder in data_folders:
         if not folder.is_dir():
             raise UserError(f"--data-dir {folder} is not a folder. Name one that holds games/ or maps/.")
-    return tuple(dict.fromkeys(real_path(f) for f in [*data_folders, *user_folders()] if f.is_dir()))
+    folders = [*data_folders, *engine.base_folders, *engine.lobby_folders, *user_folders()]
+    return tuple(dict.fromkeys(real_path(each) for each in folders if each.is_dir()))
 
 
 def is_bundled_game(name: str) -> bool:
     return bool(matching_names(name, GAMES))
 
 
-def find_content(game: str, map_name: str, data_folders: tuple[Path, ...]) -> Content:
-    searched = searched_folders(data_folders)
+def find_content(
+    game: str, map_name: str, data_folders: tuple[Path, ...], engine: Engine = SPRING
+) -> Content:
+    searched = searched_folders(data_folders, engine)
     own_game, own_map = (
         matching_names(game, GAMES),
         matching_names(map_name, dict.fromkeys(bundled_maps(), ())),
@@ -92,7 +97,7 @@ def find_content(game: str, map_name: str, data_folders: tuple[Path, ...]) -> Co
             f"Write --game ./{game} for the folder, or rename it."
         )
     if own_game and own_map and not data_folders:
-        return Content(own_game[0], own_map[0], (bundled_folder(),))
+        return Content(own_game[0], own_map[0], (bundled_folder(),), engine)
     given: list[Path] = []
     names = []
     for kind, wanted in (("games", game), ("maps", map_name)):
@@ -101,13 +106,13 @@ def find_content(game: str, map_name: str, data_folders: tuple[Path, ...]) -> Co
             names.append(generated.name)
         elif wanted.rstrip("/").lower().endswith(_SUFFIXES) or Path(wanted, f"{_INFO[kind]}.lua").is_file():
             given.append(_folder_for(user_path(wanted), kind))
-            names.append(_only_name(given[-1], kind, wanted))
+            names.append(_only_name(given[-1], kind, wanted, engine))
         else:
-            installed = ask_unitsync((bundled_folder(), *searched))[kind]
+            installed = ask_unitsync((bundled_folder(), *searched), engine=engine)[kind]
             names.append(
                 choose_name(wanted, installed if kind == "games" else dict.fromkeys(installed, ()), kind)
             )
-    return Content(names[0], names[1], (*given, bundled_folder(), *searched))
+    return Content(names[0], names[1], (*given, bundled_folder(), *searched), engine)
 
 
 def _generated(kind: str, wanted: str) -> Generated | None:
@@ -138,8 +143,8 @@ def _folder_for(archive: Path, kind: str) -> Path:
     return cached_folder("links/" + fingerprint(str(target), kind), link)
 
 
-def _only_name(folder: Path, kind: str, shown: str) -> str:
-    if names := list(ask_unitsync((folder,))[kind]):
+def _only_name(folder: Path, kind: str, shown: str, engine: Engine) -> str:
+    if names := list(ask_unitsync((folder,), engine=engine)[kind]):
         return str(names[0])
     raise UserError(
         f"Spring finds no {kind[:-1]} in {shown}. Check that the archive is whole and has a valid "
@@ -180,12 +185,11 @@ def choose_name(wanted: str, installed: Mapping[str, Sequence[str]], kind: str) 
     )
 
 
-def installed_bots(data_folders: tuple[Path, ...]) -> dict[str, str]:
+def installed_bots(data_folders: tuple[Path, ...], engine: Engine) -> dict[str, str]:
     """Each Skirmish AI's version, by its short name."""
-    folders = searched_folders(data_folders)
-    return dict(
-        _answer(folders, (), repr([sorted(folder.glob("AI/Skirmish/*/*")) for folder in folders]))["bots"]
-    )
+    folders = searched_folders(data_folders, engine)
+    stamp = repr([sorted(folder.glob("AI/Skirmish/*/*")) for folder in folders])
+    return dict(_answer(engine, folders, (), stamp)["bots"])
 
 
 def bot_files(name: str, folders: Sequence[Path]) -> list[Path]:

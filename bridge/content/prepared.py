@@ -11,6 +11,7 @@ from pathlib import Path
 from bridge.content.lookup import Content, ask_unitsync
 from bridge.content.overlay import overlay_archive
 from bridge.engine.cache import archives_stamp, cached_folder, fingerprint
+from bridge.engine.engines import SPRING, Engine
 from bridge.engine.plugin import SOURCES
 from casebase.domain.errors import UserError
 from casebase.domain.recording import DEALT
@@ -35,6 +36,7 @@ class PreparedContent:
     lua_ais: tuple[str, ...]
     checksums: dict[str, str]  # of the game's and the map's files
     start_units: dict[str, str] = field(default_factory=dict)  # the name of each faction's
+    engine: Engine = SPRING
 
     def faction(self, wanted: str | None, draw: int | None = None) -> str:
         """Its name in the game, or nothing if the start script is to leave it open."""
@@ -55,8 +57,8 @@ def prepare_content(content: Content, *, headless: bool) -> PreparedContent:
     key = fingerprint(repr((content, headless)), *code, archives_stamp(content.folders))
 
     def fill(folder: Path) -> None:
-        short_name = ask_unitsync(content.folders)["games"][content.game][1]
-        details = ask_unitsync(content.folders, content.game, content.map)
+        short_name = ask_unitsync(content.folders, engine=content.engine)["games"][content.game][1]
+        details = ask_unitsync(content.folders, content.game, content.map, engine=content.engine)
         entry_points = {path: base64.b64decode(code) for path, code in details["entry_points"].items()}
         (folder / "games").mkdir()
         overlay = overlay_archive(content.game, short_name, entry_points, headless=headless)
@@ -90,6 +92,7 @@ def prepare_content(content: Content, *, headless: bool) -> PreparedContent:
             for faction, unit in zip(details["factions"], details["start_units"], strict=True)
             if faction.casefold() != RANDOM
         },
+        content.engine,
     )
 
 

@@ -9,6 +9,7 @@ from bridge.content.lookup import Content, ask_unitsync, matching_names
 from bridge.content.prepared import prepare_content
 from bridge.demos.demo_file import Demo, UnusableDemo, demo_version
 from bridge.engine.cache import cached_folder, fingerprint
+from bridge.engine.engines import SPRING
 from bridge.engine.plugin import Plugin
 from bridge.match.runner import MatchHost, keep_log
 from bridge.match.sessions import Callbacks
@@ -55,7 +56,7 @@ def sample_for(demo: Demo, content: Content, plugin: Plugin) -> SampleMatch:
     prepared = replace(prepare_content(content, headless=True), options=options)
 
     def play_sample(folder: Path) -> None:
-        spec = duel(0, Scenario(prepared.game, prepared.map, max_minutes=_SAMPLE_MINUTES))
+        spec = duel(0, Scenario(prepared.game, prepared.map, max_minutes=_SAMPLE_MINUTES, engine=SPRING))
         record = io.BytesIO()
         with MatchHost(plugin, prepared, folder).start(
             spec, record, Callbacks(), Deadlines(), rehearsal=True

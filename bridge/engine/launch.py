@@ -9,7 +9,6 @@ from pathlib import Path
 from bridge.engine.log import EngineLog
 from bridge.engine.plugin import Plugin
 from bridge.engine.sandbox import HERE, Sandbox
-from bridge.engine.system import find_program
 
 _COMMON_SETTINGS = {"HangTimeout": -1, "LuaSocketEnabled": 0, "Water": 0, "Shadows": -1, "LogFlushLevel": 0}
 _WINDOW_SETTINGS = {
@@ -73,7 +72,7 @@ def launch(
     else:
         environment.setdefault("XAUTHORITY", str(Path.home() / ".Xauthority"))
         environment |= {key: os.environ[key] for key in ("XDG_RUNTIME_DIR",) if key in os.environ}
-    engine = find_program("spring-headless" if headless else "spring")
+    engine = box.engine.program(headless=headless)
     arguments = ["--write-dir", HERE, "--config", f"{HERE}/settings.cfg", f"{HERE}/script.txt"]
     return subprocess.Popen(
         [str(plugin.launcher), str(os.getpid()), str(engine), *arguments],

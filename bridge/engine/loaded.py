@@ -139,7 +139,7 @@ def start_match(box: Sandbox, plugin: Plugin, script: BlankScript, output: int) 
     complete = box.folder / "script.txt"
     key = fingerprint(
         script.text,
-        repr((plugin, box.data_folders, box.environment)),
+        repr((plugin, box.data_folders, box.environment, box.engine.build)),
         archives_stamp(box.data_folders),
         folder_fingerprint(box.folder, but=complete),
     )

@@ -1,5 +1,6 @@
 """Builds the plugin into the cache: once, and again when its sources change."""
 
+import json
 import os
 import shlex
 import shutil
@@ -18,8 +19,9 @@ from bridge.engine.cache import (
     whole_folder,
     working_folder,
 )
+from bridge.engine.engines import KNOWN_ENGINES, KNOWN_RECOILS
 from bridge.engine.source import chosen_source, source_fingerprint, spring_source
-from bridge.engine.system import BUILD_TOOLS, ENGINE, Notify, require
+from bridge.engine.system import BUILD_TOOLS, Notify, require
 from casebase.domain.clock import OBSERVATION_INTERVAL
 from casebase.domain.errors import UserError
 from casebase.domain.parameters import AAI_SETTINGS, PARAMETERS
@@ -69,6 +71,8 @@ def generated_headers() -> dict[str, str]:
         f'constexpr char kSocketFolderVariable[] = "{protocol.SOCKET_FOLDER_VARIABLE}";\n'
         f'constexpr char kSocketName[] = "{protocol.SOCKET_NAME}";\n'
         f'constexpr char kKeyedService[] = "{protocol.KEYED_SERVICE}";\n'
+        f"constexpr const char* kKnownRecoils[] = {{{json.dumps(KNOWN_RECOILS)[1:-1]}}};\n"
+        f'constexpr char kKnownEngines[] = "{KNOWN_ENGINES}";\n'
         f'constexpr char kPluginBuild[] = "{_sources_fingerprint()}";\n'
     )
     return {"parameters.inc": parameters, "protocol.inc": constants}
@@ -136,21 +140,8 @@ def _build(folder: Path, notify: Notify) -> None:
     bot.mkdir(parents=True)
     for name in ("libSkirmishAI.so", "libHostedAAI.so"):
         shutil.copy(products / name, bot)
+    shutil.copytree(spring / "AI/Skirmish/AAI/data/cfg", bot / "aai")  # Recoil comes without AAI
     for name in ("AIInfo.lua", "AIOptions.lua"):
         shutil.copy(SOURCES / "lua" / name, bot)
     for name in ("launch", "libEnginePreload.so", "libUnsteeredAAI.so"):
         shutil.copy(products / name, folder)
-
-
-ABSENT = "absent"
-
-
-def engine_build() -> str:
-    """The fingerprint of the headless engine's binary."""
-    binary = ENGINE.locate()
-    return _binary_fingerprint(binary, binary.stat().st_size, binary.stat().st_ctime_ns) if binary else ABSENT
-
-
-@cache
-def _binary_fingerprint(binary: Path, size: int, changed_at: int) -> str:
-    return fingerprint(binary)

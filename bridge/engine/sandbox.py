@@ -11,6 +11,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from bridge.engine.engines import SPRING, Engine
 from casebase.domain.errors import UserError
 
 # The engine sees its folder under this name, wherever it is. That keeps its archive cache valid from match to
@@ -24,11 +25,13 @@ class Sandbox:
     folder: Path
     environment: dict[str, str]
     data_folders: tuple[Path, ...]
+    engine: Engine
 
 
 @contextmanager
-def sandbox(data_folders: Sequence[Path]) -> Iterator[Sandbox]:
+def sandbox(data_folders: Sequence[Path], engine: Engine = SPRING) -> Iterator[Sandbox]:
     """The data folders are only read."""
+    data_folders = [*data_folders, *(each for each in engine.base_folders if each not in data_folders)]
     with scratch_folder() as folder:
         if (free := shutil.disk_usage(folder).free >> 20) < _MEGABYTES_NEEDED:
             raise UserError(
@@ -50,7 +53,9 @@ def sandbox(data_folders: Sequence[Path]) -> Iterator[Sandbox]:
             "SPRING_WRITEDIR": HERE,
             "SPRING_DATADIR": ":".join(f"{HERE}/data{index}" for index in range(len(data_folders))),
         }
-        yield Sandbox(folder, environment, tuple(data.absolute() for data in data_folders))
+        if engine.is_isolated:
+            environment["SPRING_ISOLATED"] = HERE
+        yield Sandbox(folder, environment, tuple(data.absolute() for data in data_folders), engine)
 
 
 _PREFIX = "spring-cbr-"

@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 from numbers import Integral
 from pathlib import Path
 
-from bridge.content.lookup import find_content
 from bridge.experiments import scoring
 from bridge.experiments.batch import (
     Batch,
@@ -159,7 +158,7 @@ class Evaluation:
     def play(self, runner: Runner, file: Path) -> EvaluationResult:
         check_result_file(file, EvaluationResult.kind)
         check_replaceable(file.with_name(_LISTING), "a list of matches", _is_listing)
-        contents = {each: find_content(each.game, each.map, each.data_folders) for each in self.scenarios}
+        contents = {each: each.find_content() for each in self.scenarios}
         aim, first, length = self.entrants[0].aim, self.scenarios[0], self._series_length
         specs, judge = self.specs(), scoring.judge_of(self.entrants, runner.notify)
         columns, finished = [list[MatchRow]() for _ in self.entrants], []

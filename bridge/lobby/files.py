@@ -13,8 +13,8 @@ from bridge.content.lookup import ask_unitsync, find_content, searched_folders
 from bridge.content.overlay import add_on_archive
 from bridge.defaults import DEFAULT_MAP
 from bridge.engine.cache import source_files
+from bridge.engine.engines import Engine
 from bridge.engine.plugin import BOT_FOLDER, BOT_NAME, SOURCES, Plugin
-from bridge.engine.system import UNITSYNC, find_program
 from casebase.domain.errors import UserError
 from casebase.formats.inputs import user_path
 
@@ -23,7 +23,6 @@ SECOND_NAME = "AdaptiveAI"
 BOT_FOLDERS = (BOT_FOLDER, BOT_FOLDER.parents[1] / SECOND_NAME / BOT_FOLDER.name)
 SERVICE_LOG = "spring-cbr-service.log"
 IDLE_MINUTES = 2
-_ENGINE_FOLDER = "engine/linux64/debian"
 
 # A lobby shows text options above Difficulty, so only those who need them get them.
 _REMOTE_OPTIONS = b"""
@@ -63,12 +62,6 @@ def service_starter(idle_minutes: float = IDLE_MINUTES) -> dict[str, bytes]:
     return {f"{folder}/start-service": os.fsencode(script) for folder in BOT_FOLDERS}
 
 
-def engine_links() -> dict[str, Path]:
-    """SpringLobby looks for engines only among those that it has downloaded, so it misses Debian's."""
-    engine = find_program("spring")
-    return {f"{_ENGINE_FOLDER}/{path.name}": path for path in (engine, UNITSYNC)} if engine else {}
-
-
 # Files of this kind stay when `install` is run again without their game.
 PREFIX = "games/spring-cbr-"
 _SUFFIX = " for AdaptiveAAI"
@@ -97,10 +90,10 @@ def original_game(name: str) -> str:
     return name.removesuffix(_SUFFIX)
 
 
-def lobby_game(wanted: str, spring_folder: Path) -> LobbyGame:
+def lobby_game(wanted: str, spring_folder: Path, engine: Engine) -> LobbyGame:
     """A game that is given by its path is copied, unless the engine already finds it."""
     given = (spring_folder,) if spring_folder.is_dir() else ()
-    content = find_content(wanted, DEFAULT_MAP, given)
+    content = find_content(wanted, DEFAULT_MAP, given, engine)
     game = original_game(content.game)
     if game in GAMES:
         return LobbyGame(game, game, {})
@@ -109,11 +102,11 @@ def lobby_game(wanted: str, spring_folder: Path) -> LobbyGame:
         # Like the bundled game, a copy of it suits a lobby as it is.
         (archive,) = _files_in(game_from_tables(user_path(wanted)).folder).values()
         return LobbyGame(game, game, {f"{stem}.sdz": archive})
-    known = ask_unitsync(content.folders)["games"]
+    known = ask_unitsync(content.folders, engine=engine)["games"]
     if game not in known:
         raise UserError(f"{content.game} needs {game}, which is gone. Give --game the path of that game.")
     files = {f"{stem}-lobby.sdz": _archive(game, known[game][1])}
-    if game not in ask_unitsync(searched_folders(given))["games"]:
+    if game not in ask_unitsync(searched_folders(given, engine), engine=engine)["games"]:
         files |= _copy(user_path(wanted), stem)
     return LobbyGame(game, game + _SUFFIX, files)
 

@@ -44,11 +44,6 @@ class _Manifest:
         write_atomically(folder / MANIFEST, json.dumps(asdict(self), indent=1).encode())
 
 
-def default_spring_folder() -> Path:
-    """One that the engine and every lobby read."""
-    return Path(os.environ.get("SPRING_WRITEDIR") or Path.home() / ".spring")
-
-
 def install_files(folder: Path, files: Mapping[str, bytes | Path]) -> Changes:
     """Also upgrades an earlier installation. It changes nothing if a foreign file is in the way.
 

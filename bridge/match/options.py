@@ -47,6 +47,7 @@ GAME_HELP = "A game's name, its .sdd, .sdz or .sd7, or a folder from `copy-game`
 MAP_HELP = (
     "A map's name, archive or .toml description. Bundled: Divide, Steppe, Lakes, Citadel, Frontier, Strait."
 )
+ENGINE_HELP = "The folder of a Recoil engine. [default: $SPRING_CBR_ENGINE, or Debian's Spring]"
 GOALS, SHIPPED_HELP = "win|lose|tie", "[default: the one shipped for the game]"
 
 
@@ -68,6 +69,7 @@ class DataOptions:
 
 @dataclass(frozen=True, kw_only=True)
 class RulesOptions(DataOptions):
+    engine: PathLike | None = option(None, Path, "DIR", ENGINE_HELP)
     aai_config: PathLike | None = option(None, Path, "FILE", "AAI's configuration for the game.")
     roles: PathLike | None = option(None, Path, "FILE", "Overrules the roles that `units` lists.")
     modoptions: Sequence[str] | Mapping[str, object] = repeated(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from numbers import Integral
 
 from bridge.defaults import DEFAULT_GAME, DEFAULT_MAP
+from bridge.engine.engines import SPRING, chosen_engine
 from bridge.match.options import (
     DEFAULT_MINUTES,
     EngineOptions,
@@ -42,6 +43,7 @@ def scenario_at(game: PathLike | None, map: PathLike | None, options: RulesOptio
         limit_of(options) if isinstance(options, LimitOptions) else DEFAULT_MINUTES,
         rules_of(options),
         isinstance(options, EngineOptions) and bool(options.keep_log),
+        chosen_engine(options.engine),
     )
 
 
@@ -64,7 +66,7 @@ def plan_match(options: MockOptions, *, human: bool = False) -> MatchSpec:
     if not isinstance(options.seed, Integral):
         raise UserError(f"--seed is {options.seed!r}. Give a whole number.")
     is_real = isinstance(options, MatchOptions)
-    scenario = scenario_of(options) if is_real else Scenario(max_minutes=limit_of(options))
+    scenario = scenario_of(options) if is_real else Scenario(max_minutes=limit_of(options), engine=SPRING)
     speed, factions = (options.speed, options.factions) if is_real else (None, (None, None))
     if speed is not None and not speed >= _SLOWEST_SPEED:
         raise UserError(f"--speed is {speed}. Give {_SLOWEST_SPEED} or more, or leave it out.")

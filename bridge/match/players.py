@@ -234,11 +234,12 @@ def _stored_strategy(wanted: str, casebase: CaseBase) -> tuple[str, Strategy]:
 
 
 def _other_ai(typed: str, scenario: Scenario) -> Player:
-    folders = scenario.data_folders
-    bots = {bot: version for bot, version in installed_bots(folders).items() if bot not in ("AAI", BOT_NAME)}
+    installed = installed_bots(scenario.data_folders, scenario.engine)
+    bots = {bot: version for bot, version in installed.items() if bot not in ("AAI", BOT_NAME)}
+    folders = searched_folders(scenario.data_folders, scenario.engine)
     # Of two with one name, the engine takes the game's own.
     known: dict[str, Controller] = {
-        **{bot.casefold(): SkirmishAI(bot, bots[bot], searched_folders(folders)) for bot in bots},
+        **{bot.casefold(): SkirmishAI(bot, bots[bot], folders) for bot in bots},
         **{ai.casefold(): LuaAI(ai) for ai in content_of(scenario).lua_ais},
     }
     if (key := typed.strip().casefold()) not in known:

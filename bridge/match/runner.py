@@ -9,14 +9,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO
 
-from bridge.content.lookup import find_content
 from bridge.content.overlay import options_against
 from bridge.content.prepared import PreparedContent, prepare_content
 from bridge.engine.cache import cache_root, cached_folder, fingerprint
-from bridge.engine.plugin import Plugin, engine_build, ensure_plugin
+from bridge.engine.plugin import Plugin, ensure_plugin
 from bridge.engine.process import EngineProcess
 from bridge.engine.sandbox import HERE, sandbox
-from bridge.engine.system import ENGINE, Notify, require
+from bridge.engine.system import Notify, require
 from bridge.match.rules import applied, check_roles, notices_about
 from bridge.match.sessions import QUIET, Callbacks, MatchResult, Sessions
 from bridge.match.spec import MatchSpec, OurBot, Scenario, duel
@@ -49,7 +48,7 @@ class MatchHost:
     @property
     def builds(self) -> dict[str, str]:
         """Equal for two hosts exactly when a seed gives the same match at both."""
-        return {"engine": engine_build(), "plugin": self.plugin.build, **self.prepared.checksums}
+        return {"engine": self.prepared.engine.build, "plugin": self.plugin.build, **self.prepared.checksums}
 
     @property
     def rehearsal(self) -> Recording:
@@ -72,7 +71,7 @@ class MatchHost:
         bots = dict.fromkeys(folder for bot in spec.other_bots for folder in bot.folders)
         with (
             closing(Sessions(spec, record, callbacks, self.prepared, self.builds)) as sessions,
-            sandbox([self.plugin.folder, *self.prepared.folders, *bots]) as box,
+            sandbox([self.plugin.folder, *self.prepared.folders, *bots], self.prepared.engine) as box,
             listening_in(box.folder, _SOCKET, sessions.dispatcher) as listener,
         ):
             shutil.copytree(self.warm, box.folder, dirs_exist_ok=True)
@@ -130,7 +129,7 @@ def live_match(
     deadlines: Deadlines = _USUAL_DEADLINES,
 ) -> Iterator[LiveMatch]:
     if spec.has_window:
-        check_display("--watch" if spec.watched else "--human")
+        check_display("--watch" if spec.watched else "--human", spec.scenario.engine)
     host = prepare(spec.scenario, callbacks.notify, deadlines)
     if spec.has_window:
         drawn = applied(spec.scenario.rules, content_of(spec.scenario, headless=False))
@@ -141,10 +140,8 @@ def live_match(
 
 def content_of(scenario: Scenario, *, headless: bool = True) -> PreparedContent:
     """As the game's and the map's files are now."""
-    require([ENGINE])
-    return prepare_content(
-        find_content(scenario.game, scenario.map, scenario.data_folders), headless=headless
-    )
+    require(scenario.engine.packages)
+    return prepare_content(scenario.find_content(), headless=headless)
 
 
 def prepare(scenario: Scenario, notify: Notify, deadlines: Deadlines = _USUAL_DEADLINES) -> MatchHost:

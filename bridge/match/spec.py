@@ -6,8 +6,10 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import ClassVar, cast
 
+from bridge.content.lookup import Content, find_content
 from bridge.defaults import DEFAULT_GAME, DEFAULT_MAP
 from bridge.engine.cache import fingerprint
+from bridge.engine.engines import Engine, chosen_engine
 from bridge.match.options import DEFAULT_MINUTES, DEFAULT_POLICY_TIMEOUT
 from bridge.match.policies import NO_POLICY, policy_fingerprint
 from casebase.discovery.verdicts import Judge
@@ -126,6 +128,10 @@ class Scenario:
     max_minutes: float = DEFAULT_MINUTES
     rules: Rules = field(default_factory=Rules)
     keeps_log: bool = False  # also of a match that did not fail
+    engine: Engine = field(default_factory=chosen_engine)
+
+    def find_content(self) -> Content:
+        return find_content(self.game, self.map, self.data_folders, self.engine)
 
     @property
     def last_frame(self) -> int:

@@ -7,7 +7,8 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Mapping
 
-from bridge.engine.system import ENGINE, require
+from bridge.engine.engines import Engine
+from bridge.engine.system import require
 from bridge.match.options import level_name
 from bridge.match.spec import MatchSpec
 from bridge.printable import one_line
@@ -106,12 +107,16 @@ _SECONDS_TO_ANSWER = 20
 _PROBE = "import ctypes, sys; sys.exit(ctypes.CDLL('libSDL2-2.0.so.0').SDL_VideoInit(None) != 0)"
 
 
-def check_display(flag: str) -> None:
+def check_display(flag: str, engine: Engine) -> None:
     remedy = "Run it on a desktop, or with `ssh -X`."
     named = [f"{key}={os.environ[key]}" for key in ("DISPLAY", "WAYLAND_DISPLAY") if os.environ.get(key)]
     if not named:
         raise UserError(f"{flag} opens a window, but DISPLAY is not set. {remedy}")
-    require([ENGINE])  # which brings the window library
+    require(engine.packages)  # which bring the window library
+    if not engine.program(headless=False):
+        raise UserError(
+            f"{flag} opens a window, but {engine.name} lacks its program `spring`. Install it whole."
+        )
     if not _opens():
         raise UserError(f"{flag} opens a window, but cannot open the display ({', '.join(named)}). {remedy}")
 

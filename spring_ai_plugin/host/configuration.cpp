@@ -13,7 +13,7 @@ namespace {
 
 constexpr size_t kLongestLine = 2000;  // AAI reads a line into 2048 bytes
 
-// A file of the stock AAI's, in any of the engine's data folders.
+// A file of the stock AAI's, in any of the engine's data folders, or else in the bot's own copy of them.
 fs::path shippedFile(const Engine& engine, const std::string& name) {
   char root[2048];
   for (int index = 0; index < engine->DataDirs_Roots_getSize(engine.id); ++index) {
@@ -21,7 +21,8 @@ fs::path shippedFile(const Engine& engine, const std::string& name) {
     const fs::path path = fs::path(root) / "AI/Skirmish/AAI/0.9/cfg" / name;
     if (fs::is_regular_file(path)) return path;
   }
-  return {};
+  const fs::path copy = fs::path(text(engine->DataDirs_getConfigDir(engine.id))) / "aai" / name;
+  return fs::is_regular_file(copy) ? copy : fs::path();
 }
 
 void listUnits(std::ostream& file, std::string line, const Catalogue& catalogue,
@@ -90,7 +91,7 @@ fs::path freshFolder(const Engine& engine) {
   fs::create_directories(folder / "cfg");
   const fs::path general = shippedFile(engine, "general.cfg");
   if (general.empty())
-    throw std::runtime_error("AAI's general.cfg is missing; install Debian's spring-common");
+    throw std::runtime_error("AAI's general.cfg is missing; run `spring-cbr install` again");
   fs::copy_file(general, folder / "cfg/general.cfg");
   return folder;
 }

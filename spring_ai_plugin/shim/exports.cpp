@@ -2,6 +2,7 @@
 #include <map>
 
 #include "shim/bot.hpp"
+#include "shim/engine_interface.hpp"
 
 #define CBR_EXPORT extern "C" __attribute__((visibility("default")))
 
@@ -9,11 +10,13 @@ namespace {
 
 // Never destroyed at exit: after a crash, the engine that a bot would call is gone.
 auto& bots = *new std::map<int, cbr::Bot>;
+std::optional<SSkirmishAICallback> callbacks;  // the same for all bots
 
 }  // namespace
 
-CBR_EXPORT int init(int id, const SSkirmishAICallback* callback) {
-  return bots.try_emplace(id, cbr::Engine{id, callback}).second ? 0 : -1;
+CBR_EXPORT int init(int id, const void* enginesTable) {
+  callbacks = cbr::asSpring106(id, enginesTable);
+  return callbacks && bots.try_emplace(id, cbr::Engine{id, &*callbacks}).second ? 0 : -1;
 }
 
 CBR_EXPORT int release(int id) { return bots.erase(id) == 1 ? 0 : -1; }

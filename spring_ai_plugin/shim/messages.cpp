@@ -3,6 +3,7 @@
 #include <map>
 #include <msgpack.hpp>
 
+#include "shim/engine_interface.hpp"
 #include "shim/lineup.hpp"
 #include "shim/map_traits.hpp"
 
@@ -66,6 +67,7 @@ std::string hexadecimal(uint32_t checksum) {
 
 std::map<std::string, std::string> buildsOf(const Engine& engine) {
   return {{"engine", text(engine->Engine_Version_getFull(engine.id))},
+          {"engine_name", engineName(engine.id, *engine.api)},
           {"plugin", kPluginBuild},
           {"game", hexadecimal(engine->Mod_getHash(engine.id))},
           {"map", hexadecimal(engine->Map_getHash(engine.id))}};

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from bridge.engine import plugin as builds
 from bridge.engine.cache import folder_fingerprint
+from bridge.engine.engines import SPRING
 from bridge.engine.plugin import SOURCES, cmake_build
 from bridge.engine.source import source_entry
 
@@ -62,7 +62,7 @@ def test_another_engine_has_another_build(tmp_path, monkeypatch):
     for content in ("one", "other", "one"):
         engine.write_text(content)
         engine.chmod(0o755)
-        names.append(builds.engine_build())
+        names.append(SPRING.build)
     assert names[0] == names[2] != names[1]
 
 

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 import spring_cbr
-from bridge.engine.plugin import engine_build
+from bridge.engine.engines import chosen_engine
 from casebase.domain.clock import FRAMES_PER_MINUTE
 from scripts.results.measuring import RESULTS, options_of
 from scripts.results.studies import STUDIES, opponent_named
@@ -40,11 +40,11 @@ def test_a_published_match_replays(study, arm, row, tmp_path):
     if options.pop("maps", None):
         options["map"] = row.map
     result = spring_cbr.play(seed=row.seed, team=row.team, **options)
-    if result.digest != row.digest and engine_build() != PUBLISHED_ENGINE:
+    if result.digest != row.digest and chosen_engine().build != PUBLISHED_ENGINE:
         assert result.reproducible
         assert not result.outcome.is_failure
         pytest.skip(
-            f"the published digests are of the engine build {PUBLISHED_ENGINE}, and this is {engine_build()}"
+            f"the published digests are of the engine build {PUBLISHED_ENGINE}, and this is {chosen_engine().build}"
         )
     assert (result.outcome, result.digest) == (row.outcome, row.digest), (
         "Play has changed, so docs/results.md describes other code. Measure its figures again."

@@ -61,7 +61,7 @@ def test_two_policies_play_one_match_and_both_are_recorded(cli, tmp_path):
         (0, "lose", "slag"),
     ]
     assert "of a loss" in recording.theirs.decisions[0].reason == result["opponent_decisions"][0]["reason"]
-    assert recording.builds.keys() == {"engine", "plugin", "game", "map"}
+    assert recording.builds.keys() == {"engine", "engine_name", "plugin", "game", "map"}
 
     seen, last = recording.observations, recording.last
     assert (seen[0].sight & (Sight.OURS | Sight.THEIRS)).tolist() == [

@@ -10,10 +10,10 @@ import numpy as np
 from bridge.content.bundled import GAMES, zipped
 from bridge.content.lua import lua_file
 from bridge.content.map_archive import VERSION
+from bridge.engine.engines import chosen_engine
 from bridge.engine.plugin import SOURCES
 from bridge.engine.sandbox import HERE, sandbox
 from bridge.engine.start_script import start_script
-from bridge.engine.system import find_program
 from bridge.lobby.files import lobby_files
 from bridge.lobby.installation import install_files
 from bridge.service.protocol import WIRE_UNIT
@@ -93,7 +93,12 @@ class Lobby:
                 section["OPTIONS"].setdefault("service", self._service.address)
         (self.folder / "settings.cfg").write_text(SETTINGS)
         (self.folder / "script.txt").write_text(start_script({"GAME": HOST | {"OnlyLocal": 1} | game}))
-        line = [find_program("spring-headless"), "--config", f"{HERE}/settings.cfg", f"{HERE}/script.txt"]
+        line = [
+            self._box.engine.program(headless=True),
+            "--config",
+            f"{HERE}/settings.cfg",
+            f"{HERE}/script.txt",
+        ]
         with started(line, self.folder / "log.txt", cwd=self.folder, env=self._box.environment) as engine:
             return self._listen(engine, last_frame)
 
@@ -115,9 +120,17 @@ class Lobby:
 
 
 @contextmanager
+def players_home():
+    """A sandbox whose engine reads `.spring`, even if it is isolated."""
+    with sandbox([], chosen_engine()) as box:
+        box.environment["SPRING_DATADIR"] += f":{HERE}/.spring"
+        yield box
+
+
+@contextmanager
 def lobby(plugin, archives):
     """The bot is installed, with `archives` beside the bundled game and maps."""
-    with sandbox([]) as box, closing(ScriptedService()) as service:
+    with players_home() as box, closing(ScriptedService()) as service:
         install_files(box.folder / ".spring", lobby_files(plugin))
         for name, content in archives.items():
             (box.folder / ".spring" / name).write_bytes(content)

@@ -13,14 +13,13 @@ from bridge.content.bundled import GAMES
 from bridge.content.edited import copy_bundled_game
 from bridge.content.lookup import find_content
 from bridge.content.map_archive import VERSION
-from bridge.engine.sandbox import HERE, sandbox
+from bridge.engine.sandbox import HERE
 from bridge.engine.start_script import start_script
-from bridge.engine.system import find_program
 from bridge.lobby.files import SERVICE_LOG, lobby_files, service_starter
 from bridge.lobby.installation import install_files
 from bridge.protocol_constants import SOCKET_FOLDER_VARIABLE
 from casebase.formats.recording.reader import load_recording
-from tests.lobby.hosting import HOST, SETTINGS
+from tests.lobby.hosting import HOST, SETTINGS, players_home
 from tests.lobby.policies import SCOUTS
 from tests.lobby.running import DEADLINE, serving, started, wait_for
 
@@ -56,7 +55,7 @@ def hosted(box, game, log, *, quits=True):
         link = {"AutohostIP": "127.0.0.1", "AutohostPort": autohost.getsockname()[1]}
         (box.folder / "settings.cfg").write_text(SETTINGS)
         (box.folder / "script.txt").write_text(start_script({"GAME": HOST | link | game}))
-        line = [find_program("spring-headless"), "--config", f"{HERE}/settings.cfg", f"{HERE}/script.txt"]
+        line = [box.engine.program(headless=True), "--config", f"{HERE}/settings.cfg", f"{HERE}/script.txt"]
         with started(line, log, cwd=box.folder, env=box.environment) as engine:
             _, server = autohost.recvfrom(4096)
             wait_for("finished loading", log, engine)
@@ -76,7 +75,7 @@ def wait_for_frame(frame, order, log):
 def test_two_bots_adapt_are_recorded_and_leave_a_demo_that_replays(command, plugin, tmp_path):
     played, replayed = tmp_path / "match.txt", tmp_path / "replay.txt"
     flags = ("--policy", "tests.lobby.policies:ByGoal", "--goal", "tie")
-    with sandbox([]) as box, serving(command, tmp_path, *flags) as service:
+    with players_home() as box, serving(command, tmp_path, *flags) as service:
         install_files(box.folder / ".spring", lobby_files(plugin))
         with hosted(box, two_bots(service.address), played) as order:
             # Both must have built something, and reported their new parameter, before the match is decided.
@@ -104,7 +103,7 @@ def test_two_bots_adapt_are_recorded_and_leave_a_demo_that_replays(command, plug
 
 
 def test_the_bot_starts_a_service_that_steers_it_and_then_ends(plugin, tmp_path):
-    with sandbox([]) as box:
+    with players_home() as box:
         spring, played = box.folder / ".spring", tmp_path / "match.txt"
         install_files(spring, lobby_files(plugin) | service_starter(idle_minutes=0.1))
         box.environment.update({"XDG_DATA_HOME": str(tmp_path), SOCKET_FOLDER_VARIABLE: str(tmp_path / "s")})
@@ -126,7 +125,7 @@ def test_an_installed_copy_of_the_game_is_played_with_a_service_that_was_started
     (copy / "units.txt").write_text(
         (copy / "units.txt").read_text().replace(" 3000     40 ", " 3333     40 ")
     )
-    with sandbox([]) as box, serving(command, tmp_path, address=None) as service:
+    with players_home() as box, serving(command, tmp_path, address=None) as service:
         done = cli("install", "--data-dir", box.folder / ".spring", "--game", copy, "--json")
         (game,) = json.loads(done.stdout)["games"]
         assert "no case base" not in done.stderr

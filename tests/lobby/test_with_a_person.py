@@ -5,12 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from bridge.engine.sandbox import sandbox
 from bridge.lobby.files import lobby_files
 from bridge.lobby.installation import install_files
 from casebase.domain.recording import RESIGNED
 from casebase.formats.recording.reader import load_recording
-from tests.lobby.hosting import script, variant
+from tests.lobby.hosting import players_home, script, variant
 from tests.lobby.running import serving
 from tests.lobby.test_lobby_match import hosted
 
@@ -43,7 +42,7 @@ def play(command, plugin, folder, host_team, set_up, turn):
     """The engine's log, and the bots' recordings by team."""
     game = script(teams=4) | {"OnlyLocal": 1, "MODOPTIONS": {"minspeed": 20, "maxspeed": 20}}
     game["PLAYER0"] = {"Name": "Host", "Team": game.pop(f"AI{host_team}")["Team"]}
-    with sandbox([]) as box, serving(command, folder, "--policy", "none") as service:
+    with players_home() as box, serving(command, folder, "--policy", "none") as service:
         for team in {0, 1, 2, 3} - {host_team}:
             parameters = "PLANNED_ECONOMY:1 SQUAD_SHARE:1 ATTACK_MINUTE:20"
             game[f"AI{team}"]["OPTIONS"] = {

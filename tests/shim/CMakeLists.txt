@@ -8,7 +8,7 @@ include(../sanitized.cmake)
 
 add_shim(SkirmishAI)
 add_library(HostedAAI MODULE hosted_stand_in.cpp)
-add_executable(fake_engine fake_engine.cpp fake_world.cpp)
+add_executable(fake_engine fake_engine.cpp fake_recoil.cpp fake_world.cpp)
 foreach(target HostedAAI fake_engine)
   target_include_directories(${target} PRIVATE ${PLUGIN} ${CMAKE_CURRENT_SOURCE_DIR} ${GENERATED})
   target_compile_options(${target} PRIVATE ${OUR_WARNINGS})

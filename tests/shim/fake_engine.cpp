@@ -2,6 +2,7 @@
 // Loads the shim as Spring does, and obeys one command a line. It prints the bots' logs, and "done" after
 // each.
 //
+//   version TEXT                          be that engine; one that begins with 20 is a Recoil
 //   unit ID TYPE TEAM X Z HEALTH BUILT    add or change a unit
 //   neutral ID                            mark a unit as neutral
 //   notice TEAM ID s|r                    put a unit in a team's sight, or on its radar
@@ -20,6 +21,7 @@
 #include <sstream>
 
 #include "AISEvents.h"
+#include "fake_recoil.hpp"
 #include "fake_world.hpp"
 
 namespace {
@@ -44,7 +46,9 @@ class FakeEngine {
     const auto whole = [&] { return std::stoi(word()); };
     const auto real = [&] { return std::stof(word()); };  // unlike a stream, this reads "nan"
     const std::string command = word();
-    if (command == "unit") {
+    if (command == "version") {
+      std::getline(words >> std::ws, world.version);
+    } else if (command == "unit") {
       const int id = whole();
       world.units[id] = Unit{whole(), whole(), real(), real(), real(), whole() == 1};
     } else if (command == "neutral") {
@@ -78,9 +82,10 @@ class FakeEngine {
  private:
   void join(int team, int unit) {
     world.seats.try_emplace(team);
+    const void* table = world.version.rfind("20", 0) == 0 ? static_cast<const void*>(recoils_.data()) : &api_;
+    if (init_(team, table) != 0) return;
     bots_.insert(team);
-    init_(team, &api_);
-    send(team, EVENT_INIT, SInitEvent{team, &api_});
+    send(team, EVENT_INIT, SInitEvent{team, static_cast<const SSkirmishAICallback*>(table)});
     send(team, EVENT_UNIT_CREATED, SUnitCreatedEvent{unit, -1});
   }
 
@@ -102,10 +107,11 @@ class FakeEngine {
     handleEvent_(team, topic, &event);
   }
 
-  int (*init_)(int, const SSkirmishAICallback*);
+  int (*init_)(int, const void*);
   int (*release_)(int);
   int (*handleEvent_)(int, int, const void*);
   const SSkirmishAICallback api_ = worldCallbacks();
+  const std::vector<void (*)()> recoils_ = recoilCallbacks(api_);
   std::set<int> bots_;
 };
 

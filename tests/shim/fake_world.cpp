@@ -113,7 +113,7 @@ void answerForMatch(SSkirmishAICallback& api) {
   api.Game_getTeamSide = [](int, int team) { return team == 1 ? "blue" : "red"; };
   api.Game_getTeamIncomeMultiplier = [](int, int team) { return team == 2 ? 1.5f : 1.0f; };
   api.SkirmishAI_Info_getValueByKey = [](int, const char*) { return "AdaptiveAAI"; };
-  api.Engine_Version_getFull = [](int) { return "106.0 Fake"; };
+  api.Engine_Version_getFull = [](int) { return world.version.c_str(); };
   api.Mod_getHash = [](int) { return -2; };
   api.Map_getHash = [](int) { return 0xabc; };
   api.File_getSize = [](int, const char*) { return static_cast<int>(kLuaAIs.size()); };

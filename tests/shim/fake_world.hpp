@@ -24,7 +24,7 @@ struct World {
   std::map<int, Seat> seats;
   std::map<std::string, float> rules;
   std::string script = "[GAME]{[TEAM0]{}[TEAM1]{}}";
-  std::string sightAnswer;
+  std::string version = "106.0 Fake", sightAnswer;
   int frame = -1;
 };
 

@@ -78,7 +78,12 @@ def test_the_hello_has_the_builds_and_each_types_strength(engine, service):
     engine.run(0)
     hello = service.expect("hello", 0)
     assert f'kPluginBuild[] = "{hello["builds"].pop("plugin")}"' in generated_headers()["protocol.inc"]
-    assert hello["builds"] == {"engine": "106.0 Fake", "game": "fffffffe", "map": "00000abc"}
+    assert hello["builds"] == {
+        "engine": "106.0 Fake",
+        "engine_name": "Spring 106",
+        "game": "fffffffe",
+        "map": "00000abc",
+    }
     figures = [
         [kind[key] for key in ("damage", "build_time", "build_power", "sight")]
         for kind in hello["unit_types"]

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path, PurePath
 
-from bridge.content.lookup import find_content
 from bridge.defaults import DEFAULT_GAME
+from bridge.engine.engines import SPRING, chosen_engine
 from bridge.engine.system import Notify
 from bridge.experiments.batch import Batch, numbered, scenarios_of
 from bridge.experiments.options import RateOptions
@@ -34,8 +34,9 @@ def entries_for(folder: Path, options: RateOptions, notify: Notify) -> Entries:
     check_equal_terms(given[0].rules, "rate")
     stored = record.setup
     scenarios = _as_set_up(stored, folder, given, options) if stored else given
-    contents = [find_content(each.game, each.map, each.data_folders) for each in scenarios]
+    contents = [each.find_content() for each in scenarios]
     steering, casebase = _steering(stored, folder, options)
+    engine = scenarios[0].engine
     setup = record.setup = Setup(
         Named.of(scenarios[0].game, folder, contents[0].game, is_file=scenarios[0].game != DEFAULT_GAME),
         [Named.of(each.map, folder, content.map) for each, content in zip(scenarios, contents, strict=True)],
@@ -45,6 +46,7 @@ def entries_for(folder: Path, options: RateOptions, notify: Notify) -> Entries:
         scenarios[0].rules,
         options.side or (stored.side if stored else None),
         casebase,
+        Named.of(engine.folder, folder, engine.name) if engine.folder else None,
     )
     if stored:
         _check_agreement(stored, setup, folder, options)
@@ -60,6 +62,7 @@ def _as_set_up(setup: Setup, folder: Path, given: Sequence[Scenario], options: R
         first,
         game=first.game if options.game else setup.game.found_from(folder),
         data_folders=tuple(dict.fromkeys([*first.data_folders, *filter(Path.is_dir, remembered)])),
+        engine=chosen_engine(options.engine or (setup.engine.found_from(folder) if setup.engine else None)),
         max_minutes=setup.max_minutes if options.max_minutes is None else first.max_minutes,
         rules=agreed(setup.rules, first.rules, f"{folder} was set up") if setup.is_whole else first.rules,
     )
@@ -96,6 +99,10 @@ def _check_agreement(stored: Setup, now: Setup, folder: Path, options: RateOptio
     agreements = {
         "--game": (is_same(stored.game, now.game), stored.game.identity),
         "--map": (same_maps, ", ".join(each.identity for each in stored.maps)),
+        "--engine": (
+            is_same(stored.engine, now.engine),
+            stored.engine.identity if stored.engine else SPRING.name,
+        ),
         "--max-minutes": (stored.max_minutes == now.max_minutes, f"{stored.max_minutes:g}"),
         "--seed": (options.seed in (None, stored.seed), stored.seed),
     }

@@ -51,6 +51,7 @@ class Setup:
     rules: Rules = field(default_factory=Rules)
     side: str | None = None
     casebase: Named | None = None  # its `typed` is empty if Python passed it loaded
+    engine: Named | None = None  # None is Debian's Spring
     is_whole: bool = True  # an earlier release stored only the first four
 
 

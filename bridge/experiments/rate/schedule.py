@@ -10,7 +10,6 @@ from hashlib import sha256
 from itertools import combinations
 from pathlib import Path
 
-from bridge.content.lookup import find_content
 from bridge.engine.system import Notify
 from bridge.experiments.batch import BLOCK, check_unlearned
 from bridge.experiments.journal import FAILED, Journal
@@ -69,9 +68,7 @@ def rate(folder: Path, options: RateOptions, callbacks: Callbacks = QUIET) -> Ra
 class _Tournament:
     def __init__(self, entries: Entries) -> None:
         self._record, self._players, self._scenarios = entries.record, entries.players, entries.scenarios
-        self.contents = {
-            each: find_content(each.game, each.map, each.data_folders) for each in self._scenarios
-        }
+        self.contents = {each: each.find_content() for each in self._scenarios}
         self.matches: list[MatchRow] = []
         self._seeds, self._games = entries.batch.evaluation_seeds, entries.batch.games
         self._budget, self._names, self._met = (

@@ -5,6 +5,7 @@ from dataclasses import replace
 from numbers import Real
 from pathlib import Path
 
+from bridge.engine.engines import SPRING
 from bridge.match.options import DEFAULT_MINUTES, PolicyLike, ScenarioOptions
 from bridge.match.planning import scenario_at
 from bridge.match.players import PLAIN, our_seat, parse_player
@@ -64,6 +65,11 @@ def _recorded_limit(recording: Recording) -> float:
 
 
 def _check_unchanged(recording: Recording, scenario: Scenario) -> None:
+    if (engine := recording.builds.get("engine_name", SPRING.name)) != scenario.engine.name:
+        raise UserError(
+            f"the match was played on {engine}, and cannot be replayed on {scenario.engine.name}. "
+            "Choose that engine with --engine, or leave the option out for Debian's Spring."
+        )
     try:
         checksums = content_of(scenario).checksums
     except UserError as error:

@@ -135,7 +135,7 @@ def _difference(odd: _Edition, usual: _Edition) -> str:
     elif names != usual_names and (shared_maps or names.isdisjoint(usual_names)):
         how = f"only one of the two has the unit {min(names ^ usual_names)}"
     elif len({odd[0].game_checksum, usual[0].game_checksum} - {""}) > 1:
-        how = "the game's files differ"
+        how = "the game's files differ, or those of its engine do"
     else:
         return ""
     return f"it is of another version of {ours.game} than the others: {how}"

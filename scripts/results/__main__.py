@@ -20,7 +20,7 @@ def main() -> None:
     parser.add_argument("step", choices=["train", "search", "measure", "publish"])
     parser.add_argument("folder", type=Path, help="keeps the matches; put it outside the clone")
     parser.add_argument("names", nargs="*", help="trainings, searches or studies; by default, all")
-    parser.add_argument("--data-dir", type=Path, help="holds the other games and the real maps")
+    parser.add_argument("--data-dir", type=Path, help="holds the other games, the real maps and Recoil")
     parser.add_argument("--jobs", type=int)
     given = parser.parse_args()
     trained = [*trainings.TRAININGS, *trainings.COLLECTIONS]

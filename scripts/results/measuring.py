@@ -1,6 +1,7 @@
 """Plays a study, and keeps a row for each match."""
 
 import logging
+import time
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
@@ -41,6 +42,8 @@ def options_of(study: Study, arm: Arm, setting: int, site: Site) -> dict[str, An
     """As `play` and `evaluate` take them."""
     options = {"policy": "pooled", **study.options, **study.settings[setting], **arm.options}
     named = {"casebase": site.casebase(options["casebase"])} if "casebase" in options else {}
+    if "engine" in options:
+        options["engine"] = Path(*site.data_dirs, options["engine"])
     return options | named | ({"data_dirs": site.data_dirs} if "game" in options else {})
 
 
@@ -107,7 +110,9 @@ def _rows(study: Study, arm: Arm, site: Site) -> Iterator[dict[str, Any]]:
         options = options_of(study, arm, setting, site)
         options |= {"policies": [options.pop("policy")], "out": site.folder / "matches", "jobs": site.jobs}
         games, seed = 2 * len(range(setting, arm.games // 2, count)), study.first_seed + setting
+        began = time.monotonic()
         result = spring_cbr.evaluate(games=games, seed=seed, **options)
+        logging.info("%.0f matches an hour", (games - result.reused) * 3600 / (time.monotonic() - began))
         counted = (each for each in result.matches if not each.series or each.round > _MATCHES_TO_SETTLE)
         for match in counted:
             economy = economy_of(Path(match.recording)) if study.judges_economy and match.recording else {}

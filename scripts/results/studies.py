@@ -49,6 +49,14 @@ def _policies(**games: int) -> list[Arm]:
     return [Arm(name, count, {"policy": name}) for name, count in games.items()]
 
 
+def _on_both_engines(policy: str) -> list[Arm]:
+    """The second arm's engine is that folder of the data folder."""
+    return [
+        Arm(f"{policy} on Spring", 20, {"policy": policy}),
+        Arm(f"{policy} on Recoil", 20, {"policy": policy, "engine": "recoil"}),
+    ]
+
+
 def _held_throughout(shipped: str, games: int) -> list[Arm]:
     """Each strategy that a shipped case base has for winning."""
     purposes = load_casebase(SHIPPED[shipped]).purposes
@@ -204,11 +212,16 @@ OTHER_GAMES = {
     ),
     "shard": Study("Shard", _policies(pooled=8, untrained=8), _BA | {"opponent": "Shard"}, _FACTIONS[1:3]),
     "kaik": Study("KAIK", _policies(pooled=8, untrained=8), _BA | {"opponent": "KAIK"}, _FACTIONS[1:3]),
+    "engines": Study(
+        "Slagfront: the untrained planner",
+        _on_both_engines("pooled"),
+        {"opponent": UNTRAINED, "max_minutes": 20},
+    ),
     "mf": Study(
-        "Metal Factions: `MFAI : normal`", _policies(untrained=12), _MF | {"opponent": "MFAI : normal"}
+        "Metal Factions: `MFAI : normal`", _on_both_engines("untrained"), _MF | {"opponent": "MFAI : normal"}
     ),
     "cursed": Study(
-        "The Cursed: `Skirmish AI`", _policies(untrained=20), _CURSED | {"opponent": "Skirmish AI"}
+        "The Cursed: `Skirmish AI`", _on_both_engines("untrained"), _CURSED | {"opponent": "Skirmish AI"}
     ),
     **_papers("paper-ba", "The same in Balanced Annihilation", 30, 30, ("paper", "none")),
 }

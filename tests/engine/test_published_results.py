@@ -14,7 +14,7 @@ PUBLISHED_ENGINE = "eeb979ef1a5a3340"  # Debian 12's, on x86-64
 
 def needs_only_the_clone(options):
     """A series' match needs its memory."""
-    return not {"game", "series"} & {*options} and options.get("casebase", "slagfront") in SHIPPED
+    return not {"game", "series", "engine"} & {*options} and options.get("casebase", "slagfront") in SHIPPED
 
 
 def shortest_matches():

@@ -7,6 +7,7 @@ import sys
 import pytest
 from hypothesis import settings
 
+from bridge.engine.engines import SPRING, chosen_engine
 from bridge.engine.plugin import ensure_plugin
 from bridge.engine.system import BUILD_TOOLS, ENGINE, find_program
 from bridge.match.spec import OurBot, duel
@@ -35,6 +36,8 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_runtest_setup(item):
+    if item.get_closest_marker("debians_spring") and chosen_engine() != SPRING:
+        pytest.skip("it is about Debian's Spring")
     can_build = all(requirement.locate() for requirement in (ENGINE, *BUILD_TOOLS))
     needs = {
         "engine": can_build,

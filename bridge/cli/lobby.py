@@ -231,9 +231,10 @@ def _say_if_possible(message: str) -> None:
 
 
 def _print_match(match: "ClosedMatch", as_json: bool) -> None:
+    decisions = f"{match.decisions} decision" + "s" * (match.decisions != 1)
     line = (
         f"Match {match.match}: {match.outcome or 'unfinished'} after {clock_time(match.frames)} "
-        f"({match.observations} observations, {match.decisions} decisions) {match.recording or ''}"
+        f"({match.observations} observations, {decisions}) {match.recording or ''}"
     )
     with suppress(OSError):
         show(json.dumps(asdict(match)) if as_json else line.rstrip())

@@ -82,6 +82,8 @@ class EngineLog:
             self.crash = self.crash or message
         elif _FATAL.match(message):
             self.fatal = self.fatal or message
+        elif self.fatal.endswith(":"):  # its cause is on the next line
+            self.fatal += f" {message}"
         elif _TEAM_DIED.match(message):
             self._has_a_team_died = True
         elif _LOST_AI.match(message):

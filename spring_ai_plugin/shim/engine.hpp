@@ -17,6 +17,7 @@ inline std::string text(const char* maybeNull) { return maybeNull ? maybeNull : 
 struct Engine {
   int id;
   const SSkirmishAICallback* api;
+  bool freezesAAI = true;  // published results rest on its play here, so no fault of its may be mended
 
   const SSkirmishAICallback* operator->() const { return api; }
   int team() const { return api->SkirmishAI_getTeamId(id); }

@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <cstring>
 
-#include "shim/engine.hpp"
 #include "shim/messages.hpp"
 
 namespace cbr {
@@ -50,9 +49,8 @@ SSkirmishAICallback fromRecoil(const Callback* recoils) {
   return api;
 }
 
-// The callback for it has the same slot in every engine of this family.
-std::string versionOf(int ai, const SSkirmishAICallback& api) {
-  const std::string full = text(api.Engine_Version_getFull(ai));
+std::string versionOf(const Engine& engine) {
+  const std::string full = text(engine->Engine_Version_getFull(engine.id));
   return full.substr(0, full.find(' '));
 }
 
@@ -62,21 +60,24 @@ bool isRelease(const std::string& version, const std::string& release) {
 
 }  // namespace
 
-std::string engineName(int ai, const SSkirmishAICallback& api) {
-  const std::string version = versionOf(ai, api);
+std::string engineName(const Engine& engine) {
+  const std::string version = versionOf(engine);
   return isRelease(version, "106") ? "Spring 106" : "Recoil " + version;
 }
 
-std::optional<SSkirmishAICallback> asSpring106(int ai, const void* enginesTable) {
-  const auto& unadapted = *static_cast<const SSkirmishAICallback*>(enginesTable);
-  const std::string version = versionOf(ai, unadapted);
+std::optional<Engine> adapt(int ai, const void* enginesTable) {
+  // The callbacks for the version and for the log have the same slots in every engine of this family.
+  const Engine unadapted{ai, static_cast<const SSkirmishAICallback*>(enginesTable)};
+  const std::string version = versionOf(unadapted);
   if (isRelease(version, "106")) return unadapted;
-  for (const char* release : kKnownRecoils)
-    if (isRelease(version, release)) return fromRecoil(static_cast<const Callback*>(enginesTable));
-  // The callback for the log has kept its slot too.
-  Engine{ai, &unadapted}.log("failure: this engine has the version " + version +
-                             ", and spring-cbr does not know its interface for bots. It knows " +
-                             kKnownEngines + ". Choose one of those");
+  for (const char* release : kKnownRecoils) {
+    if (!isRelease(version, release)) continue;
+    static const SSkirmishAICallback adapted = fromRecoil(static_cast<const Callback*>(enginesTable));
+    return Engine{ai, &adapted, false};
+  }
+  unadapted.log("failure: this engine has the version " + version +
+                ", and spring-cbr does not know its interface for bots. It knows " + kKnownEngines +
+                ". Choose one of those");
   return std::nullopt;
 }
 

@@ -4,14 +4,14 @@
 #include <optional>
 #include <string>
 
-#include "SSkirmishAICallback.h"
+#include "shim/engine.hpp"
 
 namespace cbr {
 
 // Such as "Spring 106" or "Recoil 2025.04.10".
-std::string engineName(int ai, const SSkirmishAICallback& api);
+std::string engineName(const Engine& engine);
 
 // For an unknown engine it gives nothing, and says why in the engine's log.
-std::optional<SSkirmishAICallback> asSpring106(int ai, const void* enginesTable);
+std::optional<Engine> adapt(int ai, const void* enginesTable);
 
 }  // namespace cbr

@@ -10,13 +10,12 @@ namespace {
 
 // Never destroyed at exit: after a crash, the engine that a bot would call is gone.
 auto& bots = *new std::map<int, cbr::Bot>;
-std::optional<SSkirmishAICallback> callbacks;  // the same for all bots
 
 }  // namespace
 
 CBR_EXPORT int init(int id, const void* enginesTable) {
-  callbacks = cbr::asSpring106(id, enginesTable);
-  return callbacks && bots.try_emplace(id, cbr::Engine{id, &*callbacks}).second ? 0 : -1;
+  const std::optional<cbr::Engine> engine = cbr::adapt(id, enginesTable);
+  return engine && bots.try_emplace(id, *engine).second ? 0 : -1;
 }
 
 CBR_EXPORT int release(int id) { return bots.erase(id) == 1 ? 0 : -1; }

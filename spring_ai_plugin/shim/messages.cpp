@@ -67,7 +67,7 @@ std::string hexadecimal(uint32_t checksum) {
 
 std::map<std::string, std::string> buildsOf(const Engine& engine) {
   return {{"engine", text(engine->Engine_Version_getFull(engine.id))},
-          {"engine_name", engineName(engine.id, *engine.api)},
+          {"engine_name", engineName(engine)},
           {"plugin", kPluginBuild},
           {"game", hexadecimal(engine->Mod_getHash(engine.id))},
           {"map", hexadecimal(engine->Map_getHash(engine.id))}};

@@ -128,6 +128,7 @@ def starting_with(code):
     return game(luarules__gadgets__commanders=code.encode() + b"\n" + rules)
 
 
+@pytest.mark.debians_spring
 def test_a_game_sees_the_engines_version_in_its_rules_and_its_definitions(tmp_path):
     check = """
         assert(tonumber(Engine.version) == 106 and Game.version == Engine.version)

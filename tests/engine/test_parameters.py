@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import pytest
 
+from bridge.engine.engines import SPRING, chosen_engine
 from casebase.domain.parameters import PARAMETERS, UNTRAINED_PLANNER
 from tests.engine import measures as m
 from tests.engine.stage import BARREN, IDLE, REVEALED, Stage, enemy, give, pave, pay, strike, wreck
@@ -211,6 +212,8 @@ def test_no_parameter_is_missing_from_the_table():
 @pytest.mark.parametrize("promise", [case_of(promise) for promise in PROMISES])
 def test_a_parameter_keeps_its_promise(stage, promise):
     parameter = PARAMETERS[promise.parameter]
+    if parameter.name == "MAX_NANO_TURRETS_PER_SECTOR" and chosen_engine() != SPRING:
+        pytest.skip("only Spring takes the bundled game's Crane for an assisting turret")
     low, high = (
         promise.measure(stage.play(promise.strategy | {parameter.name: end}, promise.minutes, promise.scene))
         for end in (parameter.low, parameter.high)

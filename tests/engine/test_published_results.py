@@ -32,6 +32,7 @@ def shortest_matches():
 
 
 @pytest.mark.engine
+@pytest.mark.debians_spring
 @pytest.mark.parametrize(("study", "arm", "row"), list(shortest_matches()))
 def test_a_published_match_replays(study, arm, row, tmp_path):
     options = options_of(study, arm, row.setting, Site(tmp_path, None, None))

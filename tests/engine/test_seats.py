@@ -95,6 +95,7 @@ def test_a_lua_ai_plays_in_lockstep_and_factions_are_as_told(two_factions, tmp_p
         play(side="green")
 
 
+@pytest.mark.debians_spring
 def test_an_opponent_that_does_not_load_or_build_gives_no_result(two_factions, tmp_path):
     facts = {"shortName": "Hollow", "version": "1", "interfaceShortName": "C", "interfaceVersion": "0.1"}
     info = lua_file([{"key": key, "value": value} for key, value in facts.items()])

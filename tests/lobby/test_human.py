@@ -80,6 +80,7 @@ def test_a_slow_load_is_no_stalled_clock(observations, seconds, fault):
 
 @pytest.mark.engine
 @pytest.mark.parametrize("flag", ["--human", "--watch"])
+@pytest.mark.debians_spring
 def test_a_dead_display_is_refused_before_the_match(cli, tmp_path, flag):
     dead = {"DISPLAY": "", "WAYLAND_DISPLAY": "gone", "XDG_RUNTIME_DIR": str(tmp_path)}
     message = cli("play", flag, "--policy", "none", status=2, **dead).stderr

@@ -138,6 +138,7 @@ def test_a_manifest_that_cannot_be_trusted_removes_nothing(spring, manifest, cau
 
 
 @pytest.mark.engine
+@pytest.mark.debians_spring
 def test_a_lobby_lists_what_the_command_installs(cli, plugin, tmp_path):
     folder = tmp_path / ".spring"
     cache = str(plugin.folder.parents[1])

@@ -129,4 +129,4 @@ class Ratings:
         leads, centred = self._sides @ strengths, (strengths - strengths.mean()) / _PRIOR_SPREAD
         loss = centred @ centred / 2 - self._won @ log_expit(leads) - self._lost @ log_expit(-leads)
         slope = centred / _PRIOR_SPREAD + ((self._won + self._lost) * expit(leads) - self._won) @ self._sides
-        return loss / self._dispersion, slope / self._dispersion
+        return float(loss) / self._dispersion, slope / self._dispersion

@@ -14,9 +14,11 @@ bool canLift(const UnitType& ferry, const UnitType& type) {
 bool isFerryWanted(const UnitType& type, const Knowledge& knowledge, const Preferences& preferences,
                    const Budget& budget) {
   return type.role == Role::Transport && budget.bestAppeal(false) < -kStranded / 2 &&
-         std::any_of(knowledge.own.begin(), knowledge.own.end(), [&](const Unit& unit) {
-           return canLift(type, *unit.type) && !preferences.reachesEnemy(*unit.type);
-         });
+         std::any_of(
+             knowledge.own.begin(), knowledge.own.end(),
+             [&](const Unit& unit) {
+               return canLift(type, *unit.type) && !preferences.reachesEnemy(*unit.type);
+             });
 }
 
 // The safe ground nearest to our side from which the enemy can be reached.

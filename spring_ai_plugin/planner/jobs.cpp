@@ -140,10 +140,11 @@ void Jobs::addPower(List& list, float leastShortfall) const {
   const bool isArmed = budget.total([](const UnitType& type, bool) {
     return (type.isCombat() - (type.role == Role::Power)) * type.cost();
   }) > 0;
-  const bool converts = isArmed && budget.metalShare < kPilingUp &&
-                        std::any_of(world.types.begin(), world.types.end(), [](const UnitType& type) {
-                          return type.conversion > 0 && type.level > 0 && !type.isDisabled();
-                        });
+  const bool converts =
+      isArmed && budget.metalShare < kPilingUp &&
+      std::any_of(
+          world.types.begin(), world.types.end(),
+          [](const UnitType& type) { return type.conversion > 0 && type.level > 0 && !type.isDisabled(); });
   for (const UnitType* type : list.options) {
     if (type->conversion > 0 && budget.metalShare < kPilingUp && spare > type->conversion / 2)
       list.build(*type, list.home, std::min(spare, type->conversion) * kEnergyPrice * budget.metalNeed());

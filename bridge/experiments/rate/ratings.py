@@ -104,11 +104,11 @@ class Ratings:
     def _fit(self) -> Floats:
         from sklearn.linear_model import LogisticRegression  # its import takes a second
 
-        model = LogisticRegression(
-            C=_PRIOR_SPREAD**2, fit_intercept=False, solver="newton-cholesky", tol=1e-9
-        )
+        model = LogisticRegression(fit_intercept=False, solver="newton-cholesky", tol=1e-9)
         is_win = np.repeat([True, False], len(self._sides))
-        (strengths,) = model.fit(np.tile(self._sides, (2, 1)), is_win, np.append(self._won, self._lost)).coef_
+        # Its own prior has a spread of 1, and weightier matches come to the same as a wider one.
+        weights = _PRIOR_SPREAD**2 * np.append(self._won, self._lost)
+        (strengths,) = model.fit(np.tile(self._sides, (2, 1)), is_win, weights).coef_
         return np.asarray(strengths - strengths[0])
 
     def _information(self, sides: Floats) -> Floats:

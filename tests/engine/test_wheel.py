@@ -14,6 +14,7 @@ pytestmark = pytest.mark.engine
 ROOT = Path(__file__).parents[2]
 
 
+@pytest.mark.debians_spring
 def test_the_wheel_sets_up_and_plays_outside_the_checkout(tmp_path):
     tracked = subprocess.check_output(["git", "ls-files", "-z"], cwd=ROOT, text=True).split("\0")[:-1]
     for name in tracked:

@@ -68,7 +68,7 @@ def measure(name: str, site: Site) -> None:
 
 
 def _wins_more_than(wins: int, study: Study, arm: Arm, site: Site) -> bool:
-    """Stops as soon as it cannot, which halves a race's matches and changes none of its winners."""
+    """The arm stops playing once it can no longer win that many, which saves matches and changes no winner."""
     options = options_of(study, arm, 0, site)
     options |= {"policies": [options.pop("policy")], "games": arm.games, "seed": study.first_seed}
     specs, fatal = evaluation_of(EvaluateOptions(**options)).specs(), arm.games - wins

@@ -17,7 +17,8 @@ inline std::string text(const char* maybeNull) { return maybeNull ? maybeNull : 
 struct Engine {
   int id;
   const SSkirmishAICallback* api;
-  bool freezesAAI = true;  // published results rest on its play here, so no fault of its may be mended
+  // On this engine AAI must keep playing as in the published matches, faults included.
+  bool freezesAAI = true;
 
   const SSkirmishAICallback* operator->() const { return api; }
   int team() const { return api->SkirmishAI_getTeamId(id); }

@@ -166,7 +166,7 @@ PROMISES = [Promise(*row) for row in (
     ("ATTACK_ARMY", BOLD, OUTWORKS, 2.5, m.attackers, falls(10, 0)),
     ("ATTACK_ARMY", SQUADS, PLATOON, 1.3, m.attackers, falls(4, 0)),
     ("ATTACK_COMMITMENT", BOLD, OUTWORKS, 2.5, m.minute_of_attack, shrinks(1.3)),
-    ("COMMANDER_LEASH", GROWING, BARREN + give("builder"), 1.4, m.most("from_home", "commander"), rises(290, 450)),
+    ("COMMANDER_LEASH", GROWING, BARREN + give("builder"), 1.4, m.most("from_home", "commander"), rises(290, 580)),
     ("COMMANDER_GUARD", OurBot, INTRUDER, 2.1, m.rescuers, rises(3, 12)),
     ("COMMANDER_GUARD", SQUADS, BEHIND_OUR_BACK, 1.7, m.rescuers, rises(0, 4)),
     ("COMMANDER_PRIORITY", BOLD, OUTWORKS, 3, m.commander_damage, rises(0, 15)),

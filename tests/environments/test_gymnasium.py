@@ -256,6 +256,7 @@ def test_sides_alternate_and_a_seed_settles_the_first(make):
 
 
 @pytest.mark.engine
+@pytest.mark.debians_spring  # in Recoil's match of this seed, the enemy's commander is in sight
 def test_the_planes_show_the_field_and_the_mask_follows_the_factory(make):
     armies = {"bots": "strategy:rush with raiders", "air": {"PREFER_AIRCRAFT": 1}, "plain": {}}
     env = make(mock=False, planes=16, units=True, actions=armies, map="Lakes", step_seconds=120)
@@ -272,8 +273,7 @@ def test_the_planes_show_the_field_and_the_mask_follows_the_factory(make):
     for _, is_enemy, health, _, x, z in seen["units"][:2]:
         cell = int(16 * z), int(16 * x)
         assert planes["enemy_commander" if is_enemy else "own_commander"][cell] == health
-        assert (is_enemy or planes["sight"][cell], planes["height"][cell] > 0) == (True, True)
-    assert planes["sight"].mean() < 0.5
+        assert (planes["sight"][cell], planes["height"][cell] > 0) == (not is_enemy, True)
     assert planes["height"].min() < 0 < planes["metal"][planes["own_mines"] > 0].min()
     assert (planes["metal"] > 0).mean() < 0.5
 

@@ -106,7 +106,7 @@ class Ratings:
 
         model = LogisticRegression(fit_intercept=False, solver="newton-cholesky", tol=1e-9)
         is_win = np.repeat([True, False], len(self._sides))
-        # Its own prior has a spread of 1, and weightier matches come to the same as a wider one.
+        # The model's prior has a spread of 1. Scaling up the matches' weights has the effect of widening it.
         weights = _PRIOR_SPREAD**2 * np.append(self._won, self._lost)
         (strengths,) = model.fit(np.tile(self._sides, (2, 1)), is_win, weights).coef_
         return np.asarray(strengths - strengths[0])

@@ -84,6 +84,11 @@ def test_a_saved_match_plays_on(plugin):
     function gadget:GameFrame(frame)
       if frame == {MINUTE} then Spring.SendCommands("save kept") end
       if frame % 30 == 0 then Spring.SendCommands("setmaxspeed {SPEED}", "setminspeed {SPEED}") end -- not saved
+      -- No two lobby matches are alike, and in some of them AAI would wait for energy or metal.
+      for team = 0, 1 do
+        Spring.AddTeamResource(team, "energy", 100)
+        Spring.AddTeamResource(team, "metal", 1)
+      end
     end
     """
     with lobby(plugin, variant(gadget)) as host:
@@ -93,7 +98,7 @@ def test_a_saved_match_plays_on(plugin):
         bot for bot in heard if bot.hello["type"] == "hello"
     )  # the first engine's last words may be among them
     assert bot.hello["frame"] > MINUTE
-    assert len(bot.finished()) > len(bot.finished(1)) + 3
+    assert len(bot.finished()) > len(bot.finished(1)) + 8
 
 
 def test_allies_start_apart_on_dry_land_inside_their_box(plugin):

@@ -62,19 +62,17 @@ class Fixtures:
         roster = self.roster
         rivals = min(len(roster.names), _CONTENDERS)
         each = max(_MATCHES_PER_CONTENDER * rivals // len(newcomers), _MATCHES_PER_NEWCOMER)
-        self._play_for_the_table(
-            [(player, rival) for player in newcomers for rival in self._rivals(player, each)]
-        )
+        self._play_for_the_table(self._pairs(newcomers, each))
         if len(roster.members) > 2:
-            leaders = self.draw(roster.mixture(), rivals)
-            self._play_for_the_table(
-                [(player, rival) for player in leaders for rival in self._rivals(player, 3)]
-            )
+            self._play_for_the_table(self._pairs(self.draw(roster.mixture(), rivals), 3))
 
-    def _rivals(self, player: int, count: int) -> list[int]:
+    def _pairs(self, players: Sequence[int], count: int) -> list[tuple[int, int]]:
+        """Each of the players with so many rivals."""
         shares = self.roster.opposition() + 0.5 / len(self.roster.names)
-        shares[player] = 0
-        return self.draw(shares, count)
+        places = np.arange(len(shares))
+        return [
+            (player, rival) for player in players for rival in self.draw(shares * (places != player), count)
+        ]
 
     def _play_for_the_table(self, pairs: Sequence[tuple[int, int]]) -> None:
         pairs = [pairs[place] for place in self.random.permutation(len(pairs))]

@@ -1,4 +1,4 @@
-"""Learns to beat default AAI by the cross-entropy method, without a case base: python examples/learn.py"""
+"""Learns to beat plain AAI by the cross-entropy method, without a case base: python examples/learn.py"""
 
 import json
 from pathlib import Path
@@ -15,7 +15,7 @@ FIGHTING = ["ATTACK_BOLDNESS", "ATTACK_COMMITMENT", "COMMANDER_PRIORITY", "SQUAD
 options = {"actions": ECONOMY + ARMY + FIGHTING, "step_seconds": np.inf, "shaping": 1, "max_minutes": 7}
 with gymnasium.make("spring_cbr:SpringCBR-v0", seed=0, **options) as env:
     generator = np.random.default_rng(0)
-    mean, spread = np.zeros(env.action_space.shape), 0.5  # all zeros is default AAI
+    mean, spread = np.zeros(env.action_space.shape), 0.5  # all zeros is plain AAI
     print("matches,wins,mean_reward")
     for finished in range(MATCHES, (ROUNDS + 1) * MATCHES, MATCHES):
         actions = generator.normal(mean, spread, (MATCHES, len(mean))).clip(-1, 1)

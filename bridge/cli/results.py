@@ -197,7 +197,7 @@ def _print_measures(
 def print_reproduction(result: "ReproductionResult") -> None:
     settings = f", and the methods have the settings of {result.settings}" if result.settings else ""
     show(
-        f"{result.game} on {result.map}, against default AAI, for at most {result.max_minutes:g} minutes",
+        f"{result.game} on {result.map}, against plain AAI, for at most {result.max_minutes:g} minutes",
         f"The case base has {result.games} games and {result.observations} observations. Intervals are 95%.",
         f"Strategies are drawn by --parameters {result.parameters}{settings}.",
     )

@@ -28,7 +28,7 @@ class Standing:
     """How strong the mixture was at one point of the training."""
 
     matches: int
-    payoffs: dict[str, float]  # against default AAI and each outside opponent, from -1 to 1
+    payoffs: dict[str, float]  # against plain AAI and each outside opponent, from -1 to 1
 
 
 @dataclass(frozen=True)

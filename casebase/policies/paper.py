@@ -102,7 +102,7 @@ class Paper(Policy):
     def notice_about(cls, casebase: "CaseBase") -> str:
         index, is_usable = casebase.index, cls.usable_views(casebase)
         usable, known = is_usable.sum(), index.tells_strategy.sum()
-        # A trained case base has usable views too, but they may all be of default AAI.
+        # A trained case base has usable views too, but they may all be of plain AAI.
         has_choice = len(np.unique(index.played[is_usable.repeat(index.lengths, axis=0)])) > 1
         if usable == known:
             return (

@@ -45,12 +45,12 @@ def throughput(folder: Path, games: int) -> None:
 
 
 def against_the_stock_recipe(folder: Path, games: int) -> None:
-    """Both play whole matches of default AAI against itself, so that their armies are alike."""
+    """Both play whole matches of plain AAI against itself, so that their armies are alike."""
     options = CollectOptions(seed=_SEED, games=games, strategies="default", opponents=["aai"])
     seconds, frames = _timed(folder, options)
     ours, stock = frames / seconds, _stock_frames_per_second()
     print(
-        f"Default AAI: {ours:.0f} frames a second against the stock recipe's {stock:.0f}: {ours / stock:.1f}x"
+        f"Plain AAI: {ours:.0f} frames a second against the stock recipe's {stock:.0f}: {ours / stock:.1f}x"
     )
 
 

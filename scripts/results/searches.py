@@ -61,7 +61,7 @@ _SCENARIOS = [Scenario(map=name, max_minutes=15) for name in WALKABLE_MAPS]
 
 
 def find_varied(folder: Path, jobs: int | None) -> None:
-    """One search meets default AAI and then its own earlier results. A generation fits it to each army and plan."""
+    """One search meets plain AAI and then its own earlier results. A generation fits it to each army and plan."""
     generations = _RIVALS * _GENERATIONS_PER_RIVAL + len(VARIED) + 1
     with _budget(folder, _VARIED_SEED, generations, _SCENARIOS[:1], jobs) as budget:
         search, rival = Search(origin(), SPREADS, _VARIED_SEED), OurBot()

@@ -40,7 +40,7 @@ def steered(name: str, policy_name: str, policy: type[Policy]) -> OurBot:
 
 
 class Roster:
-    """Outside opponents come first, and then default AAI. The league's own players are of three kinds.
+    """Outside opponents come first, and then plain AAI. The league's own players are of three kinds.
 
     A *member* keeps to one strategy. An *answerer* opens as a member does, and then answers the enemy's army as the
     policy would have when it joined. A *sparring partner* is only ever met.
@@ -141,7 +141,7 @@ class Roster:
         return self.bot(self.ranked(self.members, faction)[0])
 
     def leaders(self, count: int) -> list[int]:
-        """Those of the mixture, and then the strongest other contenders. Default AAI is never among them."""
+        """Those of the mixture, and then the strongest other contenders. Plain AAI is never among them."""
         shares, players = (
             self.mixture(),
             self.ranked([each for each in self.contenders if each != self.members[0]]),

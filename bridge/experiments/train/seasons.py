@@ -10,7 +10,7 @@ from bridge.engine.system import Notify
 from bridge.experiments.train.budget import MatchBudget, Pairing, play_generation
 from bridge.experiments.train.fixtures import Fixtures
 from bridge.experiments.train.other_goals import add_other_goals
-from bridge.experiments.train.roster import ANSWERING, Roster, answerer, member, steered
+from bridge.experiments.train.roster import ANSWERING, DEFAULT, Roster, answerer, member, steered
 from bridge.match.spec import OurBot
 from casebase.discovery import kinds
 from casebase.discovery.search import SEED_GROUPS, SPREADS, origin, point_of, strategy_at
@@ -120,7 +120,8 @@ class Seasons:
         self._fixtures.play_each_other(players)
         standing = self._roster.take_stock(self._budget.started)
         strength = ", ".join(
-            f"{(1 + payoff) / 2:.0%} against {who}" for who, payoff in standing.payoffs.items()
+            f"{(1 + payoff) / 2:.0%} against {'plain AAI' if who == DEFAULT else who}"
+            for who, payoff in standing.payoffs.items()
         )
         self._notify(
             f"After {standing.matches} matches: found {self._roster.names[-1]}. The mixture scores about {strength}"

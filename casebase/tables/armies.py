@@ -23,6 +23,7 @@ _LIKINGS = {
     "air": "PREFER_AIRCRAFT",
 }
 _CLEAR_LIKING = 0.3  # for a smaller difference, the planner builds no other factory
+_MIXED_LIKING = 0.7  # a named type that is liked so much less than another is only a stopgap
 _BUDGETS = {"ARMY_BUDGET", "BASE_BUDGET"}
 
 
@@ -92,10 +93,13 @@ def _combat_types(arena: Arena) -> list[UnitType]:
 
 
 def _asked(arena: Arena, strategy: Strategy) -> frozenset[UnitType]:
+    """As in the planner, a positive liking for a single type overrules those for roles and ways of moving."""
+    named = {kind: strategy.get(liking_name(kind.name), 0) for kind in _combat_types(arena)}
+    if (best := max(named.values(), default=0)) > 0:
+        return frozenset(kind for kind, liking in named.items() if liking > max(best - _MIXED_LIKING, 0))
     likings = {
-        kind: sum(strategy.get(_LIKINGS.get(trait, ""), 0) for trait in (kind.role, kind.motion))
-        + strategy.get(liking_name(kind.name), 0)
-        for kind in _combat_types(arena)
+        kind: liking + sum(strategy.get(_LIKINGS.get(trait, ""), 0) for trait in (kind.role, kind.motion))
+        for kind, liking in named.items()
     }
     best = max(likings.values(), default=0)
     asked = frozenset(kind for kind, liking in likings.items() if round(best - liking, 3) < _CLEAR_LIKING)

@@ -47,3 +47,10 @@ def test_a_case_base_does_not_credit_the_rest_of_such_a_strategy(recorded):
         False,
         True,
     ]
+
+
+def test_an_answer_counts_as_carried_out_whatever_the_strategy_likes(tmp_path):
+    spring_cbr.play(opponent="armour", record=tmp_path / "match.cbr")
+    opening, answer, *_ = spring_cbr.load_recording(tmp_path / "match.cbr").decisions().itertuples()
+    assert (opening.asked, answer.asked) == ("raider", "Lancer, Skywatch")
+    assert answer.carried_out > 0.9

@@ -146,6 +146,7 @@ def test_a_decision_counts_the_army_begun_until_the_next_switch(ordered):
         ({"PREFER_RAIDERS": 0.6, "PREFER_BOTS": 0.1, "PREFER_ARTILLERY": 0.5}, "artillery, raider"),
         ({"PREFER_AIRCRAFT": -1, "PREFER_VEHICLES": -1}, "bot"),
         ({"PREFER_RAIDERS": 0.1}, ""),
+        ({"PREFER_RAIDERS": 1, "PREFER_UNIT_PLANE": 0.2}, "Plane"),
     ],
 )
 def test_a_decision_asks_for_the_types_that_it_clearly_likes_best(ordered, likings, asked):

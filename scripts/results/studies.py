@@ -128,7 +128,7 @@ _EIGHTEEN: Options = {"opponents": list(EIGHTEEN.values()), "max_minutes": 20}
 
 BUNDLED_GAME = {
     "ladder": _tournament(
-        ["pooled", "fixed", UNTRAINED, "paper", *_STRANGERS, *_LEVELS], 110, games=330, maps=WALKABLE_MAPS
+        ["pooled", "fixed", UNTRAINED, "paper", *_STRANGERS, *_LEVELS], 140, games=330, maps=WALKABLE_MAPS
     ),
     **{
         f"auto-{place}": Study(
@@ -195,7 +195,7 @@ OTHER_GAMES = {
         _BA | _EIGHTEEN | {"maps": BA_MAPS},
         race=((1, 144),),
     ),
-    "ba-ladder": _tournament(["pooled", *_LEVELS], games=160, maps=LAND_MAPS, game="ba"),
+    "ba-ladder": _tournament(["pooled", *_LEVELS], 140, games=160, maps=LAND_MAPS, game="ba"),
     "dai": Study("DAI", _policies(pooled=16, untrained=16), _BA | {"opponent": "DAI"}, _BA_LAND),
     "barb": Study(
         "BARb",

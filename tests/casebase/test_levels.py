@@ -4,12 +4,17 @@ import random
 from dataclasses import replace
 from itertools import pairwise
 
+import numpy as np
 import pytest
 
 import spring_cbr
+from casebase.domain.clock import FRAMES_PER_MINUTE
 from casebase.domain.memory import Encounter
+from casebase.domain.observations import UNIT
+from casebase.features.summary import METAL, OWN, summarise
 from casebase.formats.casebase_file import BUNDLED, load_casebase
-from casebase.policies.difficulty.levels import next_difficulty, rating_of, skill_of
+from casebase.formats.recording.reader import load_recording
+from casebase.policies.difficulty.levels import base_budget, next_difficulty, rating_of, skill_of
 
 LEVELS = (0, 25, 50, 75, 100)
 
@@ -52,9 +57,38 @@ def test_a_higher_level_may_have_more_and_attacks_sooner():
     played = [last_parameters(difficulty=level) for level in LEVELS]
     for lower, higher in pairwise(played):
         assert lower["ARMY_BUDGET"] < higher["ARMY_BUDGET"]
-        assert lower["BASE_BUDGET"] < higher["BASE_BUDGET"]
         assert lower["ATTACK_MINUTE"] > higher["ATTACK_MINUTE"]
     assert played[-1] == last_parameters()
+
+
+def test_the_base_may_grow_by_the_missing_mines_and_no_more():
+    arena = load_casebase(BUNDLED).arena
+    ids = {kind.name: kind.id for kind in arena.unit_types}
+    units = np.zeros(5, UNIT)
+    units["type"] = [ids[name] for name in ("commander", "mine", "mason", "sentry", "jackal")]
+    mine, mason = 88, 132
+    assert base_budget(arena, units, most_mines=1) == 0
+    # The planner orders while its base costs less than the budget.
+    assert mason + 2 * mine < base_budget(arena, units, most_mines=3) <= mason + 3 * mine
+
+
+def forces(difficulty, folder):
+    """Its mines and its stored metal at each observation from minute 3 on, against an opponent who stays at home."""
+    path = folder / f"{difficulty}.cbr"
+    passive = {"name": "passive", "ATTACK_MINUTE": 120}
+    spring_cbr.play(difficulty=difficulty, opponent=passive, play_out=9, max_minutes=6, seed=4, record=path)
+    recording = load_recording(path)
+    seen = recording.observations
+    mines = summarise(recording.arena, seen).counts[:, OWN] @ recording.arena.has_role("extractor")
+    is_late = seen.frames > 3 * FRAMES_PER_MINUTE
+    return mines[is_late], seen.stock[is_late, OWN, METAL]
+
+
+@pytest.mark.engine
+def test_a_lower_level_takes_fewer_mines_and_spends_what_they_give(tmp_path):
+    (fewest, _), (some, stored), (most, _) = (forces(level, tmp_path) for level in (0, 50, 100))
+    assert 1 <= fewest.max() < some.max() < most.max()
+    assert stored.mean() < 250  # a quarter of what it can store
 
 
 def test_it_spares_the_commander_until_the_play_out():

@@ -14,7 +14,7 @@ from casebase.features.own_sight import with_commander_assumed
 from casebase.features.situations import spending
 from casebase.features.summary import ENEMY
 from casebase.policies.base import Policy, Situation
-from casebase.policies.difficulty.levels import budgets
+from casebase.policies.difficulty.levels import budget_of
 from casebase.policies.wrapper import HeldBack
 
 _SPARING = {
@@ -63,7 +63,10 @@ class EvenGame(HeldBack):
         return (self._budgets, self._plays_out) != before
 
     def applied_to(self, strategy: Strategy) -> Strategy:
-        holding = {**_HOLDING, **budgets(self.context.arena, *self._budgets)} if self._budgets else {}
+        holding: Strategy = {}
+        if self._budgets:
+            army, base = (budget_of(self.context.arena, each) for each in self._budgets)
+            holding = {**_HOLDING, "ARMY_BUDGET": army, "BASE_BUDGET": base}
         return strategy if self._plays_out else {**strategy, **_SPARING, **holding}
 
     def reason(self) -> str:

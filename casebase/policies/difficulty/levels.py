@@ -8,33 +8,51 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from casebase.domain.arena import Arena
 from casebase.domain.clock import minutes
 from casebase.domain.memory import Encounter
 from casebase.domain.outcomes import AUTO, HARDEST, Outcome
 from casebase.domain.parameters import NO_BUDGET, PARAMETERS, UNTRAINED_PLANNER, Strategy
+from casebase.features.situations import army_types
 from casebase.models.casebase import CaseBase
 from casebase.policies.base import Policy, Situation
 from casebase.policies.wrapper import HeldBack
 
 _LOWEST_RATING = -150.0  # Elo, so that the easiest level is safely below plain AAI
-# In first factories' costs: each budget at the start, and what a minute adds to it without skill and with all.
-# The last is about what full strength spends, so that every step down from it costs something.
-_ARMY, _BASE = (0.4, 0.05, 1.1), (1.7, 0.13, 1.1)
+# In first factories' costs: the army at the start, and what a minute adds to it without skill and with all.
+# From about half skill the mines cannot pay for that much, so they alone set the pace.
+_FIRST_ARMY, _SLOWEST_GROWTH, _FASTEST_GROWTH = 0.4, 0.05, 6.0
+# About what full strength holds against an equal, so that every step down from it costs something.
+_FIRST_MINES, _MINES_PER_MINUTE, _USUAL_OPENING_MINES = 4, 0.75, 3
 _SPARING = {
     "COMMANDER_PRIORITY": -1,
     "COMMANDER_GUARD": 0,
 }  # with a guard, the planner would hold the game level
-_LATEST_ATTACK = 8  # the minute, without skill
+_LATEST_ATTACK = 10  # the minute, without skill
 # Of `auto`. The nth step is the first, divided by n to the power of the last of these.
 _FIRST_LEVEL, _FIRST_STEP, _SMALLEST_STEP, _SETTLING = 50.0, 25.0, 6.0, 0.75
 
 
-def budgets(arena: Arena, army: float, base: float) -> Strategy:
-    """From first factories' costs."""
-    costs = {"ARMY_BUDGET": army, "BASE_BUDGET": base}
-    return {name: min(math.ceil(cost * arena.factory_cost), NO_BUDGET) for name, cost in costs.items()}
+def budget_of(arena: Arena, factories: float) -> int:
+    """From a number of first factories' costs."""
+    return min(math.ceil(factories * arena.factory_cost), NO_BUDGET)
+
+
+def base_budget(arena: Arena, own_units: NDArray[np.void], most_mines: int) -> int:
+    """What stands, and just enough for the missing mines, since several builders may be on their way at once.
+
+    Beyond it, the planner still builds towers, a first factory, and the power that it lacks.
+    """
+    if not (is_mine := arena.has_role("extractor")).any():
+        return NO_BUDGET
+    types = own_units["type"] - 1
+    if (missing := most_mines - int(is_mine[types].sum())) <= 0:
+        return 0
+    is_base = ~army_types(arena) & ~arena.has_role("defence", "air_defence")
+    cost = (arena.investment * is_base)[types].sum() + (missing - 0.5) * arena.costs[is_mine].min()
+    return min(math.ceil(cost) + 1, NO_BUDGET)
 
 
 def rating_of(difficulty: float, casebase: CaseBase) -> float | None:
@@ -73,34 +91,44 @@ class Level(HeldBack):
         self._difficulty = next_difficulty(known) if wanted is None or isinstance(wanted, str) else wanted
         self._skill = skill_of(self._difficulty, self.casebase)
         self._rating = rating_of(self._difficulty, self.casebase)
-        self._minute, self._spares = 1, context.play_out > 0
+        self._minute, self._spares, self._base_budget = 1, context.play_out > 0, NO_BUDGET
 
     def on_match_end(self, outcome: Outcome) -> dict[str, Any] | None:
         note = super().on_match_end(outcome)
         return {**(note or {}), AUTO: self._difficulty} if self.context.difficulty == AUTO else note
 
+    @property
+    def _most_mines(self) -> int:
+        return round(math.pow(_FIRST_MINES + _MINES_PER_MINUTE * self._minute, self._skill))
+
     def follow(self, situation: Situation) -> bool:
-        before, now = (self._minute, self._spares), minutes(situation.frame)
-        self._minute = math.floor(now) + 1 if self._skill < 1 else 1
+        before, now = (self._minute, self._spares, self._base_budget), minutes(situation.frame)
         self._spares = now < self.context.play_out
-        return (self._minute, self._spares) != before
+        if self._skill < 1 and situation.own_units is not None:
+            self._minute = math.floor(now) + 1
+            self._base_budget = base_budget(self.context.arena, situation.own_units, self._most_mines)
+        return (self._minute, self._spares, self._base_budget) != before
 
     def applied_to(self, strategy: Strategy) -> Strategy:
-        """With less skill it grows more slowly, mixes its units, and attacks later and more timidly."""
+        """With less skill it takes fewer mines, mixes its units, and attacks later and more carelessly.
+
+        Its income is small, so its losses count, and a stronger player can finish it.
+        """
         skill, sparing = self._skill, _SPARING if self._spares else {}
         if skill == 1:
             return {**strategy, **sparing}
-        sizes = (first + self._minute * slow * (fast / slow) ** skill for first, slow, fast in (_ARMY, _BASE))
-        # A budget replaces every loss at once, so a careless army would be the stronger one.
-        timid = PARAMETERS["SQUAD_CAUTION"].high
+        growth = _SLOWEST_GROWTH * (_FASTEST_GROWTH / _SLOWEST_GROWTH) ** skill
+        careless = PARAMETERS["SQUAD_CAUTION"].low
         return {
             **strategy,
             **{name: skill * value for name, value in strategy.items() if name.startswith("PREFER_")},
             **UNTRAINED_PLANNER,
-            **budgets(self.context.arena, *sizes),
+            "ARMY_BUDGET": budget_of(self.context.arena, _FIRST_ARMY + self._minute * growth),
+            "BASE_BUDGET": self._base_budget,
+            "OPENING_MINES": min(strategy["OPENING_MINES"] or _USUAL_OPENING_MINES, self._most_mines),
             "ATTACK_MINUTE": max(strategy["ATTACK_MINUTE"], _LATEST_ATTACK * (1 - skill)),
             "SQUAD_DISTANCE": skill * strategy["SQUAD_DISTANCE"],
-            "SQUAD_CAUTION": timid + skill * (strategy["SQUAD_CAUTION"] - timid),
+            "SQUAD_CAUTION": careless + skill * (strategy["SQUAD_CAUTION"] - careless),
             **sparing,
         }
 

@@ -21,12 +21,6 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
-def pytest_addoption(parser):
-    parser.addoption(
-        "--require-all", action="store_true", help="fail, not skip, when a test's needs are missing"
-    )
-
-
 def pytest_collection_modifyitems(items):
     """The slow files go first, so that the workers end together."""
     slow = {

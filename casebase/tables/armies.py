@@ -23,7 +23,7 @@ _LIKINGS = {
     "air": "PREFER_AIRCRAFT",
 }
 _CLEAR_LIKING = 0.3  # for a smaller difference, the planner builds no other factory
-_MIXED_LIKING = 0.7  # a named type that is liked so much less than another is only a stopgap
+_MIXED_LIKING = 0.7  # a type whose liking is this far below the favourite's is no part of the wanted army
 _BUDGETS = {"ARMY_BUDGET", "BASE_BUDGET"}
 
 

@@ -67,7 +67,7 @@ class Fixtures:
             self._play_for_the_table(self._pairs(self.draw(roster.mixture(), rivals), 3))
 
     def _pairs(self, players: Sequence[int], count: int) -> list[tuple[int, int]]:
-        """Each of the players with so many rivals."""
+        """Draws `count` rivals for each of the players."""
         shares = self.roster.opposition() + 0.5 / len(self.roster.names)
         places = np.arange(len(shares))
         return [

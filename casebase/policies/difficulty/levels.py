@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from casebase.domain.arena import Arena
+from casebase.domain.arena import TOWER_ROLES, Arena
 from casebase.domain.clock import minutes
 from casebase.domain.memory import Encounter
 from casebase.domain.outcomes import AUTO, HARDEST, Outcome
@@ -24,8 +24,10 @@ _LOWEST_RATING = -150.0  # Elo, so that the easiest level is safely below plain 
 # In first factories' costs: the army at the start, and what a minute adds to it without skill and with all.
 # From about half skill the mines cannot pay for that much, so they alone set the pace.
 _FIRST_ARMY, _SLOWEST_GROWTH, _FASTEST_GROWTH = 0.4, 0.05, 6.0
-# About what full strength holds against an equal, so that every step down from it costs something.
-_FIRST_MINES, _MINES_PER_MINUTE, _USUAL_OPENING_MINES = 4, 0.75, 3
+# The limit on mines just below full skill. It is about what the bot holds at full strength against an equal
+# opponent, since a higher limit would not weaken it.
+_FIRST_MINES, _MINES_PER_MINUTE = 4, 0.75
+_USUAL_OPENING_MINES = 3  # what the planner builds if OPENING_MINES is 0
 _SPARING = {
     "COMMANDER_PRIORITY": -1,
     "COMMANDER_GUARD": 0,
@@ -41,16 +43,17 @@ def budget_of(arena: Arena, factories: float) -> int:
 
 
 def base_budget(arena: Arena, own_units: NDArray[np.void], most_mines: int) -> int:
-    """What stands, and just enough for the missing mines, since several builders may be on their way at once.
+    """The cost of the present base plus that of the missing mines, or 0 if none is missing.
 
-    Beyond it, the planner still builds towers, a first factory, and the power that it lacks.
+    With more to spend, several builders would each begin a mine at once, and so go beyond the limit.
+    Even at 0, the planner builds towers, a first factory, and the power that it lacks.
     """
     if not (is_mine := arena.has_role("extractor")).any():
         return NO_BUDGET
     types = own_units["type"] - 1
     if (missing := most_mines - int(is_mine[types].sum())) <= 0:
         return 0
-    is_base = ~army_types(arena) & ~arena.has_role("defence", "air_defence")
+    is_base = ~army_types(arena) & ~arena.has_role(*TOWER_ROLES)
     cost = (arena.investment * is_base)[types].sum() + (missing - 0.5) * arena.costs[is_mine].min()
     return min(math.ceil(cost) + 1, NO_BUDGET)
 
